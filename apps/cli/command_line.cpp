@@ -1,0 +1,245 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <array>
+#include <functional>
+
+#include "request.hpp"
+#include "values.hpp"
+
+namespace spinney::cli {
+namespace {
+
+using Text = const std::string&;
+
+constexpr const char* program_examples = R"(Examples:
+  spinney demo -o spinney.png
+  spinney render model.glb -o out.png
+  spinney info model.glb
+  spinney bench model.glb --frames 20 --json
+
+"spinney COMMAND --help" lists a command's options.
+Exit status: 0 done, 1 bad input or a failed job, 2 wrong usage.)";
+
+constexpr const char* render_examples = R"(Examples:
+  spinney render model.glb -o out.png
+  spinney render model.glb -o side.jpg --orbit 90,0 --size 640x480 --background '#ffffff'
+  spinney render model.glb -o lit.png --environment sky.hdr --background environment
+  spinney render model.glb -o rgb.png --depth depth.npy --ids ids.npy --meta meta.json
+  spinney render model.glb -o cv.png --size 640x480 --intrinsics 600,600,319.5,239.5 \
+      --pose 1,0,0,0,0,-1,0,0,0,0,-1,4)";
+
+/// Adds options to one command, under one heading of its help.
+class OptionGroup {
+ public:
+  OptionGroup(CLI::App& command, std::string heading)
+      : command_(command), heading_(std::move(heading)) {}
+
+  void add(Text name, Text value_name, Text help, const std::function<void(Text)>& take) const {
+    const auto take_or_explain = [name, take](Text value) {
+      try {
+        if (value.empty()) throw UsageError("the value is empty");
+        take(value);
+      } catch (const UsageError& error) {
+        throw UsageError(fmt::format("{}: {}", name.substr(0, name.find(',')), error.what()));
+      }
+    };
+    command_.add_option_function<std::string>(name, take_or_explain, help)
+        ->type_name(value_name)
+        ->group(heading_)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  }
+
+ private:
+  CLI::App& command_;
+  std::string heading_;
+};
+
+void add_picture_options(CLI::App& command, Request& request) {
+  RenderOptions& options = request.options;
+  const OptionGroup group(command, "Picture");
+  group.add("-o,--output", "FILE", "A .png, .jpg or .webp file, or - for a PNG on standard output",
+            [&](Text value) { request.outputs.picture = value; });
+  group.add(
+      "--size", "WxH",
+      fmt::format("Pixels (default {})", command.get_name() == "demo" ? "1280x720" : "1024x1024"),
+      [&](Text value) { options.size = parse_size(value); });
+  group.add("--samples", "1|4", "Anti-aliasing (default 4)",
+            [&](Text value) { options.samples = parse_choice(value, {"1", "4"}) == 0 ? 1 : 4; });
+  group.add("--background", "WHAT", "transparent (default), environment or '#rrggbb'",
+            [&](Text value) { options.background = parse_background(value); });
+  group.add("--tone-map", "NAME", "neutral (default), aces or none", [&](Text value) {
+    constexpr std::array tone_maps = {ToneMap::neutral, ToneMap::aces, ToneMap::none};
+    options.tone_map = tone_maps[parse_choice(value, {"neutral", "aces", "none"})];
+  });
+  group.add("--exposure", "FACTOR", "Multiplies radiance before tone mapping (default 1)",
+            [&](Text value) { options.exposure = parse_exposure(value); });
+  group.add("--backend", "cpu", "The renderer", [](Text value) {
+    if (parse_choice(value, {"cpu", "vulkan"}) != 0)
+      throw Error("--backend vulkan: this build has no Vulkan renderer");
+  });
+}
+
+void add_camera_options(CLI::App& command, CameraRequest& camera) {
+  const OptionGroup group(command, "Camera");
+  group.add("--orbit", "AZ,EL", "Frame the model from there, in degrees (default 30,20)",
+            [&](Text value) { camera.orbit = parse_orbit(value); });
+  group.add("--eye", "X,Y,Z", "Stand there, in metres, +y up",
+            [&](Text value) { camera.eye = parse_point(value); });
+  group.add("--target", "X,Y,Z", "What --eye looks at (default: the model's centre)",
+            [&](Text value) { camera.target = parse_point(value); });
+  group.add("--fov", "DEGREES", "Vertical field of view (default 35)",
+            [&](Text value) { camera.fov = parse_field_of_view(value); });
+  group.add("--camera", "NAME|INDEX", "A camera of the file",
+            [&](Text value) { camera.name = value; });
+  group.add("--intrinsics", "FX,FY,CX,CY", "An OpenCV camera, in pixels",
+            [&](Text value) { camera.intrinsics = parse_intrinsics(value); });
+  group.add("--pose", "NUMBERS", "OpenCV's world-to-camera [R|t] by rows, or rvec,tvec",
+            [&](Text value) { camera.pose = parse_pose(value); });
+}
+
+void add_light_options(CLI::App& command, Request& request) {
+  const OptionGroup group(command, "Light");
+  group.add("--environment", "WHAT", "studio (default), none, or an .hdr or .exr panorama",
+            [&](Text value) { request.environment = value; });
+  group.add("--sun", "AZ,EL,LUX", "Add a directional light from there",
+            [&](Text value) { request.sun = parse_sun(value); });
+  group.add("--lights", "on|off", "Use the file's own lights (default on)",
+            [&](Text value) { request.model_lights = parse_choice(value, {"on", "off"}) == 0; });
+  group.add("--shadows", "off", "Shadows are not supported", [](Text value) {
+    if (parse_choice(value, {"on", "off"}) == 0) throw UsageError("shadows are not supported");
+  });
+}
+
+void add_data_options(CLI::App& command, OutputPaths& outputs) {
+  const OptionGroup group(command, "Data beside the picture");
+  group.add("--depth", "F.npy", "Metres along the view axis; 0 for nothing",
+            [&](Text value) { outputs.depth = value; });
+  group.add("--ids", "F.npy", "An id for each object or instance; 0 for nothing",
+            [&](Text value) { outputs.ids = value; });
+  group.add("--normals", "F.npy", "World-space normals",
+            [&](Text value) { outputs.normals = value; });
+  group.add("--meta", "F.json", "The OpenCV camera, and what each id stands for",
+            [&](Text value) { outputs.meta = value; });
+}
+
+void add_loading_options(CLI::App& command, Request& request) {
+  constexpr int most_threads = 1024;
+  const OptionGroup group(command, "Running");
+  group.add("--threads", "N", "Worker threads (default: one for each CPU)",
+            [&](Text value) { request.threads = parse_count(value, 1, most_threads); });
+  group.add("--cache-dir", "DIR", "Ignored: models are not cached", [](Text) {});
+  command.add_flag("--no-cache")->description("Ignored likewise")->group("Running");
+  for (const char* name : {"--animation", "--time"}) {
+    OptionGroup(command, "").add(name, "", "", [](Text) {
+      throw UsageError("playing animations is not supported");
+    });
+  }
+}
+
+void add_command(CLI::App& program, Command kind, Text name, Text help, Request& request) {
+  CLI::App& command = *program.add_subcommand(name, help)->group("Commands");
+  command.preparse_callback([&request, kind](std::size_t) {
+    request.command = kind;
+    if (kind == Command::demo) request.options.size = {1280, 720};
+  });
+  command.footer(kind == Command::render ? render_examples : "");
+  if (kind != Command::demo) {
+    command
+        .add_option_function<std::string>(
+            "MODEL", [&](Text value) { request.model = value; }, "A .gltf or .glb file")
+        ->type_name("")
+        ->required();
+  }
+  if (kind == Command::info || kind == Command::bench)
+    command.add_flag("--json", request.json, "Print one JSON document");
+  if (kind == Command::bench) {
+    OptionGroup(command, "Options")
+        .add("--frames", "N", "Timed frames (default 10)",
+             [&](Text value) { request.frames = parse_count(value, 1, 1'000'000); });
+  }
+  if (kind != Command::info) {
+    add_picture_options(command, request);
+    add_camera_options(command, request.camera);
+    add_light_options(command, request);
+    add_data_options(command, request.outputs);
+  }
+  add_loading_options(command, request);
+}
+
+void check_camera(const CameraRequest& camera) {
+  const int places = int{camera.orbit.has_value()} + int{camera.eye.has_value()} +
+                     int{camera.pose.has_value()} + int{camera.name.has_value()};
+  if (places > 1) throw UsageError("give only one of --orbit, --eye, --pose and --camera");
+  if (camera.target && !camera.eye) throw UsageError("--target needs --eye");
+  if (camera.target && camera.target == camera.eye)
+    throw UsageError("--eye and --target are the same point");
+  if (camera.intrinsics && !camera.pose && !camera.eye)
+    throw UsageError("--intrinsics needs --pose or --eye");
+  if (camera.fov && (camera.intrinsics || camera.name))
+    throw UsageError("--fov cannot be given with --intrinsics or --camera");
+}
+
+void check_outputs(const Request& request) {
+  const OutputPaths& outputs = request.outputs;
+  std::vector<std::filesystem::path> taken;
+  for (const auto& path : {request.model, outputs.picture, outputs.depth, outputs.ids,
+                           outputs.normals, outputs.meta}) {
+    if (path.empty()) continue;
+    std::error_code error;
+    std::filesystem::path resolved =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    if (error) resolved = path;
+    if (std::ranges::find(taken, resolved) != taken.end())
+      throw UsageError(fmt::format("{} is named twice", path.string()));
+    taken.push_back(resolved);
+  }
+  const bool must_write = request.command == Command::render || request.command == Command::demo;
+  if (must_write && taken.size() == (request.model.empty() ? 0 : 1))
+    throw UsageError("say where the picture goes, as in -o out.png");
+  if (outputs.depth == "-" || outputs.ids == "-" || outputs.normals == "-" || outputs.meta == "-") {
+    throw UsageError("only -o can be -");
+  }
+  if (outputs.picture_is_piped()) {
+    if (request.command == Command::bench) throw UsageError("-o -: bench prints its figures there");
+    if (::isatty(STDOUT_FILENO) != 0) throw UsageError("-o -: standard output is a terminal");
+  } else if (!outputs.picture.empty() && !format_of(outputs.picture)) {
+    throw UsageError(
+        fmt::format("-o: {} must end in .png, .jpg or .webp", outputs.picture.string()));
+  }
+}
+
+}  // namespace
+
+std::optional<Request> parse_command_line(int count, const char* const* arguments) {
+  Request request;
+  CLI::App program("Spinney draws 3D models, with no GPU, display or driver.", "spinney");
+  program.set_version_flag("--version", fmt::format("spinney {}", version()));
+  program.get_formatter()->column_width(32);
+  program.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  program.require_subcommand(0, 1);
+  add_command(program, Command::render, "render", "Draw a model into a picture", request);
+  add_command(program, Command::info, "info", "Say what a model holds", request);
+  add_command(program, Command::bench, "bench", "Time the drawing of a model", request);
+  add_command(program, Command::demo, "demo", "Draw the built-in scene", request);
+  program.footer(program_examples);
+
+  try {
+    program.parse(count, arguments);
+  } catch (const CLI::Success& done) {
+    program.exit(done);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    if (!program.get_subcommands().empty()) throw UsageError(error.what());
+  }
+  if (program.get_subcommands().empty()) {
+    throw UsageError(fmt::format("expected render, info, bench or demo{}",
+                                 count > 1 ? fmt::format(", but got \"{}\"", arguments[1]) : ""));
+  }
+  check_camera(request.camera);
+  check_outputs(request);
+  return request;
+}
+
+}  // namespace spinney::cli

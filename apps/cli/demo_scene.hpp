@@ -1,0 +1,10 @@
+#pragma once
+
+#include <spinney/spinney.hpp>
+
+namespace spinney::cli {
+
+/// A small wood on a floating island, made in code.
+void build_demo_scene(Scene& scene, Assets& assets, bool with_lights);
+
+}  // namespace spinney::cli

@@ -1,0 +1,99 @@
+#include "outputs.hpp"
+
+#include <fmt/core.h>
+
+#include <deque>
+
+#include "text.hpp"
+
+namespace spinney::cli {
+namespace {
+
+/// NumPy's format, version 1.0.
+template <class Value>
+std::string to_npy(const Raster<Value>& raster, std::string_view type,
+                   std::string_view inner_shape = "") {
+  constexpr std::size_t prefix_size = 10;
+  constexpr std::size_t alignment = 64;
+  std::string header =
+      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}{}), }}", type,
+                  raster.size.height, raster.size.width, inner_shape);
+  header.append(alignment - 1 - (prefix_size + header.size()) % alignment, ' ');
+  header += '\n';
+  std::string file = "\x93NUMPY";
+  file += {1, 0, static_cast<char>(header.size()), 0};
+  file += header;
+  file.append(reinterpret_cast<const char*>(raster.pixels.data()),
+              raster.pixels.size() * sizeof(Value));
+  return file;
+}
+
+std::string camera_json(const Viewpoint& viewpoint, Size size) {
+  const Intrinsics lens = opencv_intrinsics(viewpoint.camera, size);
+  const OpenCvPose pose = opencv_pose(viewpoint);
+  const glm::dmat3 rows = glm::transpose(pose.rotation);
+  return fmt::format(
+      "{{\n    \"projection\": \"{}\",\n    \"fx\": {}, \"fy\": {}, \"cx\": {}, \"cy\": {},\n"
+      "    \"K\": [{}, {}, [0, 0, 1]],\n    \"R\": [{}, {}, {}],\n    \"t\": {},\n    \"eye\": "
+      "{}\n  }}",
+      std::holds_alternative<Orthographic>(viewpoint.camera.lens) ? "orthographic" : "perspective",
+      lens.fx, lens.fy, lens.cx, lens.cy, to_json({lens.fx, 0, lens.cx}),
+      to_json({0, lens.fy, lens.cy}), to_json(rows[0]), to_json(rows[1]), to_json(rows[2]),
+      to_json(pose.translation), to_json(viewpoint.pose.translation));
+}
+
+std::string meta_json(const Scene& scene, const RenderOptions& options, const Surfaces& surfaces) {
+  std::string objects;
+  for (const IdRange& range : surfaces.id_ranges) {
+    const std::string node = to_json(scene.name(range.node));
+    for (std::uint32_t i = 0; i < range.count; ++i) {
+      objects +=
+          fmt::format("{}\n    {{\"id\": {}, \"node\": {}, \"entity\": {}, \"instance\": {}}}",
+                      objects.empty() ? "" : ",", range.first_id + i, node, range.node.index(),
+                      range.is_instanced ? std::to_string(i) : "null");
+    }
+  }
+  return fmt::format(
+      "{{\n  \"width\": {},\n  \"height\": {},\n  \"camera\": {},\n  \"objects\": [{}\n  ]\n}}\n",
+      options.size.width, options.size.height,
+      camera_json(std::get<Viewpoint>(options.camera), options.size), objects);
+}
+
+std::vector<std::byte> encoded(const std::filesystem::path& path, const Image& picture) {
+  try {
+    return encode_image(picture, format_of(path).value_or(ImageFormat::png));
+  } catch (const Error& error) {
+    throw Error(path.string() + ": " + error.what());
+  }
+}
+
+}  // namespace
+
+void write_outputs(const Request& request, Engine& engine, Subject& subject,
+                   const RenderOptions& options, const Image& picture) {
+  const OutputPaths& paths = request.outputs;
+  std::vector<FileToWrite> files;
+  std::deque<std::string> contents;
+  const auto add = [&](const std::filesystem::path& path, std::string content) {
+    files.push_back({path, std::as_bytes(std::span(contents.emplace_back(std::move(content))))});
+  };
+  if (!paths.depth.empty() || !paths.ids.empty() || !paths.normals.empty() || !paths.meta.empty()) {
+    const Surfaces surfaces = naming_model(
+        request, [&] { return engine.render_surfaces(subject.scene, subject.assets, options); });
+    if (!paths.depth.empty()) add(paths.depth, to_npy(surfaces.depth, "<f4"));
+    if (!paths.ids.empty()) add(paths.ids, to_npy(surfaces.ids, "<u4"));
+    if (!paths.normals.empty()) add(paths.normals, to_npy(surfaces.normals, "<f4", ", 3"));
+    if (!paths.meta.empty()) add(paths.meta, meta_json(subject.scene, options, surfaces));
+  }
+
+  std::vector<std::byte> picture_file;
+  if (!paths.picture.empty()) picture_file = encoded(paths.picture, picture);
+  if (paths.picture_is_piped()) {
+    print({reinterpret_cast<const char*>(picture_file.data()), picture_file.size()});
+  } else if (!paths.picture.empty()) {
+    files.push_back({paths.picture, picture_file});
+  }
+  write_files(files);
+}
+
+}  // namespace spinney::cli

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <spinney/spinney.hpp>
+#include <stdexcept>
+#include <string>
+
+namespace spinney::cli {
+
+/// The command line itself is wrong: exit status 2.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+enum class Command : std::uint8_t { render, info, bench, demo };
+
+struct Sun {
+  DVec3 direction;
+  float lux;
+};
+
+/// At most one of `orbit`, `eye`, `pose` and `name` is set.
+struct CameraRequest {
+  std::optional<Orbit> orbit;
+  std::optional<DVec3> eye;
+  std::optional<DVec3> target;
+  std::optional<OpenCvPose> pose;
+  std::optional<std::string> name;
+  std::optional<Angle> fov;
+  std::optional<Intrinsics> intrinsics;
+};
+
+/// Empty where a file is not wanted.
+struct OutputPaths {
+  std::filesystem::path picture;
+  std::filesystem::path depth;
+  std::filesystem::path ids;
+  std::filesystem::path normals;
+  std::filesystem::path meta;
+
+  [[nodiscard]] bool picture_is_piped() const { return picture == "-"; }
+};
+
+/// A command line, checked as far as it can be without reading a file.
+struct Request {
+  Command command = Command::render;
+  std::filesystem::path model;
+  int threads = 0;
+  bool json = false;
+  int frames = 10;
+
+  RenderOptions options;  ///< But for the camera and the environment.
+  CameraRequest camera;
+  std::string environment = "studio";
+  std::optional<Sun> sun;
+  bool model_lights = true;
+  OutputPaths outputs;
+};
+
+/// Empty if help or the version was asked for, and has been printed. Throws `UsageError`.
+[[nodiscard]] std::optional<Request> parse_command_line(int count, const char* const* arguments);
+
+}  // namespace spinney::cli

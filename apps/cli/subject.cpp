@@ -1,0 +1,101 @@
+#include "subject.hpp"
+
+#include <fmt/core.h>
+
+#include "demo_scene.hpp"
+#include "text.hpp"
+
+namespace spinney::cli {
+namespace {
+
+Entity find_camera(const Request& request, const Subject& subject, const std::string& wanted) {
+  if (!subject.model) throw Error("the demo has no cameras to choose from");
+  std::optional<std::size_t> found;
+  std::vector<std::string> listed;
+  for (std::size_t i = 0; i < subject.cameras.size(); ++i) {
+    const std::string name = camera_name(subject, *subject.model, i);
+    const Entity entity = subject.cameras[i];
+    const bool is_named =
+        name == wanted || (entity && subject.scene.name(subject.scene.parent(entity)) == wanted);
+    if (wanted == std::to_string(i) || (is_named && !found)) found = i;
+    listed.push_back(name.empty() ? std::to_string(i) : fmt::format("{} \"{}\"", i, name));
+  }
+  if (!found) {
+    throw Error(fmt::format("{}: there is no camera \"{}\"; the file has {}",
+                            request.model.string(), wanted,
+                            listed.empty() ? "none" : joined(listed)));
+  }
+  if (!subject.cameras[*found]) {
+    throw Error(fmt::format("{}: camera \"{}\" is on no node of the scene", request.model.string(),
+                            wanted));
+  }
+  return subject.cameras[*found];
+}
+
+std::variant<Orbit, Viewpoint, Entity> choose_camera(const Request& request,
+                                                     const Subject& subject) {
+  const CameraRequest& wanted = request.camera;
+  if (wanted.name) return find_camera(request, subject, *wanted.name);
+
+  Orbit orbit = wanted.orbit.value_or(Orbit{});
+  orbit.vertical_fov = wanted.fov.value_or(orbit.vertical_fov);
+  Camera camera{.lens = Perspective{orbit.vertical_fov}};
+  if (wanted.intrinsics) camera.lens = *wanted.intrinsics;
+  if (wanted.pose)
+    return from_opencv(opencv_intrinsics(camera, request.options.size), *wanted.pose);
+  if (!wanted.eye) return orbit;
+  if (wanted.target) return Viewpoint{look_at(*wanted.eye, *wanted.target), camera};
+  const Box box = bounds(subject.scene, subject.assets);
+  const DVec3 center = box.empty() ? DVec3(0) : box.center();
+  if (center == *wanted.eye)
+    throw UsageError("--eye is at the model's centre, so it needs a --target");
+  return Viewpoint{look_at(*wanted.eye, center), camera};
+}
+
+}  // namespace
+
+Subject load_subject(const Request& request) {
+  const Stopwatch stopwatch;
+  Subject subject;
+  if (request.command == Command::demo) {
+    build_demo_scene(subject.scene, subject.assets, request.model_lights);
+  } else {
+    subject.model = load_model(request.model, {.threads = request.threads});
+    subject.cameras =
+        instantiate(subject.scene, subject.assets, *subject.model, {.lights = request.model_lights})
+            .cameras;
+  }
+  if (request.sun) {
+    const Entity sun = subject.scene.create("sun", look_at(DVec3(0), -request.sun->direction));
+    subject.scene.set_light(sun, {.intensity = request.sun->lux});
+  }
+  subject.load_ms = stopwatch.milliseconds();
+  return subject;
+}
+
+RenderOptions options_for(const Request& request, const Subject& subject) {
+  RenderOptions options = request.options;
+  options.camera = choose_camera(request, subject);
+  options.camera =
+      naming_model(request, [&] { return viewpoint_of(subject.scene, subject.assets, options); });
+  if (request.environment == "none") {
+    options.environment = Environment::none();
+  } else if (request.environment != "studio") {
+    options.environment = load_environment(request.environment, {.threads = request.threads});
+  }
+  return options;
+}
+
+std::string camera_name(const Subject& subject, const Model& model, std::size_t index) {
+  const std::string& own = model.cameras()[index].name;
+  const Entity entity = subject.cameras[index];
+  return own.empty() && entity ? std::string(subject.scene.name(subject.scene.parent(entity)))
+                               : own;
+}
+
+void report_warnings(const Subject& subject) {
+  if (!subject.model) return;
+  for (const std::string& warning : subject.model->warnings()) complain("warning: " + warning);
+}
+
+}  // namespace spinney::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <spinney/spinney.hpp>
+#include <string>
+#include <string_view>
+
+namespace spinney::cli {
+
+/// With control characters escaped, so that it stays on its line and cannot steer a terminal.
+[[nodiscard]] std::string printable(std::string_view text);
+
+/// A JSON string. Bytes that are not UTF-8, as a file's name may have, become U+FFFD.
+[[nodiscard]] std::string to_json(std::string_view text);
+[[nodiscard]] std::string to_json(const DVec3& vector);
+
+[[nodiscard]] std::string joined(std::span<const std::string> parts,
+                                 std::string_view separator = ", ");
+
+/// Throws if standard output does not take all of it.
+void print(std::string_view text);
+
+/// One line on standard error.
+void complain(std::string_view message);
+
+}  // namespace spinney::cli

@@ -1,0 +1,163 @@
+#include "values.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+namespace spinney::cli {
+namespace {
+
+[[noreturn]] void refuse(std::string_view text, std::string_view expected) {
+  throw UsageError(fmt::format("expected {}, but got \"{}\"", expected, text));
+}
+
+/// Empty unless all of the text is one number.
+template <class Number, class... Format>
+std::optional<Number> to_number(std::string_view text, Format... format) {
+  Number number{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number, format...);
+  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+}
+
+/// Numbers between commas, with the spaces and brackets that pasting from Python brings along. They
+/// are finite, also as floats.
+std::vector<double> parse_numbers(std::string_view text, std::initializer_list<std::size_t> counts,
+                                  std::string_view expected) {
+  std::vector<double> numbers;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t comma = std::min(text.find(',', start), text.size());
+    std::string_view part = text.substr(start, comma - start);
+    part.remove_prefix(std::min(part.find_first_not_of(" \n[(+"), part.size()));
+    const std::optional<double> number =
+        to_number<double>(part.substr(0, part.find_last_not_of(" \n])") + 1));
+    if (!number || !(std::abs(*number) <= std::numeric_limits<float>::max()))
+      refuse(text, expected);
+    numbers.push_back(*number);
+    start = comma + 1;
+  }
+  if (std::ranges::find(counts, numbers.size()) == counts.end()) refuse(text, expected);
+  return numbers;
+}
+
+}  // namespace
+
+int parse_count(std::string_view text, int least, int most) {
+  const std::optional<int> count = to_number<int>(text);
+  if (!count || *count < least || *count > most)
+    refuse(text, fmt::format("a whole number from {} to {}", least, most));
+  return *count;
+}
+
+Size parse_size(std::string_view text) {
+  constexpr int longest_side = 16384;
+  const std::size_t cross = text.find_first_of("xX");
+  const std::string_view second = cross == std::string_view::npos ? "" : text.substr(cross + 1);
+  const Size size = {to_number<int>(text.substr(0, cross)).value_or(0),
+                     to_number<int>(second).value_or(0)};
+  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > longest_side) {
+    refuse(text, fmt::format("WIDTHxHEIGHT, each from 1 to {}", longest_side));
+  }
+  return size;
+}
+
+DVec3 parse_point(std::string_view text) {
+  const std::vector<double> numbers = parse_numbers(text, {3}, "X,Y,Z");
+  return {numbers[0], numbers[1], numbers[2]};
+}
+
+Orbit parse_orbit(std::string_view text) {
+  const std::vector<double> numbers = parse_numbers(text, {2}, "AZIMUTH,ELEVATION in degrees");
+  return {degrees(numbers[0]), degrees(numbers[1])};
+}
+
+Angle parse_field_of_view(std::string_view text) {
+  constexpr std::string_view expected = "degrees between 0 and 180";
+  const double value = parse_numbers(text, {1}, expected)[0];
+  if (value <= 0 || value >= 180) refuse(text, expected);
+  return degrees(value);
+}
+
+float parse_exposure(std::string_view text) {
+  constexpr std::string_view expected = "a factor that is not negative";
+  const double value = parse_numbers(text, {1}, expected)[0];
+  if (value < 0) refuse(text, expected);
+  return static_cast<float>(value);
+}
+
+Sun parse_sun(std::string_view text) {
+  constexpr std::string_view expected = "AZIMUTH,ELEVATION,LUX, with LUX not negative";
+  const std::vector<double> numbers = parse_numbers(text, {3}, expected);
+  if (numbers[2] < 0) refuse(text, expected);
+  return {direction_at(degrees(numbers[0]), degrees(numbers[1])), static_cast<float>(numbers[2])};
+}
+
+Intrinsics parse_intrinsics(std::string_view text) {
+  constexpr std::string_view expected =
+      "FX,FY,CX,CY, or the 9 numbers of a camera matrix without skew, with FX and FY above 0";
+  const std::vector<double> k = parse_numbers(text, {4, 9}, expected);
+  const bool is_matrix = k.size() == 9;
+  const Intrinsics intrinsics =
+      is_matrix ? Intrinsics{k[0], k[4], k[2], k[5]} : Intrinsics{k[0], k[1], k[2], k[3]};
+  if (is_matrix && (k[1] != 0 || k[3] != 0 || k[6] != 0 || k[7] != 0 || k[8] != 1))
+    refuse(text, expected);
+  if (intrinsics.fx <= 0 || intrinsics.fy <= 0) refuse(text, expected);
+  return intrinsics;
+}
+
+OpenCvPose parse_pose(std::string_view text) {
+  constexpr std::string_view expected =
+      "the 12 or 16 numbers of [R|t] row by row, with R a rotation, or the 6 of rvec and tvec";
+  const std::vector<double> numbers = parse_numbers(text, {6, 12, 16}, expected);
+  OpenCvPose pose;
+  if (numbers.size() == 6) {
+    const DVec3 turn(numbers[0], numbers[1], numbers[2]);
+    if (glm::length(turn) > 0)
+      pose.rotation = glm::mat3_cast(glm::angleAxis(glm::length(turn), glm::normalize(turn)));
+    pose.translation = {numbers[3], numbers[4], numbers[5]};
+    return pose;
+  }
+  if (numbers.size() == 16 &&
+      glm::dvec4(numbers[12], numbers[13], numbers[14], numbers[15]) != glm::dvec4(0, 0, 0, 1)) {
+    refuse(text, expected);
+  }
+  auto next = numbers.begin();
+  for (int row = 0; row < 3; ++row) {
+    for (int column = 0; column < 3; ++column) pose.rotation[column][row] = *next++;
+    pose.translation[row] = *next++;
+  }
+  try {
+    static_cast<void>(from_opencv({1, 1, 0, 0}, pose));
+  } catch (const Error&) {
+    refuse(text, expected);
+  }
+  return pose;
+}
+
+Background parse_background(std::string_view text) {
+  if (text == "transparent") return TransparentBackground{};
+  if (text == "environment") return EnvironmentBackground{};
+  // A shell takes an unquoted # for a comment, so it may be left out.
+  const std::string_view digits = text.starts_with('#') ? text.substr(1) : text;
+  const std::optional<std::uint32_t> value = to_number<std::uint32_t>(digits, 16);
+  if (!value || digits.size() != 6) refuse(text, "transparent, environment or '#rrggbb'");
+  return srgb(static_cast<std::uint8_t>(*value >> 16), static_cast<std::uint8_t>(*value >> 8),
+              static_cast<std::uint8_t>(*value));
+}
+
+std::size_t parse_choice(std::string_view text, std::initializer_list<std::string_view> choices) {
+  const auto* found = std::ranges::find(choices, text);
+  if (found != choices.end()) return static_cast<std::size_t>(found - choices.begin());
+  std::string listed;
+  for (const std::string_view& choice : choices) {
+    if (!listed.empty()) listed += &choice + 1 == choices.end() ? " or " : ", ";
+    listed += choice;
+  }
+  refuse(text, listed);
+}
+
+}  // namespace spinney::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+
+#include "request.hpp"
+
+// Reads the values of options. Each function throws `UsageError` with what it expected.
+
+namespace spinney::cli {
+
+[[nodiscard]] int parse_count(std::string_view text, int least, int most);
+[[nodiscard]] Size parse_size(std::string_view text);
+[[nodiscard]] DVec3 parse_point(std::string_view text);
+[[nodiscard]] Orbit parse_orbit(std::string_view text);
+[[nodiscard]] Angle parse_field_of_view(std::string_view text);
+[[nodiscard]] float parse_exposure(std::string_view text);
+[[nodiscard]] Sun parse_sun(std::string_view text);
+[[nodiscard]] Intrinsics parse_intrinsics(std::string_view text);
+[[nodiscard]] OpenCvPose parse_pose(std::string_view text);
+[[nodiscard]] Background parse_background(std::string_view text);
+
+/// The place of `text` among the choices.
+[[nodiscard]] std::size_t parse_choice(std::string_view text,
+                                       std::initializer_list<std::string_view> choices);
+
+}  // namespace spinney::cli

@@ -1,0 +1,51 @@
+# Gives one of the project's own targets its flags. None of them reaches a user's target, except the
+# sanitizers' run-time libraries.
+function(spinney_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    CXX_SCAN_FOR_MODULES OFF
+    POSITION_INDEPENDENT_CODE ON
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion
+    # A fused multiply-add rounds differently, and coverage must be the same on every processor.
+    -ffp-contract=off
+    -fno-math-errno
+    -fno-semantic-interposition)
+  if(SPINNEY_WERROR)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
+  if(SPINNEY_SANITIZE)
+    target_compile_options(${target} PRIVATE
+      -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+    target_link_options(${target} PUBLIC -fsanitize=address,undefined)
+  endif()
+endfunction()
+
+# Makes the object library spinney_<name> from src/<name>/, and adds it to the library `spinney`.
+# A module may include the headers of those that it STANDS_ON, directly or through others; the test
+# `include_rule` holds it to that.
+function(spinney_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 module "" "" "STANDS_ON;USES")
+  set(target spinney_${name})
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  add_library(${target} OBJECT ${sources})
+  spinney_configure(${target})
+  target_include_directories(${target} PUBLIC
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${target} PUBLIC glm::glm fmt::fmt ${module_USES})
+
+  target_sources(spinney PRIVATE $<TARGET_OBJECTS:${target}>)
+  target_link_libraries(spinney PRIVATE ${module_USES})
+
+  set(visible ${name})
+  foreach(lower IN LISTS module_STANDS_ON)
+    get_target_property(through spinney_${lower} SPINNEY_VISIBLE_MODULES)
+    list(APPEND visible ${through})
+  endforeach()
+  list(REMOVE_DUPLICATES visible)
+  set_target_properties(${target} PROPERTIES SPINNEY_VISIBLE_MODULES "${visible}")
+  set_property(TARGET spinney APPEND PROPERTY SPINNEY_MODULES ${name})
+endfunction()

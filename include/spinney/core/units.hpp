@@ -1,0 +1,76 @@
+#pragma once
+
+#include <compare>
+#include <numbers>
+
+namespace spinney {
+
+/// A distance. A bare number does not convert to one: write `2.5_m` or `metres(x)`.
+class Length {
+ public:
+  constexpr Length() = default;
+
+  [[nodiscard]] constexpr double in_metres() const { return metres_; }
+
+  constexpr auto operator<=>(const Length&) const = default;
+  constexpr Length operator-() const { return Length(-metres_); }
+  constexpr Length operator+(Length other) const { return Length(metres_ + other.metres_); }
+  constexpr Length operator-(Length other) const { return Length(metres_ - other.metres_); }
+  constexpr Length operator*(double factor) const { return Length(metres_ * factor); }
+  constexpr Length operator/(double divisor) const { return Length(metres_ / divisor); }
+  friend constexpr Length operator*(double factor, Length length) { return length * factor; }
+
+ private:
+  friend constexpr Length metres(double count);
+  constexpr explicit Length(double count) : metres_(count) {}
+
+  double metres_ = 0;
+};
+
+[[nodiscard]] constexpr Length metres(double count) { return Length(count); }
+
+/// An angle. A bare number does not convert to one: write `30_deg`, `degrees(x)` or `radians(x)`.
+class Angle {
+ public:
+  constexpr Angle() = default;
+
+  [[nodiscard]] constexpr double in_radians() const { return radians_; }
+  [[nodiscard]] constexpr double in_degrees() const { return radians_ / std::numbers::pi * 180; }
+
+  constexpr auto operator<=>(const Angle&) const = default;
+  constexpr Angle operator-() const { return Angle(-radians_); }
+  constexpr Angle operator+(Angle other) const { return Angle(radians_ + other.radians_); }
+  constexpr Angle operator-(Angle other) const { return Angle(radians_ - other.radians_); }
+  constexpr Angle operator*(double factor) const { return Angle(radians_ * factor); }
+  constexpr Angle operator/(double divisor) const { return Angle(radians_ / divisor); }
+  friend constexpr Angle operator*(double factor, Angle angle) { return angle * factor; }
+
+ private:
+  friend constexpr Angle radians(double count);
+  constexpr explicit Angle(double count) : radians_(count) {}
+
+  double radians_ = 0;
+};
+
+[[nodiscard]] constexpr Angle radians(double count) { return Angle(count); }
+[[nodiscard]] constexpr Angle degrees(double count) {
+  return radians(count / 180 * std::numbers::pi);
+}
+
+inline namespace literals {
+
+constexpr Length operator""_m(long double count) { return metres(static_cast<double>(count)); }
+constexpr Length operator""_m(unsigned long long count) {
+  return metres(static_cast<double>(count));
+}
+constexpr Length operator""_cm(long double count) { return operator""_m(count) / 100; }
+constexpr Length operator""_cm(unsigned long long count) { return operator""_m(count) / 100; }
+constexpr Length operator""_mm(long double count) { return operator""_m(count) / 1000; }
+constexpr Length operator""_mm(unsigned long long count) { return operator""_m(count) / 1000; }
+constexpr Angle operator""_deg(long double count) { return degrees(static_cast<double>(count)); }
+constexpr Angle operator""_deg(unsigned long long count) {
+  return degrees(static_cast<double>(count));
+}
+
+}  // namespace literals
+}  // namespace spinney

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "spinney/assets/environment.hpp"
+#include "spinney/core/image.hpp"
+#include "spinney/draw/appearance.hpp"
+#include "spinney/draw/viewpoint.hpp"
+#include "spinney/scene/scene.hpp"
+
+namespace spinney {
+
+/// A camera that frames the whole scene from a direction. (0, 0) looks from +z toward -z, and
+/// (90, 0) from +x.
+struct Orbit {
+  Angle azimuth = 30_deg;
+  Angle elevation = 20_deg;
+  Angle vertical_fov = 35_deg;
+};
+
+struct RenderOptions {
+  Size size{1024, 1024};  ///< At most 16384 a side.
+  int samples = 4;        ///< 1 or 4.
+  /// An entity must have a camera.
+  std::variant<Orbit, Viewpoint, Entity> camera{};
+  Environment environment = Environment::studio();
+  Background background{};
+  ToneMap tone_map = ToneMap::neutral;
+  float exposure = 1;  ///< Multiplies radiance before tone mapping.
+};
+
+/// Consecutive ids that belong to one node: one for all of its plain meshes, or one for each
+/// instance.
+struct IdRange {
+  std::uint32_t first_id = 0;
+  std::uint32_t count = 0;
+  Entity node{};
+  bool is_instanced = false;  ///< If so, an id less `first_id` is the instance's index.
+};
+
+/// What lies at the centre of each pixel, and zeros where nothing does. A blended surface counts
+/// from an alpha of 0.5.
+struct Surfaces {
+  Raster<float> depth;        ///< In metres along the view axis.
+  Raster<std::uint32_t> ids;  ///< The same in every view of a scene.
+  Raster<Vec3> normals;       ///< In world space, of the side that shows, with normal maps applied.
+  std::vector<IdRange> id_ranges;  ///< For everything in the scene, in order.
+
+  /// Null for 0, or an id that nothing has.
+  [[nodiscard]] const IdRange* range_of(std::uint32_t id) const;
+};
+
+struct EngineOptions {
+  /// Worker threads, the caller included. 0 means the CPUs that the process may use.
+  int threads = 0;
+};
+
+/// Draws scenes, and keeps its threads and memory from one picture to the next. The bytes of a
+/// picture do not depend on the number of threads. One thread at a time may use an engine; use
+/// several engines to draw several scenes at once.
+///
+/// Drawing calls `Scene::update` and changes nothing else. It throws for an option out of range,
+/// and for a mesh whose geometry, material or textures are not in `assets`.
+class Engine {
+ public:
+  explicit Engine(const EngineOptions& options = {});
+  Engine(Engine&& other) noexcept;  ///< `other` can then only be assigned to or destroyed.
+  Engine& operator=(Engine&& other) noexcept;
+  ~Engine();
+
+  /// The picture is in sRGB.
+  [[nodiscard]] Image render(Scene& scene, const Assets& assets, const RenderOptions& options = {});
+
+  /// Reuses the memory of `picture`.
+  void render(Scene& scene, const Assets& assets, const RenderOptions& options, Image& picture);
+
+  /// Of the options, only the size and the camera matter.
+  [[nodiscard]] Surfaces render_surfaces(Scene& scene, const Assets& assets,
+                                         const RenderOptions& options = {});
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// One picture, from an engine made for it.
+[[nodiscard]] Image render(Scene& scene, const Assets& assets, const RenderOptions& options = {});
+
+/// Where these options put the camera. Passing the result back as the camera gives the same
+/// picture, and spares framing the scene again.
+[[nodiscard]] Viewpoint viewpoint_of(const Scene& scene, const Assets& assets,
+                                     const RenderOptions& options);
+
+}  // namespace spinney

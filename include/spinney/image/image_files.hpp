@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "spinney/core/image.hpp"
+
+namespace spinney {
+
+enum class ImageFormat : std::uint8_t {
+  png,
+  jpeg,  ///< It has no alpha, so the picture is laid over white.
+  webp,  ///< Lossless.
+};
+
+/// The format that a name ending in .png, .jpg, .jpeg or .webp stands for, in any letter case.
+[[nodiscard]] std::optional<ImageFormat> format_of(const std::filesystem::path& path);
+
+[[nodiscard]] std::vector<std::byte> encode_image(const Image& image, ImageFormat format);
+
+/// Writes the format that the name stands for, and throws if it stands for none. The file appears
+/// whole or not at all.
+void save_image(const std::filesystem::path& path, const Image& image);
+
+/// PNG, JPEG or WebP, told apart by content. Throws for anything else, or for damaged data.
+[[nodiscard]] Image decode_image(std::span<const std::byte> bytes);
+[[nodiscard]] Image load_image(const std::filesystem::path& path);
+
+/// Radiance HDR or OpenEXR, told apart by content, or any picture that `load_image` reads, which
+/// is taken as sRGB.
+[[nodiscard]] HdrImage load_hdr_image(const std::filesystem::path& path);
+
+}  // namespace spinney

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "spinney/assets/model.hpp"
+#include "spinney/scene/scene.hpp"
+
+namespace spinney {
+
+struct InstantiateOptions {
+  Entity parent{};
+  bool lights = true;  ///< Whether the model's own lights come along.
+};
+
+struct ModelInstance {
+  /// Above all of the model's nodes: move this to move the model.
+  Entity root;
+  /// For each of `Model::cameras`, the first entity that has it, or an empty id if none has.
+  std::vector<Entity> cameras;
+};
+
+/// Adds a node for each of the model's, and its assets to the stores. Geometries and textures are
+/// shared with the model, not copied. Each light and camera is a child of its node.
+ModelInstance instantiate(Scene& scene, Assets& assets, const Model& model,
+                          const InstantiateOptions& options = {});
+
+}  // namespace spinney

@@ -1,0 +1,36 @@
+add_library(spinney STATIC)
+add_library(spinney::spinney ALIAS spinney)
+spinney_configure(spinney)
+target_include_directories(spinney PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(spinney PUBLIC glm::glm PRIVATE fmt::fmt)
+
+spinney_module(core USES TBB::tbb)
+spinney_module(assets STANDS_ON core USES meshoptimizer::meshoptimizer)
+spinney_module(image STANDS_ON core
+  USES PkgConfig::deflate PkgConfig::spng PkgConfig::turbojpeg PkgConfig::webp tinyexr::tinyexr)
+spinney_module(loaders STANDS_ON assets image USES simdjson::simdjson)
+spinney_module(scene STANDS_ON assets)
+spinney_module(draw STANDS_ON assets image)
+spinney_module(frame STANDS_ON scene draw)
+spinney_module(cpu STANDS_ON draw USES PkgConfig::highway)
+spinney_module(engine STANDS_ON loaders frame cpu)
+
+# Kernels keep vectors in structs, which rules out the scalable instruction sets. AVX-512 has not
+# been tested, and too few processors stop at SSSE3 to pay for compiling it.
+target_compile_definitions(spinney_cpu PUBLIC
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+
+set_source_files_properties(core/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS SPINNEY_VERSION="${PROJECT_VERSION}")
+
+# The tables that the assets module computes during the build, with its own code.
+add_executable(spinney_bake assets/baked/bake.cpp)
+spinney_configure(spinney_bake)
+target_link_libraries(spinney_bake PRIVATE spinney_assets spinney_core)
+set_target_properties(spinney_bake PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_command(OUTPUT baked_tables.cpp
+  COMMAND spinney_bake baked_tables.cpp
+  DEPENDS spinney_bake
+  COMMENT "Baking the studio and the reflectance table")
+target_sources(spinney PRIVATE assets/baked/studio.cpp baked_tables.cpp)
+target_include_directories(spinney PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -1,0 +1,98 @@
+#include "assets/checks.hpp"
+
+#include <cmath>
+
+#include "assets/material_maps.hpp"
+#include "core/affine.hpp"
+#include "core/fail.hpp"
+
+namespace spinney {
+namespace {
+
+void require(bool holds, std::string_view name, double value, std::string_view expected) {
+  if (!holds || !std::isfinite(value)) fail("{} is {:g}, but must be {}", name, value, expected);
+}
+
+void check_finite(std::string_view name, double value) { require(true, name, value, "finite"); }
+
+void check_fraction(std::string_view name, double value) {
+  require(value >= 0 && value <= 1, name, value, "from 0 to 1");
+}
+
+void check_not_negative(std::string_view name, double value) {
+  require(value >= 0, name, value, "finite and not negative");
+}
+
+void check_positive(std::string_view name, double value) {
+  require(value > 0, name, value, "finite and above 0");
+}
+
+void check_color(std::string_view name, const Color& color) {
+  for (const float channel : {color.red, color.green, color.blue}) {
+    require(channel >= 0, fmt::format("a channel of {}", name), channel, "finite and not negative");
+  }
+}
+
+void check_map(const TextureMap& map) {
+  require(map.uv_set == 0 || map.uv_set == 1, "uv_set", map.uv_set, "0 or 1");
+  if (!is_finite(map.offset) || !is_finite(map.scale)) fail("the offset or scale is not finite");
+  check_finite("rotation", map.rotation.in_radians());
+}
+
+void check_lens(const Perspective& lens) {
+  require(lens.vertical_fov > 0_deg && lens.vertical_fov < 180_deg, "the field of view",
+          lens.vertical_fov.in_degrees(), "between 0 and 180 degrees");
+}
+
+void check_lens(const Orthographic& lens) { check_positive("the height", lens.height.in_metres()); }
+
+void check_lens(const Intrinsics& lens) {
+  check_positive("fx", lens.fx);
+  check_positive("fy", lens.fy);
+  check_finite("cx", lens.cx);
+  check_finite("cy", lens.cy);
+}
+
+}  // namespace
+
+void check_material(const Material& material) {
+  check_color("base_color", material.base_color);
+  check_fraction("opacity", material.opacity);
+  check_fraction("metallic", material.metallic);
+  check_fraction("roughness", material.roughness);
+  check_color("emissive", material.emissive);
+  check_not_negative("emissive_strength", material.emissive_strength);
+  check_not_negative("alpha_cutoff", material.alpha_cutoff);
+  check_finite("normal_scale", material.normal_scale);
+  check_fraction("occlusion_strength", material.occlusion_strength);
+  for (const MapField& field : map_fields) {
+    with_place(field.name, [&] { check_map(material.*field.member); });
+  }
+}
+
+void check_camera(const Camera& camera) {
+  std::visit([](const auto& lens) { check_lens(lens); }, camera.lens);
+  const double near = camera.near_plane.value_or(0_m).in_metres();
+  if (std::holds_alternative<Orthographic>(camera.lens)) {
+    check_finite("the near plane", near);
+  } else if (camera.near_plane) {
+    check_positive("the near plane", near);
+  }
+  if (camera.far_plane) {
+    const double far = camera.far_plane->in_metres();
+    require(far > near, "the far plane", far, "finite and beyond the near plane");
+  }
+}
+
+void check_light(const Light& light) {
+  check_color("color", light.color);
+  check_color("ground_color", light.ground_color);
+  check_not_negative("intensity", light.intensity);
+  if (light.range) check_positive("range", light.range->in_metres());
+  require(light.outer_cone > 0_deg && light.outer_cone <= 90_deg, "outer_cone",
+          light.outer_cone.in_degrees(), "above 0 and at most 90 degrees");
+  require(light.inner_cone >= 0_deg && light.inner_cone <= light.outer_cone, "inner_cone",
+          light.inner_cone.in_degrees(), "from 0 degrees to outer_cone");
+}
+
+}  // namespace spinney

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "spinney/assets/camera.hpp"
+#include "spinney/assets/light.hpp"
+#include "spinney/assets/material.hpp"
+
+namespace spinney {
+
+/// Each throws an error that names the first field out of range, and its value.
+void check_material(const Material& material);
+void check_camera(const Camera& camera);
+void check_light(const Light& light);
+
+}  // namespace spinney

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "spinney/assets/environment.hpp"
+
+namespace spinney {
+
+/// Radiance over the sphere, blurred for one roughness, as an octahedral map: +y in the middle and
+/// -y in the corners. The outer texels lie on the map's edges, so filtering needs no seam handling.
+struct EnvironmentLevel {
+  std::int32_t first_texel = 0;
+  std::int32_t side = 0;
+};
+
+/// What an `Environment` holds. Texels are RGB9E5: three nine-bit mantissas, red lowest, times
+/// 2^(exponent - 24), times `scale`.
+struct CookedEnvironment {
+  /// Level i is for a roughness of i / 8. The last is also the irradiance over π, since at a
+  /// roughness of 1 the prefilter's lobe is the cosine.
+  static constexpr int level_count = 9;
+
+  std::span<const std::uint32_t> texels;  ///< The panorama's rows, and then the levels.
+  Size panorama_size;
+  std::array<EnvironmentLevel, level_count> levels{};
+  float scale = 1;            ///< Above 1 only if a sun is too bright for RGB9E5.
+  std::uint64_t version = 0;  ///< As in `CookedGeometry`.
+  std::shared_ptr<const void> owner;
+
+  /// Lays out the levels for a panorama of this size, and returns the number of texels in all.
+  std::size_t plan(Size size);
+
+  /// Null for no light.
+  [[nodiscard]] static const CookedEnvironment* of(const Environment& environment) {
+    return environment.cooked_.get();
+  }
+};
+
+}  // namespace spinney

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "spinney/assets/geometry.hpp"
+
+namespace spinney {
+
+/// A box and a sphere with one centre. What they bound lies inside both.
+struct LocalBounds {
+  Vec3 center{0};
+  float radius = 0;
+  Vec3 half_size{0};
+  float padding = 0;
+
+  /// The farthest that anything inside can be from the origin.
+  [[nodiscard]] float reach() const { return glm::length(center) + radius; }
+};
+
+/// A patch of neighbouring triangles: the unit that is culled and transformed.
+struct Meshlet {
+  static constexpr std::uint32_t most_vertices = 64;
+  static constexpr std::uint32_t most_triangles = 128;
+
+  LocalBounds bounds;
+  /// Every triangle faces away from an eye for which
+  /// dot(center - eye, cone_axis) > cone_cutoff × |center - eye| + radius.
+  Vec3 cone_axis{0};
+  float cone_cutoff = 1;
+  std::uint32_t first_vertex = 0;
+  std::uint32_t vertex_count = 0;
+  std::uint32_t first_triangle = 0;
+  std::uint32_t triangle_count = 0;
+};
+static_assert(sizeof(Meshlet) == 64, "one cache line, in rows of four floats");
+
+/// Three of the meshlet's own vertices, and a byte of padding.
+using MeshletTriangle = std::array<std::uint8_t, 4>;
+
+struct MeshletRange {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+};
+
+/// What a `Geometry` holds. All arrays are views into memory that `owner` keeps alive.
+struct CookedGeometry {
+  /// Kernels load four floats at any vertex, and whole vectors at the end of any meshlet. So this
+  /// many zeros follow each array of vertices, `meshlet_vertices` and `meshlet_triangles`.
+  static constexpr std::size_t readable_after_end = 16;
+
+  std::span<const Vec3> positions;
+  std::span<const Vec3> normals;
+  std::span<const Vec4> tangents;
+  std::array<std::span<const Vec2>, 2> uvs;
+  std::span<const Vec4> colors;
+  std::span<const std::uint32_t> indices;
+  std::span<const GeometryGroup> groups;
+
+  /// In the order of the runs between group boundaries, which no meshlet crosses.
+  std::span<const Meshlet> meshlets;
+  std::span<const std::uint32_t> meshlet_vertices;
+  std::span<const MeshletTriangle> meshlet_triangles;
+  /// For each meshlet triangle, its number in `indices`: the author's order.
+  std::span<const std::uint32_t> source_triangles;
+
+  Box box;
+  LocalBounds bounds;
+  /// Differs between any two cooked assets, so that a renderer can keep copies by it.
+  std::uint64_t version = 0;
+  std::shared_ptr<const void> owner;
+
+  [[nodiscard]] static const CookedGeometry& of(const Geometry& geometry) {
+    return *geometry.cooked_;
+  }
+};
+
+}  // namespace spinney

@@ -1,0 +1,111 @@
+// Normals are weighted by each triangle's angle at the vertex, which makes them independent of how
+// faces were cut into triangles: Thürmer and Wüthrich, "Computing Vertex Normals from Polygonal
+// Facets", 1998.
+
+#include "assets/geometry_repair.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/affine.hpp"
+#include "core/fail.hpp"
+#include "core/limits.hpp"
+
+namespace spinney {
+namespace {
+
+void check_lengths(const GeometryData& data) {
+  const std::size_t vertices = data.positions.size();
+  if (const std::size_t most = std::max(vertices, data.indices.size()); most > limits::elements) {
+    fail("{} vertices or indices are more than the limit of {}", most, limits::elements);
+  }
+  const auto check = [&](std::size_t count, std::string_view name) {
+    if (count != 0 && count != vertices) {
+      fail("there are {} {} for {} vertices", count, name, vertices);
+    }
+  };
+  check(data.normals.size(), "normals");
+  check(data.tangents.size(), "tangents");
+  check(data.uvs.size(), "texture coordinates");
+  check(data.second_uvs.size(), "second texture coordinates");
+  check(data.colors.size(), "colours");
+}
+
+void check_triangles(const GeometryData& data) {
+  if (data.indices.size() % 3 != 0) {
+    fail("{} corners do not make whole triangles", data.indices.size());
+  }
+  for (const std::uint32_t index : data.indices) {
+    if (index >= data.positions.size()) {
+      fail("index {} is past the last of {} vertices", index, data.positions.size());
+    }
+    if (!is_finite(data.positions[index])) fail("the position of vertex {} is not finite", index);
+  }
+}
+
+template <class Vector>
+void replace_non_finite(std::vector<Vector>& array, float replacement) {
+  std::ranges::replace_if(
+      array, [](const Vector& vector) { return !is_finite(vector); }, Vector(replacement));
+}
+
+std::vector<DVec3> summed_face_normals(const GeometryData& data) {
+  std::vector<DVec3> sums(data.positions.size(), DVec3(0));
+  for (std::size_t first = 0; first < data.indices.size(); first += 3) {
+    const auto position = [&](std::size_t corner) {
+      return DVec3(data.positions[data.indices[first + corner % 3]]);
+    };
+    const DVec3 normal =
+        direction_or_zero(glm::cross(position(1) - position(0), position(2) - position(0)));
+    for (std::size_t corner = 0; corner < 3; ++corner) {
+      sums[data.indices[first + corner]] +=
+          normal * angle_between(position(corner + 1) - position(corner),
+                                 position(corner + 2) - position(corner));
+    }
+  }
+  return sums;
+}
+
+void complete_normals(GeometryData& data) {
+  data.normals.resize(data.positions.size(), Vec3(0));
+  std::vector<DVec3> smooth;
+  for (std::size_t vertex = 0; vertex < data.normals.size(); ++vertex) {
+    Vec3& normal = data.normals[vertex];
+    if (std::abs(glm::dot(normal, normal) - 1) < 1e-5f) continue;
+    normal = direction_or_zero(normal);
+    if (normal != Vec3(0)) continue;
+    if (smooth.empty()) smooth = summed_face_normals(data);
+    // Faces that cancel, as the two sides of a leaf do, leave only rounding. Shading then uses the
+    // triangle's own normal.
+    if (glm::length(smooth[vertex]) > 1e-6) normal = direction_or_zero(smooth[vertex]);
+  }
+}
+
+}  // namespace
+
+DVec3 direction_or_zero(const DVec3& vector) {
+  const double length = glm::length(vector);
+  return length > 0 && std::isfinite(length) ? vector / length : DVec3(0);
+}
+
+double angle_between(const DVec3& first, const DVec3& second) {
+  if (first == DVec3(0) || second == DVec3(0)) return 0;
+  return std::atan2(glm::length(glm::cross(first, second)), glm::dot(first, second));
+}
+
+void check_and_repair(GeometryData& data) {
+  check_lengths(data);
+  if (data.indices.empty()) {
+    data.indices.resize(data.positions.size());
+    std::iota(data.indices.begin(), data.indices.end(), 0u);
+  }
+  check_triangles(data);
+  replace_non_finite(data.positions, 0);  // Only unused ones are left.
+  replace_non_finite(data.tangents, 0);
+  replace_non_finite(data.uvs, 0);
+  replace_non_finite(data.second_uvs, 0);
+  replace_non_finite(data.colors, 1);
+  complete_normals(data);
+}
+
+}  // namespace spinney

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "spinney/assets/geometry.hpp"
+
+namespace spinney {
+
+/// Throws for what cannot be drawn. Otherwise leaves the data indexed, with a normal at every
+/// vertex, and with only finite numbers.
+void check_and_repair(GeometryData& data);
+
+/// The unit vector, or zero if `vector` has no direction.
+[[nodiscard]] DVec3 direction_or_zero(const DVec3& vector);
+
+/// The angle between two vectors, in radians; 0 if either is zero.
+[[nodiscard]] double angle_between(const DVec3& first, const DVec3& second);
+
+}  // namespace spinney

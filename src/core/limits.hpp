@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "spinney/core/image.hpp"
+
+namespace spinney::limits {
+
+/// The longest side of a texture or a rendered picture: what GPUs offer, and the rasterizer's
+/// guard band.
+inline constexpr int picture_side = 16384;
+
+/// Vertices or indices in one geometry, and instances in one set. Multiplied by a stride in floats,
+/// an index still fits 32 bits.
+inline constexpr std::size_t elements = std::size_t{1} << 28;
+
+/// Elements that a file may declare without storing them, as sparse accessors do.
+inline constexpr std::size_t unstored_elements = std::size_t{1} << 24;
+
+inline constexpr int threads = 1024;
+
+/// Returns the size, or throws if a side is not from 1 to `picture_side`.
+Size checked_picture_size(std::int64_t width, std::int64_t height);
+
+/// Throws unless the size is allowed and is that of `pixel_count` pixels.
+void check_picture(Size size, std::size_t pixel_count);
+
+}  // namespace spinney::limits

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "core/bytes.hpp"
+
+namespace spinney {
+
+/// Bytes, and whatever keeps them alive.
+struct SharedBytes {
+  Bytes bytes;
+  std::shared_ptr<const void> owner;
+};
+
+/// Maps a regular file, or reads a pipe to its end. An error gives the cause without the path,
+/// which the caller knows better how to show.
+[[nodiscard]] SharedBytes map_file(const std::filesystem::path& path);
+
+}  // namespace spinney

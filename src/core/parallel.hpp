@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "core/function_ref.hpp"
+
+namespace spinney {
+
+/// A number of threads, the caller included, on which `parallel_for` runs inside `run`.
+class Workers {
+ public:
+  /// Zero means the CPUs that the process may use. Throws for a count past the limit.
+  explicit Workers(int count);
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  ~Workers();
+
+  [[nodiscard]] std::size_t count() const;
+
+  void run(FunctionRef<void()> work);
+
+  /// Hands out the indices below `count` in order, each to the next free worker. No two calls run
+  /// at once with the same `worker`, so that number can pick scratch memory.
+  void for_each(std::size_t count, FunctionRef<void(std::size_t index, std::size_t worker)> body);
+
+ private:
+  struct Arena;
+  std::unique_ptr<Arena> arena_;
+};
+
+/// Calls `body` for each index below `count`. If calls throw, the error of the lowest index is
+/// rethrown, so that a message does not depend on scheduling.
+void parallel_for(std::size_t count, FunctionRef<void(std::size_t)> body);
+
+}  // namespace spinney

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "spinney/core/color.hpp"
+#include "spinney/core/math.hpp"
+
+namespace spinney {
+
+/// The transfer functions of IEC 61966-2-1, on values from 0 to 1.
+[[nodiscard]] float linear_from_srgb(float encoded);
+[[nodiscard]] float srgb_from_linear(float linear);
+
+/// The nearest of the 256 sRGB levels.
+[[nodiscard]] std::uint8_t srgb_level(float linear);
+
+[[nodiscard]] inline Vec3 to_vector(const Color& color) {
+  return {color.red, color.green, color.blue};
+}
+
+/// Whether every channel is finite and not negative.
+[[nodiscard]] bool is_valid(const Color& color);
+
+}  // namespace spinney

@@ -1,0 +1,105 @@
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <cstdio>
+#include <deque>
+
+#include "core/bytes.hpp"
+#include "core/descriptor.hpp"
+#include "core/fail.hpp"
+#include "core/ids.hpp"
+#include "spinney/core/files.hpp"
+
+namespace spinney {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Unlike `canonical`, this also follows a link to a file that does not exist yet.
+fs::path follow_links(fs::path path) {
+  constexpr int most_links = 40;
+  std::error_code is_no_link;
+  for (int i = 0; i < most_links; ++i) {
+    const fs::path target = fs::read_symlink(path, is_no_link);
+    if (is_no_link) break;
+    path = path.parent_path() / target;
+  }
+  return path;
+}
+
+/// A file whose content is on disk under a temporary name until `commit`.
+class PendingFile {
+ public:
+  explicit PendingFile(const FileToWrite& file) : file_(file) {}
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile() {
+    if (!temporary_.empty()) ::unlink(temporary_.c_str());
+  }
+
+  void prepare() {
+    struct stat existing{};
+    const bool exists = ::stat(file_.path.c_str(), &existing) == 0;
+    if (!exists && errno != ENOENT) fail_with_reason();
+    if (exists && S_ISDIR(existing.st_mode)) fail("{}: this is a folder", file_.path.string());
+    if (exists && !S_ISREG(existing.st_mode)) return;
+    if (exists && ::access(file_.path.c_str(), W_OK) != 0) fail_with_reason();
+
+    target_ = follow_links(file_.path);
+    for (;;) {
+      const fs::path name =
+          target_.parent_path() / fmt::format(".spinney-{}-{}.tmp", ::getpid(), unique_number());
+      Descriptor output(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+      if (!output.is_open() && errno == EEXIST) continue;  // Containers share process numbers.
+      if (!output.is_open()) fail_with_reason();
+      temporary_ = name;
+      if (exists) ::fchmod(output.number(), existing.st_mode & 0777);
+      write_and_close(output);
+      return;
+    }
+  }
+
+  /// Devices and pipes have no old content to keep, and cannot be renamed over.
+  void write_if_stream() {
+    if (!target_.empty()) return;
+    Descriptor output(::open(file_.path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!output.is_open()) fail_with_reason();
+    write_and_close(output);
+  }
+
+  void commit() {
+    if (temporary_.empty()) return;
+    if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail_with_reason();
+    temporary_.clear();
+  }
+
+ private:
+  [[noreturn]] void fail_with_reason() const {
+    const std::string reason = system_reason();
+    fail("{}: cannot be written: {}", file_.path.string(), reason);
+  }
+
+  void write_and_close(Descriptor& output) const {
+    for (Bytes rest = file_.content; !rest.empty();) {
+      const ssize_t count = ::write(output.number(), rest.data(), rest.size());
+      if (count < 0 && errno != EINTR) fail_with_reason();
+      if (count > 0) rest = rest.subspan(static_cast<std::size_t>(count));
+    }
+    if (!output.close()) fail_with_reason();
+  }
+
+  const FileToWrite& file_;
+  fs::path target_;
+  fs::path temporary_;
+};
+
+}  // namespace
+
+void write_files(std::span<const FileToWrite> files) {
+  std::deque<PendingFile> pending;
+  for (const FileToWrite& file : files) pending.emplace_back(file).prepare();
+  for (PendingFile& file : pending) file.write_if_stream();
+  for (PendingFile& file : pending) file.commit();
+}
+
+}  // namespace spinney

@@ -1,0 +1,109 @@
+// Walks down from groups to instances, meshlets and triangles, and stops at the first that is small
+// on the screen.
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/bin.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/clip.hpp"
+#include "cpu/geometry-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace spinney::cpu::HWY_NAMESPACE {
+namespace {
+
+// Each tile that an item touches opens it again. For a meshlet that means transforming it again,
+// and for a group only testing eight bounds.
+constexpr int largest_meshlet = 96 * subpixels;
+constexpr int largest_instance = 64 * subpixels;
+constexpr int largest_group = 128 * subpixels;
+
+bool is_small(const Survivor& survivor, int largest) {
+  return !survivor.needs_clipping && survivor.bounds.rect.longer_side() <= largest;
+}
+
+void bin_triangles(const Setup& setup, const Object& object, std::uint32_t meshlet_index,
+                   Bins& bins) {
+  const CookedGeometry& geometry = *setup.program_of(object.draw).geometry;
+  const Meshlet& meshlet = geometry.meshlets[meshlet_index];
+  ScreenVertices on_screen;
+  ViewVertices in_view;
+  transform_meshlet(setup.lens, object, geometry, meshlet, on_screen, &in_view);
+  ++bins.counters[transformed_meshlets];
+
+  const Facing facing = setup.facing(object);
+  for (std::uint32_t index = meshlet.first_triangle;
+       index < meshlet.first_triangle + meshlet.triangle_count; ++index) {
+    const auto add = [&](const ScreenVertex& a, const ScreenVertex& b, const ScreenVertex& c) {
+      if (const auto triangle = ScreenTriangle::from(a, b, c, facing))
+        bins.add(object, {*triangle, index});
+    };
+    const auto [a, b, c, padding] = geometry.meshlet_triangles[index];
+    if ((on_screen[a].is_inside & on_screen[b].is_inside & on_screen[c].is_inside) != 0) {
+      add(on_screen[a], on_screen[b], on_screen[c]);
+      continue;
+    }
+    const ClippedPolygon polygon = clip_triangle(setup.lens, {in_view[a], in_view[b], in_view[c]},
+                                                 {on_screen[a], on_screen[b], on_screen[c]});
+    for (std::size_t i = 2; i < polygon.count; ++i)
+      add(polygon.corners[0], polygon.corners[i - 1], polygon.corners[i]);
+  }
+}
+
+void bin_meshlets(const Setup& setup, std::uint32_t draw, std::uint32_t instance,
+                  MeshletRange range, Bins& bins) {
+  const Object object = setup.object(draw, instance);
+  const MeshletCuller culler(setup, object);
+  Survivors survivors;
+  for (std::uint32_t first = range.first; first < range.first + range.count; first += cull_width) {
+    culler.cull(first, range.first + range.count, setup.picture, survivors);
+    for (const Survivor& meshlet : survivors.all()) {
+      if (is_small(meshlet, largest_meshlet)) {
+        bins.add({Item::Kind::meshlet, 0, draw, instance, meshlet.index, meshlet.bounds});
+      } else {
+        bin_triangles(setup, object, meshlet.index, bins);
+      }
+    }
+  }
+}
+
+void bin_children(const Setup& setup, std::uint32_t draw, std::uint32_t level, std::uint32_t group,
+                  Bins& bins) {
+  Survivors survivors;
+  cull_children(setup, draw, level, group, setup.picture, survivors);
+  if (level == 0) bins.counters[tested_instances] += cull_width;
+  for (const Survivor& child : survivors.all()) {
+    if (level > 0 && is_small(child, largest_group)) {
+      bins.add({Item::Kind::group, static_cast<std::uint8_t>(level - 1), draw, 0, child.index,
+                child.bounds});
+    } else if (level > 0) {
+      bin_children(setup, draw, level - 1, child.index, bins);
+    } else if (is_small(child, largest_instance)) {
+      bins.add({Item::Kind::instance, 0, draw, child.index, 0, child.bounds});
+    } else {
+      bin_meshlets(setup, draw, child.index, setup.program_of(draw).meshlets, bins);
+    }
+  }
+}
+
+}  // namespace
+
+void run_bin_job(const Setup& setup, const BinJob& job, Bins& bins) {
+  const auto instance_of = [&](std::uint32_t draw) {
+    return setup.draws[draw].placement->instance;
+  };
+  switch (job.kind) {
+    case BinJob::Kind::whole_draws:
+      for (std::uint32_t draw = job.draw; draw < job.draw + job.count; ++draw) {
+        bin_meshlets(setup, draw, instance_of(draw), setup.program_of(draw).meshlets, bins);
+      }
+      break;
+    case BinJob::Kind::meshlets:
+      bin_meshlets(setup, job.draw, instance_of(job.draw), {job.first, job.count}, bins);
+      break;
+    case BinJob::Kind::group: bin_children(setup, job.draw, job.level, job.first, bins); break;
+  }
+}
+
+}  // namespace spinney::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

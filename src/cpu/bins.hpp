@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "cpu/counters.hpp"
+#include "cpu/setup.hpp"
+
+namespace spinney::cpu {
+
+/// Something that tiles must look at. Whatever is small on the screen is binned by its bounds
+/// alone, and is opened only inside a tile, if it is not hidden there.
+struct Item {
+  enum class Kind : std::uint8_t { group, instance, meshlet, triangle };
+
+  Kind kind = Kind::triangle;
+  std::uint8_t level = 0;  ///< Of a group.
+  std::uint32_t draw = 0;
+  std::uint32_t instance = 0;
+  std::uint32_t index = 0;  ///< Of a group, of a meshlet, or into `Bins::triangles`.
+  ScreenBounds bounds;
+};
+
+/// A triangle of a large meshlet, or a piece of one, transformed and clipped once for all tiles.
+struct BinnedTriangle {
+  ScreenTriangle on_screen;
+  std::uint32_t index = 0;  ///< Into the geometry's `meshlet_triangles`.
+};
+
+/// What one worker has binned. Which worker bins what varies from run to run; the picture does not.
+class alignas(64) Bins {
+ public:
+  void reset(const Setup& setup);
+
+  /// The item's rectangle must lie in the picture.
+  void add(const Item& item);
+
+  /// Drops a triangle that covers no sample, and skips tiles that only its rectangle touches.
+  void add(const Object& object, const BinnedTriangle& triangle);
+
+  template <class Visit>
+  void for_each_in(std::size_t tile, const Visit& visit) const {
+    for (std::uint32_t link = last_links_[tile]; link != 0; link = links_[link].previous) {
+      visit(items_[links_[link].item]);
+    }
+  }
+
+  [[nodiscard]] const BinnedTriangle& triangle(std::uint32_t index) const {
+    return triangles_[index];
+  }
+
+  Counters counters{};
+
+ private:
+  /// Each tile's items form a list through one array, so no bin has a capacity of its own.
+  struct Link {
+    std::uint32_t item = 0;
+    std::uint32_t previous = 0;
+  };
+
+  template <class Touches>
+  void add_where(const Item& item, const Touches& touches);
+
+  const Setup* setup_ = nullptr;
+  std::vector<Item> items_;
+  std::vector<BinnedTriangle> triangles_;
+  std::vector<Link> links_;
+  std::vector<std::uint32_t> last_links_;
+};
+
+/// A share of binning that one worker takes at a time.
+struct BinJob {
+  enum class Kind : std::uint8_t { whole_draws, meshlets, group };
+
+  Kind kind = Kind::whole_draws;
+  std::uint32_t draw = 0;
+  std::uint32_t first = 0;  ///< The first meshlet, or the group.
+  std::uint32_t count = 0;  ///< Of draws or meshlets.
+  std::uint32_t level = 0;
+};
+
+/// Replaces `jobs` with ones of about equal size that cover every draw.
+void plan_bin_jobs(const Setup& setup, std::vector<BinJob>& jobs);
+
+}  // namespace spinney::cpu

@@ -1,0 +1,90 @@
+// Sutherland and Hodgman, "Reentrant Polygon Clipping", 1974, in view space and in doubles.
+
+#include "cpu/clip.hpp"
+
+#include <cmath>
+
+#include "core/affine.hpp"
+
+namespace spinney::cpu {
+namespace {
+
+struct Corner {
+  DVec3 position;
+  ScreenVertex on_screen;
+};
+
+struct Polygon {
+  std::array<Corner, most_clipped_corners> corners;
+  std::size_t count = 0;
+
+  void add(const Corner& corner) {
+    // Rounding can dent a sliver, which then crosses a plane more than twice.
+    if (count < corners.size()) corners[count++] = corner;
+  }
+};
+
+/// Inside is where dot(plane, (position, 1)) is not negative.
+std::array<glm::dvec4, 5> clip_planes(const Lens& lens) {
+  const glm::dvec4 w = lens.is_orthographic ? glm::dvec4(0, 0, 0, 1) : glm::dvec4(0, 0, -1, 0);
+  const glm::dvec4 x = glm::dvec4(lens.focal_x, 0, 0, 0) + w * double{lens.principal_x};
+  const glm::dvec4 y = glm::dvec4(0, lens.focal_y, 0, 0) + w * double{lens.principal_y};
+  const glm::dvec4 band = w * double{guard_band};
+  return {glm::dvec4(0, 0, -1, -lens.near), band + x, band - x, band + y, band - y};
+}
+
+Polygon clip_to(const Polygon& polygon, const glm::dvec4& plane) {
+  const auto distance = [&](const Corner& corner) {
+    const double value = glm::dot(plane, glm::dvec4(corner.position, 1));
+    // The transform kernel's verdict stands, since unclipped neighbours go by it.
+    return corner.on_screen.is_inside != 0 ? std::max(value, 0.0) : value;
+  };
+  // Always from the inner end, so that the result does not depend on the edge's direction.
+  const auto crossing = [&](const Corner& inner, const Corner& outer) {
+    const double share = distance(inner) / (distance(inner) - distance(outer));
+    return Corner{inner.position + (outer.position - inner.position) * share, {}};
+  };
+  Polygon result;
+  for (std::size_t i = 0; i < polygon.count; ++i) {
+    const Corner& from = polygon.corners[i];
+    const Corner& to = polygon.corners[(i + 1) % polygon.count];
+    const bool starts_inside = distance(from) >= 0;
+    if (starts_inside) result.add(from);
+    if (starts_inside != (distance(to) >= 0))
+      result.add(starts_inside ? crossing(from, to) : crossing(to, from));
+  }
+  return result;
+}
+
+ScreenVertex project(const Lens& lens, const DVec3& position) {
+  const double distance = std::max(-position.z, double{lens.near});
+  const double w = lens.is_orthographic ? 1 : distance;
+  const auto snap = [](double value) {
+    return static_cast<std::int32_t>(
+        std::lrint(std::fmin(std::fmax(value, -guard_band), guard_band)));
+  };
+  return {snap(lens.principal_x + lens.focal_x * position.x / w),
+          snap(lens.principal_y + lens.focal_y * position.y / w),
+          static_cast<float>(lens.is_orthographic ? -distance : 1 / distance), 1};
+}
+
+}  // namespace
+
+ClippedPolygon clip_triangle(const Lens& lens, const std::array<Vec3, 3>& in_view,
+                             const std::array<ScreenVertex, 3>& on_screen) {
+  Polygon polygon;
+  for (std::size_t i = 0; i < 3; ++i) {
+    if (!is_finite(in_view[i])) return {};
+    polygon.add({in_view[i], on_screen[i]});
+  }
+  for (const glm::dvec4& plane : clip_planes(lens)) polygon = clip_to(polygon, plane);
+
+  ClippedPolygon result;
+  for (const Corner& corner : std::span(polygon.corners).first(polygon.count)) {
+    result.corners[result.count++] =
+        corner.on_screen.is_inside != 0 ? corner.on_screen : project(lens, corner.position);
+  }
+  return result;
+}
+
+}  // namespace spinney::cpu

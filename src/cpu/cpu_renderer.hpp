@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/parallel.hpp"
+#include "cpu/bins.hpp"
+#include "cpu/counters.hpp"
+#include "draw/renderer.hpp"
+
+namespace spinney::cpu {
+
+struct Tile;
+
+/// Draws on the CPU: bins in parallel, then finishes one tile at a time on each worker. Its memory
+/// grows to fit the largest frame so far.
+class CpuRenderer final : public Renderer {
+ public:
+  /// The workers must outlive it. Without culling, every triangle is transformed, clipped and
+  /// binned, and nothing is skipped as hidden; tests hold the two pictures against each other.
+  explicit CpuRenderer(Workers& workers, bool culls = true);
+  ~CpuRenderer() override;
+
+  void draw(const DrawList& list) override;
+
+  /// Of the last `draw`.
+  [[nodiscard]] const Counters& counters() const { return counters_; }
+
+ private:
+  void draw_pass(const Pass& pass);
+
+  Workers& workers_;
+  Setup setup_;
+  std::vector<BinJob> jobs_;
+  std::vector<Bins> bins_;                    ///< One for each worker.
+  std::vector<std::unique_ptr<Tile>> tiles_;  ///< Likewise, made when first needed.
+  Counters counters_{};
+};
+
+}  // namespace spinney::cpu

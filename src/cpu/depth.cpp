@@ -1,0 +1,85 @@
+// Occlusion tests against the tile, with one coarse level above the samples: Greene, Kass and
+// Miller, "Hierarchical Z-Buffer Visibility", 1993.
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/depth.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/raster-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace spinney::cpu::HWY_NAMESPACE {
+namespace {
+
+/// Whether any sample of one plane, in the part of `pixels` inside one block, is `nearest` or
+/// farther.
+HWY_INLINE bool has_open_sample(const float* plane, const Rect& pixels, int block_x, int block_y,
+                                Float nearest) {
+  const int left = block_x * block_side;
+  const int first_row = std::max(pixels.top, block_y * block_side);
+  const int rows = std::min(pixels.bottom, block_y * block_side + block_side - 1) - first_row + 1;
+  for (int x = left; x < left + block_side; x += int{lanes}) {
+    const float* depths = plane + pixel_at(x, first_row);
+    Float farthest = load(depths);
+    for (int row = 1; row < rows; ++row) farthest = hn::Min(farthest, load(depths += block_side));
+    const Int columns = splat(x) + lane_numbers();
+    const IntMask is_outside = hn::Or(columns<splat(pixels.left), columns> splat(pixels.right));
+    if (any(hn::AndNot(for_floats(is_outside), farthest <= nearest))) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void clear_visibility(Tile& tile) {
+  const float far = tile.setup->lens.far_depth;
+  for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
+    for (std::size_t i = sample * plane_stride; i < sample * plane_stride + tile_pixels;
+         i += lanes) {
+      store(splat(far), &tile.depths[i]);
+      store(splat(0), &tile.ids[i]);
+    }
+  }
+  tile.farthest.fill(far);
+  tile.stale_blocks = 0;
+}
+
+void refresh_farthest(Tile& tile, std::size_t block) {
+  const std::uint64_t bit = std::uint64_t{1} << block;
+  if ((tile.stale_blocks & bit) == 0) return;
+  tile.stale_blocks &= ~bit;
+  const float* depths = &tile.depths[block * block_pixels];
+  Float farthest = load(depths);
+  for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
+    for (std::size_t i = 0; i < block_pixels; i += lanes)
+      farthest = hn::Min(farthest, load(depths + sample * plane_stride + i));
+  }
+  tile.farthest[block] = hn::GetLane(hn::MinOfLanes(floats, farthest));
+}
+
+// Blocks alone would hide nothing along a skyline, where every block holds some sky and most of a
+// landscape's instances are. So a block that cannot decide is asked sample by sample.
+bool is_hidden(Tile& tile, const ScreenBounds& bounds) {
+  if (!tile.setup->culls) return false;
+  const Rect rect = bounds.rect.within(tile.rect).relative_to(tile.rect);
+  const bool is_large =
+      std::min(rect.right - rect.left, rect.bottom - rect.top) >= block_side * subpixels;
+  for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
+    const Rect pixels = rect.pixels(tile.setup->samples[sample]);
+    if (pixels.empty()) continue;
+    for (int y = pixels.top / block_side; y <= pixels.bottom / block_side; ++y) {
+      for (int x = pixels.left / block_side; x <= pixels.right / block_side; ++x) {
+        if (tile.farthest[block_at(x, y)] > bounds.nearest) continue;
+        if (has_open_sample(&tile.depths[sample * plane_stride], pixels, x, y,
+                            splat(bounds.nearest)))
+          return false;
+        // The block is likely to hide more, and can then say so at once.
+        if (is_large) refresh_farthest(tile, block_at(x, y));
+      }
+    }
+  }
+  return true;
+}
+
+}  // namespace spinney::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,225 @@
+// Image-based light by the split sum, with the light that scatters more than once put back as in
+// Fdez-Agüera, "A Multiple-Scattering Microfacet Model for Real-Time Image-based Lighting", 2019.
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/environment_light.cpp"
+#include <hwy/foreach_target.h>
+
+#include "assets/baked/tables.hpp"
+#include "core/affine.hpp"
+#include "cpu/shade-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace spinney::cpu::HWY_NAMESPACE {
+namespace {
+
+/// Four neighbouring texels, and the shares of the right and the lower ones.
+struct Square {
+  Int top_left;
+  Int top_right;
+  Int bottom_left;
+  Int bottom_right;
+  Float right;
+  Float lower;
+};
+
+/// In a square table whose outer entries lie on its edges. `u` and `v` run from 0 to 1.
+HWY_INLINE Square square_at(Float u, Float v, Int first, Int side) {
+  const Float last = to_float(side - splat(1));
+  const Float x = saturate(u) * last;
+  const Float y = saturate(v) * last;
+  const Float left = hn::Min(hn::Floor(x), last - splat(1.0f));
+  const Float top = hn::Min(hn::Floor(y), last - splat(1.0f));
+  const Int index = first + to_int(hn::MulAdd(top, to_float(side), left));
+  return {index, index + splat(1), index + side, index + side + splat(1), x - left, y - top};
+}
+
+HWY_INLINE Float3 add_rgb9e5(Int texel, Float weight, const Float3& sum) {
+  // The five exponent bits go straight into a float's, which is then rebiased.
+  const Float scale =
+      hn::BitCast(floats, (hn::ShiftRight<4>(texel) & splat(31 << 23)) + splat((127 - 24) << 23));
+  const Float3 mantissas = {to_float(texel & splat(511)),
+                            to_float(hn::ShiftRight<9>(texel) & splat(511)),
+                            to_float(hn::ShiftRight<18>(texel) & splat(511))};
+  return mul_add(mantissas, all_three(scale * weight), sum);
+}
+
+HWY_INLINE Float3 add_square(const std::uint32_t* texels, const Square& square, Float weight,
+                             Float3 sum) {
+  const Float lower = weight * square.lower;
+  const Float upper = weight - lower;
+  sum = add_rgb9e5(gather(texels, square.top_left), upper - upper * square.right, sum);
+  sum = add_rgb9e5(gather(texels, square.top_right), upper * square.right, sum);
+  sum = add_rgb9e5(gather(texels, square.bottom_left), lower - lower * square.right, sum);
+  return add_rgb9e5(gather(texels, square.bottom_right), lower * square.right, sum);
+}
+
+/// The inverse of `octahedral_direction`, from 0 to 1. The direction need not be unit.
+HWY_INLINE Sight octahedral_point(const Float3& direction) {
+  const Float3 point = direction * (splat(1.0f) / sum(abs(direction)));
+  const Float folded = hn::Max(hn::Neg(point.y), splat(0.0f));
+  const Float half = splat(0.5f);
+  return {hn::MulAdd(point.x + hn::CopySign(folded, point.x), half, half),
+          hn::MulAdd(point.z + hn::CopySign(folded, point.z), half, half)};
+}
+
+HWY_INLINE Float3 add_level(const CookedEnvironment& environment, Int level, const Sight& point,
+                            Float weight, const Float3& sum) {
+  Int first;
+  Int side;
+  if (is_uniform(level)) {
+    const EnvironmentLevel& only = environment.levels[static_cast<std::size_t>(hn::GetLane(level))];
+    first = splat(only.first_texel);
+    side = splat(only.side);
+  } else {
+    const auto* fields = reinterpret_cast<const std::uint32_t*>(environment.levels.data());
+    first = gather(fields, level + level);
+    side = gather(fields + 1, level + level);
+  }
+  return add_square(environment.texels.data(), square_at(point.x, point.y, first, side), weight,
+                    sum);
+}
+
+constexpr int last_level = CookedEnvironment::level_count - 1;
+
+HWY_INLINE Float3 blurred_radiance(const CookedEnvironment& environment, const Float3& direction,
+                                   Float roughness) {
+  const Sight point = octahedral_point(direction);
+  const Float detail = roughness * splat(float{last_level});
+  const Float finer = hn::Min(hn::Floor(detail), splat(float{last_level - 1}));
+  const Float coarser_weight = (detail - finer) * splat(environment.scale);
+  const Float3 sum = add_level(environment, to_int(finer), point,
+                               splat(environment.scale) - coarser_weight, splat(Vec3(0)));
+  return add_level(environment, to_int(finer) + splat(1), point, coarser_weight, sum);
+}
+
+/// Irradiance over π.
+HWY_INLINE Float3 diffuse_radiance(const CookedEnvironment& environment, const Float3& normal) {
+  return add_level(environment, splat(last_level), octahedral_point(normal),
+                   splat(environment.scale), splat(Vec3(0)));
+}
+
+/// One bounce reflects F0 × scale + bias.
+struct Reflectance {
+  Float scale;
+  Float bias;
+};
+
+HWY_INLINE Float interpolated(const Square& square, Int top_left, Int top_right, Int bottom_left,
+                              Int bottom_right) {
+  const Int low = splat(0xffff);
+  return mix(mix(to_float(top_left & low), to_float(top_right & low), square.right),
+             mix(to_float(bottom_left & low), to_float(bottom_right & low), square.right),
+             square.lower) *
+         splat(1.0f / 0xffff);
+}
+
+HWY_INLINE Reflectance reflectance_at(const std::uint32_t* table, Float eye_cosine,
+                                      Float roughness) {
+  const Square square = square_at(eye_cosine, roughness, splat(0), splat(baked::reflectance_side));
+  const Int a = gather(table, square.top_left);
+  const Int b = gather(table, square.top_right);
+  const Int c = gather(table, square.bottom_left);
+  const Int d = gather(table, square.bottom_right);
+  return {interpolated(square, a, b, c, d),
+          interpolated(square, hn::ShiftRight<16>(a), hn::ShiftRight<16>(b), hn::ShiftRight<16>(c),
+                       hn::ShiftRight<16>(d))};
+}
+
+/// What is reflected after one bounce, and what after more.
+struct Bounces {
+  Float single;
+  Float multiple;
+};
+
+HWY_INLINE Bounces bounces_of(Float head_on, const Reflectance& reflectance) {
+  const Float one = splat(1.0f);
+  const Float single = hn::MulAdd(head_on, reflectance.scale, reflectance.bias);
+  const Float mean_fresnel = mix(hn::Min(head_on, one), one, splat(1.0f / 21));
+  const Float kept = (one - reflectance.scale - reflectance.bias) * mean_fresnel;
+  return {single, single * kept / (one - kept)};
+}
+
+/// One channel. Metal and dielectric each conserve energy, and so does any mixture of the two.
+HWY_INLINE Float reflected(Float base, Float metallic, const Reflectance& reflectance,
+                           const Bounces& coat, Float sharp, Float diffuse) {
+  const Bounces metal = bounces_of(base, reflectance);
+  const Float under_coat =
+      hn::MulAdd(base, splat(1.0f) - coat.single - coat.multiple, coat.multiple);
+  return hn::MulAdd(mix(coat.single, metal.single, metallic), sharp,
+                    mix(under_coat, metal.multiple, metallic) * diffuse);
+}
+
+HWY_INLINE Float arctangent(Float y, Float x) {
+  // atan(t) / t in t², from 0 to 1, to within 5e-6.
+  constexpr std::array<float, 6> fit = {0.99999552f,  -0.33298883f, 0.19558997f,
+                                        -0.12111113f, 0.057331796f, -0.013422478f};
+  const Float ratio =
+      hn::Min(hn::Abs(x), hn::Abs(y)) / (hn::Max(hn::Abs(x), hn::Abs(y)) + splat(1e-30f));
+  Float angle = ratio * polynomial(ratio * ratio, fit);
+  angle = hn::IfThenElse(hn::Abs(y) > hn::Abs(x), splat(pi_f / 2) - angle, angle);
+  return hn::CopySign(hn::IfThenElse(x < splat(0.0f), splat(pi_f) - angle, angle), y);
+}
+
+/// The inverse of `panorama_direction`. Columns wrap round, and rows stop at the poles.
+HWY_INLINE Square panorama_square(Size size, const Float3& direction) {
+  const Float ring = hn::Sqrt(direction.x * direction.x + direction.z * direction.z);
+  const Float u =
+      saturate(hn::MulAdd(arctangent(direction.z, direction.x), splat(0.5f / pi_f), splat(0.5f)));
+  const Float v = saturate(arctangent(ring, direction.y) * splat(1 / pi_f));
+  const Int width = splat(size.width);
+  const Float x = u * to_float(width) - splat(0.5f);
+  const Float y = v * to_float(splat(size.height)) - splat(0.5f);
+  const Int column = to_int(hn::Floor(x));
+  const Int left = column + (hn::BroadcastSignBit(column) & width);
+  const Int right = hn::IfThenZeroElse(column + splat(1) == width, column + splat(1));
+  const Int top = hn::Max(to_int(hn::Floor(y)), splat(0)) * width;
+  const Int bottom = hn::Min(to_int(hn::Floor(y)) + splat(1), splat(size.height - 1)) * width;
+  return {top + left,     top + right,      bottom + left,
+          bottom + right, x - hn::Floor(x), y - hn::Floor(y)};
+}
+
+}  // namespace
+
+void add_environment_light(const Setup& setup, Run run) {
+  const CookedEnvironment& environment = *setup.pass->environment;
+  const std::uint32_t* table = baked::reflectance_table().data();
+  for (Packet& packet : run) {
+    const Float3 to_eye = toward_eye(setup.lens, packet);
+    const Float eye_cosine = dot(packet.normal, to_eye);
+    // A rough lobe leans from the mirror direction toward the normal.
+    const Float alpha = packet.roughness * packet.roughness;
+    const Float3 lobe =
+        mix(packet.normal * (eye_cosine + eye_cosine) - to_eye, packet.normal, alpha * alpha);
+    const Float3 sharp =
+        blurred_radiance(environment, setup.world_from_view * lobe, packet.roughness);
+    const Float3 diffuse = diffuse_radiance(environment, setup.world_from_view * packet.normal);
+
+    const Reflectance reflectance = reflectance_at(table, eye_cosine, packet.roughness);
+    const Bounces coat = bounces_of(splat(dielectric_reflectance), reflectance);
+    const Float3 light = {
+        reflected(packet.base_color.x, packet.metallic, reflectance, coat, sharp.x, diffuse.x),
+        reflected(packet.base_color.y, packet.metallic, reflectance, coat, sharp.y, diffuse.y),
+        reflected(packet.base_color.z, packet.metallic, reflectance, coat, sharp.z, diffuse.z)};
+    packet.radiance = mul_add(light, all_three(packet.occlusion), packet.radiance);
+  }
+}
+
+void look_at_environment(const Tile& tile, const Fragments& fragments, Run run) {
+  const Setup& setup = *tile.setup;
+  const CookedEnvironment* environment = setup.pass->environment;
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    run[i].alpha = splat(1.0f);
+    run[i].radiance = splat(Vec3(0));
+    if (environment == nullptr) continue;
+    const Sight sight = sight_of(tile, fragments.places + i * lanes);
+    const Float3 ray =
+        setup.lens.is_orthographic ? splat(Vec3(0, 0, -1)) : Float3{sight.x, sight.y, splat(-1.0f)};
+    const Square square = panorama_square(environment->panorama_size, setup.world_from_view * ray);
+    run[i].radiance =
+        add_square(environment->texels.data(), square, splat(environment->scale), run[i].radiance);
+  }
+}
+
+}  // namespace spinney::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,241 @@
+// Finds each fragment's place on its triangle by meeting the pixel's ray with the triangle's plane
+// in view space. That needs no set-up, is the same for clipped triangles, and gives exact
+// derivatives: Burns and Hunt, "The Visibility Buffer", 2013.
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/interpolate.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/shade-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace spinney::cpu::HWY_NAMESPACE {
+namespace {
+
+/// A value at a triangle's first corner, and its change along the edges to the other two.
+template <class Value>
+struct Spread {
+  Value start;
+  Value first_edge;
+  Value second_edge;
+
+  HWY_INLINE void set(const Value& a, const Value& b, const Value& c) {
+    start = a;
+    first_edge = b - a;
+    second_edge = c - a;
+  }
+  [[nodiscard]] HWY_INLINE Value change(Float first, Float second) const {
+    return first_edge * first + second_edge * second;
+  }
+  [[nodiscard]] HWY_INLINE Value at(Float first, Float second) const {
+    return start + change(first, second);
+  }
+};
+
+/// Each lane's triangle. Positions are in view space, normals and tangents in the object's.
+struct Triangles {
+  Matrix view_from_object;
+  Matrix normal_matrix;
+  Float side;        ///< -1 for a back face.
+  Float handedness;  ///< Of the tangent frame.
+  Spread<Float3> position;
+  Spread<Float3> normal;
+  Spread<Float3> tangent;
+  std::array<Spread<Float>, 2> u;
+  std::array<Spread<Float>, 2> v;
+  Spread<Float3> color;
+  Spread<Float> alpha;
+};
+
+/// Where each lane's data is.
+struct Sources {
+  PerLane<const Object*> objects;
+  std::array<PerLane<std::uint32_t>, 3> vertices;
+
+  HWY_INLINE Sources(const Tile& tile, const CookedGeometry& geometry, const std::uint32_t* ids) {
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      const Slot& slot = tile.slots[ids[lane] >> slot_shift];
+      const std::size_t triangle =
+          geometry.source_triangles[slot.first_triangle + (ids[lane] & triangle_mask)];
+      objects[lane] = &slot.object;
+      for (std::size_t corner = 0; corner < 3; ++corner)
+        vertices[corner][lane] = geometry.indices[3 * triangle + corner];
+    }
+  }
+
+  template <class Element>
+  [[nodiscard]] HWY_INLINE std::array<Float4, 3> corners(std::span<const Element> array) const {
+    const Element* base = array.data();
+    return {load_rows([&](std::size_t lane) { return base + vertices[0][lane]; }),
+            load_rows([&](std::size_t lane) { return base + vertices[1][lane]; }),
+            load_rows([&](std::size_t lane) { return base + vertices[2][lane]; })};
+  }
+};
+
+/// The cofactors, which turn normals as the inverse transpose does but exist for a flattened object
+/// too.
+HWY_INLINE Matrix cofactors(const Matrix& matrix, Float sign) {
+  const Float3 signed_x = matrix.x.xyz * sign;
+  return {{cross(matrix.y.xyz, matrix.z.xyz) * sign, sign},
+          {cross(matrix.z.xyz, signed_x), sign},
+          {cross(signed_x, matrix.y.xyz), sign}};
+}
+
+/// For a geometry without tangents: each face's own, from the normal map's coordinates.
+HWY_INLINE void derive_tangent(const Spread<Float3>& local, std::size_t uv_set,
+                               Triangles& triangles) {
+  const Spread<Float>& u = triangles.u[uv_set];
+  const Spread<Float>& v = triangles.v[uv_set];
+  const Float sign =
+      hn::CopySign(splat(1.0f), u.first_edge * v.second_edge - u.second_edge * v.first_edge);
+  const Float3 tangent = normalize(local.change(v.second_edge, hn::Neg(v.first_edge)) * sign);
+  triangles.tangent.set(tangent, tangent, tangent);
+  triangles.handedness = triangles.handedness * hn::Neg(sign);
+}
+
+void load_triangles(const Tile& tile, const CookedGeometry& geometry, const Attributes& wanted,
+                    const std::uint32_t* ids, Triangles& triangles) {
+  const Sources sources(tile, geometry, ids);
+  Matrix& matrix = triangles.view_from_object;
+  matrix.x =
+      load_rows([&](std::size_t lane) { return &sources.objects[lane]->view_from_object[0]; });
+  matrix.y =
+      load_rows([&](std::size_t lane) { return &sources.objects[lane]->view_from_object[1]; });
+  matrix.z =
+      load_rows([&](std::size_t lane) { return &sources.objects[lane]->view_from_object[2]; });
+  const Float4 pivot = load_rows([&](std::size_t lane) { return &sources.objects[lane]->pivot; });
+  triangles.handedness = pivot.w;
+
+  const std::array<Float4, 3> positions = sources.corners(geometry.positions);
+  Spread<Float3> local;
+  local.set(positions[0].xyz, positions[1].xyz, positions[2].xyz);
+  triangles.position = {transform_point(matrix, local.start - pivot.xyz),
+                        transform_vector(matrix, local.first_edge),
+                        transform_vector(matrix, local.second_edge)};
+
+  for (std::size_t set = 0; set < 2; ++set) {
+    if (!wanted.uvs[set]) continue;
+    const Float4 zero = splat(Vec4(0));
+    const std::array<Float4, 3> uvs = geometry.uvs[set].empty()
+                                          ? std::array{zero, zero, zero}
+                                          : sources.corners(geometry.uvs[set]);
+    triangles.u[set].set(uvs[0].xyz.x, uvs[1].xyz.x, uvs[2].xyz.x);
+    triangles.v[set].set(uvs[0].xyz.y, uvs[1].xyz.y, uvs[2].xyz.y);
+  }
+  if (wanted.color) {
+    const std::array<Float4, 3> colors = sources.corners(geometry.colors);
+    triangles.color.set(colors[0].xyz, colors[1].xyz, colors[2].xyz);
+    triangles.alpha.set(colors[0].w, colors[1].w, colors[2].w);
+  }
+  if (!wanted.normal) return;
+  triangles.side = hn::IfThenElse(for_floats(hn::TestBit(load(ids), splat(back_bit))), splat(-1.0f),
+                                  splat(1.0f));
+  triangles.normal_matrix = cofactors(matrix, pivot.w * triangles.side);
+  const std::array<Float4, 3> normals = sources.corners(geometry.normals);
+  triangles.normal.set(normals[0].xyz, normals[1].xyz, normals[2].xyz);
+  if (wanted.tangent && geometry.tangents.empty()) {
+    derive_tangent(local, wanted.tangent_uv_set, triangles);
+  } else if (wanted.tangent) {
+    const std::array<Float4, 3> tangents = sources.corners(geometry.tangents);
+    triangles.tangent.set(tangents[0].xyz, tangents[1].xyz, tangents[2].xyz);
+    triangles.handedness = triangles.handedness * hn::CopySign(splat(1.0f), tangents[0].w);
+  }
+}
+
+/// How far along each edge a fragment is, and how that changes from one pixel to the next.
+struct Barycentrics {
+  Float first;
+  Float second;
+  Float first_dx;
+  Float second_dx;
+  Float first_dy;
+  Float second_dy;
+};
+
+HWY_INLINE Barycentrics meet(const Lens& lens, const Spread<Float3>& position, const Sight& sight) {
+  // Each point's x and y less the ray's at the same depth. Both are 0 at the fragment.
+  const Float lean_x = lens.is_orthographic ? splat(0.0f) : sight.x;
+  const Float lean_y = lens.is_orthographic ? splat(0.0f) : sight.y;
+  const Float start_x =
+      position.start.x + (lens.is_orthographic ? hn::Neg(sight.x) : lean_x * position.start.z);
+  const Float start_y =
+      position.start.y + (lens.is_orthographic ? hn::Neg(sight.y) : lean_y * position.start.z);
+  const Float first_x = position.first_edge.x + lean_x * position.first_edge.z;
+  const Float first_y = position.first_edge.y + lean_y * position.first_edge.z;
+  const Float second_x = position.second_edge.x + lean_x * position.second_edge.z;
+  const Float second_y = position.second_edge.y + lean_y * position.second_edge.z;
+  const Float inverse = splat(1.0f) / (first_x * second_y - second_x * first_y);
+
+  // A partly covered pixel's centre can lie outside the triangle, and without bound if that is seen
+  // edge on.
+  constexpr float farthest = 16;
+  const Float first =
+      clamp((second_x * start_y - start_x * second_y) * inverse, -farthest, farthest);
+  const Float second =
+      clamp((start_x * first_y - first_x * start_y) * inverse, -farthest, farthest);
+  const Float w = lens.is_orthographic ? splat(1.0f) : hn::Neg(position.at(first, second).z);
+  const Float per_x = w * inverse * splat(subpixels / lens.focal_x);
+  const Float per_y = w * inverse * splat(subpixels / lens.focal_y);
+  return {
+      first,          second, second_y * per_x, hn::Neg(first_y) * per_x, hn::Neg(second_x) * per_y,
+      first_x * per_y};
+}
+
+HWY_INLINE void set_frame(const Triangles& triangles, const Barycentrics& place, bool wants_tangent,
+                          Packet& packet) {
+  Float3 normal =
+      transform_vector(triangles.normal_matrix, triangles.normal.at(place.first, place.second));
+  const FloatMask has_none = dot(normal, normal) < splat(1e-36f);
+  if (HWY_UNLIKELY(any(has_none))) {
+    const Float3 face =
+        cross(normalize(triangles.position.first_edge), normalize(triangles.position.second_edge));
+    normal = select(has_none, face * triangles.normal_matrix.x.w, normal);
+  }
+  packet.normal = normalize(normal);
+  if (!wants_tangent) return;
+  const Float3 tangent =
+      transform_vector(triangles.view_from_object, triangles.tangent.at(place.first, place.second));
+  const Float3 front_tangent = normalize(tangent - packet.normal * dot(packet.normal, tangent));
+  packet.tangent = front_tangent * triangles.side;
+  packet.bitangent = cross(packet.normal, front_tangent) * triangles.handedness;
+}
+
+}  // namespace
+
+void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attributes& wanted,
+                 const Fragments& fragments, Run run) {
+  Triangles triangles{};
+  Int loaded_ids = splat(0);
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    // Within a large triangle, one load serves the whole run.
+    const std::uint32_t* ids = fragments.ids + i * lanes;
+    if (i == 0 || any(load(ids) != loaded_ids))
+      load_triangles(tile, geometry, wanted, ids, triangles);
+    loaded_ids = load(ids);
+
+    Packet& packet = run[i];
+    const Barycentrics place =
+        meet(tile.setup->lens, triangles.position, sight_of(tile, fragments.places + i * lanes));
+    packet.position = triangles.position.at(place.first, place.second);
+    for (std::size_t set = 0; set < 2; ++set) {
+      if (!wanted.uvs[set]) continue;
+      const Spread<Float>& u = triangles.u[set];
+      const Spread<Float>& v = triangles.v[set];
+      packet.uvs[set] = {
+          u.at(place.first, place.second),           v.at(place.first, place.second),
+          u.change(place.first_dx, place.second_dx), v.change(place.first_dx, place.second_dx),
+          u.change(place.first_dy, place.second_dy), v.change(place.first_dy, place.second_dy)};
+    }
+    packet.base_color = splat(Vec3(1));
+    packet.alpha = splat(1.0f);
+    if (wanted.color) {
+      const Float3 color = triangles.color.at(place.first, place.second);
+      packet.base_color = {saturate(color.x), saturate(color.y), saturate(color.z)};
+      packet.alpha = saturate(triangles.alpha.at(place.first, place.second));
+    }
+    if (wanted.normal) set_frame(triangles, place, wanted.tangent, packet);
+  }
+}
+
+}  // namespace spinney::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,69 @@
+// The steps that decide which triangle shows at each sample of a tile.
+
+#if defined(SPINNEY_CPU_RASTER_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SPINNEY_CPU_RASTER_INL
+#undef SPINNEY_CPU_RASTER_INL
+#else
+#define SPINNEY_CPU_RASTER_INL
+#endif
+
+#include "cpu/geometry-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace spinney::cpu::HWY_NAMESPACE {
+
+// Depth (depth.cpp).
+
+void clear_visibility(Tile& tile);
+
+/// Whether every sample in the rectangle already has something nearer.
+[[nodiscard]] bool is_hidden(Tile& tile, const ScreenBounds& bounds);
+
+/// Brings a block's entry in `Tile::farthest` up to date.
+void refresh_farthest(Tile& tile, std::size_t block);
+
+// Triangles. Those of an opaque program are written to the tile. Others only go through the depth
+// test, into the tile's queue. Both functions give a sample the same coverage and the same depth:
+// that of the farthest corner, plus the slopes times the way from it, but no nearer than any
+// corner.
+
+/// One triangle, a row of pixels at a time (raster.cpp).
+void rasterize_triangle(Tile& tile, const ScreenTriangle& triangle, std::uint32_t id, Phase phase);
+
+/// One triangle in each lane (raster_tiny.cpp). `first_id` is the slot's, with `numbers` added to
+/// it.
+void rasterize_tiny(Tile& tile, const TriangleLanes& triangles, Int numbers, IntMask active,
+                    std::uint32_t first_id, Facing facing, Phase phase);
+
+// Whole phases (visibility.cpp and blend.cpp).
+
+void rasterize_solid(Tile& tile, Phase phase);
+void blend_translucent(Tile& tile);
+
+/// A meshlet on the screen, less the triangles that cannot show in the tile.
+struct OpenMeshlet {
+  OpenMeshlet(Tile& tile, const Object& object, std::uint32_t index);
+
+  /// Empty if it turns out to face the wrong way.
+  [[nodiscard]] std::optional<ScreenTriangle> triangle(std::uint32_t number) const {
+    const MeshletTriangle& corners = triangles[number];
+    return ScreenTriangle::from(vertices[corners[0]], vertices[corners[1]], vertices[corners[2]],
+                                facing);
+  }
+
+  ScreenVertices& vertices;
+  std::span<const MeshletTriangle> triangles;
+  Facing facing;
+  TriangleList tiny;
+  TriangleList larger;
+  std::uint32_t first_id = 0;  ///< Of its slot, which it has only if any triangle is left.
+};
+
+[[nodiscard]] inline std::uint32_t with_side(std::uint32_t id, const ScreenTriangle& triangle) {
+  return id | (triangle.is_back ? back_bit : 0);
+}
+
+}  // namespace spinney::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,162 @@
+// Gathers shaded fragments into pixels, and writes those to the target. Samples are tone mapped
+// before they are averaged, so an edge against a bright surface is as smooth as any other.
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/resolve.cpp"
+#include <hwy/foreach_target.h>
+
+#include <bit>
+#include "core/srgb.hpp"
+#include "cpu/shade-inl.hpp"
+#include "cpu/tone-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace spinney::cpu::HWY_NAMESPACE {
+namespace {
+
+/// Rounds to a multiple of 2⁻²⁰. Sums of four such are exact, so they are the same in any order.
+HWY_INLINE Float on_grid(Float value) { return (value + splat(8.0f)) - splat(8.0f); }
+
+HWY_INLINE Float4 on_grid(const Float3& color, Float alpha) {
+  return {{on_grid(color.x), on_grid(color.y), on_grid(color.z)}, on_grid(alpha)};
+}
+
+HWY_INLINE Float covered_samples(Int place) {
+  const Int pairs = (hn::ShiftRight<coverage_shift>(place) & splat(5)) +
+                    (hn::ShiftRight<coverage_shift + 1>(place) & splat(5));
+  return to_float((pairs & splat(3)) + hn::ShiftRight<2>(pairs));
+}
+
+HWY_INLINE Float3 straightened(const Float4& premultiplied) {
+  return premultiplied.xyz * (splat(1.0f) / hn::Max(premultiplied.w, splat(1e-20f)));
+}
+
+/// The sum of some pixels' samples, tone mapped and premultiplied.
+HWY_INLINE Float4 sum_at(const Tile& tile, std::size_t pixel) {
+  if (!tile.blends) return load_rows(&tile.sums[pixel]);
+  Float4 total = splat(Vec4(0));
+  for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
+    const Float4 radiance = load_rows(&tile.radiances[sample * plane_stride + pixel]);
+    const Float4 shown =
+        on_grid(tone_mapped(*tile.setup->pass, straightened(radiance)) * radiance.w, radiance.w);
+    total = {total.xyz + shown.xyz, total.w + shown.w};
+  }
+  return total;
+}
+
+/// Eight-bit RGBA with straight alpha, from a premultiplied colour over the pass's background.
+HWY_INLINE Int encoded(const Float4& color, const Color* backdrop) {
+  const Float one = splat(1.0f);
+  const Float3 shown = backdrop != nullptr ? mul_add(splat(to_vector(*backdrop)),
+                                                     all_three(one - color.w), color.xyz)
+                                           : straightened(color);
+  const Int alpha = backdrop != nullptr ? splat(255) : to_int(color.w * splat(255.0f));
+  const Int channels = srgb_levels(saturate(shown.x)) |
+                       hn::ShiftLeft<8>(srgb_levels(saturate(shown.y))) |
+                       hn::ShiftLeft<16>(srgb_levels(saturate(shown.z)));
+  return hn::IfThenElseZero(alpha > splat(0), channels | hn::ShiftLeft<24>(alpha));
+}
+
+/// The tile's pixels, counted from the picture's corner.
+Rect pixels_of(const Tile& tile) { return tile.rect.pixels(one_sample[0]); }
+
+template <class Value>
+void fill(const Tile& tile, std::span<Value> picture, const Value& value) {
+  if (picture.empty()) return;
+  const Rect pixels = pixels_of(tile);
+  for (int y = pixels.top; y <= pixels.bottom; ++y) {
+    std::fill_n(&picture[tile.setup->pass->target.size.index(pixels.left, y)],
+                pixels.right - pixels.left + 1, value);
+  }
+}
+
+}  // namespace
+
+void clear_color(Tile& tile) {
+  const std::span<Vec4> cleared =
+      tile.blends ? std::span(tile.radiances).first(tile.setup->samples.size() * plane_stride)
+                  : std::span<Vec4>(tile.sums);
+  std::memset(static_cast<void*>(cleared.data()), 0, cleared.size_bytes());
+}
+
+void add_to_pixels(Tile& tile, const Fragments& fragments, Run run) {
+  std::array<Vec4, shading_run> colors;
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    const Float weight = covered_samples(load(fragments.places + i * lanes));
+    store_rows(
+        {on_grid(tone_mapped(*tile.setup->pass, run[i].radiance), weight).xyz * weight, weight},
+        &colors[i * lanes]);
+  }
+  for (std::size_t i = 0; i < fragments.count; ++i)
+    tile.sums[fragments.places[i] & pixel_mask] += Vec4(colors[i]);
+}
+
+void lay_over_samples(Tile& tile, const Fragments& fragments, Run run) {
+  constexpr float brightest = 1e30f;  // Anything finite, since it may be multiplied by 0.
+  std::array<Vec4, shading_run> colors;
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    const auto& [red, green, blue] = run[i].radiance;
+    const Float3 radiance = {clamp(red, 0, brightest), clamp(green, 0, brightest),
+                             clamp(blue, 0, brightest)};
+    store_rows({radiance * run[i].alpha, run[i].alpha}, &colors[i * lanes]);
+  }
+  for (std::size_t i = 0; i < fragments.count; ++i) {
+    const Vec4 color = colors[i];
+    for (unsigned samples = fragments.places[i] >> coverage_shift; samples != 0;
+         samples &= samples - 1) {
+      const auto sample = static_cast<std::size_t>(std::countr_zero(samples));
+      Vec4& behind = tile.radiances[sample * plane_stride + (fragments.places[i] & pixel_mask)];
+      behind = color + behind * (1 - color.a);
+    }
+  }
+}
+
+void resolve(Tile& tile) {
+  const Target& target = tile.setup->pass->target;
+  const Color* backdrop = std::get_if<Color>(&tile.setup->pass->background);
+  const Float share = splat(1 / static_cast<float>(target.samples));
+  const Rect pixels = pixels_of(tile);
+  const int width = pixels.right - pixels.left + 1;
+  for (int y = pixels.top; y <= pixels.bottom; ++y) {
+    std::array<std::uint32_t, tile_side> row;
+    for (int x = 0; x < width; x += int{lanes}) {
+      const Float4 total = sum_at(tile, pixel_at(x, y));
+      store(encoded({total.xyz * share, total.w * share}, backdrop), row.data() + x);
+    }
+    std::memcpy(static_cast<void*>(&target.color[target.size.index(pixels.left, y)]), row.data(),
+                static_cast<std::size_t>(width) * sizeof(Pixel));
+  }
+}
+
+void write_empty(const Tile& tile) {
+  const Pass& pass = *tile.setup->pass;
+  const Int background = encoded(splat(Vec4(0)), std::get_if<Color>(&pass.background));
+  fill(tile, pass.target.color, std::bit_cast<Pixel>(hn::GetLane(background)));
+  fill(tile, pass.target.depth, 0.0f);
+  fill(tile, pass.target.ids, 0u);
+  fill(tile, pass.target.normals, Vec3(0));
+}
+
+void write_surfaces(Tile& tile, const Fragments& fragments, Run run) {
+  const Setup& setup = *tile.setup;
+  const Target& target = setup.pass->target;
+  std::array<Vec4, shading_run> normals;
+  for (std::size_t i = 0; i < run.size(); ++i)
+    store_rows({setup.world_from_view * run[i].normal, splat(0.0f)}, &normals[i * lanes]);
+
+  const Rect pixels = pixels_of(tile);
+  for (std::size_t i = 0; i < fragments.count; ++i) {
+    const std::uint32_t pixel = fragments.places[i] & pixel_mask;
+    const int x = pixels.left + static_cast<int>((pixel >> 3 & 56) | (pixel & 7));
+    const int y = pixels.top + static_cast<int>((pixel >> 6 & 56) | (pixel >> 3 & 7));
+    if (x > pixels.right || y > pixels.bottom) continue;  // Whole rows of blocks are rasterized.
+    const Object& object = tile.slots[fragments.ids[i] >> slot_shift].object;
+    const std::size_t index = target.size.index(x, y);
+    target.depth[index] = setup.lens.is_orthographic ? -tile.depths[pixel] : 1 / tile.depths[pixel];
+    target.ids[index] = setup.draws[object.draw].placement->first_id + object.instance;
+    target.normals[index] = normals[i];
+  }
+}
+
+}  // namespace spinney::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

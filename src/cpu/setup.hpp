@@ -1,0 +1,109 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/parallel.hpp"
+#include "cpu/screen.hpp"
+#include "draw/draw_list.hpp"
+
+// A pass as the kernels want it: in view space and in floats. It is read-only once it is built.
+
+namespace spinney::cpu {
+
+/// An affine matrix, as three rows.
+using Rows = std::array<Vec4, 3>;
+
+/// How one of a material's maps is sampled.
+struct MapSetup {
+  const CookedTexture* texture = nullptr;
+  Sampler sampler;
+  std::size_t uv_set = 0;
+  bool is_transformed = false;
+  glm::mat3x2 transform{1};
+
+  /// Whether both read the same texels' places with the same weights.
+  [[nodiscard]] bool samples_like(const MapSetup& other) const {
+    return texture->levels[0].width == other.texture->levels[0].width &&
+           texture->levels[0].height == other.texture->levels[0].height &&
+           sampler == other.sampler && uv_set == other.uv_set && transform == other.transform;
+  }
+};
+
+/// What interpolation must work out.
+struct Attributes {
+  bool normal = false;
+  bool tangent = false;
+  bool color = false;
+  std::array<bool, 2> uvs{};
+  std::size_t tangent_uv_set = 0;
+};
+
+/// A batch's geometry and material: what is the same for all lanes of a packet.
+struct Program {
+  const CookedGeometry* geometry = nullptr;
+  const Material* material = nullptr;
+  MeshletRange meshlets;
+  Phase phase = opaque_phase;
+  Side side = Side::front;
+  float alpha_cutoff = 0;
+  std::array<MapSetup, map_slot_count> maps;
+  Attributes attributes;
+};
+
+/// A placement. The matrix applies after `pivot`, a point near the eye, has been subtracted. That
+/// keeps vertices and instances at map coordinates from losing their digits in the multiplication.
+struct Draw {
+  Rows view_from_local;
+  Vec3 pivot;
+  std::uint32_t program = 0;
+  const Placement* placement = nullptr;
+};
+
+/// One instance of a draw. Its matrix and pivot apply to the geometry's vertices.
+struct Object {
+  Rows view_from_object;
+  Vec3 pivot{0};
+  float handedness = 1;  ///< -1 if the matrix mirrors.
+  std::uint32_t draw = 0;
+  std::uint32_t instance = 0;
+};
+
+struct ViewLight {
+  DrawLight light;  ///< Its position and axis are in view space.
+  Rect rect;        ///< It lights nothing outside.
+};
+
+struct Setup {
+  const Pass* pass = nullptr;
+  bool culls = true;
+  Lens lens;
+  Rect picture;
+  int tile_columns = 0;
+  int tile_rows = 0;
+  std::span<const SamplePosition> samples;
+  glm::mat3 world_from_view{1};
+  std::vector<Program> programs;
+  std::vector<Draw> draws;  ///< In step with the pass's placements.
+  std::vector<ViewLight> lights;
+
+  /// Keeps its memory from one pass to the next.
+  void build(const Pass& source, Workers& workers);
+
+  [[nodiscard]] std::size_t tile_count() const { return Size{tile_columns, tile_rows}.area(); }
+  [[nodiscard]] const Program& program_of(std::uint32_t draw) const {
+    return programs[draws[draw].program];
+  }
+
+  [[nodiscard]] bool shows_environment() const {
+    return !pass->target.color.empty() &&
+           std::holds_alternative<EnvironmentBackground>(pass->background);
+  }
+
+  [[nodiscard]] Object object(std::uint32_t draw, std::uint32_t instance) const;
+  [[nodiscard]] Facing facing(const Object& object) const;
+};
+
+}  // namespace spinney::cpu

@@ -1,0 +1,139 @@
+// The steps from fragments to colour. Each is a short loop over a run's packets, so that the
+// processor overlaps one packet's cache misses and square roots with the next one's arithmetic.
+
+#if defined(SPINNEY_CPU_SHADE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SPINNEY_CPU_SHADE_INL
+#undef SPINNEY_CPU_SHADE_INL
+#else
+#define SPINNEY_CPU_SHADE_INL
+#endif
+
+#include "cpu/simd-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace spinney::cpu::HWY_NAMESPACE {
+
+/// Texture coordinates, and how much they change from one pixel to the next.
+struct Coordinates {
+  Float u;
+  Float v;
+  Float du_dx;
+  Float dv_dx;
+  Float du_dy;
+  Float dv_dy;
+};
+
+/// The texels that a filter reads: four from a mip level, or eight from two. The weights sum to 1.
+struct Footprint {
+  std::array<Int, 8> indices;
+  std::array<Float, 8> weights;
+  std::size_t count;
+};
+
+/// One fragment in each lane. Vectors are in view space, and point out of the side that shows.
+struct Packet {
+  Float3 position;
+  Float3 normal;
+  Float3 tangent;
+  Float3 bitangent;
+  std::array<Coordinates, 2> uvs;
+  Footprint footprint;
+
+  Float3 base_color;
+  Float alpha;
+  Float metallic;
+  Float roughness;
+  Float occlusion;
+  Float3 radiance;
+};
+
+using Run = std::span<Packet>;
+
+/// Room for one run.
+struct RunStorage {
+  std::array<Packet, shading_run / lanes> packets;
+
+  [[nodiscard]] Run for_fragments(const Fragments& fragments) {
+    return {packets.data(), (fragments.count + lanes - 1) / lanes};
+  }
+};
+
+/// The centres of fragments' pixels, as view-space x and y at a w of 1.
+struct Sight {
+  Float x;
+  Float y;
+};
+
+HWY_INLINE Sight sight_of(const Tile& tile, const std::uint32_t* places) {
+  const Lens& lens = tile.setup->lens;
+  const Int pixel = load(places);
+  const Int x = (hn::ShiftRight<3>(pixel) & splat(56)) | (pixel & splat(7));
+  const Int y = (hn::ShiftRight<6>(pixel) & splat(56)) | (hn::ShiftRight<3>(pixel) & splat(7));
+  const Float across =
+      to_float(hn::ShiftLeft<subpixel_bits>(x) + splat(tile.rect.left + subpixels / 2));
+  const Float down =
+      to_float(hn::ShiftLeft<subpixel_bits>(y) + splat(tile.rect.top + subpixels / 2));
+  return {(across - splat(lens.principal_x)) * splat(1 / lens.focal_x),
+          (down - splat(lens.principal_y)) * splat(1 / lens.focal_y)};
+}
+
+/// Sets the position and the wanted attributes, and puts the vertex colour, or white, into
+/// `base_color` and `alpha` (interpolate.cpp).
+void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attributes& wanted,
+                 const Fragments& fragments, Run run);
+
+// Textures (texturing.cpp).
+
+/// Multiplies `alpha` by the material's opacity and its base colour map's alpha. It gives the same
+/// bits on every instruction set, since masks decide coverage.
+void apply_opacity(const Program& program, Run run);
+
+/// Leaves the surface ready for lighting, with its emission in `radiance`.
+void apply_material(const Program& program, Run run);
+
+// Light (lighting.cpp and environment_light.cpp). These add to `radiance`.
+
+void add_light(const Lens& lens, const DrawLight& light, Run run);
+void add_environment_light(const Setup& setup, Run run);
+
+/// Sets `radiance` and `alpha` to the environment behind the fragments.
+void look_at_environment(const Tile& tile, const Fragments& fragments, Run run);
+
+HWY_INLINE Float3 toward_eye(const Lens& lens, const Packet& packet) {
+  return lens.is_orthographic ? splat(Vec3(0, 0, 1)) : normalize(packet.position * splat(-1.0f));
+}
+
+// Whole steps of a tile (shade.cpp). A null program is the environment.
+
+/// One bit for each fragment of a run, set if it passes its material's cutoff.
+[[nodiscard]] std::uint64_t test_alpha(const Tile& tile, const Program& program,
+                                       const Fragments& fragments);
+
+/// Shades each triangle that shows at a pixel once, whatever the number of its samples there.
+void shade_visible(Tile& tile);
+
+void shade_into_samples(Tile& tile, const Program* program, const Fragments& fragments);
+
+// Results (resolve.cpp).
+
+void clear_color(Tile& tile);
+
+/// Tone maps opaque fragments and adds them to their pixels' sums.
+void add_to_pixels(Tile& tile, const Fragments& fragments, Run run);
+
+/// Lays fragments over the radiance of the samples that they cover, in order.
+void lay_over_samples(Tile& tile, const Fragments& fragments, Run run);
+
+/// Writes the tile's colour to the target.
+void resolve(Tile& tile);
+
+/// Writes a tile that shows nothing but a transparent or one-coloured background, or no surface.
+void write_empty(const Tile& tile);
+
+/// Writes depth, ids and normals to the target.
+void write_surfaces(Tile& tile, const Fragments& fragments, Run run);
+
+}  // namespace spinney::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,125 @@
+// Turns what shows in a tile into fragments, and takes them through the steps of shading.
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/shade.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/shade-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace spinney::cpu::HWY_NAMESPACE {
+namespace {
+
+void shade_run(Tile& tile, const Program* program, const Fragments& fragments, Run run) {
+  if (program == nullptr) {
+    look_at_environment(tile, fragments, run);
+    return;
+  }
+  tile.counters[shaded_fragments] += fragments.count;
+  interpolate(tile, *program->geometry, program->attributes, fragments, run);
+  apply_material(*program, run);
+  const Setup& setup = *tile.setup;
+  if (program->material->shading == Shading::unlit || setup.pass->target.color.empty()) return;
+  for (const DrawLight* light : tile.lights) add_light(setup.lens, *light, run);
+  if (setup.pass->environment != nullptr) add_environment_light(setup, run);
+}
+
+using Output = void (*)(Tile&, const Fragments&, Run);
+
+void shade(Tile& tile, const Program* program, const Fragments& fragments, Output output) {
+  RunStorage storage;
+  for (std::size_t first = 0; first < fragments.count; first += shading_run) {
+    const Fragments part = fragments.part(first, shading_run);
+    const Run run = storage.for_fragments(part);
+    shade_run(tile, program, part, run);
+    output(tile, part, run);
+  }
+}
+
+/// Lists, for each pixel, the triangle at sample `Sample` unless an earlier sample has it too.
+template <std::size_t Samples, std::size_t Sample>
+std::size_t list_fragments(Tile& tile, Int unwanted_id, std::size_t count) {
+  std::uint32_t* ids = tile.visible.ids.data();
+  std::uint32_t* places = tile.visible.places.data();
+  for (std::size_t pixel = 0; pixel < tile_pixels; pixel += lanes) {
+    const Int id = load(&tile.ids[Sample * plane_stride + pixel]);
+    IntMask is_wanted = id != unwanted_id;
+    for (std::size_t earlier = 0; earlier < Sample; ++earlier) {
+      is_wanted = hn::AndNot(id == load(&tile.ids[earlier * plane_stride + pixel]), is_wanted);
+    }
+    if (!any(is_wanted)) continue;
+    Int place = splat(static_cast<int>(pixel | 1 << (coverage_shift + Sample))) + lane_numbers();
+    for (std::size_t later = Sample + 1; later < Samples; ++later) {
+      place = place | hn::IfThenElseZero(id == load(&tile.ids[later * plane_stride + pixel]),
+                                         splat(1 << (coverage_shift + later)));
+    }
+    pack(id, is_wanted, ids + count);
+    count += pack(place, is_wanted, places + count);
+  }
+  if constexpr (Sample + 1 < Samples)
+    return list_fragments<Samples, Sample + 1>(tile, unwanted_id, count);
+  return count;
+}
+
+/// Repeats the last fragment to the end of its vector.
+Fragments padded(FragmentList& list, std::size_t first, std::size_t end) {
+  for (std::size_t i = end; i < whole_vectors(end); ++i) {
+    list.ids[i] = list.ids[end - 1];
+    list.places[i] = list.places[end - 1];
+  }
+  return {&list.ids[first], &list.places[first], end - first};
+}
+
+}  // namespace
+
+std::uint64_t test_alpha(const Tile& tile, const Program& program, const Fragments& fragments) {
+  static_assert(shading_run == 64);
+  Attributes wanted{.color = program.attributes.color};
+  wanted.uvs[program.maps[base_color_slot].uv_set] =
+      program.maps[base_color_slot].texture != nullptr;
+  RunStorage storage;
+  const Run run = storage.for_fragments(fragments);
+  interpolate(tile, *program.geometry, wanted, fragments, run);
+  apply_opacity(program, run);
+  std::uint64_t passed = 0;
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    passed |= std::uint64_t{bits_of(for_ints(run[i].alpha >= splat(program.alpha_cutoff)))}
+              << (i * lanes);
+  }
+  return passed & ~std::uint64_t{0} >> (shading_run - fragments.count);
+}
+
+void shade_visible(Tile& tile) {
+  const Setup& setup = *tile.setup;
+  const bool shows_environment = setup.shows_environment();
+  const Int unwanted_id = splat(shows_environment ? -1 : 0);
+  tile.visible.grow_to(setup.samples.size() * tile_pixels + most_lanes);
+  const std::size_t count = setup.samples.size() == 1 ? list_fragments<1, 0>(tile, unwanted_id, 0)
+                                                      : list_fragments<4, 0>(tile, unwanted_id, 0);
+  if (count == 0) return;
+
+  Output output = tile.blends ? lay_over_samples : add_to_pixels;
+  if (setup.pass->target.color.empty()) output = write_surfaces;
+  const auto program_of = [&](std::size_t bucket) {
+    return bucket == 0 ? nullptr : &setup.programs[tile.bucket_programs[bucket]];
+  };
+  if (const std::size_t buckets = tile.bucket_programs.size();
+      buckets == (shows_environment ? 1 : 2)) {
+    shade(tile, program_of(buckets - 1), padded(tile.visible, 0, count), output);
+    return;
+  }
+  tile.sort_visible(count);
+  std::size_t first = 0;
+  for (std::size_t bucket = 0; bucket < tile.bucket_ends.size(); ++bucket) {
+    const std::size_t end = tile.bucket_ends[bucket];
+    if (end > first) shade(tile, program_of(bucket), padded(tile.sorted, first, end), output);
+    first = whole_vectors(end);
+  }
+}
+
+void shade_into_samples(Tile& tile, const Program* program, const Fragments& fragments) {
+  shade(tile, program, fragments, lay_over_samples);
+}
+
+}  // namespace spinney::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,293 @@
+// Filters a material's maps as Vulkan specifies, with the level of detail from the longer of a
+// pixel's two sides in the texture.
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/texturing.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/srgb.hpp"
+#include "cpu/shade-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace spinney::cpu::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE Coordinates transformed(const Coordinates& in, const glm::mat3x2& matrix) {
+  const Float u_by_u = splat(matrix[0].x);
+  const Float u_by_v = splat(matrix[1].x);
+  const Float v_by_u = splat(matrix[0].y);
+  const Float v_by_v = splat(matrix[1].y);
+  return {u_by_u * in.u + u_by_v * in.v + splat(matrix[2].x),
+          v_by_u * in.u + v_by_v * in.v + splat(matrix[2].y),
+          u_by_u * in.du_dx + u_by_v * in.dv_dx,
+          v_by_u * in.du_dx + v_by_v * in.dv_dx,
+          u_by_u * in.du_dy + u_by_v * in.dv_dy,
+          v_by_u * in.du_dy + v_by_v * in.dv_dy};
+}
+
+/// From 0, where texels are a pixel wide or wider, to `last`.
+HWY_INLINE Float level_of_detail(const Coordinates& at, const MipLevel& top, float last) {
+  const Float width = splat(static_cast<float>(top.width * top.width));
+  const Float height = splat(static_cast<float>(top.height * top.height));
+  const Float across = at.du_dx * at.du_dx * width + at.dv_dx * at.dv_dx * height;
+  const Float down = at.du_dy * at.du_dy * width + at.dv_dy * at.dv_dy * height;
+  const Float squared = clamp(hn::IfThenElse(across > down, across, down), 1, 0x1p40f);
+
+  // The exponent, and a parabola through the ends of log2 on the mantissa: within 0.004 of a level.
+  const Int bits = hn::BitCast(ints, squared);
+  const Float fraction = to_float(bits & splat(0x7fffff)) * splat(0x1p-23f);
+  const Float logarithm = to_float(hn::ShiftRight<23>(bits) - splat(127)) +
+                          fraction * (splat(1.3466f) - splat(0.3466f) * fraction);
+  return hn::Min(logarithm * splat(0.5f), splat(last));
+}
+
+/// Brings a coordinate into the range from 0 to 1, whatever it was.
+HWY_INLINE Float wrapped(Float coordinate, Wrap wrap) {
+  if (wrap == Wrap::repeat) return saturate(coordinate - hn::Floor(coordinate));
+  if (wrap == Wrap::clamp) return saturate(coordinate);
+  const Float half = coordinate * splat(0.5f);
+  return saturate(splat(1.0f) - hn::Abs(splat(1.0f) - (half - hn::Floor(half)) * splat(2.0f)));
+}
+
+/// Two neighbouring texels along one axis, and the second one's share.
+struct Pair {
+  Int first;
+  Int second;
+  Float share;
+};
+
+HWY_INLINE Pair pair_at(Float coordinate, Int size, Wrap wrap, FloatMask is_nearest) {
+  const Float position = coordinate * to_float(size) - splat(0.5f);
+  const Float floor = hn::Floor(position);
+  const Int first = to_int(floor);
+  const Int second = first + splat(1);
+  const Float share = position - floor;
+  const Float filtered =
+      hn::IfThenElse(is_nearest, hn::IfThenElseZero(share >= splat(0.5f), splat(1.0f)), share);
+  if (wrap == Wrap::repeat) {
+    return {first + (hn::BroadcastSignBit(first) & size),
+            hn::IfThenZeroElse(second == size, second), filtered};
+  }
+  return {hn::Max(first, splat(0)), hn::Min(second, size - splat(1)), filtered};
+}
+
+/// The lanes' form of `MipLevel`.
+struct LevelLanes {
+  Int first_texel;
+  Int width;
+  Int height;
+  Int pitch;
+
+  [[nodiscard]] static HWY_INLINE Int column(Int x) {
+    return hn::ShiftLeft<2>(x & splat(~3)) | (x & splat(3));
+  }
+  [[nodiscard]] HWY_INLINE Int row(Int y) const {
+    return first_texel + (y & splat(~3)) * pitch + hn::ShiftLeft<2>(y & splat(3));
+  }
+};
+
+HWY_INLINE LevelLanes level_lanes(const MipLevel* levels, Int level) {
+  if (is_uniform(level)) {
+    const MipLevel& only = levels[hn::GetLane(level)];
+    return {splat(only.first_texel), splat(only.width), splat(only.height), splat(only.pitch)};
+  }
+  PerLane<std::uint32_t> numbers;
+  store(level, numbers.data());
+  const Float4 row = load_rows([&](std::size_t lane) { return levels + numbers[lane]; });
+  return {hn::BitCast(ints, row.xyz.x), hn::BitCast(ints, row.xyz.y), hn::BitCast(ints, row.xyz.z),
+          hn::BitCast(ints, row.w)};
+}
+
+HWY_INLINE void add_level(const MapSetup& map, Int level, Float u, Float v, FloatMask is_nearest,
+                          Float weight, std::size_t first, Footprint& footprint) {
+  const LevelLanes layout = level_lanes(map.texture->levels.data(), level);
+  const Pair x = pair_at(u, layout.width, map.sampler.wrap_u, is_nearest);
+  const Pair y = pair_at(v, layout.height, map.sampler.wrap_v, is_nearest);
+  const Int left = LevelLanes::column(x.first);
+  const Int right = LevelLanes::column(x.second);
+  const Int top = layout.row(y.first);
+  const Int bottom = layout.row(y.second);
+  footprint.indices[first] = top + left;
+  footprint.indices[first + 1] = top + right;
+  footprint.indices[first + 2] = bottom + left;
+  footprint.indices[first + 3] = bottom + right;
+  const Float lower = weight * y.share;
+  const Float upper = weight - lower;
+  footprint.weights[first] = upper - upper * x.share;
+  footprint.weights[first + 1] = upper * x.share;
+  footprint.weights[first + 2] = lower - lower * x.share;
+  footprint.weights[first + 3] = lower * x.share;
+  footprint.count = first + 4;
+}
+
+void find_footprints(const MapSetup& map, Run run) {
+  const Sampler& sampler = map.sampler;
+  const auto last = static_cast<int>(map.texture->levels.size() - 1);
+  const FloatMask magnifies_nearest =
+      hn::FirstN(floats, sampler.magnify == Filter::nearest ? lanes : 0);
+  const FloatMask minifies_nearest =
+      hn::FirstN(floats, sampler.minify == Filter::nearest ? lanes : 0);
+  for (Packet& packet : run) {
+    const Coordinates at = map.is_transformed ? transformed(packet.uvs[map.uv_set], map.transform)
+                                              : packet.uvs[map.uv_set];
+    Float detail = level_of_detail(at, map.texture->levels[0], static_cast<float>(last));
+    const FloatMask is_minified = detail > splat(0.0f);
+    const FloatMask is_nearest =
+        hn::Or(hn::And(is_minified, minifies_nearest), hn::AndNot(is_minified, magnifies_nearest));
+    if (sampler.mips == MipFilter::none) detail = splat(0.0f);
+    if (sampler.mips == MipFilter::nearest) detail = to_float(to_int(detail));
+
+    const Float u = wrapped(at.u, sampler.wrap_u);
+    const Float v = wrapped(at.v, sampler.wrap_v);
+    const Float finer = hn::Floor(detail);
+    const Float share = detail - finer;
+    add_level(map, to_int(finer), u, v, is_nearest, splat(1.0f) - share, 0, packet.footprint);
+    if (any(share > splat(0.0f))) {
+      add_level(map, hn::Min(to_int(finer) + splat(1), splat(last)), u, v, is_nearest, share, 4,
+                packet.footprint);
+    }
+  }
+}
+
+template <bool IsColor>
+HWY_INLINE Float3 filter_channels(const std::uint32_t* texels, const Footprint& footprint) {
+  constexpr int bits = CookedTexture::channel_bits;
+  constexpr std::uint32_t mask = CookedTexture::channel_mask;
+  Float3 sum = splat(Vec3(0));
+  for (std::size_t i = 0; i < footprint.count; ++i) {
+    // Green is masked where it lies, and scaled down once at the end.
+    const Int texel = gather(texels, footprint.indices[i]);
+    const Float3 value = {to_float(texel & splat(mask)), to_float(texel & splat(mask << bits)),
+                          to_float(hn::ShiftRight<2 * bits>(texel))};
+    sum = mul_add(IsColor ? value * value : value, all_three(footprint.weights[i]), sum);
+  }
+  const Vec3 scale = Vec3(1, 1.0f / (1 << bits), 1) / CookedTexture::channel_one;
+  return sum * splat(IsColor ? scale * scale : scale);
+}
+
+HWY_INLINE Float3 filter(const CookedTexture& texture, const Footprint& footprint) {
+  return texture.space == ColorSpace::srgb
+             ? filter_channels<true>(texture.texels.data(), footprint)
+             : filter_channels<false>(texture.texels.data(), footprint);
+}
+
+HWY_INLINE Float filter_alpha(const CookedTexture& texture, const Footprint& footprint) {
+  const auto* words = reinterpret_cast<const std::uint32_t*>(texture.alphas.data());
+  Float sum = splat(0.0f);
+  for (std::size_t i = 0; i < footprint.count; ++i) {
+    const Int index = footprint.indices[i];
+    const Int alpha =
+        (gather(words, hn::ShiftRight<2>(index)) >> hn::ShiftLeft<3>(index & splat(3))) &
+        splat(255);
+    sum = sum + to_float(alpha) * footprint.weights[i];
+  }
+  // A hair too much, so that opaque texels give 1 however their weights were rounded.
+  return hn::Min(sum * splat(1.000002f / 255), splat(1.0f));
+}
+
+/// Finds footprints for one map after another. A material's maps mostly share one.
+class FootprintCache {
+ public:
+  FootprintCache(const Program& program, Run run) : program_(program), run_(run) {}
+
+  /// The map's texture, with the run's footprints set for it, or null if there is no such map.
+  const CookedTexture* select(MapSlot slot) {
+    const MapSetup& map = program_.maps[slot];
+    if (map.texture == nullptr) return nullptr;
+    if (current_ == nullptr || !map.samples_like(*current_)) find_footprints(map, run_);
+    current_ = &map;
+    return map.texture;
+  }
+
+ private:
+  const Program& program_;
+  Run run_;
+  const MapSetup* current_ = nullptr;
+};
+
+void apply_opacity(const Program& program, FootprintCache& footprints, Run run) {
+  for (Packet& packet : run) packet.alpha = packet.alpha * splat(program.material->opacity);
+  const CookedTexture* texture = program.maps[base_color_slot].texture;
+  if (texture == nullptr || texture->alphas.empty()) return;
+  footprints.select(base_color_slot);
+  for (Packet& packet : run) packet.alpha = packet.alpha * filter_alpha(*texture, packet.footprint);
+}
+
+void apply_base_color(const Program& program, FootprintCache& footprints, Run run) {
+  const Float3 factor = splat(to_vector(program.material->base_color));
+  const CookedTexture* texture = footprints.select(base_color_slot);
+  for (Packet& packet : run) {
+    packet.base_color = packet.base_color * factor;
+    if (texture != nullptr)
+      packet.base_color = packet.base_color * filter(*texture, packet.footprint);
+  }
+}
+
+void apply_metallic_roughness_occlusion(const Program& program, FootprintCache& footprints,
+                                        Run run) {
+  const Material& material = *program.material;
+  const CookedTexture* texture = footprints.select(metallic_roughness_slot);
+  // glTF's layout lets one picture hold all three.
+  const MapSetup& occlusion = program.maps[occlusion_slot];
+  const bool is_shared = texture != nullptr && occlusion.texture == texture &&
+                         occlusion.samples_like(program.maps[metallic_roughness_slot]);
+  const Float one = splat(1.0f);
+  const Float strength = splat(material.occlusion_strength);
+  for (Packet& packet : run) {
+    const Float3 value = texture != nullptr ? filter(*texture, packet.footprint) : all_three(one);
+    packet.occlusion = is_shared ? mix(one, value.x, strength) : one;
+    packet.roughness = clamp(value.y * splat(material.roughness), least_roughness, 1);
+    packet.metallic = value.z * splat(material.metallic);
+  }
+  if (is_shared || footprints.select(occlusion_slot) == nullptr) return;
+  for (Packet& packet : run)
+    packet.occlusion = mix(one, filter(*occlusion.texture, packet.footprint).x, strength);
+}
+
+void apply_normal_map(const Program& program, FootprintCache& footprints, Run run) {
+  const CookedTexture* texture = footprints.select(normal_slot);
+  if (texture == nullptr) return;
+  const Vec3 scale(program.material->normal_scale, program.material->normal_scale, 1);
+  for (Packet& packet : run) {
+    const Float3 tilt =
+        mul_add(filter(*texture, packet.footprint), splat(2.0f * scale), splat(-scale));
+    packet.normal =
+        normalize(mul_add(packet.tangent, all_three(tilt.x),
+                          mul_add(packet.bitangent, all_three(tilt.y), packet.normal * tilt.z)));
+  }
+}
+
+void apply_emission(const Program& program, FootprintCache& footprints, Run run) {
+  const Float3 factor =
+      splat(to_vector(program.material->emissive) * program.material->emissive_strength);
+  const CookedTexture* texture = footprints.select(emissive_slot);
+  for (Packet& packet : run)
+    packet.radiance = texture != nullptr ? factor * filter(*texture, packet.footprint) : factor;
+}
+
+}  // namespace
+
+void apply_opacity(const Program& program, Run run) {
+  FootprintCache footprints(program, run);
+  apply_opacity(program, footprints, run);
+}
+
+void apply_material(const Program& program, Run run) {
+  FootprintCache footprints(program, run);
+  if (program.phase == blended_phase) {
+    apply_opacity(program, footprints, run);
+  } else {
+    for (Packet& packet : run) packet.alpha = splat(1.0f);
+  }
+  apply_base_color(program, footprints, run);
+  if (program.material->shading == Shading::unlit) {
+    for (Packet& packet : run) packet.radiance = packet.base_color;
+    return;
+  }
+  apply_metallic_roughness_occlusion(program, footprints, run);
+  apply_normal_map(program, footprints, run);
+  apply_emission(program, footprints, run);
+}
+
+}  // namespace spinney::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

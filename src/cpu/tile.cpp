@@ -1,0 +1,83 @@
+#include "cpu/tile.hpp"
+
+#include <tuple>
+#include <utility>
+
+#include "core/fail.hpp"
+
+namespace spinney::cpu {
+
+bool Tile::begin(const Setup& pass_setup, std::size_t index, std::span<const Bins> all_bins) {
+  setup = &pass_setup;
+  const int left = static_cast<int>(index) % setup->tile_columns * tile_subpixels;
+  const int top = static_cast<int>(index) / setup->tile_columns * tile_subpixels;
+  rect =
+      Rect{left, top, left + tile_subpixels - 1, top + tile_subpixels - 1}.within(setup->picture);
+
+  for (std::vector<Entry>& list : entries) list.clear();
+  for (const Bins& bins : all_bins) {
+    bins.for_each_in(index, [&](const Item& item) {
+      entries[setup->program_of(item.draw).phase].push_back({-item.bounds.nearest, &item, &bins});
+    });
+  }
+  std::ranges::sort(entries[opaque_phase], {}, &Entry::order);
+  std::ranges::sort(entries[masked_phase], {}, &Entry::order);
+  std::ranges::sort(entries[blended_phase], {},
+                    [](const Entry& entry) { return entry.item->draw; });
+  blends = !entries[blended_phase].empty();
+
+  slots.assign(1, {});
+  bucket_programs.assign(1, 0);
+  program_buckets.resize(setup->programs.size());
+  queue.count = 0;
+  lights.clear();
+  for (const ViewLight& light : setup->lights) {
+    if (!light.rect.within(rect).empty()) lights.push_back(&light.light);
+  }
+  return std::ranges::any_of(entries, [](const std::vector<Entry>& list) { return !list.empty(); });
+}
+
+std::uint32_t Tile::add_slot(const Object& object, std::uint32_t first_triangle) {
+  if (slots.size() >> (32 - slot_shift) != 0)
+    fail("more than 2^24 meshlets overlap in one tile of the picture");
+  // The two tables point at each other, so entries left by earlier tiles need no clearing.
+  const std::uint32_t program = setup->draws[object.draw].program;
+  std::uint32_t& bucket = program_buckets[program];
+  if (bucket == 0 || bucket >= bucket_programs.size() || bucket_programs[bucket] != program) {
+    bucket = static_cast<std::uint32_t>(bucket_programs.size());
+    bucket_programs.push_back(program);
+  }
+  slots.push_back({object, first_triangle, bucket});
+  return static_cast<std::uint32_t>(slots.size() - 1) << slot_shift;
+}
+
+bool Tile::wins_tie(std::uint32_t id, std::uint32_t other) const {
+  if (other == 0) return false;  // The far plane is not part of the view.
+  const auto key = [&](std::uint32_t triangle) {
+    const Slot& slot = slots[triangle >> slot_shift];
+    const CookedGeometry& geometry = *setup->program_of(slot.object.draw).geometry;
+    return std::tuple(setup->draws[slot.object.draw].placement->rank, slot.object.instance,
+                      geometry.source_triangles[slot.first_triangle + (triangle & triangle_mask)],
+                      triangle & back_bit);
+  };
+  return key(id) > key(other);
+}
+
+void Tile::sort_visible(std::size_t count) {
+  const auto bucket_of = [&](std::size_t i) { return slots[visible.ids[i] >> slot_shift].bucket; };
+  bucket_ends.assign(bucket_programs.size(), 0);
+  for (std::size_t i = 0; i < count; ++i) ++bucket_ends[bucket_of(i)];
+  std::uint32_t start = 0;
+  for (std::uint32_t& entry : bucket_ends) {
+    const std::uint32_t size = std::exchange(entry, start);
+    start += static_cast<std::uint32_t>(whole_vectors(size));
+  }
+  sorted.grow_to(start);
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint32_t place = bucket_ends[bucket_of(i)]++;
+    sorted.ids[place] = visible.ids[i];
+    sorted.places[place] = visible.places[i];
+  }
+}
+
+}  // namespace spinney::cpu

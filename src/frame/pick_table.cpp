@@ -1,0 +1,39 @@
+#include "frame/pick_table.hpp"
+
+#include <limits>
+#include <utility>
+
+#include "assets/instance_block.hpp"
+#include "core/fail.hpp"
+#include "scene/scene_data.hpp"
+
+namespace spinney {
+
+void PickTable::build(const Scene& scene) {
+  const SceneData& data = SceneData::of(scene);
+  entries_.clear();
+  first_ids_.clear();
+  previous_of_entry_.clear();
+  last_of_node_.assign(scene.entity_count(), 0);
+  std::uint64_t next_id = 1;
+  for (std::uint32_t mesh = 0; mesh < data.meshes.size(); ++mesh) {
+    const Entity node = data.meshes[mesh].node;
+    const Instances* instances = data.instances.find(mesh);
+    const InstanceBlock* block = instances != nullptr ? &InstanceBlock::of(*instances) : nullptr;
+    std::uint32_t link = last_of_node_[node.index()];
+    while (link != 0 && entries_[link - 1].block != block) link = previous_of_entry_[link - 1];
+    if (link == 0) {
+      const auto count = static_cast<std::uint32_t>(instances != nullptr ? instances->count() : 1);
+      entries_.push_back({node, block, static_cast<std::uint32_t>(next_id), count});
+      link = static_cast<std::uint32_t>(entries_.size());
+      previous_of_entry_.push_back(std::exchange(last_of_node_[node.index()], link));
+      next_id += count;
+      if (next_id > std::numeric_limits<std::uint32_t>::max()) {
+        fail("{}: the scene has more than 2^32 objects and instances", data.describe_mesh(mesh));
+      }
+    }
+    first_ids_.push_back(entries_[link - 1].first_id);
+  }
+}
+
+}  // namespace spinney

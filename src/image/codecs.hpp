@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "core/bytes.hpp"
+#include "spinney/core/image.hpp"
+
+// Decoders throw the cause, without a file name. Encoders take a picture that has been checked.
+
+namespace spinney {
+
+[[nodiscard]] Image decode_png(Bytes bytes);
+[[nodiscard]] Image decode_jpeg(Bytes bytes);
+[[nodiscard]] Image decode_webp(Bytes bytes);
+[[nodiscard]] HdrImage decode_radiance(Bytes bytes);
+[[nodiscard]] HdrImage decode_exr(Bytes bytes);
+
+[[nodiscard]] std::vector<std::byte> encode_png(const Image& image);
+[[nodiscard]] std::vector<std::byte> encode_jpeg(const Image& image);
+[[nodiscard]] std::vector<std::byte> encode_webp(const Image& image);
+
+/// The pixels as the codec libraries take them.
+[[nodiscard]] inline unsigned char* channels_of(Image& image) {
+  return reinterpret_cast<unsigned char*>(image.pixels.data());
+}
+[[nodiscard]] inline const unsigned char* channels_of(const Image& image) {
+  return reinterpret_cast<const unsigned char*>(image.pixels.data());
+}
+
+}  // namespace spinney

@@ -1,0 +1,78 @@
+#include "spinney/image/image_files.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/fail.hpp"
+#include "core/limits.hpp"
+#include "core/mapped_file.hpp"
+#include "core/text.hpp"
+#include "image/codecs.hpp"
+#include "spinney/core/files.hpp"
+
+namespace spinney {
+namespace {
+
+using Decoder = Image (*)(Bytes);
+
+Decoder decoder_for(Bytes bytes) {
+  const std::string_view text = as_text(bytes);
+  if (text.empty()) fail("the picture is empty");
+  if (text.starts_with("\x89PNG")) return decode_png;
+  if (text.starts_with("\xff\xd8\xff")) return decode_jpeg;
+  if (text.size() >= 12 && text.starts_with("RIFF") && text.substr(8, 4) == "WEBP")
+    return decode_webp;
+  return nullptr;
+}
+
+HdrImage decode_hdr_image(Bytes bytes) {
+  if (as_text(bytes).starts_with("#?")) return decode_radiance(bytes);
+  if (as_text(bytes).starts_with("v/1\x01")) return decode_exr(bytes);
+  const Decoder decode = decoder_for(bytes);
+  if (decode == nullptr) fail("this is not an HDR, EXR, PNG, JPEG or WebP picture");
+  const Image image = decode(bytes);
+  HdrImage linear{image.size, std::vector<Color>(image.pixels.size())};
+  std::ranges::transform(image.pixels, linear.pixels.begin(),
+                         [](Pixel pixel) { return srgb(pixel.red, pixel.green, pixel.blue); });
+  return linear;
+}
+
+}  // namespace
+
+std::optional<ImageFormat> format_of(const std::filesystem::path& path) {
+  const std::string extension = to_lower(path.extension().string());
+  if (extension == ".png") return ImageFormat::png;
+  if (extension == ".jpg" || extension == ".jpeg") return ImageFormat::jpeg;
+  if (extension == ".webp") return ImageFormat::webp;
+  return std::nullopt;
+}
+
+std::vector<std::byte> encode_image(const Image& image, ImageFormat format) {
+  with_place("encode_image", [&] { limits::check_picture(image.size, image.pixels.size()); });
+  if (format == ImageFormat::jpeg) return encode_jpeg(image);
+  return format == ImageFormat::webp ? encode_webp(image) : encode_png(image);
+}
+
+void save_image(const std::filesystem::path& path, const Image& image) {
+  const std::optional<ImageFormat> format = format_of(path);
+  if (!format) fail("{}: the name must end in .png, .jpg or .webp", path.string());
+  const std::vector<std::byte> content =
+      with_place(path.string(), [&] { return encode_image(image, *format); });
+  write_files(std::array{FileToWrite{path, content}});
+}
+
+Image decode_image(std::span<const std::byte> bytes) {
+  const Decoder decode = decoder_for(bytes);
+  if (decode == nullptr) fail("this is not a PNG, JPEG or WebP picture");
+  return decode(bytes);
+}
+
+Image load_image(const std::filesystem::path& path) {
+  return with_place(path.string(), [&] { return decode_image(map_file(path).bytes); });
+}
+
+HdrImage load_hdr_image(const std::filesystem::path& path) {
+  return with_place(path.string(), [&] { return decode_hdr_image(map_file(path).bytes); });
+}
+
+}  // namespace spinney

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/mapped_file.hpp"
+#include "loaders/json.hpp"
+#include "loaders/uris.hpp"
+
+namespace spinney::gltf {
+
+using Warnings = std::vector<std::string>;
+
+/// A glTF document and its buffers. Any number of threads may read it.
+class File {
+ public:
+  /// Throws for a buffer that is shorter than it says. One that cannot be read at all is a warning
+  /// here, and an error for whoever needs it.
+  File(const Json& root, std::optional<Bytes> binary_chunk, UriReader uris, Warnings& warnings);
+
+  [[nodiscard]] const Json& root() const { return root_; }
+
+  /// The number `reference`, checked to be an index into the top-level array `list`.
+  [[nodiscard]] std::size_t index(const Json& reference, std::string_view list) const {
+    return reference.index_into(root_[list], list);
+  }
+
+  /// The element of the top-level array `list` that `reference` gives the index of.
+  [[nodiscard]] const Json& follow(const Json& reference, std::string_view list) const {
+    return root_[list].items()[index(reference, list)];
+  }
+
+  /// The bytes of an element of `bufferViews`.
+  [[nodiscard]] Bytes view_bytes(const Json& view) const;
+
+  [[nodiscard]] SharedBytes read_uri(const Json& uri, Warnings& warnings) const;
+
+ private:
+  struct Buffer {
+    SharedBytes content;
+    std::string failure;
+  };
+
+  [[nodiscard]] Buffer read_buffer(const Json& buffer, std::optional<Bytes> binary_chunk,
+                                   Warnings& warnings) const;
+
+  const Json& root_;
+  UriReader uris_;
+  std::vector<Buffer> buffers_;
+};
+
+}  // namespace spinney::gltf

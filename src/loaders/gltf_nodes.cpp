@@ -1,0 +1,178 @@
+#include <algorithm>
+
+#include "core/affine.hpp"
+#include "loaders/gltf_accessor.hpp"
+#include "loaders/gltf_parts.hpp"
+
+namespace spinney::gltf {
+namespace {
+
+using OptionalIndex = ModelData::OptionalIndex;
+
+/// The file's nodes as a forest.
+struct Hierarchy {
+  std::vector<OptionalIndex> parents;
+  std::vector<std::vector<std::size_t>> children;
+
+  /// Calls `visit` for the roots and all under them, each parent before its children.
+  template <class Visit>
+  void walk(const std::vector<std::size_t>& roots, const Visit& visit) const {
+    std::vector<std::size_t> stack(roots.rbegin(), roots.rend());
+    while (!stack.empty()) {
+      const std::size_t node = stack.back();
+      stack.pop_back();
+      visit(node);
+      stack.insert(stack.end(), children[node].rbegin(), children[node].rend());
+    }
+  }
+
+  [[nodiscard]] std::vector<std::size_t> roots() const {
+    std::vector<std::size_t> found;
+    for (std::size_t node = 0; node < parents.size(); ++node) {
+      if (!parents[node]) found.push_back(node);
+    }
+    return found;
+  }
+};
+
+Hierarchy read_hierarchy(const File& file) {
+  const std::span nodes = file.root()["nodes"].items();
+  Hierarchy hierarchy{std::vector<OptionalIndex>(nodes.size()),
+                      std::vector<std::vector<std::size_t>>(nodes.size())};
+  for (std::size_t node = 0; node < nodes.size(); ++node) {
+    for (const Json& reference : nodes[node]["children"].items()) {
+      const std::size_t child = file.index(reference, "nodes");
+      OptionalIndex& parent = hierarchy.parents[child];
+      if (parent == node) continue;  // Listed twice.
+      if (parent) nodes[child].fail("it has two parents, nodes[{}] and nodes[{}]", *parent, node);
+      parent = node;
+      hierarchy.children[node].push_back(child);
+    }
+  }
+
+  // With one parent each, whatever no root leads to hangs from a cycle.
+  std::vector<bool> reached(nodes.size());
+  hierarchy.walk(hierarchy.roots(), [&](std::size_t node) { reached[node] = true; });
+  if (const auto lost = std::find(reached.begin(), reached.end(), false); lost != reached.end()) {
+    nodes[static_cast<std::size_t>(lost - reached.begin())].fail(
+        "its parents form a cycle, in which a node is its own ancestor");
+  }
+  return hierarchy;
+}
+
+/// A scene may list a node twice, or beside one of its ancestors; it is still drawn once.
+std::vector<std::size_t> scene_roots(const File& file, const Hierarchy& hierarchy) {
+  const std::span scenes = file.root()["scenes"].items();
+  if (scenes.empty()) return hierarchy.roots();
+  const Json& scene =
+      file.root()["scene"] ? file.follow(file.root()["scene"], "scenes") : scenes[0];
+
+  std::vector<bool> listed(hierarchy.parents.size());
+  for (const Json& node : scene["nodes"].items()) listed[file.index(node, "nodes")] = true;
+  std::vector<bool> taken(listed.size());
+  hierarchy.walk(hierarchy.roots(), [&](std::size_t node) {
+    const OptionalIndex parent = hierarchy.parents[node];
+    taken[node] = parent && (listed[*parent] || taken[*parent]);
+  });
+  std::vector<std::size_t> roots;
+  for (const Json& node : scene["nodes"].items()) {
+    if (!taken[node.count()]) roots.push_back(node.count());
+    taken[node.count()] = true;
+  }
+  return roots;
+}
+
+/// All zeros is how some exporters leave a rotation that was never set.
+Quat to_rotation(const Vec4& xyzw) {
+  return xyzw == Vec4(0) ? Quat(1, 0, 0, 0) : Quat(xyzw.w, xyzw.x, xyzw.y, xyzw.z);
+}
+
+Decomposition read_transform(const Json& node) {
+  const Transform given = {node["translation"].vector_or(DVec3(0)),
+                           to_rotation(node["rotation"].vector_or(glm::dvec4(0))),
+                           node["scale"].vector_or(DVec3(1))};
+  glm::dmat4 matrix(1);
+  node["matrix"].read_numbers({&matrix[0][0], 16});
+  if (std::abs(matrix[0][3]) + std::abs(matrix[1][3]) + std::abs(matrix[2][3]) > 1e-5) {
+    node["matrix"].fail("its last row is not 0, 0, 0, 1: the numbers must run column by column");
+  }
+  // Some exporters write an identity matrix beside the translation, rotation and scale.
+  const Decomposition parts =
+      matrix == glm::dmat4(1) ? Decomposition{given, {}} : decompose(DAffine(matrix));
+  try {
+    check_transform(parts.outer);
+    if (parts.inner) check_transform(*parts.inner);
+  } catch (const Error& error) {
+    node.fail("{}", error.what());
+  }
+  return parts;
+}
+
+std::optional<Instances> read_instances(const File& file, const Json& node) {
+  const Json& attributes = node.extension("EXT_mesh_gpu_instancing")["attributes"];
+  OptionalIndex count;
+  const auto read = [&]<class Vector>(std::string_view name, Vector fill) -> std::vector<Vector> {
+    if (!attributes[name]) return {};
+    const Accessor accessor(file, attributes[name], Vector::length(), Vector::length());
+    if (count && count != accessor.count()) {
+      attributes[name].fail("its count is {}, but another attribute's is {}", accessor.count(),
+                            *count);
+    }
+    count = accessor.count();
+    return accessor.vectors({}, fill);
+  };
+  const std::vector<Vec3> translations = read("TRANSLATION", Vec3(0));
+  const std::vector<Vec4> rotations = read("ROTATION", Vec4(0));
+  const std::vector<Vec3> scales = read("SCALE", Vec3(1));
+  if (!count) return std::nullopt;
+
+  std::vector<Affine> matrices(*count);
+  for (std::size_t i = 0; i < matrices.size(); ++i) {
+    Transform transform;
+    if (!translations.empty()) transform.translation = translations[i];
+    if (!rotations.empty()) transform.rotation = to_rotation(rotations[i]);
+    if (!scales.empty()) transform.scale = scales[i];
+    matrices[i] = Affine(to_matrix(transform));
+  }
+  return with_place(attributes.place(), [&] { return Instances(std::move(matrices)); });
+}
+
+/// Returns the index of the model's node that children hang from.
+std::size_t add_node(const File& file, const Json& json, OptionalIndex parent, ModelData& model) {
+  const Decomposition parts = read_transform(json);
+  model.nodes.push_back({.name = json.name(), .transform = parts.outer, .parent = parent});
+  if (parts.inner) {
+    model.nodes.push_back(
+        {.name = json.name(), .transform = *parts.inner, .parent = model.nodes.size() - 1});
+  }
+  ModelData::Node& node = model.nodes.back();
+  if (json["mesh"]) {
+    node.mesh = file.index(json["mesh"], "meshes");
+    node.instances = read_instances(file, json);
+  }
+  if (json["camera"]) node.camera = file.index(json["camera"], "cameras");
+  if (const Json& light = json.extension("KHR_lights_punctual")["light"]) {
+    node.light = light.index_into(file.root().extension("KHR_lights_punctual")["lights"], "lights");
+  }
+  return model.nodes.size() - 1;
+}
+
+}  // namespace
+
+void read_nodes(const File& file, ModelData& model) {
+  const std::span nodes = file.root()["nodes"].items();
+  const Hierarchy hierarchy = read_hierarchy(file);
+  std::vector<OptionalIndex> added(nodes.size());
+  hierarchy.walk(scene_roots(file, hierarchy), [&](std::size_t node) {
+    const OptionalIndex parent = hierarchy.parents[node];
+    added[node] = add_node(file, nodes[node], parent ? added[*parent] : std::nullopt, model);
+  });
+
+  if (!nodes.empty()) return;
+  const std::span meshes = file.root()["meshes"].items();
+  for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
+    model.nodes.push_back({.name = meshes[mesh].name(), .mesh = mesh});
+  }
+}
+
+}  // namespace spinney::gltf

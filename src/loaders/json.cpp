@@ -1,0 +1,203 @@
+#include "loaders/json.hpp"
+
+#include <simdjson.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+namespace spinney {
+namespace {
+
+constexpr std::string_view blanks = " \t\r\n";
+
+std::size_t string_length(std::string_view text) {
+  std::size_t end = 1;
+  while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2u : 1u;
+  return std::min(end + 1, text.size());
+}
+
+/// Rewrites what exporters and people write and strict parsers refuse.
+std::string mended(std::string_view text) {
+  constexpr std::size_t longest_integer = 18;  // Digits that surely fit 64 bits.
+  std::string result;
+  while (!text.empty()) {
+    const std::size_t length =
+        text[0] == '"'
+            ? string_length(text)
+            : std::clamp<std::size_t>(text.find_first_of("\"{}[],: \t\r\n"), 1, text.size());
+    const std::string_view token = text.substr(0, length);
+    text.remove_prefix(length);
+    if (token == ",") {
+      const std::size_t next = text.find_first_not_of(blanks);
+      if (next != std::string_view::npos && (text[next] == '}' || text[next] == ']')) continue;
+    }
+    result += token == "NaN" || token == "Infinity" || token == "-Infinity" ? "null" : token;
+    if (length > longest_integer &&
+        token.find_first_not_of("-0123456789") == std::string_view::npos) {
+      result += ".0";
+    }
+  }
+  return result;
+}
+
+/// Whether the text stops inside an array or object.
+bool is_unfinished(std::string_view text) {
+  std::ptrdiff_t depth = 0;
+  while (!text.empty()) {
+    depth += int{text[0] == '{' || text[0] == '['} - int{text[0] == '}' || text[0] == ']'};
+    text.remove_prefix(text[0] == '"' ? string_length(text) : 1);
+  }
+  return depth > 0;
+}
+
+simdjson::dom::element parse(simdjson::dom::parser& parser, std::string_view text) {
+  simdjson::dom::element root;
+  if (parser.parse(text.data(), text.size()).get(root) == simdjson::SUCCESS) return root;
+  const simdjson::error_code error = parser.parse(mended(text)).get(root);
+  if (error == simdjson::SUCCESS) return root;
+  if (is_unfinished(text))
+    fail("the JSON is incomplete: it is truncated, or a bracket is not closed");
+  fail("this is not valid JSON: {}", simdjson::error_message(error));
+}
+
+}  // namespace
+
+/// simdjson's tape can only be walked. Copying it into a tree gives indexing and parents.
+struct JsonDocument::Storage {
+  simdjson::dom::parser parser;  // It owns the strings.
+  Json root;
+  std::vector<std::vector<Json>> families;
+
+  void copy(simdjson::dom::element element, Json& value) {
+    if (element.is_array() || element.is_object()) {
+      copy_children(element, value);
+    } else if (element.is_string()) {
+      value.type_ = Json::Type::text;
+      value.text_ = element.get_string().value_unsafe();
+    } else if (element.is_bool()) {
+      value.type_ = Json::Type::boolean;
+      value.number_ = element.get_bool().value_unsafe() ? 1 : 0;
+    } else if (element.is_number()) {
+      value.type_ = Json::Type::number;
+      value.number_ = element.get_double().value_unsafe();
+    }
+  }
+
+  void copy_children(simdjson::dom::element element, Json& value) {
+    std::vector<simdjson::dom::element> elements;
+    std::vector<Json> children;
+    if (element.is_array()) {
+      value.type_ = Json::Type::array;
+      const simdjson::dom::array array = element.get_array().value_unsafe();
+      for (const simdjson::dom::element item : array) elements.push_back(item);
+      children.resize(elements.size());
+    } else {
+      value.type_ = Json::Type::object;
+      const simdjson::dom::object object = element.get_object().value_unsafe();
+      for (const auto [key, member] : object) {
+        elements.push_back(member);
+        children.emplace_back().key_ = key;
+      }
+    }
+    for (std::size_t i = 0; i < children.size(); ++i) {
+      children[i].parent_ = &value;
+      copy(elements[i], children[i]);
+    }
+    value.children_ = children.data();
+    value.child_count_ = children.size();
+    families.push_back(std::move(children));
+  }
+};
+
+JsonDocument::JsonDocument(std::string_view text) : storage_(std::make_unique<Storage>()) {
+  storage_->copy(parse(storage_->parser, text), storage_->root);
+}
+
+JsonDocument::~JsonDocument() = default;
+
+const Json& JsonDocument::root() const { return storage_->root; }
+
+void Json::expect(Type type) const {
+  static constexpr std::array<std::string_view, 6> names = {
+      "null", "true or false", "a number", "a string", "an array", "an object"};
+  if (type_ != type) {
+    fail("expected {}, but found {}", names[static_cast<std::size_t>(type)],
+         names[static_cast<std::size_t>(type_)]);
+  }
+}
+
+const Json& Json::operator[](std::string_view key) const {
+  static constexpr Json absent;
+  // Some writers cannot tell an empty object from an empty array.
+  if (!*this || (type_ == Type::array && child_count_ == 0)) return absent;
+  expect(Type::object);
+  // Of a repeated key, the last counts, as in JavaScript.
+  for (std::size_t i = child_count_; i-- > 0;) {
+    if (children_[i].key_ == key) return children_[i];
+  }
+  return absent;
+}
+
+const Json& Json::required(std::string_view key) const {
+  const Json& member = (*this)[key];
+  if (!member) fail("\"{}\" is missing", key);
+  return member;
+}
+
+std::span<const Json> Json::items() const {
+  if (*this) expect(Type::array);
+  return {children_, child_count_};
+}
+
+double Json::number() const {
+  expect(Type::number);
+  return number_;
+}
+
+std::size_t Json::count() const {
+  constexpr double largest_exact = 0x1p53;
+  const double value = number();
+  if (value < 0 || value > largest_exact || value != std::floor(value)) {
+    fail("expected a whole number that is not negative, but found {}", value);
+  }
+  return static_cast<std::size_t>(value);
+}
+
+std::string_view Json::text() const {
+  expect(Type::text);
+  return text_;
+}
+
+bool Json::is_true() const {
+  if (*this && type_ != Type::number) expect(Type::boolean);
+  return number_ != 0;
+}
+
+void Json::read_numbers(std::span<double> values) const {
+  if (!*this) return;
+  if (items().size() != values.size()) {
+    fail("expected {} numbers, but found {}", values.size(), items().size());
+  }
+  std::ranges::transform(items(), values.begin(), &Json::number);
+}
+
+std::size_t Json::index_into(const Json& list, std::string_view nouns) const {
+  const std::size_t index = count();
+  if (index >= list.items().size()) {
+    fail("index {} is past the last of {} {}", index, list.items().size(), nouns);
+  }
+  return index;
+}
+
+std::string Json::name() const { return std::string((*this)["name"].text_); }
+
+std::string Json::place() const {
+  if (parent_ == nullptr) return {};
+  const std::string above = parent_->place();
+  if (parent_->type_ == Type::array) return fmt::format("{}[{}]", above, this - parent_->children_);
+  return fmt::format("{}{}{}", above, above.empty() ? "" : ".", key_);
+}
+
+}  // namespace spinney

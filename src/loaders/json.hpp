@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/fail.hpp"
+#include "spinney/core/math.hpp"
+
+namespace spinney {
+
+/// A JSON value that knows where it is, so that every complaint about it can say so. A missing
+/// member and `null` are both absent, and so are the members of an absent value. It lives as long
+/// as its `JsonDocument`.
+class Json {
+ public:
+  explicit operator bool() const { return type_ != Type::absent; }
+
+  /// A member of this object.
+  [[nodiscard]] const Json& operator[](std::string_view key) const;
+  [[nodiscard]] const Json& required(std::string_view key) const;
+  [[nodiscard]] const Json& extension(std::string_view name) const {
+    return (*this)["extensions"][name];
+  }
+
+  /// The elements of this array; none if it is absent.
+  [[nodiscard]] std::span<const Json> items() const;
+
+  // These throw for a value of another type, and without a fallback for an absent one.
+  [[nodiscard]] double number() const;
+  [[nodiscard]] double number_or(double fallback) const { return *this ? number() : fallback; }
+  [[nodiscard]] std::size_t count() const;  ///< A whole number, not negative.
+  [[nodiscard]] std::size_t count_or(std::size_t fallback) const {
+    return *this ? count() : fallback;
+  }
+  [[nodiscard]] std::string_view text() const;
+  [[nodiscard]] std::string_view text_or(std::string_view fallback) const {
+    return *this ? text() : fallback;
+  }
+  [[nodiscard]] bool is_true() const;
+
+  /// An array of exactly as many numbers as `values` holds. If it is absent, they stay.
+  void read_numbers(std::span<double> values) const;
+
+  template <glm::length_t Count>
+  [[nodiscard]] glm::vec<Count, double> vector_or(glm::vec<Count, double> fallback) const {
+    read_numbers({&fallback.x, Count});
+    return fallback;
+  }
+
+  /// This number, checked to be an index into the array `list`, whose elements are `nouns`.
+  [[nodiscard]] std::size_t index_into(const Json& list, std::string_view nouns) const;
+
+  /// The member `name`, or nothing: a name of the wrong type does no harm.
+  [[nodiscard]] std::string name() const;
+
+  /// As in `meshes[0].primitives[1]`.
+  [[nodiscard]] std::string place() const;
+
+  template <class... Arguments>
+  [[nodiscard]] std::string message(fmt::format_string<const Arguments&...> format,
+                                    const Arguments&... arguments) const {
+    return (parent_ != nullptr ? place() + ": " : "") + fmt::format(format, arguments...);
+  }
+
+  template <class... Arguments>
+  [[noreturn]] void fail(fmt::format_string<const Arguments&...> format,
+                         const Arguments&... arguments) const {
+    throw_error(message(format, arguments...));
+  }
+
+ private:
+  friend class JsonDocument;
+  enum class Type : std::uint8_t { absent, boolean, number, text, array, object };
+
+  void expect(Type type) const;
+
+  Type type_ = Type::absent;
+  const Json* parent_ = nullptr;
+  std::string_view key_;
+  std::string_view text_;
+  double number_ = 0;
+  const Json* children_ = nullptr;
+  std::size_t child_count_ = 0;
+};
+
+class JsonDocument {
+ public:
+  /// Takes UTF-8. Throws if it is not JSON, but forgives trailing commas and Python's NaN.
+  explicit JsonDocument(std::string_view text);
+  JsonDocument(const JsonDocument&) = delete;
+  JsonDocument& operator=(const JsonDocument&) = delete;
+  ~JsonDocument();
+
+  [[nodiscard]] const Json& root() const;
+
+ private:
+  struct Storage;
+  std::unique_ptr<Storage> storage_;
+};
+
+}  // namespace spinney

@@ -1,0 +1,43 @@
+#include "spinney/loaders/load_model.hpp"
+
+#include <set>
+
+#include "core/fail.hpp"
+#include "core/mapped_file.hpp"
+#include "core/parallel.hpp"
+#include "loaders/gltf.hpp"
+
+namespace spinney {
+namespace {
+
+/// Each warning once, as a line that names the file.
+std::vector<std::string> tidied(const std::vector<std::string>& warnings, std::string_view file) {
+  std::set<std::string_view> seen;
+  std::vector<std::string> lines;
+  for (const std::string& warning : warnings) {
+    if (seen.insert(warning).second)
+      lines.push_back(one_line(fmt::format("{}: {}", file, warning)));
+  }
+  return lines;
+}
+
+}  // namespace
+
+Model load_model(const ModelBytes& file, const LoadOptions& options) {
+  ModelData model;
+  Workers(options.threads).run([&] {
+    model =
+        with_place(file.name, [&] { return gltf::read_model(file.bytes, UriReader(file.folder)); });
+  });
+  if (model.geometries.empty()) model.warnings.emplace_back("there are no triangles to draw");
+  model.name = std::filesystem::path(file.name).stem().string();
+  model.warnings = tidied(model.warnings, file.name);
+  return ModelData::seal(std::move(model));
+}
+
+Model load_model(const std::filesystem::path& path, const LoadOptions& options) {
+  const SharedBytes content = with_place(path.string(), [&] { return map_file(path); });
+  return load_model(ModelBytes{content.bytes, path.string(), path.parent_path()}, options);
+}
+
+}  // namespace spinney

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include "spinney/core/math.hpp"
+
+namespace spinney {
+
+/// The nodes' transforms and parents, in columns by node index. It trusts its arguments. Nothing
+/// here recurses, so a chain of any depth is safe.
+class Hierarchy {
+ public:
+  static constexpr std::uint32_t no_node = std::numeric_limits<std::uint32_t>::max();
+
+  std::uint32_t add(const Transform& transform, std::uint32_t parent);
+  void set_transform(std::uint32_t node, const Transform& transform);
+  void set_parent(std::uint32_t node, std::uint32_t parent);
+
+  [[nodiscard]] const Transform& transform(std::uint32_t node) const { return transforms_[node]; }
+  [[nodiscard]] std::uint32_t parent(std::uint32_t node) const { return links_[node].parent; }
+  [[nodiscard]] std::vector<std::uint32_t> children(std::uint32_t node) const;
+  [[nodiscard]] bool is_within(std::uint32_t node, std::uint32_t ancestor) const;
+  [[nodiscard]] DAffine world_matrix(std::uint32_t node) const;
+
+  /// Costs nothing for nodes that have not moved.
+  void update();
+
+ private:
+  struct Links {
+    std::uint32_t parent = no_node;
+    std::uint32_t last_child = no_node;
+    std::uint32_t previous_sibling = no_node;
+    std::uint32_t next_sibling = no_node;
+  };
+
+  void mark_moved(std::uint32_t node);
+  void attach(std::uint32_t node, std::uint32_t parent);
+  void detach(std::uint32_t node);
+  [[nodiscard]] std::uint32_t highest_moved(std::uint32_t node) const;
+  [[nodiscard]] DAffine parent_matrix(std::uint32_t node) const;
+  void update_subtree(std::uint32_t root);
+
+  std::vector<Transform> transforms_;
+  std::vector<Links> links_;
+  std::vector<DAffine> world_matrices_;
+  std::vector<bool> has_moved_;
+  std::vector<std::uint32_t> moved_;
+};
+
+}  // namespace spinney

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace spinney {
+
+/// Components packed side by side, so that a sweep touches only owners that have one, with a table
+/// from an owner's index to its component: a sparse set.
+template <class Component>
+class Pool {
+ public:
+  void set(std::uint32_t owner, Component component) {
+    if (owner >= places_.size()) places_.resize(std::size_t{owner} + 1, absent);
+    if (places_[owner] != absent) {
+      components_[places_[owner]] = std::move(component);
+      return;
+    }
+    components_.push_back(std::move(component));
+    owners_.push_back(owner);
+    places_[owner] = static_cast<std::uint32_t>(owners_.size() - 1);
+  }
+
+  /// Null if the owner has none.
+  [[nodiscard]] const Component* find(std::uint32_t owner) const {
+    return owner < places_.size() && places_[owner] != absent ? &components_[places_[owner]]
+                                                              : nullptr;
+  }
+
+  /// These two run in step.
+  [[nodiscard]] std::span<const Component> components() const { return components_; }
+  [[nodiscard]] std::span<const std::uint32_t> owners() const { return owners_; }
+
+ private:
+  static constexpr std::uint32_t absent = std::numeric_limits<std::uint32_t>::max();
+
+  std::vector<Component> components_;
+  std::vector<std::uint32_t> owners_;
+  std::vector<std::uint32_t> places_;
+};
+
+}  // namespace spinney
