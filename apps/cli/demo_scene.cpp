@@ -60,14 +60,16 @@ std::vector<Vec3> spots(int count, int stream,
   return found;
 }
 
-/// Adds a ring-by-ring surface in flat facets, each in the colour of its centre.
+/// Adds a ring-by-ring surface in flat facets, each a little lighter or darker.
 void add_facets(GeometryData& data, int rings, int spokes,
                 const std::function<Vec3(int, int)>& corner,
                 const std::function<Vec3(const Vec3&)>& color_at) {
   const auto add = [&](const Vec3& a, const Vec3& b, const Vec3& c) {
     const float shade = 0.93f + 0.14f * scatter(static_cast<int>(data.positions.size()), 1);
-    data.positions.insert(data.positions.end(), {a, b, c});
-    data.colors.insert(data.colors.end(), 3, Vec4(color_at((a + b + c) / 3.0f) * shade, 1));
+    for (const Vec3& point : {a, b, c}) {
+      data.positions.push_back(point);
+      data.colors.emplace_back(color_at(point) * shade, 1);
+    }
   };
   for (int ring = 0; ring < rings; ++ring) {
     for (int spoke = 0; spoke < spokes; ++spoke) {
@@ -206,8 +208,8 @@ void build_demo_scene(Scene& scene, Assets& assets, bool with_lights) {
                  planted(spots(700, 40, is_dry)));
 
   const MaterialId water = assets.materials.add({.name = "water",
-                                                 .base_color = srgb(38, 140, 176),
-                                                 .opacity = 0.82f,
+                                                 .base_color = srgb(16, 124, 164),
+                                                 .opacity = 0.9f,
                                                  .roughness = 0.15f,
                                                  .alpha_mode = AlphaMode::blend});
   scene.add_mesh(mesh(

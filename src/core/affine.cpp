@@ -49,7 +49,9 @@ glm::dmat3 make_columns_perpendicular(glm::dmat3& linear, double tolerance) {
     const double second = glm::dot(linear[j], linear[j]);
     const double shared = glm::dot(linear[i], linear[j]);
     if (std::abs(shared) <= tolerance * std::sqrt(first * second)) continue;
-    const double angle = std::atan2(2 * shared, first - second) / 2;
+    // Of a singular matrix, one column shrinks to rounding noise, whose direction means nothing.
+    if (std::min(first, second) <= 1e-28 * std::max(first, second)) continue;
+    const double angle = std::atan(2 * shared / (first - second)) / 2;
     glm::dmat3 turn(1);
     turn[i][i] = turn[j][j] = std::cos(angle);
     turn[i][j] = std::sin(angle);

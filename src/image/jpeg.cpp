@@ -20,11 +20,17 @@ Codec own(tjhandle handle) {
 
 /// Cameras and editors leave stray bytes that libjpeg warns of and reads past. Data that ends early
 /// is only a warning to it too, but would leave the picture part grey.
-void check_decoding(const Codec& codec, int status) {
+void check_decoding(const Codec& codec, int status, bool lacks_end) {
   if (status == 0) return;
   const std::string_view message = tjGetErrorStr2(codec.get());
-  if (message.find("remature end") != std::string_view::npos) fail("the JPEG is truncated");
+  if (lacks_end || message.find("remature end") != std::string_view::npos)
+    fail("the JPEG is truncated");
   if (tjGetErrorCode(codec.get()) != TJERR_WARNING) fail("the JPEG is damaged: {}", message);
+}
+
+/// Whether the end marker follows the last scan. Neither marker can occur inside a scan's data.
+bool has_end_marker(std::string_view file) {
+  return file.find("\xff\xd9", file.rfind("\xff\xda")) != std::string_view::npos;
 }
 
 /// Print files store their inks inverted, so each channel is how much light is left.
@@ -54,6 +60,12 @@ Image over_white(Image image) {
 }  // namespace
 
 Image decode_jpeg(Bytes bytes) {
+  // Some writers leave out only the end marker. With one added, a whole picture gives no warning.
+  std::string completed;
+  if (!has_end_marker(as_text(bytes))) {
+    completed = std::string(as_text(bytes)) + "\xff\xd9";
+    bytes = as_bytes(completed);
+  }
   const Codec codec = own(tjInitDecompress());
   int width = 0;
   int height = 0;
@@ -62,14 +74,16 @@ Image decode_jpeg(Bytes bytes) {
   const int status = tjDecompressHeader3(codec.get(), as_unsigned(bytes), bytes.size(), &width,
                                          &height, &subsampling, &space);
   // TurboJPEG fails here for subsampling that it has no name for, yet decodes it.
-  if (width == 0) check_decoding(codec, status);
+  if (width == 0 || !completed.empty()) check_decoding(codec, status, !completed.empty());
   const Size size = limits::checked_picture_size(width, height);
 
   const bool is_for_print = space == TJCS_CMYK || space == TJCS_YCCK;
   Image image{size, std::vector<Pixel>(size.area())};
   check_decoding(
-      codec, tjDecompress2(codec.get(), as_unsigned(bytes), bytes.size(), channels_of(image), width,
-                           0, height, is_for_print ? TJPF_CMYK : TJPF_RGBA, TJFLAG_LIMITSCANS));
+      codec,
+      tjDecompress2(codec.get(), as_unsigned(bytes), bytes.size(), channels_of(image), width, 0,
+                    height, is_for_print ? TJPF_CMYK : TJPF_RGBA, TJFLAG_LIMITSCANS),
+      !completed.empty());
   if (is_for_print) convert_inks(image);
   return image;
 }

@@ -24,12 +24,13 @@ struct Softbox {
 // Placed for the default view, from 30 degrees round and 20 up: a key to its left, a weak fill to
 // its right, a panel overhead, and two rims behind, which light the model when it is seen from the
 // back.
-constexpr std::array<Softbox, 5> softboxes = {{
-    {-15_deg, 38_deg, {0.36f, 0.28f}, 5.2f},
-    {92_deg, 12_deg, {0.16f, 0.45f}, 1.5f},
-    {40_deg, 82_deg, {0.45f, 0.30f}, 1.2f},
+constexpr std::array<Softbox, 6> softboxes = {{
+    {-22_deg, 42_deg, {0.36f, 0.28f}, 4.0f},
+    {92_deg, 12_deg, {0.16f, 0.45f}, 0.9f},
+    {40_deg, 82_deg, {0.45f, 0.30f}, 1.0f},
     {165_deg, 32_deg, {0.30f, 0.22f}, 3.6f},
     {-98_deg, 14_deg, {0.11f, 0.50f}, 2.8f},
+    {-150_deg, 13_deg, {0.42f, 0.20f}, 0.55f},  // A lit backdrop, for glossy tops to mirror.
 }};
 
 float softbox_radiance(const Softbox& box, const Vec3& direction) {
@@ -46,7 +47,7 @@ float softbox_radiance(const Softbox& box, const Vec3& direction) {
 /// the flat faces of a metal box differ.
 float room_radiance(const Vec3& direction) {
   const float walls = 0.20f + 0.32f * glm::smoothstep(0.0f, 0.8f, direction.y);
-  const float floor = 0.36f + 0.13f * direction.z - 0.06f * direction.x + 0.12f * direction.y;
+  const float floor = 0.34f + 0.10f * direction.z - 0.10f * direction.x + 0.12f * direction.y;
   return glm::mix(floor, walls, glm::smoothstep(-0.10f, 0.0f, direction.y));
 }
 

@@ -1,0 +1,54 @@
+find_package(GTest 1.12 CONFIG REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+function(spinney_test_program target)
+  add_executable(${target} ${ARGN})
+  spinney_configure(${target})
+  # Tests take far longer to optimise than to run.
+  target_compile_options(${target} PRIVATE -O0)
+  target_include_directories(${target} PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${target} PRIVATE spinney::spinney fmt::fmt GTest::gmock_main)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+
+get_target_property(modules spinney SPINNEY_MODULES)
+set(patterns cli/*.cpp support/*.cpp)
+foreach(module IN LISTS modules)
+  list(APPEND patterns ${module}/*.cpp)
+endforeach()
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+spinney_test_program(spinney_tests ${sources})
+target_link_libraries(spinney_tests PRIVATE
+  rapidcheck PkgConfig::highway PkgConfig::spng PkgConfig::turbojpeg tinyexr::tinyexr)
+target_compile_definitions(spinney_tests PRIVATE
+  SPINNEY_PROGRAM="$<TARGET_FILE:spinney_cli>"
+  $<TARGET_PROPERTY:spinney_cpu,INTERFACE_COMPILE_DEFINITIONS>)
+add_dependencies(spinney_tests spinney_cli)
+
+# It replaces operator new, so it is a program of its own.
+spinney_test_program(spinney_allocation_tests allocation/steady_frame_test.cpp)
+
+add_subdirectory(compile_fail)
+
+# The include rule, and proof that it can fail.
+set(rules "")
+foreach(module IN LISTS modules)
+  get_target_property(visible spinney_${module} SPINNEY_VISIBLE_MODULES)
+  list(JOIN visible "+" visible)
+  list(APPEND rules ${module}=${visible})
+endforeach()
+list(JOIN rules "," rules)
+set(check_includes -DRULES=${rules} -P ${PROJECT_SOURCE_DIR}/cmake/include_rule.cmake)
+add_test(NAME IncludeRule.Holds
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} ${check_includes})
+
+function(include_rule_refuses name file header message)
+  set(root ${CMAKE_CURRENT_BINARY_DIR}/include_rule/${name})
+  file(CONFIGURE OUTPUT ${root}/${file} CONTENT "#include \"${header}\"\n")
+  add_test(NAME IncludeRule.Refuses${name} COMMAND ${CMAKE_COMMAND} -DROOT=${root} ${check_includes})
+  set_tests_properties(IncludeRule.Refuses${name} PROPERTIES PASS_REGULAR_EXPRESSION ${message})
+endfunction()
+include_rule_refuses(ARendererThatSeesTheScene src/cpu/a.cpp spinney/scene/scene.hpp "not stand on")
+include_rule_refuses(APrivateHeaderInAProgram apps/cli/a.cpp core/fail.hpp "is private")
+include_rule_refuses(ALibraryInAPublicHeader include/spinney/core/a.hpp fmt/core.h "public header")

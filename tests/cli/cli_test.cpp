@@ -1,0 +1,223 @@
+// Runs the real program.
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include "core/bytes.hpp"
+#include "loaders/json.hpp"
+#include "support/gltf_text.hpp"
+
+namespace spinney::test {
+namespace {
+
+struct Outcome {
+  int status;
+  std::string output;
+  std::string errors;
+};
+
+class Program : public testing::Test {
+ protected:
+  Program() {
+    GltfText file;
+    file.members["cameras"] = R"([{"name": "front", "perspective": {"yfov": 1, "znear": 0.1}}])";
+    file.members["extensions"] =
+        R"({"KHR_lights_punctual": {"lights": [{"type": "directional"}]}})";
+    file.members["nodes"] = R"([{"name": "a \"square\"\n", "mesh": 0},
+        {"name": "rig", "camera": 0, "translation": [0.5, 0.5, 4], "extensions": {"KHR_lights_punctual": {"light": 0}}}])";
+    file.members.erase("scenes");
+    folder.write("model.glb", file.glb());
+  }
+
+  [[nodiscard]] Outcome run(std::string_view arguments) const {
+    const std::string command = fmt::format("cd '{}' && '{}' >out 2>err {}", folder.path().string(),
+                                            SPINNEY_PROGRAM, arguments);
+    const int status = std::system(command.c_str());
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, folder.read("out"), folder.read("err")};
+  }
+
+  [[nodiscard]] Image draw(std::string_view options) const {
+    const Outcome outcome = run(fmt::format("render model.glb -o - --size 40x30 {}", options));
+    EXPECT_EQ(outcome.errors, "");
+    return decode_image(as_bytes(outcome.output));
+  }
+
+  [[nodiscard]] testing::AssertionResult refuses(std::string_view arguments, int status,
+                                                 std::string_view part) const {
+    const Outcome outcome = run(arguments);
+    if (outcome.status != status || !outcome.output.empty() ||
+        std::ranges::count(outcome.errors, '\n') != 1) {
+      return testing::AssertionFailure()
+             << arguments << " ended with " << outcome.status << ": " << outcome.errors;
+    }
+    return contains(outcome.errors, part);
+  }
+
+  /// The values of a .npy file whose header is as given.
+  template <class Value>
+  [[nodiscard]] Raster<Value> read_npy(std::string_view name, std::string_view header) const {
+    const std::string file = folder.read(name);
+    EXPECT_TRUE(file.starts_with(std::string("\x93NUMPY\1\0\x76\0", 10) + std::string(header)))
+        << file.substr(0, 128);
+    Raster<Value> raster{{40, 30}, std::vector<Value>(1200)};
+    EXPECT_EQ(file.size(), 128 + 1200 * sizeof(Value));
+    file.copy(reinterpret_cast<char*>(raster.pixels.data()), 1200 * sizeof(Value), 128);
+    return raster;
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(Program, RendersWhatTheLibraryDoesByDefault) {
+  const Outcome outcome =
+      run("render model.glb -o a.png --no-cache --cache-dir x --shadows off --backend cpu");
+  EXPECT_EQ(std::tuple(outcome.status, outcome.output, outcome.errors), std::tuple(0, "", ""));
+  Assets assets;
+  Scene scene;
+  instantiate(scene, assets, load_model(folder / "model.glb"));
+  EXPECT_EQ(largest_difference(load_image(folder / "a.png"), render(scene, assets)), 0);
+}
+
+TEST_F(Program, WritesTheFormatThatTheNameAsksFor) {
+  ASSERT_EQ(run("render model.glb -o a.JPG --size 8x8").status, 0);
+  ASSERT_EQ(run("demo -o a.webp --size 64x36").status, 0);
+  EXPECT_TRUE(folder.read("a.JPG").starts_with("\xff\xd8"));
+  EXPECT_TRUE(folder.read("a.webp").starts_with("RIFF"));
+  EXPECT_EQ(load_image(folder / "a.webp").at(32, 20).alpha, 255);
+}
+
+TEST_F(Program, TakesOneCameraInEverySpelling) {
+  const Image expected = draw("--camera 0");
+  ASSERT_GT(expected.at(20, 15).alpha, 0);
+  for (const char* spelling :
+       {"--camera front", "--camera rig", "--eye 0.5,0.5,4 --target 0.5,0.5,-1 --fov 57.29578",
+        "--eye='(0.5, 0.5, 4)' --fov=57.29578",
+        "--intrinsics 27.457316,27.457316,19.5,14.5 --pose 1,0,0,-0.5,0,-1,0,0.5,0,0,-1,4",
+        "--intrinsics 27.457316,0,19.5,0,27.457316,14.5,0,0,1 --pose -3.14159265,0,0,-0.5,0.5,4"}) {
+    EXPECT_LE(largest_difference(draw(spelling), expected), 1) << spelling;
+  }
+  EXPECT_EQ(draw("--eye -1,2,3"), draw("--eye=-1,2,3"));
+  EXPECT_EQ(draw("--orbit 180,0").at(20, 15).alpha, 0);
+}
+
+TEST_F(Program, ObeysItsLightAndPictureOptions) {
+  const auto center = [&](const std::string& options) {
+    return draw("--orbit 0,0 --tone-map none " + options).at(20, 15);
+  };
+  const Pixel own_light = center("--environment none");
+  EXPECT_TRUE(is_near(own_light, shown(Vec3(0.0796f))));  // GGX's 1 / 4π, for glTF's default metal.
+  EXPECT_EQ(center("--environment none --lights off"), shown(Vec3(0)));
+  EXPECT_EQ(center("--environment none --lights off --sun 0,0,4 --exposure 0.25"), own_light);
+  folder.write("sky.png", png_of({{1, 1}, {{50, 100, 150, 255}}}));
+  EXPECT_TRUE(is_near(center("--environment sky.png --lights off"), {50, 100, 150, 255}));
+  EXPECT_TRUE(
+      is_near(draw("--environment sky.png --background environment --tone-map none").at(0, 0),
+              {50, 100, 150, 255}));
+  EXPECT_EQ(draw("--background '#4080c0'").at(0, 0), (Pixel{0x40, 0x80, 0xc0, 255}));
+  EXPECT_TRUE(std::ranges::all_of(draw("--samples 1").pixels,
+                                  [](Pixel pixel) { return pixel.alpha % 255 == 0; }));
+}
+
+TEST_F(Program, WritesDepthIdsNormalsAndTheirCamera) {
+  ASSERT_EQ(run("render model.glb --size 40x30 --camera 0 --depth d.npy --ids i.npy --normals "
+                "n.npy --meta m.json")
+                .status,
+            0);
+  EXPECT_FLOAT_EQ(
+      read_npy<float>("d.npy", "{'descr': '<f4', 'fortran_order': False, 'shape': (30, 40), }")
+          .at(20, 15),
+      4);
+  EXPECT_EQ(read_npy<std::uint32_t>("i.npy",
+                                    "{'descr': '<u4', 'fortran_order': False, 'shape': (30, 40), }")
+                .at(20, 15),
+            1u);
+  EXPECT_TRUE(is_near(
+      read_npy<Vec3>("n.npy", "{'descr': '<f4', 'fortran_order': False, 'shape': (30, 40, 3), }")
+          .at(20, 15),
+      {0, 0, 1}));
+  const JsonDocument meta(folder.read("m.json"));
+  const Json& camera = meta.root()["camera"];
+  EXPECT_TRUE(is_near(camera["K"].items()[0].vector_or(DVec3(0)), {15 / std::tan(0.5), 0, 19.5}));
+  EXPECT_TRUE(is_near(camera["R"].items()[1].vector_or(DVec3(0)), {0, -1, 0}));
+  EXPECT_TRUE(is_near(camera["t"].vector_or(DVec3(0)), {-0.5, 0.5, 4}));
+  ASSERT_EQ(meta.root()["objects"].items().size(), 1u);
+  EXPECT_EQ(meta.root()["objects"].items()[0]["node"].text(), "a \"square\"\n");
+}
+
+TEST_F(Program, DescribesAModelAsJsonOrAsATable) {
+  const JsonDocument document(run("info model.glb --json").output);
+  const Json& info = document.root();
+  EXPECT_EQ(info["triangles"].count(), 2u);
+  EXPECT_EQ(info["bounds"]["max"].vector_or(DVec3(9)), DVec3(1, 1, 0));
+  EXPECT_EQ(info["lights"].count(), 1u);
+  EXPECT_EQ(info["cameras"].items()[0].name(), "front");
+  for (const char* key :
+       {"materials", "textures", "animations", "from_cache", "load_ms", "warnings"})
+    EXPECT_TRUE(info[key]) << key;
+  EXPECT_TRUE(contains(run("info model.glb").output, "triangles   2\n"));
+}
+
+TEST_F(Program, WarnsOnStandardErrorAndKeepsItsJsonValid) {
+  GltfText file;
+  file.set_image(R"("uri": "gone.png")");
+  folder.write("caf\xe9.gltf", file.text());
+  const Outcome outcome = run("info 'caf\xe9.gltf' --json");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_TRUE(contains(outcome.errors, "gone.png"));
+  EXPECT_TRUE(contains(JsonDocument(outcome.output).root()["warnings"].items()[0].text(),
+                       "caf\ufffd.gltf"));
+}
+
+TEST_F(Program, BenchSavesTheUntimedFrame) {
+  const JsonDocument report(
+      run("bench model.glb --frames 3 --json --size 40x30 -o a.png --threads 3").output);
+  for (const char* key : {"median_ms", "min_ms", "first_frame_ms", "load_ms", "peak_mib"})
+    EXPECT_GT(report.root()[key].number(), 0) << key;
+  EXPECT_LE(report.root()["min_ms"].number(), report.root()["median_ms"].number());
+  EXPECT_EQ(load_image(folder / "a.png"), draw(""));
+}
+
+TEST_F(Program, PrintsHelpWithExamplesAndItsVersion) {
+  EXPECT_TRUE(contains(run("--help").output, "spinney render model.glb -o out.png"));
+  EXPECT_TRUE(contains(run("render --help").output, "--orbit"));
+  EXPECT_EQ(run("--version").output, fmt::format("spinney {}\n", version()));
+}
+
+TEST_F(Program, FailsWithOneLineAndLeavesOutputsAlone) {
+  folder.write("kept.png", "old");
+  folder.write("cut.glb", folder.read("model.glb").substr(0, 200));
+  EXPECT_TRUE(refuses("render cut.glb -o kept.png", 1, "cut.glb: the file is truncated"));
+  EXPECT_TRUE(refuses("info none.glb --json", 1, "none.glb: cannot be opened"));
+  EXPECT_TRUE(refuses("render model.glb -o kept.png --camera side", 1, "the file has 0 \"front\""));
+  EXPECT_TRUE(refuses("render model.glb -o kept.png --environment none.hdr", 1, "none.hdr"));
+  EXPECT_TRUE(refuses("render model.glb -o kept.png --size 8x8 --ids a.npy --depth none/d.npy", 1,
+                      "none/d.npy"));
+  EXPECT_TRUE(refuses("render model.glb -o kept.png --backend vulkan", 1, "Vulkan"));
+  EXPECT_TRUE(refuses("info model.glb >/dev/full", 1, "standard output"));
+  EXPECT_EQ(folder.read("kept.png"), "old");
+  EXPECT_EQ(folder.entry_count(), 5u);
+}
+
+TEST_F(Program, ExplainsWrongUsageWithStatusTwo) {
+  EXPECT_TRUE(refuses("", 2, "expected render"));
+  EXPECT_TRUE(refuses("model.glb", 2, "but got \"model.glb\""));
+  EXPECT_TRUE(refuses("render model.glb", 2, "-o out.png"));
+  EXPECT_TRUE(refuses("render -o a.png", 2, "MODEL"));
+  for (const auto& [options, part] : {std::pair("--size 100", "--size: expected WIDTHxHEIGHT"),
+                                      {"--samples 2", "1 or 4"},
+                                      {"--eye 1,2", "X,Y,Z"},
+                                      {"--fov nan", "--fov"},
+                                      {"--background red", "#rrggbb"},
+                                      {"--threads 0", "--threads"},
+                                      {"--orbit 0,0 --camera 0", "only one of"},
+                                      {"--target 0,0,0", "needs --eye"},
+                                      {"--pose 2,0,0,0,0,1,0,0,0,0,1,0", "a rotation"},
+                                      {"--meta ./model.glb", "named twice"},
+                                      {"-o a.tiff", ".webp"},
+                                      {"--frobnicate", "--frobnicate"}}) {
+    EXPECT_TRUE(refuses(fmt::format("render model.glb -o a.png {}", options), 2, part));
+  }
+}
+
+}  // namespace
+}  // namespace spinney::test

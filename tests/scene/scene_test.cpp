@@ -1,0 +1,136 @@
+#include "core/affine.hpp"
+#include "support/gltf_text.hpp"
+#include "support/stage.hpp"
+
+namespace spinney::test {
+namespace {
+
+TEST(Scene, KeepsNamesTransformsAndChildrenInOrder) {
+  Scene scene;
+  const Entity root = scene.create("root", {.translation = {1, 2, 3}});
+  const Entity first = scene.create("first", {}, root);
+  const Entity second = scene.create(scene.name(first), scene.transform(root), root);
+  EXPECT_EQ(scene.name(second), "first");
+  scene.set_name(second, "second");
+  EXPECT_EQ(scene.name(second), "second");
+  EXPECT_EQ(scene.world_matrix(second)[3], DVec3(2, 4, 6));
+  EXPECT_EQ(scene.children(root), (std::vector{first, second}));
+  EXPECT_EQ(scene.parent(first), root);
+  EXPECT_FALSE(scene.parent(root));
+  EXPECT_EQ(scene.entity_count(), 3u);
+}
+
+TEST(Scene, WorldMatricesFollowAnyMovesAndReparenting) {
+  Random random(1);
+  Scene scene;
+  std::vector<Entity> nodes = {scene.create()};
+  const auto any_node = [&] {
+    return nodes[static_cast<std::size_t>(random.below(static_cast<int>(nodes.size())))];
+  };
+  const auto any_transform = [&] {
+    return Transform{random.in_cube(2), random.rotation(), Vec3(1) + random.in_cube(0.2f)};
+  };
+  for (int step = 0; step < 1500; ++step) {
+    const Entity node = any_node();
+    const Entity other = any_node();
+    Entity above = other;
+    while (above && above != node) above = scene.parent(above);
+    switch (random.below(6)) {
+      case 0: nodes.push_back(scene.create({}, any_transform(), node)); break;
+      case 1: scene.set_transform(node, any_transform()); break;
+      case 2: scene.set_parent(node, above ? Entity() : other); break;
+      case 3: scene.update(); break;
+      default: break;
+    }
+    const Entity checked = any_node();
+    DVec3 expected(1, 2, 3);
+    for (Entity at = checked; at; at = scene.parent(at))
+      expected = transform_point(to_matrix(scene.transform(at)), expected);
+    ASSERT_TRUE(is_near(transform_point(scene.world_matrix(checked), {1, 2, 3}), expected, 1e-9))
+        << step;
+    for (const Entity child : scene.children(checked)) ASSERT_EQ(scene.parent(child), checked);
+  }
+}
+
+TEST(Scene, RefusesMisuseAndChangesNothing) {
+  Scene scene;
+  const Entity parent = scene.create();
+  const Entity child = scene.create({}, {}, parent);
+  const Entity foreign = Scene().create();
+  EXPECT_ERROR(scene.set_parent(parent, child), "cycle");
+  EXPECT_ERROR(scene.set_parent(child, child), "cycle");
+  EXPECT_ERROR(scene.transform(foreign), "Scene::transform: entity 0 is unknown");
+  EXPECT_ERROR(scene.create({}, {}, foreign), "Scene::create");
+  EXPECT_ERROR(scene.add_mesh({}), "Scene::add_mesh: the entity id is empty");
+  EXPECT_ERROR(scene.set_transform(child, {.translation = {NAN, 0, 0}}),
+               "translation is not finite");
+  EXPECT_ERROR(scene.set_camera(child, {Perspective{180_deg}}), "field of view is 180");
+  EXPECT_ERROR(scene.set_camera(child, {.near_plane = 2_m, .far_plane = 1_m}), "far plane");
+  EXPECT_ERROR(scene.set_light(child, {.intensity = -1}), "intensity is -1");
+  EXPECT_EQ(scene.entity_count(), 2u);
+  EXPECT_EQ(scene.parent(child), parent);
+  EXPECT_TRUE(scene.meshes().empty());
+  EXPECT_EQ(scene.camera(child), nullptr);
+  EXPECT_EQ(scene.light(child), nullptr);
+}
+
+TEST(Mesh, IsThreeIdsSoGeometriesAndNodesAreShared) {
+  static_assert(sizeof(Mesh) == 3 * sizeof(Entity));
+  Stage stage;
+  const Entity left = stage.scene.create("left", {.translation = {-0.5, 0, 0}});
+  const Entity right = stage.scene.create("right", {.translation = {0.5, 0, 0}});
+  const GeometryId ball = stage.assets.geometries.add(make_sphere(0.3_m));
+  const GeometryId post = stage.assets.geometries.add(make_box({0.1_m, 2_m, 0.1_m}));
+  const MaterialId red = stage.assets.materials.add(unlit({1, 0, 0}));
+  stage.scene.add_mesh({ball, red, left});
+  const MeshId second = stage.scene.add_mesh({ball, red, right});
+  stage.scene.add_mesh({post, red, right});
+  stage.scene.set_mesh(second, {ball, stage.assets.materials.add(unlit({0, 1, 0})), right});
+  const Image picture = stage.picture();
+  EXPECT_EQ(picture.at(16, 32), shown({1, 0, 0}));
+  EXPECT_EQ(picture.at(16, 4).alpha, 0);
+  EXPECT_EQ(picture.at(48, 32), shown({0, 1, 0}));
+  EXPECT_EQ(picture.at(48, 4), shown({1, 0, 0}));
+}
+
+TEST(Bounds, AreTightAroundEveryVertexOfEveryInstance) {
+  Random random(2);
+  Stage stage;
+  EXPECT_TRUE(bounds(stage.scene, stage.assets).empty());
+  const Geometry torus = make_torus();
+  std::vector<Affine> matrices(100);
+  for (Affine& matrix : matrices)
+    matrix = Affine(to_matrix({random.in_cube(5), random.rotation(), random.in_cube(2)}));
+  const Transform outer = {{1, 2, 3}, random.rotation(), {1, -2, 0.5f}};
+  stage.scene.set_transform(stage.add(torus, {}, matrices), outer);
+  stage.add(torus, {}, std::vector<Affine>());
+
+  Box expected;
+  for (const Affine& matrix : matrices) {
+    const DAffine world = compose(to_matrix(outer), DAffine(matrix));
+    for (const Vec3& position : torus.positions())
+      expected.include(transform_point(world, position));
+  }
+  EXPECT_TRUE(is_near(bounds(stage.scene, stage.assets).min, expected.min));
+  EXPECT_TRUE(is_near(bounds(stage.scene, stage.assets).max, expected.max));
+  EXPECT_EQ(triangle_count(stage.scene, stage.assets), 100 * torus.triangle_count());
+}
+
+TEST(Instantiate, SharesVerticesBetweenCopiesThatOutliveTheModel) {
+  Assets assets;
+  Scene scene;
+  const Entity holder = scene.create("holder", {.translation = {5, 0, 0}});
+  {
+    const Model model = load_text(GltfText().text());
+    instantiate(scene, assets, model);
+    EXPECT_EQ(scene.parent(instantiate(scene, assets, model, {.parent = holder}).root), holder);
+  }
+  const auto vertices = [&](std::size_t i) {
+    return assets.geometries.get(scene.mesh(scene.meshes().at(i)).geometry).positions().data();
+  };
+  EXPECT_EQ(vertices(0), vertices(1));
+  EXPECT_TRUE(is_near(bounds(scene, assets).max, {6, 1, 0}));
+}
+
+}  // namespace
+}  // namespace spinney::test

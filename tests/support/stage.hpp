@@ -1,0 +1,60 @@
+#pragma once
+
+#include "cpu/counters.hpp"
+#include "support/testing.hpp"
+
+namespace spinney::test {
+
+/// A scene to draw, with no light but its own and no tone mapping. The camera starts 4 m out on +z,
+/// and is orthographic with a view 2 m high.
+struct Stage {
+  Assets assets;
+  Scene scene;
+  RenderOptions options = {.size = {64, 64},
+                           .samples = 1,
+                           .camera = Viewpoint{{.translation = {0, 0, 4}}, {Orthographic{2_m}}},
+                           .environment = Environment::none(),
+                           .tone_map = ToneMap::none};
+
+  Entity add(const Geometry& geometry, const Material& material, const Transform& transform = {});
+  Entity add(const Geometry& geometry, const Material& material, std::vector<Affine> instances);
+
+  /// A plane that just fills the first view.
+  Entity add_wall(const Material& material, double z = 0);
+  Entity add_light(const Light& light, const Transform& transform = {});
+  TextureMap add_map(const Image& image, ColorSpace space = ColorSpace::srgb,
+                     const Sampler& sampler = {});
+  void look(const DVec3& eye, const DVec3& target, const Camera& camera = {});
+
+  [[nodiscard]] Image picture(int threads = 1) {
+    return Engine({threads}).render(scene, assets, options);
+  }
+  [[nodiscard]] Surfaces surfaces(int threads = 1) {
+    return Engine({threads}).render_surfaces(scene, assets, options);
+  }
+  [[nodiscard]] Pixel center() {
+    return picture().at(options.size.width / 2, options.size.height / 2);
+  }
+
+  struct Drawn {
+    Image picture;
+    cpu::Counters counters;
+  };
+  [[nodiscard]] Drawn draw_counting(bool culls);
+};
+
+[[nodiscard]] inline Material unlit(const Color& color = {1, 1, 1}, float opacity = 1) {
+  return {.shading = Shading::unlit,
+          .base_color = color,
+          .opacity = opacity,
+          .alpha_mode = opacity < 1 ? AlphaMode::blend : AlphaMode::opaque};
+}
+
+/// Has something for every route through the renderer: a clipped ground, a field of mirrored and
+/// sheared instances, masks, blending, coplanar surfaces, all maps and all lights.
+[[nodiscard]] Stage make_busy_stage(unsigned seed);
+
+/// Calls `work` with the kernels held to each instruction set that this processor has, best first.
+void for_each_instruction_set(FunctionRef<void()> work);
+
+}  // namespace spinney::test
