@@ -23,6 +23,6 @@ int main() {
         scene.create({}, {{x += 2.2, 0, 0}, rotation_about({0, 1, 0}, -25_deg)}, row);
     scene.add_mesh({assets.geometries.add(shape), checked, node});
   }
-  save_image("shapes.png",
+  save_image("shapes.webp",
              render(scene, assets, {.size = {1200, 200}, .camera = Orbit{0_deg, 20_deg, 4_deg}}));
 }

@@ -8,7 +8,7 @@ spinney_module(core USES TBB::tbb)
 spinney_module(assets STANDS_ON core USES meshoptimizer::meshoptimizer)
 spinney_module(image STANDS_ON core
   USES PkgConfig::deflate PkgConfig::spng PkgConfig::turbojpeg PkgConfig::webp tinyexr::tinyexr)
-spinney_module(loaders STANDS_ON assets image USES simdjson::simdjson)
+spinney_module(loaders STANDS_ON assets image USES simdjson::simdjson PkgConfig::utf8proc)
 spinney_module(scene STANDS_ON assets)
 spinney_module(draw STANDS_ON assets image)
 spinney_module(frame STANDS_ON scene draw)

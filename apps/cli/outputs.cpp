@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <deque>
 
 #include "text.hpp"
@@ -59,6 +60,19 @@ std::string meta_json(const Scene& scene, const RenderOptions& options, const Su
       camera_json(std::get<Viewpoint>(options.camera), options.size), objects);
 }
 
+/// A model and its texture often share a name, which is also the natural name for its picture.
+void check_is_no_input(const Request& request, const Subject& subject,
+                       const std::filesystem::path& output) {
+  const auto is_output = [&](const std::filesystem::path& input) {
+    std::error_code is_missing;
+    return std::filesystem::equivalent(input, output, is_missing);
+  };
+  if (is_output(request.environment) ||
+      (subject.model && std::ranges::any_of(subject.model->side_files(), is_output))) {
+    throw Error(output.string() + ": this file is one of the inputs; choose another name");
+  }
+}
+
 std::vector<std::byte> encoded(const std::filesystem::path& path, const Image& picture) {
   try {
     return encode_image(picture, format_of(path).value_or(ImageFormat::png));
@@ -88,12 +102,12 @@ void write_outputs(const Request& request, Engine& engine, Subject& subject,
 
   std::vector<std::byte> picture_file;
   if (!paths.picture.empty()) picture_file = encoded(paths.picture, picture);
-  if (paths.picture_is_piped()) {
-    print({reinterpret_cast<const char*>(picture_file.data()), picture_file.size()});
-  } else if (!paths.picture.empty()) {
+  if (!paths.picture.empty() && !paths.picture_is_piped())
     files.push_back({paths.picture, picture_file});
-  }
+  for (const FileToWrite& file : files) check_is_no_input(request, subject, file.path);
   write_files(files);
+  if (paths.picture_is_piped())
+    print({reinterpret_cast<const char*>(picture_file.data()), picture_file.size()});
 }
 
 }  // namespace spinney::cli

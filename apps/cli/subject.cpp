@@ -8,28 +8,32 @@
 namespace spinney::cli {
 namespace {
 
+/// By its own name or its node's. Several nodes can share one of the file's cameras.
+Entity camera_named(const Scene& scene, Entity root, std::string_view name) {
+  std::vector<Entity> nodes = {root};
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    for (const Entity child : scene.children(nodes[i])) {
+      if (scene.camera(child) != nullptr &&
+          (scene.name(child) == name || scene.name(nodes[i]) == name))
+        return child;
+      nodes.push_back(child);
+    }
+  }
+  return {};
+}
+
 Entity find_camera(const Request& request, const Subject& subject, const std::string& wanted) {
   if (!subject.model) throw Error("the demo has no cameras to choose from");
-  std::optional<std::size_t> found;
   std::vector<std::string> listed;
-  for (std::size_t i = 0; i < subject.cameras.size(); ++i) {
-    const std::string name = camera_name(subject, *subject.model, i);
-    const Entity entity = subject.cameras[i];
-    const bool is_named =
-        name == wanted || (entity && subject.scene.name(subject.scene.parent(entity)) == wanted);
-    if (wanted == std::to_string(i) || (is_named && !found)) found = i;
-    listed.push_back(name.empty() ? std::to_string(i) : fmt::format("{} \"{}\"", i, name));
+  for (std::size_t i = 0; i < subject.instance.cameras.size(); ++i) {
+    const Entity entity = subject.instance.cameras[i];
+    if (entity && wanted == std::to_string(i)) return entity;
+    listed.push_back(fmt::format("{} \"{}\"{}", i, camera_name(subject, *subject.model, i),
+                                 entity ? "" : " (on no node of the scene)"));
   }
-  if (!found) {
-    throw Error(fmt::format("{}: there is no camera \"{}\"; the file has {}",
-                            request.model.string(), wanted,
-                            listed.empty() ? "none" : joined(listed)));
-  }
-  if (!subject.cameras[*found]) {
-    throw Error(fmt::format("{}: camera \"{}\" is on no node of the scene", request.model.string(),
-                            wanted));
-  }
-  return subject.cameras[*found];
+  if (const Entity named = camera_named(subject.scene, subject.instance.root, wanted)) return named;
+  throw Error(fmt::format("{}: there is no camera \"{}\"; the file has {}", request.model.string(),
+                          wanted, listed.empty() ? "none" : joined(listed)));
 }
 
 std::variant<Orbit, Viewpoint, Entity> choose_camera(const Request& request,
@@ -61,9 +65,8 @@ Subject load_subject(const Request& request) {
     build_demo_scene(subject.scene, subject.assets, request.model_lights);
   } else {
     subject.model = load_model(request.model, {.threads = request.threads});
-    subject.cameras =
-        instantiate(subject.scene, subject.assets, *subject.model, {.lights = request.model_lights})
-            .cameras;
+    subject.instance = instantiate(subject.scene, subject.assets, *subject.model,
+                                   {.lights = request.model_lights});
   }
   if (request.sun) {
     const Entity sun = subject.scene.create("sun", look_at(DVec3(0), -request.sun->direction));
@@ -88,7 +91,7 @@ RenderOptions options_for(const Request& request, const Subject& subject) {
 
 std::string camera_name(const Subject& subject, const Model& model, std::size_t index) {
   const std::string& own = model.cameras()[index].name;
-  const Entity entity = subject.cameras[index];
+  const Entity entity = subject.instance.cameras[index];
   return own.empty() && entity ? std::string(subject.scene.name(subject.scene.parent(entity)))
                                : own;
 }

@@ -23,7 +23,7 @@ struct Subject {
   Assets assets;
   Scene scene;
   std::optional<Model> model;
-  std::vector<Entity> cameras;  ///< In step with the model's.
+  ModelInstance instance;  ///< Its cameras are in step with the model's.
   double load_ms = 0;
 };
 

@@ -19,26 +19,26 @@ namespace {
 template <class Number, class... Format>
 std::optional<Number> to_number(std::string_view text, Format... format) {
   Number number{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number, format...);
-  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+  const auto [stop, error] =
+      std::from_chars(text.data(), text.data() + text.size(), number, format...);
+  const bool is_whole = error == std::errc() && stop == text.data() + text.size();
+  return is_whole ? std::optional(number) : std::nullopt;
 }
 
-/// Numbers between commas, with the spaces and brackets that pasting from Python brings along. They
+/// Numbers between commas or spaces, with the brackets that pasting from Python brings along. They
 /// are finite, also as floats.
 std::vector<double> parse_numbers(std::string_view text, std::initializer_list<std::size_t> counts,
                                   std::string_view expected) {
   std::vector<double> numbers;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t comma = std::min(text.find(',', start), text.size());
-    std::string_view part = text.substr(start, comma - start);
-    part.remove_prefix(std::min(part.find_first_not_of(" \n[(+"), part.size()));
-    const std::optional<double> number =
-        to_number<double>(part.substr(0, part.find_last_not_of(" \n])") + 1));
+  constexpr std::string_view separators = ", \t\n[]()";
+  for (std::size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+    const std::size_t end = text.find_first_of(separators, start);
+    const std::string_view part = text.substr(start, end - start);
+    const std::optional<double> number = to_number<double>(part.substr(part[0] == '+' ? 1 : 0));
     if (!number || !(std::abs(*number) <= std::numeric_limits<float>::max()))
       refuse(text, expected);
     numbers.push_back(*number);
-    start = comma + 1;
+    start = text.find_first_not_of(separators, end);
   }
   if (std::ranges::find(counts, numbers.size()) == counts.end()) refuse(text, expected);
   return numbers;

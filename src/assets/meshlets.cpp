@@ -110,6 +110,14 @@ void fit_cone(Meshlet& meshlet, const GeometryData& data,
   meshlet.cone_cutoff = static_cast<float>(std::sin(std::acos(least_cosine) + spare));
 }
 
+/// The clusterer takes quadratic time round a vertex that very many triangles share, as in a fan.
+bool has_hub(const Chunk& chunk) {
+  constexpr int most_spokes = 1024;
+  std::vector<int> spokes(chunk.positions.size());
+  return std::ranges::any_of(chunk.indices,
+                             [&](std::uint32_t vertex) { return ++spokes[vertex] > most_spokes; });
+}
+
 Meshlets cluster(const GeometryData& data, std::span<const NumberedPoint> triangles) {
   constexpr float cone_weight = 0.25f;  // meshoptimizer's advice where cones and spheres both cull.
   const Chunk chunk = make_chunk(data, triangles);
@@ -118,10 +126,16 @@ Meshlets cluster(const GeometryData& data, std::span<const NumberedPoint> triang
   std::vector<meshopt_Meshlet> clusters(most);
   std::vector<std::uint32_t> vertices(most * Meshlet::most_vertices);
   std::vector<std::uint8_t> corners(most * Meshlet::most_triangles * 3);
-  clusters.resize(meshopt_buildMeshlets(
-      clusters.data(), vertices.data(), corners.data(), chunk.indices.data(), chunk.indices.size(),
-      &chunk.positions[0].x, chunk.positions.size(), sizeof(Vec3), Meshlet::most_vertices,
-      Meshlet::most_triangles, cone_weight));
+  clusters.resize(has_hub(chunk)
+                      ? meshopt_buildMeshletsScan(clusters.data(), vertices.data(), corners.data(),
+                                                  chunk.indices.data(), chunk.indices.size(),
+                                                  chunk.positions.size(), Meshlet::most_vertices,
+                                                  Meshlet::most_triangles)
+                      : meshopt_buildMeshlets(clusters.data(), vertices.data(), corners.data(),
+                                              chunk.indices.data(), chunk.indices.size(),
+                                              &chunk.positions[0].x, chunk.positions.size(),
+                                              sizeof(Vec3), Meshlet::most_vertices,
+                                              Meshlet::most_triangles, cone_weight));
 
   Meshlets built;
   TriangleFinder finder(chunk);

@@ -22,6 +22,7 @@ std::size_t Model::light_count() const {
 
 std::span<const NamedCamera> Model::cameras() const { return data_->cameras; }
 std::span<const ClipInfo> Model::clips() const { return data_->clips; }
+std::span<const std::filesystem::path> Model::side_files() const { return data_->side_files; }
 std::span<const std::string> Model::warnings() const { return data_->warnings; }
 
 }  // namespace spinney

@@ -54,6 +54,7 @@ struct ModelData {
   std::vector<NamedLight> lights;
   std::vector<ClipInfo> clips;
   std::vector<std::string> warnings;
+  std::vector<std::filesystem::path> side_files;
 
   [[nodiscard]] static Model seal(ModelData data);
   [[nodiscard]] static const ModelData& of(const Model& model) { return *model.data_; }

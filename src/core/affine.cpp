@@ -29,7 +29,7 @@ glm::dmat3 rotation_along(const glm::dmat3& columns, int first, int second) {
 /// Expects perpendicular columns.
 Transform rotation_and_scale(const glm::dmat3& linear) {
   std::array<int, 3> longest = {0, 1, 2};
-  std::ranges::stable_sort(longest, std::greater(), [&](int i) { return glm::length(linear[i]); });
+  std::ranges::sort(longest, {}, [&](int i) { return std::pair(-glm::length(linear[i]), i); });
   if (glm::length(linear[longest[0]]) == 0) return {.scale = Vec3(0)};
   const glm::dmat3 axes = rotation_along(linear, longest[0], longest[1]);
   return {.rotation = Quat(glm::quat_cast(axes)),

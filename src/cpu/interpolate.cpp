@@ -74,7 +74,10 @@ struct Sources {
 
 /// The cofactors, which turn normals as the inverse transpose does but exist for a flattened object
 /// too.
-HWY_INLINE Matrix cofactors(const Matrix& matrix, Float sign) {
+HWY_INLINE Matrix cofactors(Matrix matrix, Float sign) {
+  // Only directions matter, and the squares of products of an extreme scale would leave the floats.
+  const Float unit = splat(1.0f) / sum(abs(matrix.x.xyz) + abs(matrix.y.xyz) + abs(matrix.z.xyz));
+  matrix = {{matrix.x.xyz * unit, sign}, {matrix.y.xyz * unit, sign}, {matrix.z.xyz * unit, sign}};
   const Float3 signed_x = matrix.x.xyz * sign;
   return {{cross(matrix.y.xyz, matrix.z.xyz) * sign, sign},
           {cross(matrix.z.xyz, signed_x), sign},

@@ -23,9 +23,9 @@ View make_view(const Viewpoint& viewpoint, Size size, double scene_reach) {
     view.focal = glm::dvec2(size.height / std::get<Orthographic>(camera.lens).height.in_metres());
   }
 
-  // Reversed float depth loses nothing to a close near plane. The limit is on what can be told
-  // apart in view space, whose floats also hold the farthest vertex.
-  constexpr double nearest_share = 1e-6;
+  // Reversed float depth loses nothing to a close near plane. The limit is in clipping, whose
+  // doubles must keep six digits at the plane after starting from the farthest vertex.
+  constexpr double nearest_share = 1e-10;
   constexpr double nearest_ever = 1e-30;
   view.far = camera.far_plane ? camera.far_plane->in_metres() : 2 * scene_reach;
   if (camera.near_plane) {

@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <array>
 
 #include "assets/checks.hpp"
 #include "core/affine.hpp"
 #include "core/fail.hpp"
+#include "core/function_ref.hpp"
 #include "core/limits.hpp"
 #include "scene/reach.hpp"
 #include "spinney/engine/render.hpp"
@@ -13,8 +15,26 @@ namespace {
 /// How much of the picture's width or height a framed scene takes.
 constexpr double framed_share = 0.9;
 
+/// Two opposite sides of a frustum that touch the scene, where they cross the camera's plane z = 0.
+struct Sides {
+  double slope;
+  double middle;
+  double half_gap;
+};
+
+/// Where an eye at `z` sees the scene centred between two sides. Those that were slid in at the
+/// picture's slope may meet ahead of it, so narrower ones are sought, by false position.
+double middle_seen_from(double z, Sides wide, FunctionRef<Sides(double slope)> sides_at) {
+  const auto spare = [z](const Sides& sides) { return sides.slope * z - sides.half_gap; };
+  const Sides parallel = sides_at(0);
+  for (int step = 0; step < 3 && spare(wide) > 0 && spare(parallel) < 0; ++step) {
+    wide = sides_at(wide.slope * spare(parallel) / (spare(parallel) - spare(wide)));
+  }
+  return wide.middle;
+}
+
 /// Slides each of the frustum's four sides inward until it touches a vertex. Each opposite pair
-/// then meets in a line, and the eye stands on the one farther back, across from the other.
+/// then meets in a line, and the eye stands as far back as the farther one.
 Viewpoint frame_scene(const Scene& scene, const Assets& assets, const Orbit& orbit, Size size) {
   const Quat rotation =
       rotation_about({0, 1, 0}, orbit.azimuth) * rotation_about({1, 0, 0}, -orbit.elevation);
@@ -32,12 +52,15 @@ Viewpoint frame_scene(const Scene& scene, const Assets& assets, const Orbit& orb
   DVec3 eye(0, 0, front + 0.05 * (front + reach_toward(-axes[2])));
   const double slope_y = framed_share * std::tan(orbit.vertical_fov.in_radians() / 2);
   const glm::dvec2 slopes(slope_y * size.width / size.height, slope_y);
-  for (int axis = 0; axis < 2; ++axis) {
-    const double high = reach_toward(axes[2] * slopes[axis] + axes[axis]);
-    const double low = reach_toward(axes[2] * slopes[axis] - axes[axis]);
-    eye[axis] = (high - low) / 2;
-    eye.z = std::max(eye.z, (high + low) / (2 * slopes[axis]));
-  }
+  const auto sides_at = [&](int axis, double slope) {
+    const double high = reach_toward(axes[2] * slope + axes[axis]);
+    const double low = reach_toward(axes[2] * slope - axes[axis]);
+    return Sides{slope, (high - low) / 2, (high + low) / 2};
+  };
+  const std::array sides = {sides_at(0, slopes.x), sides_at(1, slopes.y)};
+  for (const Sides& pair : sides) eye.z = std::max(eye.z, pair.half_gap / pair.slope);
+  eye.x = middle_seen_from(eye.z, sides[0], [&](double slope) { return sides_at(0, slope); });
+  eye.y = middle_seen_from(eye.z, sides[1], [&](double slope) { return sides_at(1, slope); });
   viewpoint.pose.translation = axes * eye;
   return viewpoint;
 }

@@ -16,6 +16,25 @@ void check(int status) {
   if (status != 0) fail("the PNG is damaged: {}", spng_strerror(status));
 }
 
+/// Drops the chunks that do not change the pixels. Editors leave thousands, or malformed ones, and
+/// libspng would give up on them.
+std::string without_remarks(std::string_view file) {
+  constexpr std::size_t signature_size = 8;
+  constexpr std::size_t framing_size = 12;
+  std::string kept(file.substr(0, signature_size));
+  kept.reserve(file.size());
+  for (file.remove_prefix(kept.size()); file.size() >= framing_size;) {
+    std::size_t length = 0;
+    for (const char byte : file.substr(0, 4))
+      length = length << 8 | static_cast<unsigned char>(byte);
+    const std::string_view chunk = file.substr(0, length + framing_size);
+    const bool is_critical = (chunk[4] & 0x20) == 0;
+    if (is_critical || chunk.substr(4, 4) == "tRNS") kept += chunk;
+    file.remove_prefix(chunk.size());
+  }
+  return kept;
+}
+
 void append_big_endian(std::vector<std::byte>& bytes, std::size_t value) {
   for (int shift = 24; shift >= 0; shift -= 8) {
     bytes.push_back(static_cast<std::byte>(value >> shift));
@@ -66,7 +85,8 @@ std::vector<std::byte> deflated(std::span<const unsigned char> data) {
 Image decode_png(Bytes bytes) {
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> decoder(spng_ctx_new(0), spng_ctx_free);
   if (!decoder) throw std::bad_alloc();
-  check(spng_set_png_buffer(decoder.get(), bytes.data(), bytes.size()));
+  const std::string essentials = without_remarks(as_text(bytes));
+  check(spng_set_png_buffer(decoder.get(), essentials.data(), essentials.size()));
   spng_ihdr header{};
   check(spng_get_ihdr(decoder.get(), &header));
   const Size size = limits::checked_picture_size(header.width, header.height);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <glm/ext/vector_float1.hpp>
 
 #include "loaders/gltf_accessor.hpp"
 #include "loaders/gltf_container.hpp"
@@ -19,9 +20,13 @@ constexpr std::array<std::string_view, 7> supported_extensions = {
 
 void check_version(const Json& root) {
   if (!root["asset"]) fail("this is JSON, but not a glTF model: it has no \"asset\"");
-  const std::string_view version = root["asset"]["version"].text_or("2.0");
-  if (version != "2" && !version.starts_with("2.")) {
+  const Json& given = root["asset"]["version"];
+  const std::string version =
+      given.is_number() ? fmt::format("{}", given.number()) : std::string(given.text_or("2"));
+  if (version != "2" && !version.starts_with("2."))
     fail("this is glTF version {}, and only 2.0 is read", version);
+  if (const std::string_view least = root["asset"]["minVersion"].text_or("2.0"); least > "2.0") {
+    fail("it needs glTF version {}, and only 2.0 is read", least);
   }
 }
 
@@ -65,7 +70,7 @@ ClipInfo read_clip(const File& file, const Json& animation) {
     const Accessor times(file, sampler.required("input"), 1, 1);
     if (times.count() == 0) continue;
     const std::array last = {static_cast<std::uint32_t>(times.count() - 1)};
-    const double end = times.vectors<float>(last)[0];
+    const double end = times.vectors<glm::vec1>(last)[0].x;
     if (!std::isfinite(end)) sampler.fail("its last key time is not finite");
     clip.seconds = std::max(clip.seconds, end);
   }
@@ -74,7 +79,7 @@ ClipInfo read_clip(const File& file, const Json& animation) {
 
 }  // namespace
 
-ModelData read_model(Bytes bytes, UriReader uris) {
+ModelData read_model(Bytes bytes, const UriReader& uris) {
   std::string converted_text;
   const Container container = open_container(bytes, converted_text);
   const JsonDocument document(container.json);
@@ -84,13 +89,14 @@ ModelData read_model(Bytes bytes, UriReader uris) {
   check_extensions(root, model.warnings);
   warn_of_deformation(root, model.warnings);
 
-  const File file(root, container.binary, std::move(uris), model.warnings);
+  const File file(root, container.binary, uris, model.warnings);
   read_cameras_and_lights(file, model);
   read_nodes(file, model);
   read_textures(file, read_materials(file, model), model);
   read_meshes(file, model);
   for (const Json& animation : root["animations"].items())
     model.clips.push_back(read_clip(file, animation));
+  model.side_files = uris.files_read();
   return model;
 }
 

@@ -7,6 +7,6 @@
 namespace spinney::gltf {
 
 /// Errors and warnings name the place and the cause, but not the file.
-[[nodiscard]] ModelData read_model(Bytes bytes, UriReader uris);
+[[nodiscard]] ModelData read_model(Bytes bytes, const UriReader& uris);
 
 }  // namespace spinney::gltf

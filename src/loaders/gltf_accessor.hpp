@@ -24,7 +24,7 @@ class Accessor {
   [[nodiscard]] std::vector<Vector> vectors(std::span<const std::uint32_t> selection = {},
                                             Vector fill = Vector(0)) const {
     std::vector<Vector> values(selection.empty() ? count() : selection.size(), fill);
-    read_floats(selection, reinterpret_cast<float*>(values.data()), sizeof(Vector) / sizeof(float));
+    read_floats(selection, reinterpret_cast<float*>(values.data()), Vector::length());
     return values;
   }
 

@@ -20,6 +20,7 @@ Camera read_camera(const Json& json) {
   const double far = lens["zfar"].number_or(0);
   if (near > 0 || is_orthographic) camera.near_plane = metres(near);
   if (far > std::max(near, 0.0)) camera.far_plane = metres(far);
+  with_place(json.place(), [&] { check_camera(camera); });
   return camera;
 }
 
@@ -52,19 +53,23 @@ Light read_light(const Json& json) {
 }  // namespace
 
 void read_cameras_and_lights(const File& file, ModelData& model) {
+  // Most pictures of a model need neither, so a faulty one is no reason to refuse it.
   for (const Json& json : file.root()["cameras"].items()) {
-    Camera camera = read_camera(json);
+    NamedCamera& named = model.cameras.emplace_back(NamedCamera{json.name(), {}});
     try {
-      check_camera(camera);
+      named.camera = read_camera(json);
     } catch (const Error& error) {
-      // Most pictures of the model do not need its cameras.
-      model.warnings.push_back(json.message("{}; an ordinary lens is used", error.what()));
-      camera = {};
+      model.warnings.push_back(fmt::format("{}; an ordinary lens is used", error.what()));
     }
-    model.cameras.push_back({json.name(), camera});
   }
   for (const Json& json : file.root().extension("KHR_lights_punctual")["lights"].items()) {
-    model.lights.push_back({json.name(), read_light(json)});
+    ModelData::NamedLight& named =
+        model.lights.emplace_back(ModelData::NamedLight{json.name(), {.intensity = 0}});
+    try {
+      named.light = read_light(json);
+    } catch (const Error& error) {
+      model.warnings.push_back(fmt::format("{}; it gives no light", error.what()));
+    }
   }
 }
 

@@ -115,7 +115,7 @@ Container open_container(Bytes file, std::string& storage) {
   // Only a file that starts like JSON is worth converting whole.
   constexpr std::size_t start_length = 4096;
   const std::string_view start = trimmed(to_utf8(raw.substr(0, start_length), storage));
-  if (!start.empty() && !start.starts_with('{')) refuse(raw, start);
+  if (!start.empty() && !start.starts_with('{') && !start.starts_with('/')) refuse(raw, start);
   const std::string_view json = trimmed(to_utf8(raw, storage));
   if (json.empty()) fail("the file is empty but for blanks or zeros");
   return {json, std::nullopt};

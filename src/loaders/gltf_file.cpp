@@ -4,8 +4,9 @@
 
 namespace spinney::gltf {
 
-File::File(const Json& root, std::optional<Bytes> binary_chunk, UriReader uris, Warnings& warnings)
-    : root_(root), uris_(std::move(uris)) {
+File::File(const Json& root, std::optional<Bytes> binary_chunk, const UriReader& uris,
+           Warnings& warnings)
+    : root_(root), uris_(uris) {
   for (const Json& buffer : root["buffers"].items()) {
     buffers_.push_back(read_buffer(buffer, std::exchange(binary_chunk, {}), warnings));
     if (!buffers_.back().failure.empty()) warnings.push_back(buffers_.back().failure);

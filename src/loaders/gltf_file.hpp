@@ -18,13 +18,20 @@ class File {
  public:
   /// Throws for a buffer that is shorter than it says. One that cannot be read at all is a warning
   /// here, and an error for whoever needs it.
-  File(const Json& root, std::optional<Bytes> binary_chunk, UriReader uris, Warnings& warnings);
+  File(const Json& root, std::optional<Bytes> binary_chunk, const UriReader& uris,
+       Warnings& warnings);
 
   [[nodiscard]] const Json& root() const { return root_; }
 
   /// The number `reference`, checked to be an index into the top-level array `list`.
   [[nodiscard]] std::size_t index(const Json& reference, std::string_view list) const {
     return reference.index_into(root_[list], list);
+  }
+
+  /// Likewise, but it may be absent, or the -1 that some exporters write for that.
+  [[nodiscard]] std::optional<std::size_t> optional_index(const Json& reference,
+                                                          std::string_view list) const {
+    return reference.number_or(-1) == -1 ? std::nullopt : std::optional(index(reference, list));
   }
 
   /// The element of the top-level array `list` that `reference` gives the index of.
@@ -47,7 +54,7 @@ class File {
                                    Warnings& warnings) const;
 
   const Json& root_;
-  UriReader uris_;
+  const UriReader& uris_;
   std::vector<Buffer> buffers_;
 };
 

@@ -66,14 +66,14 @@ AlphaMode read_alpha_mode(const Json& json) {
 
 Material read_factors(const Json& json) {
   const Json& pbr = json["pbrMetallicRoughness"];
-  const Vec4 base = read_color(pbr["baseColorFactor"], glm::dvec4(1));
+  const Vec4 base = glm::min(read_color(pbr["baseColorFactor"], glm::dvec4(1)), 1.0f);
   const Vec4 emissive = read_color(json["emissiveFactor"], glm::dvec4(0));
   return {
       .name = json.name(),
       .shading =
           json.extension("KHR_materials_unlit") ? Shading::unlit : Shading::metallic_roughness,
       .base_color = {base.r, base.g, base.b},
-      .opacity = std::min(base.a, 1.0f),
+      .opacity = base.a,
       .metallic = read_fraction(pbr["metallicFactor"], 1),
       .roughness = read_fraction(pbr["roughnessFactor"], 1),
       .emissive = {emissive.r, emissive.g, emissive.b},
@@ -110,22 +110,23 @@ class MaterialReader {
 
  private:
   void read_map(const Json& json, MapSlot slot, ColorSpace space, ModelData::Surface& surface) {
-    if (!json) return;
-    const Json& texture = file_.follow(json.required("index"), "textures");
-    const Json& webp = texture.extension("EXT_texture_webp")["source"];
-    const Json& source = webp ? webp : texture["source"];
-    if (!source) {
+    if (!json || !file_.optional_index(json.required("index"), "textures")) return;
+    const Json& texture = file_.follow(json["index"], "textures");
+    const Json& source =
+        texture["source"] ? texture["source"] : texture.extension("EXT_texture_webp")["source"];
+    const std::optional<std::size_t> image = file_.optional_index(source, "images");
+    if (!image) {
       warnings_.push_back(
           texture.message("it has no picture in a supported format, so it is left out"));
       return;
     }
-    const TextureRequest request{file_.index(source, "images"), space};
+    const TextureRequest request{*image, space};
     const auto [entry, is_new] = request_numbers_.emplace(request, requests_.size());
     if (is_new) requests_.push_back(request);
     surface.textures[slot] = entry->second;
 
     TextureMap& map = surface.material.*map_fields[slot].member;
-    if (texture["sampler"])
+    if (file_.optional_index(texture["sampler"], "samplers"))
       map.sampler = read_sampler(file_.follow(texture["sampler"], "samplers"));
     const Json& transform = json.extension("KHR_texture_transform");
     map.offset = transform["offset"].vector_or(glm::dvec2(0));

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "assets/tangents.hpp"
@@ -11,12 +12,24 @@ namespace {
 
 enum Mode : std::uint8_t { triangle_list = 4, triangle_strip = 5, triangle_fan = 6 };
 
+/// A geometry to make, from the first primitive that needs it.
 struct Primitive {
   const Json* json = nullptr;
-  std::size_t mesh = 0;
-  ModelData::OptionalIndex surface{};
+  std::optional<int> tangent_uv_set{};  ///< Of its material's normal map, if there is one.
   std::optional<Geometry> geometry{};
   Warnings warnings{};
+
+  /// Equal for primitives that differ only in their material, as recoloured copies of a part do.
+  [[nodiscard]] std::vector<double> key() const {
+    std::vector<double> numbers = {(*json)["indices"].number_or(-1),
+                                   (*json)["mode"].number_or(triangle_list),
+                                   static_cast<double>(tangent_uv_set.value_or(-1))};
+    for (const char* name :
+         {"POSITION", "NORMAL", "TANGENT", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"}) {
+      numbers.push_back(json->required("attributes")[name].number_or(-1));
+    }
+    return numbers;
+  }
 };
 
 std::vector<std::uint32_t> read_corners(const File& file, const Json& json, std::size_t vertices) {
@@ -80,20 +93,18 @@ void read_vertices(const File& file, const Json& attributes, const Accessor& pos
   data.colors = read("COLOR_0", 3, Vec4(1));
 }
 
-void add_missing_tangents(const ModelData::Surface& surface, GeometryData& data) {
-  if (!surface.textures[normal_slot]) return;
+void add_missing_tangents(int wanted_uv_set, GeometryData& data) {
   const auto has_direction = [](const Vec4& tangent) { return glm::length(Vec3(tangent)) > 0; };
   if (std::ranges::any_of(data.tangents, has_direction)) return;
-  const int uv_set = data.second_uvs.empty() ? 0 : surface.material.normal_map.uv_set;
+  const int uv_set = data.second_uvs.empty() ? 0 : wanted_uv_set;
   if (uv_set == 1 || !data.uvs.empty()) make_tangents(data, uv_set);
 }
 
-void read_primitive(const File& file, const ModelData& model, Primitive& primitive) {
+void read_primitive(const File& file, Primitive& primitive) {
   const Json& json = *primitive.json;
   const Json& attributes = json.required("attributes");
   const std::size_t mode = json["mode"].count_or(triangle_list);
   if (mode > triangle_fan) json.fail("mode {} is not one of glTF's", mode);
-  if (json["material"]) primitive.surface = file.index(json["material"], "materials");
   if (mode < triangle_list) {
     primitive.warnings.emplace_back("lines and points are not supported, and are left out");
     return;
@@ -113,34 +124,50 @@ void read_primitive(const File& file, const ModelData& model, Primitive& primiti
   if (data.indices.empty()) return;
   read_vertices(file, attributes, positions, data);
   primitive.geometry = with_place(json.place(), [&] {
-    if (primitive.surface) add_missing_tangents(model.surfaces[*primitive.surface], data);
+    if (primitive.tangent_uv_set) add_missing_tangents(*primitive.tangent_uv_set, data);
     return Geometry(std::move(data));
   });
+}
+
+/// Fills the model's meshes with parts whose geometries are for now indices into the result.
+std::vector<Primitive> plan_primitives(const File& file, ModelData& model) {
+  const std::span meshes = file.root()["meshes"].items();
+  model.meshes.resize(meshes.size());
+  std::vector<Primitive> primitives;
+  std::map<std::vector<double>, std::size_t> numbers;
+  for (const ModelData::Node& node : model.nodes) {
+    if (!node.mesh || !model.meshes[*node.mesh].empty()) continue;
+    for (const Json& json : meshes[*node.mesh]["primitives"].items()) {
+      const ModelData::OptionalIndex surface = file.optional_index(json["material"], "materials");
+      Primitive primitive{&json};
+      if (surface && model.surfaces[*surface].textures[normal_slot]) {
+        primitive.tangent_uv_set = model.surfaces[*surface].material.normal_map.uv_set;
+      }
+      const auto [entry, is_new] = numbers.emplace(primitive.key(), primitives.size());
+      if (is_new) primitives.push_back(primitive);
+      model.meshes[*node.mesh].push_back({entry->second, surface});
+    }
+  }
+  return primitives;
 }
 
 }  // namespace
 
 void read_meshes(const File& file, ModelData& model) {
-  const std::span meshes = file.root()["meshes"].items();
-  std::vector<bool> is_used(meshes.size());
-  for (const ModelData::Node& node : model.nodes) {
-    if (node.mesh) is_used[*node.mesh] = true;
-  }
-  std::vector<Primitive> primitives;
-  for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
-    if (!is_used[mesh]) continue;
-    for (const Json& json : meshes[mesh]["primitives"].items()) primitives.push_back({&json, mesh});
-  }
-  parallel_for(primitives.size(),
-               [&](std::size_t i) { read_primitive(file, model, primitives[i]); });
+  std::vector<Primitive> primitives = plan_primitives(file, model);
+  parallel_for(primitives.size(), [&](std::size_t i) { read_primitive(file, primitives[i]); });
 
-  model.meshes.resize(meshes.size());
+  std::vector<std::size_t> numbers;
   for (const Primitive& primitive : primitives) {
     model.warnings.insert(model.warnings.end(), primitive.warnings.begin(),
                           primitive.warnings.end());
-    if (!primitive.geometry) continue;
-    model.meshes[primitive.mesh].push_back({model.geometries.size(), primitive.surface});
-    model.geometries.push_back(*primitive.geometry);
+    numbers.push_back(model.geometries.size());
+    if (primitive.geometry) model.geometries.push_back(*primitive.geometry);
+  }
+  for (std::vector<ModelData::Part>& parts : model.meshes) {
+    std::erase_if(parts,
+                  [&](const ModelData::Part& part) { return !primitives[part.geometry].geometry; });
+    for (ModelData::Part& part : parts) part.geometry = numbers[part.geometry];
   }
 }
 

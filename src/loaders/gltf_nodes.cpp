@@ -146,11 +146,9 @@ std::size_t add_node(const File& file, const Json& json, OptionalIndex parent, M
         {.name = json.name(), .transform = *parts.inner, .parent = model.nodes.size() - 1});
   }
   ModelData::Node& node = model.nodes.back();
-  if (json["mesh"]) {
-    node.mesh = file.index(json["mesh"], "meshes");
-    node.instances = read_instances(file, json);
-  }
-  if (json["camera"]) node.camera = file.index(json["camera"], "cameras");
+  node.mesh = file.optional_index(json["mesh"], "meshes");
+  if (node.mesh) node.instances = read_instances(file, json);
+  node.camera = file.optional_index(json["camera"], "cameras");
   if (const Json& light = json.extension("KHR_lights_punctual")["light"]) {
     node.light = light.index_into(file.root().extension("KHR_lights_punctual")["lights"], "lights");
   }

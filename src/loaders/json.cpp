@@ -2,64 +2,22 @@
 
 #include <simdjson.h>
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <vector>
 
+#include "loaders/json_repair.hpp"
+
 namespace spinney {
 namespace {
-
-constexpr std::string_view blanks = " \t\r\n";
-
-std::size_t string_length(std::string_view text) {
-  std::size_t end = 1;
-  while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2u : 1u;
-  return std::min(end + 1, text.size());
-}
-
-/// Rewrites what exporters and people write and strict parsers refuse.
-std::string mended(std::string_view text) {
-  constexpr std::size_t longest_integer = 18;  // Digits that surely fit 64 bits.
-  std::string result;
-  while (!text.empty()) {
-    const std::size_t length =
-        text[0] == '"'
-            ? string_length(text)
-            : std::clamp<std::size_t>(text.find_first_of("\"{}[],: \t\r\n"), 1, text.size());
-    const std::string_view token = text.substr(0, length);
-    text.remove_prefix(length);
-    if (token == ",") {
-      const std::size_t next = text.find_first_not_of(blanks);
-      if (next != std::string_view::npos && (text[next] == '}' || text[next] == ']')) continue;
-    }
-    result += token == "NaN" || token == "Infinity" || token == "-Infinity" ? "null" : token;
-    if (length > longest_integer &&
-        token.find_first_not_of("-0123456789") == std::string_view::npos) {
-      result += ".0";
-    }
-  }
-  return result;
-}
-
-/// Whether the text stops inside an array or object.
-bool is_unfinished(std::string_view text) {
-  std::ptrdiff_t depth = 0;
-  while (!text.empty()) {
-    depth += int{text[0] == '{' || text[0] == '['} - int{text[0] == '}' || text[0] == ']'};
-    text.remove_prefix(text[0] == '"' ? string_length(text) : 1);
-  }
-  return depth > 0;
-}
 
 simdjson::dom::element parse(simdjson::dom::parser& parser, std::string_view text) {
   simdjson::dom::element root;
   if (parser.parse(text.data(), text.size()).get(root) == simdjson::SUCCESS) return root;
-  const simdjson::error_code error = parser.parse(mended(text)).get(root);
-  if (error == simdjson::SUCCESS) return root;
-  if (is_unfinished(text))
-    fail("the JSON is incomplete: it is truncated, or a bracket is not closed");
-  fail("this is not valid JSON: {}", simdjson::error_message(error));
+  const simdjson::error_code error = parser.parse(mend_json(text)).get(root);
+  if (error != simdjson::SUCCESS)
+    fail("this is not valid JSON: {}", simdjson::error_message(error));
+  return root;
 }
 
 }  // namespace
@@ -180,7 +138,7 @@ void Json::read_numbers(std::span<double> values) const {
   if (items().size() != values.size()) {
     fail("expected {} numbers, but found {}", values.size(), items().size());
   }
-  std::ranges::transform(items(), values.begin(), &Json::number);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = items()[i].number_or(values[i]);
 }
 
 std::size_t Json::index_into(const Json& list, std::string_view nouns) const {

@@ -19,6 +19,8 @@ class Json {
  public:
   explicit operator bool() const { return type_ != Type::absent; }
 
+  [[nodiscard]] bool is_number() const { return type_ == Type::number; }
+
   /// A member of this object.
   [[nodiscard]] const Json& operator[](std::string_view key) const;
   [[nodiscard]] const Json& required(std::string_view key) const;
@@ -42,7 +44,7 @@ class Json {
   }
   [[nodiscard]] bool is_true() const;
 
-  /// An array of exactly as many numbers as `values` holds. If it is absent, they stay.
+  /// An array of exactly as many numbers as `values` holds. Absent ones stay as they are.
   void read_numbers(std::span<double> values) const;
 
   template <glm::length_t Count>
@@ -89,7 +91,7 @@ class Json {
 
 class JsonDocument {
  public:
-  /// Takes UTF-8. Throws if it is not JSON, but forgives trailing commas and Python's NaN.
+  /// Takes UTF-8. Throws if it is not JSON, even after `mend_json`.
   explicit JsonDocument(std::string_view text);
   JsonDocument(const JsonDocument&) = delete;
   JsonDocument& operator=(const JsonDocument&) = delete;

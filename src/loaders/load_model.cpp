@@ -12,12 +12,16 @@ namespace {
 
 /// Each warning once, as a line that names the file.
 std::vector<std::string> tidied(const std::vector<std::string>& warnings, std::string_view file) {
+  constexpr std::size_t most_lines = 50;
   std::set<std::string_view> seen;
   std::vector<std::string> lines;
   for (const std::string& warning : warnings) {
-    if (seen.insert(warning).second)
+    if (seen.insert(warning).second && lines.size() < most_lines)
       lines.push_back(one_line(fmt::format("{}: {}", file, warning)));
   }
+  if (seen.size() > most_lines)
+    lines.push_back(
+        one_line(fmt::format("{}: and {} more warnings", file, seen.size() - most_lines)));
   return lines;
 }
 

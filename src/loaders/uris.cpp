@@ -1,9 +1,12 @@
 #include "loaders/uris.hpp"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdint>
+#include <cstdlib>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
@@ -83,15 +86,46 @@ bool is_absolute(std::string_view path) {
   return mark == 0 || path.substr(std::min(mark, path.size())).starts_with(":/");
 }
 
-/// The entry with this name, or else the first with this name in another letter case.
+/// The same for names that Windows or macOS takes as one: in any letter case, with accents composed
+/// or not.
+std::string folded(std::string_view name) {
+  std::string storage;
+  const std::string_view text = to_utf8(name, storage);
+  utf8proc_uint8_t* mapped = nullptr;
+  utf8proc_map(as_unsigned(as_bytes(text)), std::ssize(text), &mapped,
+               static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE));
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, std::free);
+  return mapped != nullptr ? reinterpret_cast<const char*>(mapped) : std::string(text);
+}
+
+/// The paths that a URI may stand for, the likeliest first.
+std::vector<std::string> spellings_of(std::string_view uri) {
+  std::string as_form(uri.substr(0, uri.find_first_of("?#")));
+  std::vector<std::string> paths = {percent_decoded(uri), std::string(uri),
+                                    percent_decoded(as_form)};
+  std::ranges::replace(as_form, '+', ' ');
+  paths.push_back(percent_decoded(as_form));
+  // In JSON, the backslash of "maps\normal.png" and the letter after it make a control character.
+  std::string& unescaped = paths.emplace_back();
+  for (const char letter : uri) {
+    const std::size_t escape = std::string_view("\b\f\n\r\t").find(letter);
+    unescaped +=
+        escape == std::string_view::npos ? std::string{letter} : std::string{'/', "bfnrt"[escape]};
+  }
+  for (std::string& path : paths) std::ranges::replace(path, '\\', '/');
+  paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
+  return paths;
+}
+
+/// The entry with this name, or else the first that folds to the same.
 std::optional<fs::path> find_entry(const fs::path& folder, const fs::path& name) {
   std::error_code error;
   if (fs::exists(folder / name, error)) return folder / name;
-  const std::string wanted = to_lower(name.native());
+  const std::string wanted = folded(name.native());
   std::optional<fs::path> found;
   for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end;
        !error && entry != end; entry.increment(error)) {
-    const bool matches = to_lower(entry->path().filename().native()) == wanted;
+    const bool matches = folded(entry->path().filename().native()) == wanted;
     if (matches && (!found || entry->path() < *found)) found = entry->path();
   }
   return found;
@@ -112,24 +146,37 @@ std::optional<fs::path> find_file(const fs::path& folder, const fs::path& relati
 
 bool is_data_uri(std::string_view uri) { return to_lower(uri.substr(0, 5)) == "data:"; }
 
+std::vector<fs::path> UriReader::files_read() const {
+  const std::scoped_lock lock(mutex_);
+  return {files_read_.begin(), files_read_.end()};
+}
+
 SharedBytes UriReader::read(std::string_view uri, std::string& remark) const {
   if (is_data_uri(uri)) return read_data_uri(uri);
+  constexpr std::size_t longest_path = 4096;
+  if (uri.size() > longest_path)
+    fail("its URI is {} bytes long, and is not a data: URI", uri.size());
   if (!folder_) fail("\"{}\" cannot be read: the model came from memory, without a folder", uri);
   const auto open = [&](const fs::path& path) {
+    const std::scoped_lock lock(mutex_);
+    files_read_.insert(path);
     return with_place(fmt::format("\"{}\"", uri), [&] { return map_file(path); });
   };
 
-  std::array<std::string, 2> spellings = {percent_decoded(uri), std::string(uri)};
-  for (std::string& path : spellings) {
-    std::ranges::replace(path, '\\', '/');
+  const std::vector<std::string> spellings = spellings_of(uri);
+  for (const std::string& path : spellings) {
     if (is_absolute(path)) continue;
     if (const auto found = find_file(*folder_, path)) return open(*found);
   }
   for (const std::string& path : spellings) {
-    if (const auto found = find_file(*folder_, fs::path(path).filename())) {
-      remark =
-          fmt::format("using \"{}\" beside the model for \"{}\"", found->filename().string(), uri);
-      return open(*found);
+    for (std::size_t slash = path.find('/'); slash != std::string::npos;
+         slash = path.find('/', slash + 1)) {
+      const std::string end = path.substr(slash + 1);
+      if (is_absolute(end) || end.find("../") != std::string::npos) continue;
+      if (const auto found = find_file(*folder_, end)) {
+        remark = fmt::format(R"(using "{}" beside the model for "{}")", end, uri);
+        return open(*found);
+      }
     }
   }
   if (is_absolute(spellings[0])) {

@@ -47,9 +47,13 @@ struct Search {
     if (!could_improve(height, geometry.bounds)) return;
     for (const Meshlet& meshlet : geometry.meshlets) {
       if (!could_improve(height, meshlet.bounds)) continue;
-      for (const std::uint32_t vertex :
-           geometry.meshlet_vertices.subspan(meshlet.first_vertex, meshlet.vertex_count)) {
-        best = std::max(best, height.at(geometry.positions[vertex]));
+      for (const std::size_t triangle :
+           geometry.source_triangles.subspan(meshlet.first_triangle, meshlet.triangle_count)) {
+        const Vec3& a = geometry.positions[geometry.indices[3 * triangle]];
+        const Vec3& b = geometry.positions[geometry.indices[3 * triangle + 1]];
+        const Vec3& c = geometry.positions[geometry.indices[3 * triangle + 2]];
+        const double highest = std::max({height.at(a), height.at(b), height.at(c)});
+        if (highest > best && !skips({b - a, c - a, DVec3(0), DVec3(0)})) best = highest;
       }
     }
   }

@@ -6,7 +6,8 @@
 
 namespace spinney {
 
-/// A node scaled to nothing is how files hide a part: its vertices exist, but nothing shows.
+/// Scaling a node or a triangle to nothing is how files hide it: its vertices exist, but nothing
+/// shows.
 enum class Collapsed : std::uint8_t { counts, is_ignored };
 
 /// The greatest dot(direction, vertex) over the drawn vertices, in world space, or minus infinity

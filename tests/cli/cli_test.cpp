@@ -90,7 +90,9 @@ TEST_F(Program, TakesOneCameraInEverySpelling) {
   const Image expected = draw("--camera 0");
   ASSERT_GT(expected.at(20, 15).alpha, 0);
   for (const char* spelling :
-       {"--camera front", "--camera rig", "--eye 0.5,0.5,4 --target 0.5,0.5,-1 --fov 57.29578",
+       {"--camera front", "--camera rig",
+        "--fov 57.29578 --pose '[[ 1. 0. 0. -0.5]\n [0. -1. 0. 0.5]\n [0. 0. -1. 4.]]'",
+        "--eye 0.5,0.5,4 --target 0.5,0.5,-1 --fov 57.29578",
         "--eye='(0.5, 0.5, 4)' --fov=57.29578",
         "--intrinsics 27.457316,27.457316,19.5,14.5 --pose 1,0,0,-0.5,0,-1,0,0.5,0,0,-1,4",
         "--intrinsics 27.457316,0,19.5,0,27.457316,14.5,0,0,1 --pose -3.14159265,0,0,-0.5,0.5,4"}) {
@@ -193,9 +195,22 @@ TEST_F(Program, FailsWithOneLineAndLeavesOutputsAlone) {
   EXPECT_TRUE(refuses("render model.glb -o kept.png --size 8x8 --ids a.npy --depth none/d.npy", 1,
                       "none/d.npy"));
   EXPECT_TRUE(refuses("render model.glb -o kept.png --backend vulkan", 1, "Vulkan"));
+  EXPECT_TRUE(refuses("render model.glb -o - --size 8x8 --depth none/d.npy", 1, "none/d.npy"));
   EXPECT_TRUE(refuses("info model.glb >/dev/full", 1, "standard output"));
   EXPECT_EQ(folder.read("kept.png"), "old");
   EXPECT_EQ(folder.entry_count(), 5u);
+}
+
+TEST_F(Program, NeverWritesOverAModelsOwnTexture) {
+  GltfText file;
+  file.set_image(R"("uri": "wood.png")");
+  folder.write("wood.gltf", file.text());
+  const std::string texture = png_of(Random(1).image({2, 2}));
+  folder.write("wood.png", texture);
+  EXPECT_TRUE(refuses("render wood.gltf -o ./wood.png --size 8x8", 1, "one of the inputs"));
+  EXPECT_TRUE(
+      refuses("demo -o wood.png --environment wood.png --size 8x8", 1, "one of the inputs"));
+  EXPECT_EQ(folder.read("wood.png"), texture);
 }
 
 TEST_F(Program, ExplainsWrongUsageWithStatusTwo) {

@@ -130,8 +130,30 @@ TEST(Orbit, FramesAnyShapeAtAnySizeWholeAndCentred) {
     const Box box = covered_box(stage.picture());
     const DVec3 whole(stage.options.size.width, stage.options.size.height, 1);
     EXPECT_NEAR(std::max(box.size().x / whole.x, box.size().y / whole.y), 0.9, 0.03) << trial;
-    EXPECT_TRUE(is_near(box.center() / whole, {0.5, 0.5, 0}, 0.03)) << trial;
+    EXPECT_TRUE(is_near(box.center() / whole, {0.5, 0.5, 0}, 0.015)) << trial;
   }
+}
+
+TEST(Orbit, IgnoresTrianglesWithoutArea) {
+  Stage clean;
+  Stage odd;
+  GeometryData data{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
+  clean.add(Geometry(data), unlit());
+  data.positions.resize(6, Vec3(1000));
+  odd.add(Geometry(data), unlit());
+  clean.options = odd.options = {.size = {32, 32}};
+  EXPECT_EQ(odd.picture(), clean.picture());
+}
+
+TEST(Orbit, ShadesAlikeAtExtremeScales) {
+  const auto picture_at = [](float scale) {
+    Stage stage;
+    stage.add(make_sphere(), {}, {.scale = Vec3(scale)});
+    stage.options = {.size = {32, 32}, .samples = 1};
+    return stage.picture();
+  };
+  EXPECT_LE(largest_difference(picture_at(0x1p36f), picture_at(1)), 1);
+  EXPECT_LE(largest_difference(picture_at(0x1p-36f), picture_at(1)), 1);
 }
 
 TEST(Orbit, LooksFromPlusZAtZeroAndFromPlusXAtNinety) {
@@ -150,6 +172,7 @@ TEST(Depth, TellsMillimetresApartBesideKilometres) {
   stage.add(make_plane({7000_m, 7000_m}), unlit({0, 1, 0}), {.translation = {0, 0, -3000}});
   stage.add(make_plane({7000_m, 7000_m}), unlit({0, 0, 1}), {.translation = {0, 0, -3000.01}});
   stage.add(make_plane({7_mm, 7_mm}), unlit({1, 0, 0}), {.translation = {0, 0, -0.05}});
+  stage.add(make_box(), {}, {.translation = {450000, 0, 5400000}});
   stage.look({0, 0, 0}, {0, 0, -1});
   EXPECT_EQ(stage.center(), shown({1, 0, 0}));
   EXPECT_EQ(stage.picture().at(4, 4), shown({0, 1, 0}));

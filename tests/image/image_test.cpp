@@ -75,6 +75,13 @@ TEST(ImageFiles, ReadEveryKindOfPng) {
             (Row{{1, 2, 3, 255}, {4, 5, 6, 255}}));
 }
 
+TEST(ImageFiles, ReadAPngWithThousandsOfTextChunks) {
+  const Image image = Random(1).image({3, 3});
+  std::string file(as_text(encode_image(image, ImageFormat::png)));
+  for (int i = 0; i < 1500; ++i) file.insert(33, "\0\0\0\3tEXta\0b\xdc\x49\xa2\x3b"s);
+  EXPECT_EQ(decode_image(as_bytes(file)), image);
+}
+
 TEST(ImageFiles, ReadEveryKindOfJpeg) {
   const Pixel orange = {200, 120, 40, 255};
   const auto first_pixel = [](const std::vector<std::byte>& file) {

@@ -49,6 +49,10 @@ TEST(OddGltf, DrawsLikeItsCleanTwin) {
       replaced(text, R"("mesh": 0)",
                R"("mesh": 0, "rotation": [0, 0, 0, 0], "camera": null, "extensions": [])"),
       replaced(text, R"("mesh": 0)", R"("mesh": 0, "translation": [450000, 256, -5400000])"),
+      replaced(text, R"("mesh": 0)",
+               R"("mesh": 0, /* hand */ "camera": -1, "scale": [1, NaN, 1] // edited
+      )"),
+      replaced(text, R"("2.0")", "2.0"),
       replaced(text, "base64,AAAA", R"(base64,AA\r\nAA)"),
       replaced(with_member(
                    "nodes",
@@ -69,22 +73,24 @@ TEST(OddGltf, DrawsLikeItsCleanTwin) {
 TEST(OddGltf, FindsSideFilesHoweverTheirPathsAreSpelled) {
   const ScratchFolder folder;
   const std::string png = png_of(Random(1).image({2, 2}));
-  for (const char* name :
-       {"model/my maps/kø 100%+1.png", "model/a%20b.png", "textures/up.png", "model/Beside.png"})
+  for (const char* name : {"model/my maps/kø 100%+1.png", "model/a%20b.png", "textures/up.png",
+                           "model/Beside.png", "model/Äpfel cafe\u0301.png"})
     folder.write(name, png);
   const auto load_with = [&](std::string_view uri) {
     GltfText file;
     file.set_image(fmt::format(R"("uri": "{}", "mimeType": "image/jpeg")", uri));
     return load_model(folder.write("model/a.gltf", file.text()));
   };
-  for (const char* uri : {"my%20maps/k%C3%B8%20100%25+1.png", "my maps/kø 100%+1.png",
-                          R"(.\\My Maps\\kø 100%+1.PNG)", "a%20b.png", "../Textures/up.png"}) {
+  for (const char* uri :
+       {"my%20maps/k%C3%B8%20100%25+1.png", "my maps/kø 100%+1.png", R"(.\\My Maps\\kø 100%+1.PNG)",
+        "a%20b.png", "../Textures/up.png", "äpfel+caf%C3%A9.png?v=2", "%C4pfel café.png",
+        R"(..\textures\up.png)", R"(..\textures/up.png)"}) {
     const Model model = load_with(uri);
     EXPECT_EQ(model.texture_count(), 1u) << uri;
     EXPECT_TRUE(model.warnings().empty()) << uri;
   }
-  for (const char* uri :
-       {R"(C:\\Users\\me\\beside.png)", "file:///home/me/Beside.png", "lost/Beside.png"}) {
+  for (const char* uri : {R"(C:\\Users\\me\\beside.png)", "file:///home/me/Beside.png",
+                          "lost/Beside.png", "/art/my maps/kø 100%+1.png"}) {
     const Model model = load_with(uri);
     ASSERT_EQ(model.texture_count(), 1u) << uri;
     EXPECT_TRUE(contains(model.warnings()[0], "beside the model"));
@@ -133,13 +139,15 @@ TEST(BrokenGltf, IsRefusedWithItsPlaceAndCause) {
       {"version https://git-lfs.github.com/spec/v1",
        "this is not a glTF model: it is a Git LFS pointer"},
       {R"({"name": "package"})", "this is JSON, but not a glTF model"},
-      {R"({"asset": oops})", "this is not valid JSON"},
+      {R"({"asset": oops})", "line 1, column 11: this is not valid JSON: \"oops\""},
+      {"{\"a\": 1\n \"b\": 2}", "line 2, column 2: this is not valid JSON"},
+      {R"({"a": [1}})", "line 1, column 9"},
       {text.substr(0, 100), "the JSON is incomplete"},
       {with_member("asset", R"({"version": "1.0"})"), "this is glTF version 1.0"},
       {with_member("extensionsRequired", R"(["X_magic"])"),
        "it requires an extension that is not supported: X_magic"},
       {with_member("scene", "1"), "scene: index 1 is past the last of 1 scenes"},
-      {with_member("nodes", R"([{"mesh": -1}])"), "nodes[0].mesh: expected a whole number"},
+      {with_member("nodes", R"([{"mesh": -2}])"), "nodes[0].mesh: expected a whole number"},
       {with_member("nodes", R"([{"mesh": "0"}])"),
        "nodes[0].mesh: expected a number, but found a string"},
       {with_member("nodes", R"([{"scale": [1, 1]}])"), "nodes[0].scale: expected 3 numbers"},

@@ -127,6 +127,20 @@ TEST(Gltf, CopiesOnlyTheVerticesThatAPrimitiveUses) {
   EXPECT_EQ(geometry.uvs()[geometry.indices()[1]], Vec2(1, 1));
 }
 
+TEST(Gltf, MakesOneGeometryForPrimitivesThatDifferOnlyInMaterial) {
+  GltfText file;
+  file.members["materials"] = "[{}, {}]";
+  file.set_primitive(
+      R"({"attributes": {"POSITION": 0}, "indices": 2, "material": 0}, {"attributes": {}},
+                        {"attributes": {"POSITION": 0}, "mode": 6}, {"attributes": {"POSITION": 0}, "indices": 2, "material": 1})");
+  const ModelData model = load(file);
+  EXPECT_EQ(model.geometries.size(), 2u);
+  ASSERT_EQ(model.meshes.at(0).size(), 3u);
+  EXPECT_EQ(model.meshes[0][1].geometry, 1u);
+  EXPECT_EQ(model.meshes[0][2].geometry, 0u);
+  EXPECT_EQ(model.meshes[0][2].surface, 1u);
+}
+
 TEST(Gltf, ReadsAllOfAMaterial) {
   GltfText file;
   file.set_image(R"("bufferView": )" + file.add_view(png_of(Random(1).image({4, 4}))));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <memory>
 #include <span>
 #include <string>
@@ -32,6 +33,9 @@ class Model {
   /// In the file's order. The views live as long as any copy of this model.
   [[nodiscard]] std::span<const NamedCamera> cameras() const;
   [[nodiscard]] std::span<const ClipInfo> clips() const;
+
+  /// The other files that were read for it.
+  [[nodiscard]] std::span<const std::filesystem::path> side_files() const;
 
   /// What was repaired or left out, a line each.
   [[nodiscard]] std::span<const std::string> warnings() const;
