@@ -25,9 +25,10 @@ void run_bench(const Request& request, Subject& subject) {
   Image picture;
   const auto time_frame = [&](int number) {
     RenderOptions options = first_options;
-    if (number > 0)
+    if (number > 0) {
       std::get<Viewpoint>(options.camera).pose.rotation *=
           rotation_about({0, 1, 0}, turn_per_frame * number);
+    }
     const Stopwatch stopwatch;
     naming_model(request, [&] { engine.render(subject.scene, subject.assets, options, picture); });
     return stopwatch.milliseconds();

@@ -76,8 +76,9 @@ void add_picture_options(CLI::App& command, Request& request) {
   group.add("--exposure", "FACTOR", "Multiplies radiance before tone mapping (default 1)",
             [&](Text value) { options.exposure = parse_exposure(value); });
   group.add("--backend", "cpu", "The renderer", [](Text value) {
-    if (parse_choice(value, {"cpu", "vulkan"}) != 0)
+    if (parse_choice(value, {"cpu", "vulkan"}) != 0) {
       throw Error("--backend vulkan: this build has no Vulkan renderer");
+    }
   });
 }
 
@@ -152,8 +153,9 @@ void add_command(CLI::App& program, Command kind, Text name, Text help, Request&
         ->type_name("")
         ->required();
   }
-  if (kind == Command::info || kind == Command::bench)
+  if (kind == Command::info || kind == Command::bench) {
     command.add_flag("--json", request.json, "Print one JSON document");
+  }
   if (kind == Command::bench) {
     OptionGroup(command, "Options")
         .add("--frames", "N", "Timed frames (default 10)",
@@ -173,12 +175,15 @@ void check_camera(const CameraRequest& camera) {
                      int{camera.pose.has_value()} + int{camera.name.has_value()};
   if (places > 1) throw UsageError("give only one of --orbit, --eye, --pose and --camera");
   if (camera.target && !camera.eye) throw UsageError("--target needs --eye");
-  if (camera.target && camera.target == camera.eye)
+  if (camera.target && camera.target == camera.eye) {
     throw UsageError("--eye and --target are the same point");
-  if (camera.intrinsics && !camera.pose && !camera.eye)
+  }
+  if (camera.intrinsics && !camera.pose && !camera.eye) {
     throw UsageError("--intrinsics needs --pose or --eye");
-  if (camera.fov && (camera.intrinsics || camera.name))
+  }
+  if (camera.fov && (camera.intrinsics || camera.name)) {
     throw UsageError("--fov cannot be given with --intrinsics or --camera");
+  }
 }
 
 void check_outputs(const Request& request) {
@@ -191,13 +196,15 @@ void check_outputs(const Request& request) {
     std::filesystem::path resolved =
         std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
     if (error) resolved = path;
-    if (std::ranges::find(taken, resolved) != taken.end())
+    if (std::ranges::find(taken, resolved) != taken.end()) {
       throw UsageError(fmt::format("{} is named twice", path.string()));
+    }
     taken.push_back(resolved);
   }
   const bool must_write = request.command == Command::render || request.command == Command::demo;
-  if (must_write && taken.size() == (request.model.empty() ? 0 : 1))
+  if (must_write && taken.size() == (request.model.empty() ? 0 : 1)) {
     throw UsageError("say where the picture goes, as in -o out.png");
+  }
   if (outputs.depth == "-" || outputs.ids == "-" || outputs.normals == "-" || outputs.meta == "-") {
     throw UsageError("only -o can be -");
   }

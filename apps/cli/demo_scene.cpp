@@ -92,10 +92,11 @@ Geometry make_island(const std::vector<Vec3>& trees) {
     Vec3 color = glm::mix(linear(206, 186, 132), linear(112, 152, 62),
                           glm::smoothstep(-0.06f, 0.08f, point.y));
     // The ground is darker under each tree, and away from the sun.
-    for (const Vec3& tree : trees)
+    for (const Vec3& tree : trees) {
       color *= glm::mix(
           0.5f, 1.0f,
           glm::smoothstep(0.2f, 1.3f, glm::distance(point, tree + Vec3(0.35f, 0, -0.15f))));
+    }
     return color;
   };
   const auto cliff_corner = [&](int ring, int spoke) {
@@ -198,8 +199,9 @@ void build_demo_scene(Scene& scene, Assets& assets, bool with_lights) {
                             make_fir(linear(70, 134, 70)), make_broadleaf(linear(152, 186, 66)),
                             make_fir(linear(38, 98, 78)),  make_broadleaf(linear(218, 92, 46)),
                             make_fir(linear(56, 122, 68))};
-  for (std::size_t i = 0; i < kinds.size(); ++i)
+  for (std::size_t i = 0; i < kinds.size(); ++i) {
     scene.add_mesh(mesh("tree", kinds[i], painted), planted(trees, i, kinds.size()));
+  }
   scene.add_mesh(mesh("rock", make_lump(0.27, 0, linear(170, 166, 160)), painted),
                  planted(spots(34, 20, is_dry)));
   scene.add_mesh(mesh("bush", make_lump(0.26, 0.1f, linear(84, 138, 58)), painted),

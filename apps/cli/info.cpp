@@ -57,8 +57,9 @@ std::string as_table(const Subject& subject, const Model& model, const Box& box)
   add_row("textures", model.texture_count());
   add_row("lights", model.light_count());
   add_row("cameras", model.cameras().size());
-  for (std::size_t i = 0; i < model.cameras().size(); ++i)
+  for (std::size_t i = 0; i < model.cameras().size(); ++i) {
     add_item(i, camera_name(subject, model, i), projection_of(model.cameras()[i]));
+  }
   add_row("animations", model.clips().size());
   for (std::size_t i = 0; i < model.clips().size(); ++i) {
     add_item(i, model.clips()[i].name, fmt::format("{:.3g} s", model.clips()[i].seconds));

@@ -102,12 +102,14 @@ void write_outputs(const Request& request, Engine& engine, Subject& subject,
 
   std::vector<std::byte> picture_file;
   if (!paths.picture.empty()) picture_file = encoded(paths.picture, picture);
-  if (!paths.picture.empty() && !paths.picture_is_piped())
+  if (!paths.picture.empty() && !paths.picture_is_piped()) {
     files.push_back({paths.picture, picture_file});
+  }
   for (const FileToWrite& file : files) check_is_no_input(request, subject, file.path);
   write_files(files);
-  if (paths.picture_is_piped())
+  if (paths.picture_is_piped()) {
     print({reinterpret_cast<const char*>(picture_file.data()), picture_file.size()});
+  }
 }
 
 }  // namespace spinney::cli

@@ -14,8 +14,9 @@ Entity camera_named(const Scene& scene, Entity root, std::string_view name) {
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     for (const Entity child : scene.children(nodes[i])) {
       if (scene.camera(child) != nullptr &&
-          (scene.name(child) == name || scene.name(nodes[i]) == name))
+          (scene.name(child) == name || scene.name(nodes[i]) == name)) {
         return child;
+      }
       nodes.push_back(child);
     }
   }
@@ -45,14 +46,16 @@ std::variant<Orbit, Viewpoint, Entity> choose_camera(const Request& request,
   orbit.vertical_fov = wanted.fov.value_or(orbit.vertical_fov);
   Camera camera{.lens = Perspective{orbit.vertical_fov}};
   if (wanted.intrinsics) camera.lens = *wanted.intrinsics;
-  if (wanted.pose)
+  if (wanted.pose) {
     return from_opencv(opencv_intrinsics(camera, request.options.size), *wanted.pose);
+  }
   if (!wanted.eye) return orbit;
   if (wanted.target) return Viewpoint{look_at(*wanted.eye, *wanted.target), camera};
   const Box box = bounds(subject.scene, subject.assets);
   const DVec3 center = box.empty() ? DVec3(0) : box.center();
-  if (center == *wanted.eye)
+  if (center == *wanted.eye) {
     throw UsageError("--eye is at the model's centre, so it needs a --target");
+  }
   return Viewpoint{look_at(*wanted.eye, center), camera};
 }
 

@@ -35,8 +35,9 @@ std::vector<double> parse_numbers(std::string_view text, std::initializer_list<s
     const std::size_t end = text.find_first_of(separators, start);
     const std::string_view part = text.substr(start, end - start);
     const std::optional<double> number = to_number<double>(part.substr(part[0] == '+' ? 1 : 0));
-    if (!number || !(std::abs(*number) <= std::numeric_limits<float>::max()))
+    if (!number || !(std::abs(*number) <= std::numeric_limits<float>::max())) {
       refuse(text, expected);
+    }
     numbers.push_back(*number);
     start = text.find_first_not_of(separators, end);
   }
@@ -48,8 +49,9 @@ std::vector<double> parse_numbers(std::string_view text, std::initializer_list<s
 
 int parse_count(std::string_view text, int least, int most) {
   const std::optional<int> count = to_number<int>(text);
-  if (!count || *count < least || *count > most)
+  if (!count || *count < least || *count > most) {
     refuse(text, fmt::format("a whole number from {} to {}", least, most));
+  }
   return *count;
 }
 
@@ -103,8 +105,9 @@ Intrinsics parse_intrinsics(std::string_view text) {
   const bool is_matrix = k.size() == 9;
   const Intrinsics intrinsics =
       is_matrix ? Intrinsics{k[0], k[4], k[2], k[5]} : Intrinsics{k[0], k[1], k[2], k[3]};
-  if (is_matrix && (k[1] != 0 || k[3] != 0 || k[6] != 0 || k[7] != 0 || k[8] != 1))
+  if (is_matrix && (k[1] != 0 || k[3] != 0 || k[6] != 0 || k[7] != 0 || k[8] != 1)) {
     refuse(text, expected);
+  }
   if (intrinsics.fx <= 0 || intrinsics.fy <= 0) refuse(text, expected);
   return intrinsics;
 }
@@ -116,8 +119,9 @@ OpenCvPose parse_pose(std::string_view text) {
   OpenCvPose pose;
   if (numbers.size() == 6) {
     const DVec3 turn(numbers[0], numbers[1], numbers[2]);
-    if (glm::length(turn) > 0)
+    if (glm::length(turn) > 0) {
       pose.rotation = glm::mat3_cast(glm::angleAxis(glm::length(turn), glm::normalize(turn)));
+    }
     pose.translation = {numbers[3], numbers[4], numbers[5]};
     return pose;
   }

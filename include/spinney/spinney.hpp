@@ -30,3 +30,4 @@
 #include "spinney/scene/instantiate.hpp"
 #include "spinney/scene/measure.hpp"
 #include "spinney/scene/scene.hpp"
+#include "spinney/scene/split_mesh.hpp"

@@ -65,6 +65,11 @@ void check_material(const Material& material) {
   check_not_negative("alpha_cutoff", material.alpha_cutoff);
   check_finite("normal_scale", material.normal_scale);
   check_fraction("occlusion_strength", material.occlusion_strength);
+  const auto check_pixels = [](std::string_view name, float value) {
+    require(value > 0 && value <= 64, name, value, "above 0 and at most 64");
+  };
+  check_pixels("line_width", material.line_width);
+  check_pixels("point_size", material.point_size);
   for (const MapField& field : map_fields) {
     with_place(field.name, [&] { check_map(material.*field.member); });
   }

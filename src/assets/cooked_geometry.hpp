@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -37,12 +38,34 @@ struct Meshlet {
 };
 static_assert(sizeof(Meshlet) == 64, "one cache line, in rows of four floats");
 
+/// Which of an index array's entries is a corner of a primitive. From here on, a line is a triangle
+/// that repeats its second corner, and a point one that repeats its first.
+[[nodiscard]] constexpr std::size_t corner_place(Topology topology, std::size_t primitive,
+                                                 std::size_t corner) {
+  const auto corners = static_cast<std::size_t>(topology);
+  return corners * primitive + std::min(corner, corners - 1);
+}
+
+struct PrimitiveRange {
+  std::size_t first = 0;
+  std::size_t end = 0;
+};
+
+[[nodiscard]] constexpr PrimitiveRange primitives_of(const GeometryGroup& group, Topology topology,
+                                                     std::size_t index_count) {
+  const auto corners = static_cast<std::size_t>(topology);
+  return {std::min<std::size_t>(group.start, index_count) / corners,
+          std::min(std::size_t{group.start} + group.count, index_count) / corners};
+}
+
 /// Three of the meshlet's own vertices, and a byte of padding.
 using MeshletTriangle = std::array<std::uint8_t, 4>;
 
 struct MeshletRange {
   std::uint32_t first = 0;
   std::uint32_t count = 0;
+
+  auto operator<=>(const MeshletRange&) const = default;
 };
 
 /// What a `Geometry` holds. All arrays are views into memory that `owner` keeps alive.
@@ -58,6 +81,7 @@ struct CookedGeometry {
   std::span<const Vec4> colors;
   std::span<const std::uint32_t> indices;
   std::span<const GeometryGroup> groups;
+  Topology topology = Topology::triangles;
 
   /// In the order of the runs between group boundaries, which no meshlet crosses.
   std::span<const Meshlet> meshlets;
@@ -71,6 +95,15 @@ struct CookedGeometry {
   /// Differs between any two cooked assets, so that a renderer can keep copies by it.
   std::uint64_t version = 0;
   std::shared_ptr<const void> owner;
+
+  [[nodiscard]] std::uint32_t vertex_at(std::size_t primitive, std::size_t corner) const {
+    return indices[corner_place(topology, primitive, corner)];
+  }
+
+  [[nodiscard]] MeshletRange all_meshlets() const {
+    return {0, static_cast<std::uint32_t>(meshlets.size())};
+  }
+  [[nodiscard]] MeshletRange meshlets_of(const GeometryGroup& group) const;
 
   [[nodiscard]] static const CookedGeometry& of(const Geometry& geometry) {
     return *geometry.cooked_;

@@ -99,8 +99,9 @@ Environment::Environment(const HdrImage& panorama, int threads) {
   const Raster<Vec3> radiance = cleaned(panorama);
   const auto cooked = std::make_shared<CookedEnvironment>();
   for (const Vec3& color : radiance.pixels) {
-    while (std::max({color.r, color.g, color.b}) > largest_rgb9e5 * cooked->scale)
+    while (std::max({color.r, color.g, color.b}) > largest_rgb9e5 * cooked->scale) {
       cooked->scale *= 2;
+    }
   }
 
   const auto texels = std::make_shared<std::vector<std::uint32_t>>();

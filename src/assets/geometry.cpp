@@ -1,5 +1,7 @@
 #include "spinney/assets/geometry.hpp"
 
+#include <algorithm>
+
 #include "assets/cooked_geometry.hpp"
 #include "assets/geometry_repair.hpp"
 #include "assets/meshlets.hpp"
@@ -40,6 +42,7 @@ Geometry::Geometry(GeometryData data) {
   cooked->colors = with_readable_end(kept.colors);
   cooked->indices = kept.indices;
   cooked->groups = kept.groups;
+  cooked->topology = kept.topology;
   cooked->meshlets = meshlets.meshlets;
   cooked->meshlet_vertices = with_readable_end(meshlets.vertices);
   cooked->meshlet_triangles = with_readable_end(meshlets.triangles);
@@ -59,6 +62,18 @@ std::span<const Vec2> Geometry::second_uvs() const { return cooked_->uvs[1]; }
 std::span<const Vec4> Geometry::colors() const { return cooked_->colors; }
 std::span<const std::uint32_t> Geometry::indices() const { return cooked_->indices; }
 std::span<const GeometryGroup> Geometry::groups() const { return cooked_->groups; }
+Topology Geometry::topology() const { return cooked_->topology; }
 Box Geometry::bounds() const { return cooked_->box; }
+
+MeshletRange CookedGeometry::meshlets_of(const GeometryGroup& group) const {
+  // Meshlets reorder primitives only between group boundaries, so there the two numberings agree.
+  const auto meshlet_at = [&](std::size_t primitive) {
+    return static_cast<std::uint32_t>(
+        std::ranges::lower_bound(meshlets, primitive, {}, &Meshlet::first_triangle) -
+        meshlets.begin());
+  };
+  const PrimitiveRange range = primitives_of(group, topology, indices.size());
+  return {meshlet_at(range.first), meshlet_at(range.end) - meshlet_at(range.first)};
+}
 
 }  // namespace spinney

@@ -31,9 +31,17 @@ void check_lengths(const GeometryData& data) {
   check(data.colors.size(), "colours");
 }
 
-void check_triangles(const GeometryData& data) {
-  if (data.indices.size() % 3 != 0) {
-    fail("{} corners do not make whole triangles", data.indices.size());
+void check_primitives(const GeometryData& data) {
+  const auto corners = static_cast<std::size_t>(data.topology);
+  if (corners < 1 || corners > 3) fail("the topology is not points, lines or triangles");
+  const std::string_view noun = data.topology == Topology::lines ? "lines" : "triangles";
+  if (data.indices.size() % corners != 0) {
+    fail("{} corners do not make whole {}", data.indices.size(), noun);
+  }
+  for (const GeometryGroup& group : data.groups) {
+    if (group.start % corners != 0) {
+      fail("a group starts at index {}, between two corners of one of the {}", group.start, noun);
+    }
   }
   for (const std::uint32_t index : data.indices) {
     if (index >= data.positions.size()) {
@@ -99,13 +107,13 @@ void check_and_repair(GeometryData& data) {
     data.indices.resize(data.positions.size());
     std::iota(data.indices.begin(), data.indices.end(), 0u);
   }
-  check_triangles(data);
+  check_primitives(data);
   replace_non_finite(data.positions, 0);  // Only unused ones are left.
   replace_non_finite(data.tangents, 0);
   replace_non_finite(data.uvs, 0);
   replace_non_finite(data.second_uvs, 0);
   replace_non_finite(data.colors, 1);
-  complete_normals(data);
+  if (data.topology == Topology::triangles) complete_normals(data);
 }
 
 }  // namespace spinney

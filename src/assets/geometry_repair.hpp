@@ -5,7 +5,7 @@
 namespace spinney {
 
 /// Throws for what cannot be drawn. Otherwise leaves the data indexed, with a normal at every
-/// vertex, and with only finite numbers.
+/// vertex of a triangle, and with only finite numbers.
 void check_and_repair(GeometryData& data);
 
 /// The unit vector, or zero if `vector` has no direction.

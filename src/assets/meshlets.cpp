@@ -46,7 +46,7 @@ Chunk make_chunk(const GeometryData& data, std::span<const NumberedPoint> triang
   for (const NumberedPoint& triangle : triangles) {
     for (std::size_t corner = 0; corner < 3; ++corner) {
       chunk.indices.push_back(
-          local_number(data.indices[3 * std::size_t{triangle.number} + corner]));
+          local_number(data.indices[corner_place(data.topology, triangle.number, corner)]));
     }
   }
 
@@ -126,7 +126,7 @@ Meshlets cluster(const GeometryData& data, std::span<const NumberedPoint> triang
   std::vector<meshopt_Meshlet> clusters(most);
   std::vector<std::uint32_t> vertices(most * Meshlet::most_vertices);
   std::vector<std::uint8_t> corners(most * Meshlet::most_triangles * 3);
-  clusters.resize(has_hub(chunk)
+  clusters.resize(data.topology != Topology::triangles || has_hub(chunk)
                       ? meshopt_buildMeshletsScan(clusters.data(), vertices.data(), corners.data(),
                                                   chunk.indices.data(), chunk.indices.size(),
                                                   chunk.positions.size(), Meshlet::most_vertices,
@@ -154,6 +154,7 @@ Meshlets cluster(const GeometryData& data, std::span<const NumberedPoint> triang
           triangles[finder.take(own[corner[0]], own[corner[1]], own[corner[2]])].number);
     }
     meshlet.bounds = bounds_around(data.positions, std::span(built.vertices).last(own.size()));
+    if (data.topology != Topology::triangles) continue;
     fit_cone(meshlet, data, std::span(built.source_triangles).last(found.triangle_count));
   }
   return built;
@@ -175,11 +176,11 @@ void append(Meshlets& all, const Meshlets& more) {
 
 /// The triangles at which the geometry or a group starts or ends, in order.
 std::vector<std::size_t> group_boundaries(const GeometryData& data) {
-  const std::size_t count = data.indices.size() / 3;
-  std::vector<std::size_t> boundaries = {0, count};
+  std::vector<std::size_t> boundaries = {
+      0, data.indices.size() / static_cast<std::size_t>(data.topology)};
   for (const GeometryGroup& group : data.groups) {
-    boundaries.push_back(std::min(std::size_t{group.start} / 3, count));
-    boundaries.push_back(std::min((std::size_t{group.start} + group.count) / 3, count));
+    const PrimitiveRange range = primitives_of(group, data.topology, data.indices.size());
+    boundaries.insert(boundaries.end(), {range.first, range.end});
   }
   std::ranges::sort(boundaries);
   return boundaries;
@@ -210,20 +211,22 @@ LocalBounds bounds_around(std::span<const Vec3> positions, std::span<const std::
 }
 
 Meshlets build_meshlets(const GeometryData& data) {
-  std::vector<NumberedPoint> triangles(data.indices.size() / 3);
+  const std::vector<std::size_t> boundaries = group_boundaries(data);
+  std::vector<NumberedPoint> triangles(boundaries.back());
   for (std::size_t i = 0; i < triangles.size(); ++i) {
     const auto third = [&](std::size_t corner) {
-      return data.positions[data.indices[3 * i + corner]] / 3.0f;
+      return data.positions[data.indices[corner_place(data.topology, i, corner)]] / 3.0f;
     };
     triangles[i] = {third(0) + third(1) + third(2), static_cast<std::uint32_t>(i)};
   }
 
   std::vector<std::span<const NumberedPoint>> chunks;
-  const std::vector<std::size_t> boundaries = group_boundaries(data);
   for (std::size_t i = 1; i < boundaries.size(); ++i) {
     const auto run =
         std::span(triangles).subspan(boundaries[i - 1], boundaries[i] - boundaries[i - 1]);
-    sort_spatially(run, chunk_triangles);
+    // Lines and points are packed in this order, so for them it goes down to a meshlet's size.
+    sort_spatially(
+        run, data.topology == Topology::triangles ? chunk_triangles : Meshlet::most_vertices / 2);
     for (std::size_t first = 0; first < run.size(); first += chunk_triangles) {
       chunks.emplace_back(run.subspan(first, std::min(chunk_triangles, run.size() - first)));
     }

@@ -166,8 +166,9 @@ Geometry build_cylinder(Builder builder, const CylinderShape& shape) {
   });
   for (int x = 0; x < columns; ++x) {
     for (int y = 0; y < rows; ++y) {
-      if (top > 0 || y > 0)
+      if (top > 0 || y > 0) {
         builder.add_triangle(grid.at(x, y), grid.at(x, y + 1), grid.at(x + 1, y));
+      }
       if (bottom > 0 || y < rows - 1) {
         builder.add_triangle(grid.at(x, y + 1), grid.at(x + 1, y + 1), grid.at(x + 1, y));
       }

@@ -23,7 +23,8 @@ std::uint32_t Ids::new_generation() {
 void Ids::throw_unknown(bool is_empty, std::uint32_t index, std::string_view function,
                         std::string_view noun) {
   if (is_empty) fail("{}: the {} id is empty", function, noun);
-  fail("{}: {} {} is unknown: its id comes from somewhere else", function, noun, index);
+  fail("{}: {} {} is unknown: it was destroyed, or its id comes from somewhere else", function,
+       noun, index);
 }
 
 }  // namespace detail

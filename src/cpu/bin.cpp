@@ -5,7 +5,7 @@
 #define HWY_TARGET_INCLUDE "cpu/bin.cpp"
 #include <hwy/foreach_target.h>
 
-#include "cpu/clip.hpp"
+#include "cpu/assembler.hpp"
 #include "cpu/geometry-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -31,22 +31,12 @@ void bin_triangles(const Setup& setup, const Object& object, std::uint32_t meshl
   transform_meshlet(setup.lens, object, geometry, meshlet, on_screen, &in_view);
   ++bins.counters[transformed_meshlets];
 
-  const Facing facing = setup.facing(object);
+  const Assembler assembler(setup, object, on_screen, &in_view);
   for (std::uint32_t index = meshlet.first_triangle;
        index < meshlet.first_triangle + meshlet.triangle_count; ++index) {
-    const auto add = [&](const ScreenVertex& a, const ScreenVertex& b, const ScreenVertex& c) {
-      if (const auto triangle = ScreenTriangle::from(a, b, c, facing))
-        bins.add(object, {*triangle, index});
-    };
-    const auto [a, b, c, padding] = geometry.meshlet_triangles[index];
-    if ((on_screen[a].is_inside & on_screen[b].is_inside & on_screen[c].is_inside) != 0) {
-      add(on_screen[a], on_screen[b], on_screen[c]);
-      continue;
-    }
-    const ClippedPolygon polygon = clip_triangle(setup.lens, {in_view[a], in_view[b], in_view[c]},
-                                                 {on_screen[a], on_screen[b], on_screen[c]});
-    for (std::size_t i = 2; i < polygon.count; ++i)
-      add(polygon.corners[0], polygon.corners[i - 1], polygon.corners[i]);
+    assembler.assemble(geometry.meshlet_triangles[index], [&](const ScreenTriangle& triangle) {
+      bins.add(object, {triangle, index});
+    });
   }
 }
 

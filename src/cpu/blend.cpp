@@ -34,11 +34,10 @@ void collect_triangles(Tile& tile, const Entry& entry) {
   const std::uint32_t first_triangle = geometry.meshlets[item.index].first_triangle;
   for (const std::span<const std::uint32_t> numbers : {meshlet.tiny.all(), meshlet.larger.all()}) {
     for (const std::uint32_t number : numbers) {
-      if (const std::optional<ScreenTriangle> triangle = meshlet.triangle(number)) {
-        tile.blended_triangles.push_back({*triangle,
-                                          with_side(meshlet.first_id + number, *triangle),
-                                          geometry.source_triangles[first_triangle + number]});
-      }
+      meshlet.assemble(number, [&](const ScreenTriangle& triangle, std::uint32_t id) {
+        tile.blended_triangles.push_back(
+            {triangle, id, geometry.source_triangles[first_triangle + number]});
+      });
     }
   }
 }

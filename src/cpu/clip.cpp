@@ -12,7 +12,21 @@ namespace {
 struct Corner {
   DVec3 position;
   ScreenVertex on_screen;
+
+  [[nodiscard]] double distance_to(const glm::dvec4& plane) const {
+    const double value = glm::dot(plane, glm::dvec4(position, 1));
+    // The transform kernel's verdict stands, since unclipped neighbours go by it.
+    return on_screen.is_inside != 0 ? std::max(value, 0.0) : value;
+  }
+  [[nodiscard]] bool is_outside(const glm::dvec4& plane) const { return distance_to(plane) < 0; }
 };
+
+/// Always from the inner end, so that the result does not depend on the edge's direction.
+Corner crossing(const glm::dvec4& plane, const Corner& inner, const Corner& outer) {
+  const double share =
+      inner.distance_to(plane) / (inner.distance_to(plane) - outer.distance_to(plane));
+  return {inner.position + (outer.position - inner.position) * share, {}};
+}
 
 struct Polygon {
   std::array<Corner, most_clipped_corners> corners;
@@ -34,29 +48,22 @@ std::array<glm::dvec4, 5> clip_planes(const Lens& lens) {
 }
 
 Polygon clip_to(const Polygon& polygon, const glm::dvec4& plane) {
-  const auto distance = [&](const Corner& corner) {
-    const double value = glm::dot(plane, glm::dvec4(corner.position, 1));
-    // The transform kernel's verdict stands, since unclipped neighbours go by it.
-    return corner.on_screen.is_inside != 0 ? std::max(value, 0.0) : value;
-  };
-  // Always from the inner end, so that the result does not depend on the edge's direction.
-  const auto crossing = [&](const Corner& inner, const Corner& outer) {
-    const double share = distance(inner) / (distance(inner) - distance(outer));
-    return Corner{inner.position + (outer.position - inner.position) * share, {}};
-  };
   Polygon result;
   for (std::size_t i = 0; i < polygon.count; ++i) {
     const Corner& from = polygon.corners[i];
     const Corner& to = polygon.corners[(i + 1) % polygon.count];
-    const bool starts_inside = distance(from) >= 0;
+    const bool starts_inside = !from.is_outside(plane);
     if (starts_inside) result.add(from);
-    if (starts_inside != (distance(to) >= 0))
-      result.add(starts_inside ? crossing(from, to) : crossing(to, from));
+    if (starts_inside == to.is_outside(plane)) {
+      result.add(starts_inside ? crossing(plane, from, to) : crossing(plane, to, from));
+    }
   }
   return result;
 }
 
-ScreenVertex project(const Lens& lens, const DVec3& position) {
+ScreenVertex project(const Lens& lens, const Corner& corner) {
+  if (corner.on_screen.is_inside != 0) return corner.on_screen;
+  const DVec3& position = corner.position;
   const double distance = std::max(-position.z, double{lens.near});
   const double w = lens.is_orthographic ? 1 : distance;
   const auto snap = [](double value) {
@@ -81,10 +88,26 @@ ClippedPolygon clip_triangle(const Lens& lens, const std::array<Vec3, 3>& in_vie
 
   ClippedPolygon result;
   for (const Corner& corner : std::span(polygon.corners).first(polygon.count)) {
-    result.corners[result.count++] =
-        corner.on_screen.is_inside != 0 ? corner.on_screen : project(lens, corner.position);
+    result.corners[result.count++] = project(lens, corner);
   }
   return result;
+}
+
+std::optional<std::array<ScreenVertex, 2>> clip_line(const Lens& lens,
+                                                     const std::array<Vec3, 2>& in_view,
+                                                     const std::array<ScreenVertex, 2>& on_screen) {
+  if (!is_finite(in_view[0]) || !is_finite(in_view[1])) return std::nullopt;
+  Corner from = {in_view[0], on_screen[0]};
+  Corner to = {in_view[1], on_screen[1]};
+  for (const glm::dvec4& plane : clip_planes(lens)) {
+    if (from.is_outside(plane) && to.is_outside(plane)) return std::nullopt;
+    if (from.is_outside(plane)) {
+      from = crossing(plane, to, from);
+    } else if (to.is_outside(plane)) {
+      to = crossing(plane, from, to);
+    }
+  }
+  return std::array{project(lens, from), project(lens, to)};
 }
 
 }  // namespace spinney::cpu

@@ -21,4 +21,9 @@ struct ClippedPolygon {
 [[nodiscard]] ClippedPolygon clip_triangle(const Lens& lens, const std::array<Vec3, 3>& in_view,
                                            const std::array<ScreenVertex, 3>& on_screen);
 
+/// Likewise for a line. Empty if none of it is left.
+[[nodiscard]] std::optional<std::array<ScreenVertex, 2>> clip_line(
+    const Lens& lens, const std::array<Vec3, 2>& in_view,
+    const std::array<ScreenVertex, 2>& on_screen);
+
 }  // namespace spinney::cpu

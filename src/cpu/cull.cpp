@@ -39,6 +39,7 @@ struct Axis {
   float principal;
   std::int32_t clip_low;
   std::int32_t clip_high;
+  std::int32_t margin;  ///< How far lines and points reach past their vertices.
 };
 
 struct Interval {
@@ -69,7 +70,8 @@ HWY_INLINE Interval project(const Lens& lens, const Axis& axis, const Volume& vo
              in_view.least_distance;
   }
   const Float middle = center * splat(axis.focal) + splat(axis.principal);
-  spread = spread * splat(std::abs(axis.focal)) + splat(2.0f);  // Snapping moves a vertex too.
+  spread = spread * splat(std::abs(axis.focal)) +
+           splat(static_cast<float>(axis.margin + 2));  // Snapping moves a vertex too.
   return {middle - spread, middle + spread};
 }
 
@@ -78,8 +80,8 @@ HWY_INLINE FloatMask is_between_planes(const Axis& axis, const Volume& volume, c
                                        Float center, const InView& in_view) {
   FloatMask is_between = hn::FirstN(floats, lanes);
   for (const int side : {-1, 1}) {
-    const auto edge =
-        static_cast<float>(side < 0 ? axis.clip_low - subpixels : axis.clip_high + subpixels);
+    const auto edge = static_cast<float>((side < 0 ? axis.clip_low : axis.clip_high) +
+                                         side * (subpixels + axis.margin));
     const Float slope = splat((edge - axis.principal) / axis.focal);
     const Float outward = (center + slope * in_view.center.z) *
                           splat(std::copysign(1.0f, axis.focal) * static_cast<float>(side));
@@ -91,8 +93,9 @@ HWY_INLINE FloatMask is_between_planes(const Axis& axis, const Volume& volume, c
 }
 
 /// Appends the lanes of `wanted` that may show. Their indices are `indices[lane]`.
-HWY_INLINE void keep_visible(const Setup& setup, const Volume& volume, FloatMask wanted,
-                             Int indices, const Rect& clip, Survivors& survivors) {
+HWY_INLINE void keep_visible(const Setup& setup, const Program& program, const Volume& volume,
+                             FloatMask wanted, Int indices, const Rect& clip,
+                             Survivors& survivors) {
   const Lens& lens = setup.lens;
   InView in_view;
   in_view.center = transform_point(volume.matrix, volume.center);
@@ -101,8 +104,8 @@ HWY_INLINE void keep_visible(const Setup& setup, const Volume& volume, FloatMask
   in_view.least_distance = hn::Neg(in_view.center.z) - depth_spread;
   in_view.most_distance = depth_spread - in_view.center.z;
 
-  const Axis across{lens.focal_x, lens.principal_x, clip.left, clip.right};
-  const Axis down{lens.focal_y, lens.principal_y, clip.top, clip.bottom};
+  const Axis across{lens.focal_x, lens.principal_x, clip.left, clip.right, program.stroke_radius};
+  const Axis down{lens.focal_y, lens.principal_y, clip.top, clip.bottom, program.stroke_radius};
   Interval x = project(lens, across, volume, volume.matrix.x.xyz, in_view.center.x, in_view);
   Interval y = project(lens, down, volume, volume.matrix.y.xyz, in_view.center.y, in_view);
   Float nearest =
@@ -210,7 +213,8 @@ void cull_children(const Setup& setup, std::uint32_t draw, std::uint32_t level, 
     const Volume volumes =
         level == 0 ? instance_volumes(source, block.matrices.data(), numbers, bounds)
                    : group_volumes(source, block.levels[level - 1].data(), numbers, bounds.reach());
-    keep_visible(setup, volumes, hn::FirstN(floats, end - first), indices, clip, survivors);
+    keep_visible(setup, setup.program_of(draw), volumes, hn::FirstN(floats, end - first), indices,
+                 clip, survivors);
   }
 }
 
@@ -251,8 +255,9 @@ void MeshletCuller::cull(std::uint32_t first, std::uint32_t end, const Rect& cli
           dot(sight, cone.xyz) * splat(cone_sign_) > cone.w * length(sight) + sphere.w * has_place,
           wanted);
     }
-    if (any(wanted))
-      keep_visible(setup_, volumes, wanted, indices_from(first, end), clip, survivors);
+    if (any(wanted)) {
+      keep_visible(setup_, program_, volumes, wanted, indices_from(first, end), clip, survivors);
+    }
   }
 }
 

@@ -51,8 +51,9 @@ void refresh_farthest(Tile& tile, std::size_t block) {
   const float* depths = &tile.depths[block * block_pixels];
   Float farthest = load(depths);
   for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
-    for (std::size_t i = 0; i < block_pixels; i += lanes)
+    for (std::size_t i = 0; i < block_pixels; i += lanes) {
       farthest = hn::Min(farthest, load(depths + sample * plane_stride + i));
+    }
   }
   tile.farthest[block] = hn::GetLane(hn::MinOfLanes(floats, farthest));
 }
@@ -71,8 +72,9 @@ bool is_hidden(Tile& tile, const ScreenBounds& bounds) {
       for (int x = pixels.left / block_side; x <= pixels.right / block_side; ++x) {
         if (tile.farthest[block_at(x, y)] > bounds.nearest) continue;
         if (has_open_sample(&tile.depths[sample * plane_stride], pixels, x, y,
-                            splat(bounds.nearest)))
+                            splat(bounds.nearest))) {
           return false;
+        }
         // The block is likely to hide more, and can then say so at once.
         if (is_large) refresh_farthest(tile, block_at(x, y));
       }

@@ -63,8 +63,6 @@ HWY_INLINE IntMask holds_a_sample(std::span<const SamplePosition> samples, Int l
 
 // Meshlets (meshlet.cpp).
 
-using ViewVertices = std::array<Vec4, Meshlet::most_vertices>;
-
 /// The only place where vertices are transformed, so neighbours agree whichever route each takes.
 /// Clipping needs `in_view`; without it, every vertex must be known to be inside.
 void transform_meshlet(const Lens& lens, const Object& object, const CookedGeometry& geometry,

@@ -58,8 +58,9 @@ struct Sources {
       const std::size_t triangle =
           geometry.source_triangles[slot.first_triangle + (ids[lane] & triangle_mask)];
       objects[lane] = &slot.object;
-      for (std::size_t corner = 0; corner < 3; ++corner)
-        vertices[corner][lane] = geometry.indices[3 * triangle + corner];
+      for (std::size_t corner = 0; corner < 3; ++corner) {
+        vertices[corner][lane] = geometry.vertex_at(triangle, corner);
+      }
     }
   }
 
@@ -130,7 +131,7 @@ void load_triangles(const Tile& tile, const CookedGeometry& geometry, const Attr
     triangles.color.set(colors[0].xyz, colors[1].xyz, colors[2].xyz);
     triangles.alpha.set(colors[0].w, colors[1].w, colors[2].w);
   }
-  if (!wanted.normal) return;
+  if (!wanted.normal || geometry.topology != Topology::triangles) return;
   triangles.side = hn::IfThenElse(for_floats(hn::TestBit(load(ids), splat(back_bit))), splat(-1.0f),
                                   splat(1.0f));
   triangles.normal_matrix = cofactors(matrix, pivot.w * triangles.side);
@@ -155,7 +156,8 @@ struct Barycentrics {
   Float second_dy;
 };
 
-HWY_INLINE Barycentrics meet(const Lens& lens, const Spread<Float3>& position, const Sight& sight) {
+HWY_INLINE Barycentrics meet(const Lens& lens, Topology topology, const Spread<Float3>& position,
+                             const Sight& sight) {
   // Each point's x and y less the ray's at the same depth. Both are 0 at the fragment.
   const Float lean_x = lens.is_orthographic ? splat(0.0f) : sight.x;
   const Float lean_y = lens.is_orthographic ? splat(0.0f) : sight.y;
@@ -165,6 +167,14 @@ HWY_INLINE Barycentrics meet(const Lens& lens, const Spread<Float3>& position, c
       position.start.y + (lens.is_orthographic ? hn::Neg(sight.y) : lean_y * position.start.z);
   const Float first_x = position.first_edge.x + lean_x * position.first_edge.z;
   const Float first_y = position.first_edge.y + lean_y * position.first_edge.z;
+  if (topology != Topology::triangles) {
+    // The point of the line that is nearest to the ray. For a point, that is 0 over 0, which gives
+    // 0.
+    const Float zero = splat(0.0f);
+    const Float along =
+        hn::Neg(start_x * first_x + start_y * first_y) / (first_x * first_x + first_y * first_y);
+    return {saturate(along), zero, zero, zero, zero, zero};
+  }
   const Float second_x = position.second_edge.x + lean_x * position.second_edge.z;
   const Float second_y = position.second_edge.y + lean_y * position.second_edge.z;
   const Float inverse = splat(1.0f) / (first_x * second_y - second_x * first_y);
@@ -212,13 +222,14 @@ void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attribu
   for (std::size_t i = 0; i < run.size(); ++i) {
     // Within a large triangle, one load serves the whole run.
     const std::uint32_t* ids = fragments.ids + i * lanes;
-    if (i == 0 || any(load(ids) != loaded_ids))
+    if (i == 0 || any(load(ids) != loaded_ids)) {
       load_triangles(tile, geometry, wanted, ids, triangles);
+    }
     loaded_ids = load(ids);
 
     Packet& packet = run[i];
-    const Barycentrics place =
-        meet(tile.setup->lens, triangles.position, sight_of(tile, fragments.places + i * lanes));
+    const Barycentrics place = meet(tile.setup->lens, geometry.topology, triangles.position,
+                                    sight_of(tile, fragments.places + i * lanes));
     packet.position = triangles.position.at(place.first, place.second);
     for (std::size_t set = 0; set < 2; ++set) {
       if (!wanted.uvs[set]) continue;
@@ -236,7 +247,11 @@ void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attribu
       packet.base_color = {saturate(color.x), saturate(color.y), saturate(color.z)};
       packet.alpha = saturate(triangles.alpha.at(place.first, place.second));
     }
-    if (wanted.normal) set_frame(triangles, place, wanted.tangent, packet);
+    if (wanted.normal && geometry.topology == Topology::triangles) {
+      set_frame(triangles, place, wanted.tangent, packet);
+    } else if (wanted.normal) {
+      packet.normal = toward_eye(tile.setup->lens, packet);
+    }
   }
 }
 

@@ -7,6 +7,7 @@
 #define SPINNEY_CPU_RASTER_INL
 #endif
 
+#include "cpu/assembler.hpp"
 #include "cpu/geometry-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -40,28 +41,29 @@ void rasterize_tiny(Tile& tile, const TriangleLanes& triangles, Int numbers, Int
 void rasterize_solid(Tile& tile, Phase phase);
 void blend_translucent(Tile& tile);
 
+[[nodiscard]] inline std::uint32_t with_side(std::uint32_t id, const ScreenTriangle& triangle) {
+  return id | (triangle.is_back ? back_bit : 0);
+}
+
 /// A meshlet on the screen, less the triangles that cannot show in the tile.
 struct OpenMeshlet {
   OpenMeshlet(Tile& tile, const Object& object, std::uint32_t index);
 
-  /// Empty if it turns out to face the wrong way.
-  [[nodiscard]] std::optional<ScreenTriangle> triangle(std::uint32_t number) const {
-    const MeshletTriangle& corners = triangles[number];
-    return ScreenTriangle::from(vertices[corners[0]], vertices[corners[1]], vertices[corners[2]],
-                                facing);
+  /// Calls `draw` with each triangle on the screen that a primitive becomes, and its id.
+  template <class Callable>
+  void assemble(std::uint32_t number, const Callable& draw) const {
+    assembler.assemble(triangles[number], [&](const ScreenTriangle& triangle) {
+      draw(triangle, with_side(first_id + number, triangle));
+    });
   }
 
   ScreenVertices& vertices;
   std::span<const MeshletTriangle> triangles;
-  Facing facing;
+  Assembler assembler;
   TriangleList tiny;
   TriangleList larger;
   std::uint32_t first_id = 0;  ///< Of its slot, which it has only if any triangle is left.
 };
-
-[[nodiscard]] inline std::uint32_t with_side(std::uint32_t id, const ScreenTriangle& triangle) {
-  return id | (triangle.is_back ? back_bit : 0);
-}
 
 }  // namespace spinney::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -89,8 +89,9 @@ class Column {
  public:
   HWY_INLINE Column(const Stepper<Samples>& stepper, int x, int y) : stepper_(stepper), y_(y) {
     const Int columns = splat(x) + lane_numbers();
-    for (std::size_t i = 0; i < 3; ++i)
+    for (std::size_t i = 0; i < 3; ++i) {
       edges_[i] = columns * splat(stepper.per_x[i]) + splat(y * stepper.per_y[i]);
+    }
     for (std::size_t sample = 0; sample < Samples; ++sample) {
       const Int across =
           hn::ShiftLeft<subpixel_bits>(columns) + splat(stepper.from_anchor[sample].x);
@@ -166,8 +167,9 @@ HWY_INLINE void queue_row(Tile& tile, const Column<Samples>& column, std::size_t
   FragmentQueue& queue = tile.queue;
   const std::size_t end = queue.count;
   store(splat(id), &queue.ids[end]);
-  for (std::size_t sample = 0; sample < Samples; ++sample)
+  for (std::size_t sample = 0; sample < Samples; ++sample) {
     pack(depths[sample], is_wanted, &queue.depths[sample][end]);
+  }
   queue.count = end + pack(coverage | (splat(static_cast<int>(pixel)) + lane_numbers()), is_wanted,
                            &queue.places[end]);
 }

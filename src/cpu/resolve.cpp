@@ -87,8 +87,9 @@ void add_to_pixels(Tile& tile, const Fragments& fragments, Run run) {
         {on_grid(tone_mapped(*tile.setup->pass, run[i].radiance), weight).xyz * weight, weight},
         &colors[i * lanes]);
   }
-  for (std::size_t i = 0; i < fragments.count; ++i)
+  for (std::size_t i = 0; i < fragments.count; ++i) {
     tile.sums[fragments.places[i] & pixel_mask] += Vec4(colors[i]);
+  }
 }
 
 void lay_over_samples(Tile& tile, const Fragments& fragments, Run run) {
@@ -141,8 +142,9 @@ void write_surfaces(Tile& tile, const Fragments& fragments, Run run) {
   const Setup& setup = *tile.setup;
   const Target& target = setup.pass->target;
   std::array<Vec4, shading_run> normals;
-  for (std::size_t i = 0; i < run.size(); ++i)
+  for (std::size_t i = 0; i < run.size(); ++i) {
     store_rows({setup.world_from_view * run[i].normal, splat(0.0f)}, &normals[i * lanes]);
+  }
 
   const Rect pixels = pixels_of(tile);
   for (std::size_t i = 0; i < fragments.count; ++i) {

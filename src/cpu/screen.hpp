@@ -75,6 +75,8 @@ struct ScreenVertex {
 
 using ScreenVertices = std::array<ScreenVertex, Meshlet::most_vertices>;
 
+using ViewVertices = std::array<Vec4, Meshlet::most_vertices>;
+
 /// Twice the area. It is negative for corners that look counter-clockwise.
 [[nodiscard]] inline std::int64_t doubled_area(const ScreenVertex& a, const ScreenVertex& b,
                                                const ScreenVertex& c) {
@@ -97,8 +99,9 @@ struct ScreenTriangle {
                                                           const ScreenVertex& b,
                                                           const ScreenVertex& c, Facing facing) {
     const std::int64_t area = doubled_area(a, b, c);
-    if (area == 0 || !(area < 0 ? facing.draws_negative : facing.draws_positive))
+    if (area == 0 || !(area < 0 ? facing.draws_negative : facing.draws_positive)) {
       return std::nullopt;
+    }
     return ScreenTriangle{{a, b, c}, (area > 0) != facing.is_mirrored};
   }
 

@@ -34,7 +34,8 @@ MapSetup make_map(const TextureMap& map, const CookedTexture& texture,
 
 Program make_program(const Pass& pass, const Batch& batch, Phase phase) {
   const DrawMaterial& drawn = pass.materials[batch.material];
-  const bool is_lit = drawn.material->shading != Shading::unlit;
+  const Topology topology = batch.geometry->topology;
+  const bool is_lit = drawn.material->shading != Shading::unlit && topology == Topology::triangles;
   Program program{.geometry = batch.geometry,
                   .material = drawn.material,
                   .meshlets = batch.meshlets,
@@ -43,7 +44,13 @@ Program make_program(const Pass& pass, const Batch& batch, Phase phase) {
                   .alpha_cutoff = drawn.alpha_cutoff,
                   .maps = {},
                   .attributes = {.normal = is_lit || !pass.target.normals.empty(),
-                                 .color = !batch.geometry->colors.empty()}};
+                                 .color = !batch.geometry->colors.empty()},
+                  .is_lit = is_lit};
+  if (is_stroked(*drawn.material, *batch.geometry)) {
+    const float width =
+        topology == Topology::points ? drawn.material->point_size : drawn.material->line_width;
+    program.stroke_radius = static_cast<std::int32_t>(std::ceil(width * subpixels / 2));
+  }
   for (std::size_t slot = 0; slot < map_slot_count; ++slot) {
     if (drawn.textures[slot] == nullptr || (!is_lit && slot != base_color_slot)) continue;
     program.maps[slot] =
@@ -62,8 +69,9 @@ Vec3 choose_pivot(const DAffine& view_from_local) {
   const Vec3 pivot = glm::inverse(linear) * -view_from_local[3];
   if (!is_finite(pivot)) return Vec3(0);
   double magnitude = 0;
-  for (int axis = 0; axis < 3; ++axis)
+  for (int axis = 0; axis < 3; ++axis) {
     magnitude += glm::length(linear[axis]) * std::abs(pivot[axis]);
+  }
   return magnitude <= 8 * glm::length(view_from_local[3]) ? pivot : Vec3(0);
 }
 
@@ -78,8 +86,9 @@ void place(Draw& draw, const Placement& placement, const View& view) {
 
 Rect rect_lit_by(const DrawLight& light, const Lens& lens, const Rect& picture) {
   const float radius = light.range * 1.01f;  // Room for rounding.
-  if (std::isinf(radius) || (!lens.is_orthographic && -light.position.z <= 1.01f * radius))
+  if (std::isinf(radius) || (!lens.is_orthographic && -light.position.z <= 1.01f * radius)) {
     return picture;
+  }
   Box box;
   for (const float side : {-radius, radius}) {
     for (const float ahead : {-radius, radius}) {

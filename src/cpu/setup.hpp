@@ -51,6 +51,9 @@ struct Program {
   float alpha_cutoff = 0;
   std::array<MapSetup, map_slot_count> maps;
   Attributes attributes;
+  bool is_lit = false;
+  /// Half the width of its lines or points, in subpixels, or 0 if it fills triangles.
+  std::int32_t stroke_radius = 0;
 };
 
 /// A placement. The matrix applies after `pivot`, a point near the eye, has been subtracted. That

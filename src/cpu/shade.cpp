@@ -19,7 +19,7 @@ void shade_run(Tile& tile, const Program* program, const Fragments& fragments, R
   interpolate(tile, *program->geometry, program->attributes, fragments, run);
   apply_material(*program, run);
   const Setup& setup = *tile.setup;
-  if (program->material->shading == Shading::unlit || setup.pass->target.color.empty()) return;
+  if (!program->is_lit || setup.pass->target.color.empty()) return;
   for (const DrawLight* light : tile.lights) add_light(setup.lens, *light, run);
   if (setup.pass->environment != nullptr) add_environment_light(setup, run);
 }

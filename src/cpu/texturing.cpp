@@ -218,8 +218,9 @@ void apply_base_color(const Program& program, FootprintCache& footprints, Run ru
   const CookedTexture* texture = footprints.select(base_color_slot);
   for (Packet& packet : run) {
     packet.base_color = packet.base_color * factor;
-    if (texture != nullptr)
+    if (texture != nullptr) {
       packet.base_color = packet.base_color * filter(*texture, packet.footprint);
+    }
   }
 }
 
@@ -240,8 +241,9 @@ void apply_metallic_roughness_occlusion(const Program& program, FootprintCache& 
     packet.metallic = value.z * splat(material.metallic);
   }
   if (is_shared || footprints.select(occlusion_slot) == nullptr) return;
-  for (Packet& packet : run)
+  for (Packet& packet : run) {
     packet.occlusion = mix(one, filter(*occlusion.texture, packet.footprint).x, strength);
+  }
 }
 
 void apply_normal_map(const Program& program, FootprintCache& footprints, Run run) {
@@ -261,8 +263,9 @@ void apply_emission(const Program& program, FootprintCache& footprints, Run run)
   const Float3 factor =
       splat(to_vector(program.material->emissive) * program.material->emissive_strength);
   const CookedTexture* texture = footprints.select(emissive_slot);
-  for (Packet& packet : run)
+  for (Packet& packet : run) {
     packet.radiance = texture != nullptr ? factor * filter(*texture, packet.footprint) : factor;
+  }
 }
 
 }  // namespace
@@ -280,7 +283,7 @@ void apply_material(const Program& program, Run run) {
     for (Packet& packet : run) packet.alpha = splat(1.0f);
   }
   apply_base_color(program, footprints, run);
-  if (program.material->shading == Shading::unlit) {
+  if (!program.is_lit) {
     for (Packet& packet : run) packet.radiance = packet.base_color;
     return;
   }

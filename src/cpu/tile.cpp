@@ -38,8 +38,9 @@ bool Tile::begin(const Setup& pass_setup, std::size_t index, std::span<const Bin
 }
 
 std::uint32_t Tile::add_slot(const Object& object, std::uint32_t first_triangle) {
-  if (slots.size() >> (32 - slot_shift) != 0)
+  if (slots.size() >> (32 - slot_shift) != 0) {
     fail("more than 2^24 meshlets overlap in one tile of the picture");
+  }
   // The two tables point at each other, so entries left by earlier tiles need no clearing.
   const std::uint32_t program = setup->draws[object.draw].program;
   std::uint32_t& bucket = program_buckets[program];

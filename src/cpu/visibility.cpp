@@ -5,6 +5,7 @@
 #include <hwy/foreach_target.h>
 
 #include <bit>
+#include <numeric>
 #include "cpu/raster-inl.hpp"
 #include "cpu/shade-inl.hpp"
 
@@ -28,8 +29,9 @@ void flush_masked(Tile& tile) {
       const std::size_t i = first + static_cast<std::size_t>(std::countr_zero(passed));
       const std::size_t pixel = queue.places[i] & pixel_mask;
       for (std::size_t sample = 0; sample < samples; ++sample) {
-        if (covers(queue.places[i], sample))
+        if (covers(queue.places[i], sample)) {
           tile.write_sample(sample * plane_stride + pixel, queue.depths[sample][i], queue.ids[i]);
+        }
       }
       blocks |= std::uint64_t{1} << (pixel / block_pixels);
     }
@@ -50,14 +52,14 @@ void draw_meshlet(Tile& tile, const Object& object, std::uint32_t index, Phase p
       return meshlet.triangles[numbers[lane]].data();
     });
     rasterize_tiny(tile, triangles, load(numbers), hn::FirstN(ints, meshlet.tiny.count - first),
-                   meshlet.first_id, meshlet.facing, phase);
+                   meshlet.first_id, meshlet.assembler.facing(), phase);
     flush_if_full(tile);
   }
   for (const std::uint32_t number : meshlet.larger.all()) {
-    const std::optional<ScreenTriangle> triangle = meshlet.triangle(number);
-    if (!triangle) continue;
-    rasterize_triangle(tile, *triangle, with_side(meshlet.first_id + number, *triangle), phase);
-    flush_if_full(tile);
+    meshlet.assemble(number, [&](const ScreenTriangle& triangle, std::uint32_t id) {
+      rasterize_triangle(tile, triangle, id, phase);
+      flush_if_full(tile);
+    });
   }
 }
 
@@ -65,8 +67,9 @@ std::span<const Survivor> nearest_first(Survivors& survivors) {
   // An insertion sort, since there are at most eight.
   const std::span<Survivor> all = survivors.all();
   for (std::size_t i = 1; i < all.size(); ++i) {
-    for (std::size_t j = i; j > 0 && all[j].bounds.nearest > all[j - 1].bounds.nearest; --j)
+    for (std::size_t j = i; j > 0 && all[j].bounds.nearest > all[j - 1].bounds.nearest; --j) {
       std::swap(all[j], all[j - 1]);
+    }
   }
   return all;
 }
@@ -80,8 +83,9 @@ void draw_instance(Tile& tile, std::uint32_t draw, std::uint32_t instance) {
   for (std::uint32_t first = program.meshlets.first; first < end; first += cull_width) {
     culler.cull(first, end, tile.rect, survivors);
     for (const Survivor& meshlet : nearest_first(survivors)) {
-      if (!is_hidden(tile, meshlet.bounds))
+      if (!is_hidden(tile, meshlet.bounds)) {
         draw_meshlet(tile, object, meshlet.index, program.phase);
+      }
     }
   }
 }
@@ -120,13 +124,19 @@ void draw_item(Tile& tile, const Item& item, const Bins& bins, Phase phase) {
 }  // namespace
 
 OpenMeshlet::OpenMeshlet(Tile& tile, const Object& object, std::uint32_t index)
-    : vertices(tile.vertices), facing(tile.setup->facing(object)) {
+    : vertices(tile.vertices), assembler(*tile.setup, object, vertices, nullptr) {
   const CookedGeometry& geometry = *tile.setup->program_of(object.draw).geometry;
   const Meshlet& meshlet = geometry.meshlets[index];
   triangles = geometry.meshlet_triangles.subspan(meshlet.first_triangle, meshlet.triangle_count);
   transform_meshlet(tile.setup->lens, object, geometry, meshlet, vertices, nullptr);
   ++tile.counters[transformed_meshlets];
-  cull_triangles(*tile.setup, triangles, vertices, facing, tile.rect, tiny, larger);
+  if (tile.setup->program_of(object.draw).stroke_radius == 0) {
+    cull_triangles(*tile.setup, triangles, vertices, assembler.facing(), tile.rect, tiny, larger);
+  } else {
+    tiny.count = 0;
+    larger.count = triangles.size();
+    std::iota(larger.numbers.begin(), larger.numbers.end(), 0u);
+  }
   if (tiny.count + larger.count > 0) first_id = tile.add_slot(object, meshlet.first_triangle);
 }
 

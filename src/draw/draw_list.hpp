@@ -21,6 +21,11 @@
 
 namespace spinney {
 
+/// Whether it is drawn as lines or points, which have no sides.
+[[nodiscard]] inline bool is_stroked(const Material& material, const CookedGeometry& geometry) {
+  return material.wireframe || geometry.topology != Topology::triangles;
+}
+
 struct DrawMaterial {
   const Material* material = nullptr;
   std::array<const CookedTexture*, map_slot_count> textures{};  ///< Null where there is no map.
@@ -37,7 +42,7 @@ struct Placement {
   std::uint32_t first_id = 0;  ///< The id output shows this plus the instance's index.
   /// At equal depth, the higher rank shows; then the later instance; then the later triangle. It
   /// does not depend on the camera, so coplanar surfaces do not flicker.
-  std::uint32_t rank = 0;
+  std::int64_t rank = 0;
 };
 
 /// Part of a geometry with one material, at a run of the pass's placements.

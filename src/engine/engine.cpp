@@ -12,8 +12,9 @@ namespace spinney {
 namespace {
 
 void check_color_options(const RenderOptions& options) {
-  if (options.samples != 1 && options.samples != 4)
+  if (options.samples != 1 && options.samples != 4) {
     fail("render: samples is {}, but must be 1 or 4", options.samples);
+  }
   if (!std::isfinite(options.exposure) || options.exposure < 0) {
     fail("render: exposure is {}, but must be finite and not negative", options.exposure);
   }
@@ -47,7 +48,7 @@ struct Engine::State {
     pass.tone_map = options.tone_map;
     pass.exposure = options.exposure;
     with_place("render", [&] {
-      builder.build(scene, assets, viewpoint, pass);
+      builder.build(scene, assets, viewpoint, options.layers, pass);
       renderer->draw(list);
     });
   }
@@ -90,9 +91,10 @@ Surfaces Engine::render_surfaces(Scene& scene, const Assets& assets, const Rende
                 .ids = resized(surfaces.ids, options.size),
                 .normals = resized(surfaces.normals, options.size)});
   for (const PickTable::Entry& entry : state_->builder.pick_table().entries()) {
-    if (entry.count > 0)
+    if (entry.count > 0) {
       surfaces.id_ranges.push_back(
           {entry.first_id, entry.count, entry.node, entry.block != nullptr});
+    }
   }
   return surfaces;
 }

@@ -35,7 +35,8 @@ double middle_seen_from(double z, Sides wide, FunctionRef<Sides(double slope)> s
 
 /// Slides each of the frustum's four sides inward until it touches a vertex. Each opposite pair
 /// then meets in a line, and the eye stands as far back as the farther one.
-Viewpoint frame_scene(const Scene& scene, const Assets& assets, const Orbit& orbit, Size size) {
+Viewpoint frame_scene(const Scene& scene, const Assets& assets, const Orbit& orbit, Size size,
+                      Layers layers) {
   const Quat rotation =
       rotation_about({0, 1, 0}, orbit.azimuth) * rotation_about({1, 0, 0}, -orbit.elevation);
   Viewpoint viewpoint{{.rotation = rotation}, {.lens = Perspective{orbit.vertical_fov}}};
@@ -43,7 +44,7 @@ Viewpoint frame_scene(const Scene& scene, const Assets& assets, const Orbit& orb
   check_camera(viewpoint.camera);
   const glm::dmat3 axes(to_matrix(viewpoint.pose));
   const auto reach_toward = [&](const DVec3& direction) {
-    return reach(scene, assets, direction, Collapsed::is_ignored);
+    return reach(scene, assets, direction, layers, Collapsed::is_ignored);
   };
   const double front = reach_toward(axes[2]);
   if (!std::isfinite(front)) return viewpoint;
@@ -59,6 +60,7 @@ Viewpoint frame_scene(const Scene& scene, const Assets& assets, const Orbit& orb
   };
   const std::array sides = {sides_at(0, slopes.x), sides_at(1, slopes.y)};
   for (const Sides& pair : sides) eye.z = std::max(eye.z, pair.half_gap / pair.slope);
+  if (eye.z <= front) eye.z = front + 1;  // There is only one point.
   eye.x = middle_seen_from(eye.z, sides[0], [&](double slope) { return sides_at(0, slope); });
   eye.y = middle_seen_from(eye.z, sides[1], [&](double slope) { return sides_at(1, slope); });
   viewpoint.pose.translation = axes * eye;
@@ -67,14 +69,16 @@ Viewpoint frame_scene(const Scene& scene, const Assets& assets, const Orbit& orb
 
 Viewpoint unchecked_viewpoint(const Scene& scene, const Assets& assets,
                               const RenderOptions& options) {
-  if (const auto* orbit = std::get_if<Orbit>(&options.camera))
-    return frame_scene(scene, assets, *orbit, options.size);
+  if (const auto* orbit = std::get_if<Orbit>(&options.camera)) {
+    return frame_scene(scene, assets, *orbit, options.size, options.layers);
+  }
   if (const auto* given = std::get_if<Viewpoint>(&options.camera)) return *given;
   const Entity entity = std::get<Entity>(options.camera);
   if (!scene.contains(entity)) fail("the camera's entity is not in this scene");
   const Camera* camera = scene.camera(entity);
-  if (camera == nullptr)
+  if (camera == nullptr) {
     fail("entity {} (\"{}\") has no camera", entity.index(), scene.name(entity));
+  }
   return {without_scale(scene.world_matrix(entity)), *camera};
 }
 

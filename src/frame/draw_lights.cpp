@@ -31,12 +31,13 @@ DrawLight to_draw_light(const Light& light, const DAffine& world_from_light, con
 
 }  // namespace
 
-void collect_lights(const Scene& scene, const DVec3& eye, std::vector<DrawLight>& lights) {
+void collect_lights(const Scene& scene, const DVec3& eye, Layers layers,
+                    std::vector<DrawLight>& lights) {
   const SceneData& data = SceneData::of(scene);
   lights.clear();
   for (std::size_t i = 0; i < data.lights.owners().size(); ++i) {
     const Light& light = data.lights.components()[i];
-    if (light.intensity == 0) continue;
+    if (light.intensity == 0 || !data.draws_node(data.lights.owners()[i], layers)) continue;
     lights.push_back(
         to_draw_light(light, data.hierarchy.world_matrix(data.lights.owners()[i]), eye));
   }

@@ -8,6 +8,7 @@
 namespace spinney {
 
 /// Replaces `lights` with those of the scene that give any light.
-void collect_lights(const Scene& scene, const DVec3& eye, std::vector<DrawLight>& lights);
+void collect_lights(const Scene& scene, const DVec3& eye, Layers layers,
+                    std::vector<DrawLight>& lights);
 
 }  // namespace spinney

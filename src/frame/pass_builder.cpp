@@ -23,8 +23,9 @@ DrawMaterial resolve(const Material& material, const Assets& assets) {
   for (std::size_t slot = 0; slot < map_slot_count; ++slot) {
     const TextureId id = (material.*map_fields[slot].member).texture;
     if (!id) continue;
-    if (!assets.textures.contains(id))
+    if (!assets.textures.contains(id)) {
       fail("its material's {} is not in these assets", map_fields[slot].name);
+    }
     drawn.textures[slot] = &CookedTexture::of(assets.textures.get(id));
   }
   if (const CookedTexture* normals = drawn.textures[normal_slot];
@@ -53,29 +54,14 @@ double reach_of(const Placement& placement, const CookedGeometry& geometry) {
          largest_stretch(glm::dmat3(placement.matrix)) * radius;
 }
 
-/// Adds the placement to the last batch if that draws the same thing, and otherwise to a new one.
-void append(Pass& pass, Phase phase, const CookedGeometry& geometry, std::uint32_t material,
-            Side side, const Placement& placement) {
-  std::vector<Batch>& batches = pass.batches[phase];
-  if (batches.empty() || batches.back().geometry != &geometry ||
-      batches.back().material != material || batches.back().side != side) {
-    batches.push_back({.geometry = &geometry,
-                       .meshlets = {0, static_cast<std::uint32_t>(geometry.meshlets.size())},
-                       .material = material,
-                       .side = side,
-                       .first_placement = static_cast<std::uint32_t>(pass.placements.size())});
-  }
-  pass.placements.push_back(placement);
-  ++batches.back().placement_count;
-}
-
 }  // namespace
 
 void PassBuilder::build(const Scene& scene, const Assets& assets, const Viewpoint& viewpoint,
-                        Pass& pass) {
+                        Layers layers, Pass& pass) {
   const SceneData& data = SceneData::of(scene);
   pick_table_.build(scene);
   material_numbers_.assign(assets.materials.count(), unused);
+  part_count_ = 0;
   pass.materials.clear();
   pass.placements.clear();
   for (std::vector<Batch>& batches : pass.batches) batches.clear();
@@ -85,36 +71,69 @@ void PassBuilder::build(const Scene& scene, const Assets& assets, const Viewpoin
   pass.view = make_view(viewpoint, pass.target.size, 0);
   double reach = 0;
   for (std::uint32_t mesh = 0; mesh < data.meshes.size(); ++mesh) {
-    const CookedGeometry& geometry = CookedGeometry::of(data.geometry_of(mesh, assets));
-    const std::uint32_t material = material_number(data, assets, mesh, pass);
-    Placement placement{.matrix = data.hierarchy.world_matrix(data.meshes[mesh].node.index()),
-                        .first_id = pick_table_.first_id_of(mesh),
-                        .rank = mesh};
-    placement.matrix[3] -= pass.view.eye;
-    if (const Instances* instances = data.instances.find(mesh)) {
-      if (instances->count() == 0) continue;
-      placement.block = &InstanceBlock::of(*instances);
-      placement.instance = Placement::whole_block;
-    }
-    if (geometry.meshlets.empty() || is_collapsed(glm::dmat3(placement.matrix))) continue;
-    const double own_reach = reach_of(placement, geometry);
-    if (!std::isfinite(own_reach))
-      fail("{}: its world transform is too large to compute with", data.describe_mesh(mesh));
-    reach = std::max(reach, own_reach);
-    add_candidate({.geometry = &geometry, .material = material, .placement = placement}, pass);
+    if (data.draws_mesh(mesh, layers)) reach = std::max(reach, add_mesh(data, assets, mesh, pass));
   }
   pass.view = make_view(viewpoint, pass.target.size, reach);
 
   batch_solid(opaque_phase, pass);
   batch_solid(masked_phase, pass);
   batch_blended(pass);
-  collect_lights(scene, pass.view.eye, pass.lights);
+  collect_lights(scene, pass.view.eye, layers, pass.lights);
+}
+
+double PassBuilder::add_mesh(const SceneData& scene, const Assets& assets, std::uint32_t mesh,
+                             Pass& pass) {
+  const CookedGeometry& geometry = CookedGeometry::of(scene.geometry_of(mesh, assets));
+  const std::uint32_t node = scene.meshes[mesh].node.index();
+  Placement placement{.matrix = scene.hierarchy.world_matrix(node),
+                      .first_id = pick_table_.first_id_of(mesh)};
+  placement.matrix[3] -= pass.view.eye;
+  if (const Instances* instances = scene.instances.find(mesh)) {
+    if (instances->count() == 0) return 0;
+    placement.block = &InstanceBlock::of(*instances);
+    placement.instance = Placement::whole_block;
+  }
+  if (geometry.topology == Topology::triangles && is_collapsed(glm::dmat3(placement.matrix))) {
+    return 0;
+  }
+  const double reach = reach_of(placement, geometry);
+  if (!std::isfinite(reach)) {
+    fail("{}: its world transform is too large to compute with", scene.describe_mesh(mesh));
+  }
+
+  const int order = scene.nodes[node].render_order;
+  scene.for_each_part(mesh, geometry, [&](MaterialId material, MeshletRange meshlets) {
+    placement.rank = order * (std::int64_t{1} << 32) + part_count_++;
+    add_candidate({.geometry = &geometry,
+                   .meshlets = meshlets,
+                   .material = material_number(scene, assets, mesh, material, pass),
+                   .render_order = order,
+                   .placement = placement},
+                  pass);
+  });
+  return reach;
+}
+
+/// Adds the placement to the last batch if that draws the same thing, and otherwise to a new one.
+void PassBuilder::append(Pass& pass, Phase phase, const Candidate& candidate, Side side) {
+  const Batch wanted{.geometry = candidate.geometry,
+                     .meshlets = candidate.meshlets,
+                     .material = candidate.material,
+                     .side = side,
+                     .first_placement = static_cast<std::uint32_t>(pass.placements.size())};
+  const auto key = [](const Batch& batch) {
+    return std::tie(batch.geometry, batch.meshlets, batch.material, batch.side);
+  };
+  std::vector<Batch>& batches = pass.batches[phase];
+  if (batches.empty() || key(batches.back()) != key(wanted)) batches.push_back(wanted);
+  pass.placements.push_back(candidate.placement);
+  ++batches.back().placement_count;
 }
 
 std::uint32_t PassBuilder::material_number(const SceneData& scene, const Assets& assets,
-                                           std::uint32_t mesh, Pass& pass) {
-  const Material& material = scene.material_of(mesh, assets);
-  std::uint32_t& number = material_numbers_[scene.meshes[mesh].material.index()];
+                                           std::uint32_t mesh, MaterialId id, Pass& pass) {
+  const Material& material = scene.material_of(mesh, id, assets);
+  std::uint32_t& number = material_numbers_[id.index()];
   if (number == unused) {
     number = static_cast<std::uint32_t>(pass.materials.size());
     try {
@@ -148,12 +167,13 @@ void PassBuilder::add_candidate(Candidate candidate, const Pass& pass) {
 
 void PassBuilder::batch_solid(Phase phase, Pass& pass) {
   std::ranges::sort(candidates_[phase], {}, [](const Candidate& candidate) {
-    return std::tie(candidate.material, candidate.geometry->version, candidate.depth,
-                    candidate.placement.rank);
+    return std::tie(candidate.material, candidate.geometry->version, candidate.meshlets,
+                    candidate.depth, candidate.placement.rank);
   });
   for (const Candidate& candidate : candidates_[phase]) {
-    append(pass, phase, *candidate.geometry, candidate.material,
-           pass.materials[candidate.material].material->side, candidate.placement);
+    const Material& material = *pass.materials[candidate.material].material;
+    append(pass, phase, candidate,
+           is_stroked(material, *candidate.geometry) ? Side::both : material.side);
   }
   std::ranges::sort(pass.batches[phase], {}, [&](const Batch& batch) {
     return pass.view.depth_of(pass.placements[batch.first_placement].matrix[3]);
@@ -164,18 +184,18 @@ void PassBuilder::batch_blended(Pass& pass) {
   // Many files bake their parts' places into the vertices, so that all origins coincide. The
   // centres then decide.
   std::ranges::sort(candidates_[blended_phase], {}, [](const Candidate& candidate) {
-    return std::tuple(-candidate.depth, -candidate.center_depth, candidate.placement.rank,
-                      candidate.placement.instance);
+    return std::tuple(candidate.render_order, -candidate.depth, -candidate.center_depth,
+                      candidate.placement.rank, candidate.placement.instance);
   });
   for (const Candidate& candidate : candidates_[blended_phase]) {
-    const auto add_side = [&](Side side) {
-      append(pass, blended_phase, *candidate.geometry, candidate.material, side,
-             candidate.placement);
-    };
+    const Material& material = *pass.materials[candidate.material].material;
+    if (is_stroked(material, *candidate.geometry)) {
+      append(pass, blended_phase, candidate, Side::both);
+      continue;
+    }
     // The inside first, which orders any convex shell correctly.
-    const Side side = pass.materials[candidate.material].material->side;
-    if (side != Side::front) add_side(Side::back);
-    if (side != Side::back) add_side(Side::front);
+    if (material.side != Side::front) append(pass, blended_phase, candidate, Side::back);
+    if (material.side != Side::back) append(pass, blended_phase, candidate, Side::front);
   }
 }
 

@@ -12,11 +12,12 @@ namespace spinney {
 void PickTable::build(const Scene& scene) {
   const SceneData& data = SceneData::of(scene);
   entries_.clear();
-  first_ids_.clear();
+  first_ids_.resize(data.meshes.size());
   previous_of_entry_.clear();
-  last_of_node_.assign(scene.entity_count(), 0);
+  last_of_node_.assign(data.nodes.size(), 0);
   std::uint64_t next_id = 1;
   for (std::uint32_t mesh = 0; mesh < data.meshes.size(); ++mesh) {
+    if (!data.has_mesh(mesh)) continue;
     const Entity node = data.meshes[mesh].node;
     const Instances* instances = data.instances.find(mesh);
     const InstanceBlock* block = instances != nullptr ? &InstanceBlock::of(*instances) : nullptr;
@@ -32,7 +33,7 @@ void PickTable::build(const Scene& scene) {
         fail("{}: the scene has more than 2^32 objects and instances", data.describe_mesh(mesh));
       }
     }
-    first_ids_.push_back(entries_[link - 1].first_id);
+    first_ids_[mesh] = entries_[link - 1].first_id;
   }
 }
 

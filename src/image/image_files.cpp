@@ -20,8 +20,9 @@ Decoder decoder_for(Bytes bytes) {
   if (text.empty()) fail("the picture is empty");
   if (text.starts_with("\x89PNG")) return decode_png;
   if (text.starts_with("\xff\xd8\xff")) return decode_jpeg;
-  if (text.size() >= 12 && text.starts_with("RIFF") && text.substr(8, 4) == "WEBP")
+  if (text.size() >= 12 && text.starts_with("RIFF") && text.substr(8, 4) == "WEBP") {
     return decode_webp;
+  }
   return nullptr;
 }
 

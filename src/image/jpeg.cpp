@@ -23,8 +23,9 @@ Codec own(tjhandle handle) {
 void check_decoding(const Codec& codec, int status, bool lacks_end) {
   if (status == 0) return;
   const std::string_view message = tjGetErrorStr2(codec.get());
-  if (lacks_end || message.find("remature end") != std::string_view::npos)
+  if (lacks_end || message.find("remature end") != std::string_view::npos) {
     fail("the JPEG is truncated");
+  }
   if (tjGetErrorCode(codec.get()) != TJERR_WARNING) fail("the JPEG is damaged: {}", message);
 }
 

@@ -25,8 +25,9 @@ std::string without_remarks(std::string_view file) {
   kept.reserve(file.size());
   for (file.remove_prefix(kept.size()); file.size() >= framing_size;) {
     std::size_t length = 0;
-    for (const char byte : file.substr(0, 4))
+    for (const char byte : file.substr(0, 4)) {
       length = length << 8 | static_cast<unsigned char>(byte);
+    }
     const std::string_view chunk = file.substr(0, length + framing_size);
     const bool is_critical = (chunk[4] & 0x20) == 0;
     if (is_critical || chunk.substr(4, 4) == "tRNS") kept += chunk;
@@ -44,8 +45,9 @@ void append_big_endian(std::vector<std::byte>& bytes, std::size_t value) {
 void append_chunk(std::vector<std::byte>& file, std::string_view type, Bytes content) {
   append_big_endian(file, content.size());
   const std::size_t start = file.size();
-  for (const Bytes part : {as_bytes(type), content})
+  for (const Bytes part : {as_bytes(type), content}) {
     file.insert(file.end(), part.begin(), part.end());
+  }
   append_big_endian(file, libdeflate_crc32(0, &file[start], file.size() - start));
 }
 
@@ -62,8 +64,9 @@ std::vector<unsigned char> filtered_rows(const Image& image) {
     const unsigned char* row = channels_of(image) + y * width;
     unsigned char* output = &rows[y * (width + 1)];
     *output++ = up_filter;
-    for (std::size_t i = 0; i < width; ++i)
+    for (std::size_t i = 0; i < width; ++i) {
       output[i] = static_cast<unsigned char>(row[i] - above[i]);
+    }
     above = row;
   }
   return rows;

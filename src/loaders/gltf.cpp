@@ -23,8 +23,9 @@ void check_version(const Json& root) {
   const Json& given = root["asset"]["version"];
   const std::string version =
       given.is_number() ? fmt::format("{}", given.number()) : std::string(given.text_or("2"));
-  if (version != "2" && !version.starts_with("2."))
+  if (version != "2" && !version.starts_with("2.")) {
     fail("this is glTF version {}, and only 2.0 is read", version);
+  }
   if (const std::string_view least = root["asset"]["minVersion"].text_or("2.0"); least > "2.0") {
     fail("it needs glTF version {}, and only 2.0 is read", least);
   }
@@ -34,8 +35,9 @@ void check_version(const Json& root) {
 std::string unsupported_of(const Json& extensions) {
   std::string names;
   for (const Json& name : extensions.items()) {
-    if (std::ranges::find(supported_extensions, name.text()) != supported_extensions.end())
+    if (std::ranges::find(supported_extensions, name.text()) != supported_extensions.end()) {
       continue;
+    }
     names += fmt::format("{}{}", names.empty() ? "" : ", ", name.text());
   }
   return names;
@@ -94,8 +96,9 @@ ModelData read_model(Bytes bytes, const UriReader& uris) {
   read_nodes(file, model);
   read_textures(file, read_materials(file, model), model);
   read_meshes(file, model);
-  for (const Json& animation : root["animations"].items())
+  for (const Json& animation : root["animations"].items()) {
     model.clips.push_back(read_clip(file, animation));
+  }
   model.side_files = uris.files_read();
   return model;
 }

@@ -51,8 +51,9 @@ Accessor::Accessor(const File& file, const Json& reference, std::size_t fewest, 
   elements_.component_type = json_.required("componentType").count();
   elements_.count = json_.required("count").count();
   const std::size_t limit = json_["bufferView"] ? limits::elements : limits::unstored_elements;
-  if (elements_.count > limit)
+  if (elements_.count > limit) {
     json_.fail("a count of {} is past the limit of {}", elements_.count, limit);
+  }
 
   if (json_["bufferView"]) locate(file, json_, elements_);
   if (json_["sparse"] || !json_["bufferView"]) make_dense(file);

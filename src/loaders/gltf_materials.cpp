@@ -126,8 +126,9 @@ class MaterialReader {
     surface.textures[slot] = entry->second;
 
     TextureMap& map = surface.material.*map_fields[slot].member;
-    if (file_.optional_index(texture["sampler"], "samplers"))
+    if (file_.optional_index(texture["sampler"], "samplers")) {
       map.sampler = read_sampler(file_.follow(texture["sampler"], "samplers"));
+    }
     const Json& transform = json.extension("KHR_texture_transform");
     map.offset = transform["offset"].vector_or(glm::dvec2(0));
     map.rotation = radians(transform["rotation"].number_or(0));
@@ -150,8 +151,9 @@ class MaterialReader {
 
 std::vector<TextureRequest> read_materials(const File& file, ModelData& model) {
   MaterialReader reader(file, model.warnings);
-  for (const Json& json : file.root()["materials"].items())
+  for (const Json& json : file.root()["materials"].items()) {
     model.surfaces.push_back(reader.read(json));
+  }
   model.default_material = read_factors(Json());
   return reader.take_requests();
 }

@@ -10,7 +10,20 @@
 namespace spinney::gltf {
 namespace {
 
-enum Mode : std::uint8_t { triangle_list = 4, triangle_strip = 5, triangle_fan = 6 };
+enum Mode : std::uint8_t {
+  point_list,
+  line_list,
+  line_loop,
+  line_strip,
+  triangle_list,
+  triangle_strip,
+  triangle_fan
+};
+
+Topology topology_of(std::size_t mode) {
+  if (mode == point_list) return Topology::points;
+  return mode < triangle_list ? Topology::lines : Topology::triangles;
+}
 
 /// A geometry to make, from the first primitive that needs it.
 struct Primitive {
@@ -45,13 +58,18 @@ std::vector<std::uint32_t> read_corners(const File& file, const Json& json, std:
   return corners;
 }
 
-std::vector<std::uint32_t> unroll(const std::vector<std::uint32_t>& corners, std::size_t mode) {
+/// Turns strips, loops and fans into lists.
+std::vector<std::uint32_t> unroll(std::vector<std::uint32_t> corners, std::size_t mode) {
+  if (mode == point_list || mode == line_list || mode == triangle_list) return corners;
+  if (mode == line_loop && corners.size() > 2) corners.push_back(corners[0]);
   std::vector<std::uint32_t> list;
-  for (std::size_t i = 0; i + 2 < corners.size(); ++i) {
+  for (std::size_t i = 0; i + static_cast<std::size_t>(topology_of(mode)) <= corners.size(); ++i) {
     if (mode == triangle_fan) {
       list.insert(list.end(), {corners[i + 1], corners[i + 2], corners[0]});
-    } else {
+    } else if (mode == triangle_strip) {
       list.insert(list.end(), {corners[i], corners[i + 1 + i % 2], corners[i + 2 - i % 2]});
+    } else {
+      list.insert(list.end(), {corners[i], corners[i + 1]});
     }
   }
   return list;
@@ -94,6 +112,7 @@ void read_vertices(const File& file, const Json& attributes, const Accessor& pos
 }
 
 void add_missing_tangents(int wanted_uv_set, GeometryData& data) {
+  if (data.topology != Topology::triangles) return;
   const auto has_direction = [](const Vec4& tangent) { return glm::length(Vec3(tangent)) > 0; };
   if (std::ranges::any_of(data.tangents, has_direction)) return;
   const int uv_set = data.second_uvs.empty() ? 0 : wanted_uv_set;
@@ -105,21 +124,19 @@ void read_primitive(const File& file, Primitive& primitive) {
   const Json& attributes = json.required("attributes");
   const std::size_t mode = json["mode"].count_or(triangle_list);
   if (mode > triangle_fan) json.fail("mode {} is not one of glTF's", mode);
-  if (mode < triangle_list) {
-    primitive.warnings.emplace_back("lines and points are not supported, and are left out");
-    return;
-  }
   if (!attributes["POSITION"]) {
     primitive.warnings.push_back(json.message("it has no positions, so it is left out"));
     return;
   }
 
   const Accessor positions(file, attributes["POSITION"], 3, 4);
-  GeometryData data{.indices = read_corners(file, json, positions.count())};
-  if (mode != triangle_list) data.indices = unroll(data.indices, mode);
-  if (data.indices.size() % 3 != 0) {
-    primitive.warnings.push_back(json.message("its last triangle is incomplete, and is left out"));
-    data.indices.resize(data.indices.size() / 3 * 3);
+  GeometryData data{.indices = unroll(read_corners(file, json, positions.count()), mode),
+                    .topology = topology_of(mode)};
+  if (const std::size_t spare = data.indices.size() % static_cast<std::size_t>(data.topology);
+      spare != 0) {
+    primitive.warnings.push_back(
+        json.message("its last triangle or line is incomplete, and is left out"));
+    data.indices.resize(data.indices.size() - spare);
   }
   if (data.indices.empty()) return;
   read_vertices(file, attributes, positions, data);

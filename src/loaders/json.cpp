@@ -15,8 +15,9 @@ simdjson::dom::element parse(simdjson::dom::parser& parser, std::string_view tex
   simdjson::dom::element root;
   if (parser.parse(text.data(), text.size()).get(root) == simdjson::SUCCESS) return root;
   const simdjson::error_code error = parser.parse(mend_json(text)).get(root);
-  if (error != simdjson::SUCCESS)
+  if (error != simdjson::SUCCESS) {
     fail("this is not valid JSON: {}", simdjson::error_message(error));
+  }
   return root;
 }
 

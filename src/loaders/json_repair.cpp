@@ -45,8 +45,9 @@ class Mender {
 
   [[noreturn]] void refuse(std::string_view token) const {
     if (start_ + token.size() == text_.size() &&
-        std::isalpha(static_cast<unsigned char>(token[0])) != 0)
+        std::isalpha(static_cast<unsigned char>(token[0])) != 0) {
       fail_incomplete();
+    }
     const std::string_view before = text_.substr(0, start_);
     const std::string_view shown = token[0] == '"' ? "a string" : token.substr(0, 20);
     fail("line {}, column {}: this is not valid JSON: {} is out of place",
@@ -67,8 +68,9 @@ class Mender {
 
   [[nodiscard]] std::string_view next_token() const {
     const std::string_view rest = text_.substr(start_);
-    if (rest[0] != '"')
+    if (rest[0] != '"') {
       return rest.substr(0, std::max<std::size_t>(rest.find_first_of("\"{}[],:/ \t\r\n"), 1));
+    }
     std::size_t end = 1;
     while (end < rest.size() && rest[end] != '"') end += rest[end] == '\\' ? 2u : 1u;
     if (end >= rest.size()) fail_incomplete();

@@ -16,12 +16,14 @@ std::vector<std::string> tidied(const std::vector<std::string>& warnings, std::s
   std::set<std::string_view> seen;
   std::vector<std::string> lines;
   for (const std::string& warning : warnings) {
-    if (seen.insert(warning).second && lines.size() < most_lines)
+    if (seen.insert(warning).second && lines.size() < most_lines) {
       lines.push_back(one_line(fmt::format("{}: {}", file, warning)));
+    }
   }
-  if (seen.size() > most_lines)
+  if (seen.size() > most_lines) {
     lines.push_back(
         one_line(fmt::format("{}: and {} more warnings", file, seen.size() - most_lines)));
+  }
   return lines;
 }
 
@@ -33,7 +35,7 @@ Model load_model(const ModelBytes& file, const LoadOptions& options) {
     model =
         with_place(file.name, [&] { return gltf::read_model(file.bytes, UriReader(file.folder)); });
   });
-  if (model.geometries.empty()) model.warnings.emplace_back("there are no triangles to draw");
+  if (model.geometries.empty()) model.warnings.emplace_back("there is nothing to draw");
   model.name = std::filesystem::path(file.name).stem().string();
   model.warnings = tidied(model.warnings, file.name);
   return ModelData::seal(std::move(model));

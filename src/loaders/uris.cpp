@@ -47,8 +47,9 @@ constexpr std::array<std::uint8_t, 256> base64_values = [] {
   }
   values['-'] = values['+'];  // The alphabet for URLs.
   values['_'] = values['/'];
-  for (const char blank : std::string_view("= \t\r\n"))
+  for (const char blank : std::string_view("= \t\r\n")) {
     values[static_cast<std::uint8_t>(blank)] = ignored;
+  }
   return values;
 }();
 
@@ -154,8 +155,9 @@ std::vector<fs::path> UriReader::files_read() const {
 SharedBytes UriReader::read(std::string_view uri, std::string& remark) const {
   if (is_data_uri(uri)) return read_data_uri(uri);
   constexpr std::size_t longest_path = 4096;
-  if (uri.size() > longest_path)
+  if (uri.size() > longest_path) {
     fail("its URI is {} bytes long, and is not a data: URI", uri.size());
+  }
   if (!folder_) fail("\"{}\" cannot be read: the model came from memory, without a folder", uri);
   const auto open = [&](const fs::path& path) {
     const std::scoped_lock lock(mutex_);

@@ -7,14 +7,38 @@
 namespace spinney {
 
 std::uint32_t Hierarchy::add(const Transform& transform, std::uint32_t parent) {
-  const auto node = static_cast<std::uint32_t>(transforms_.size());
-  transforms_.push_back(transform);
-  links_.emplace_back();
-  has_moved_.push_back(false);
+  if (free_.empty()) {
+    const std::size_t size = links_.size() + 1;
+    transforms_.resize(size);
+    world_matrices_.resize(size);
+    for (std::vector<bool>* flags : {&is_visible_, &is_shown_, &has_moved_}) flags->resize(size);
+    links_.resize(size);
+    free_.push_back(static_cast<std::uint32_t>(size - 1));
+  }
+  const std::uint32_t node = free_.back();
+  free_.pop_back();
+  transforms_[node] = transform;
+  is_visible_[node] = true;
   attach(node, parent);
-  // If an ancestor has moved, its update will reach this node too.
-  world_matrices_.push_back(compose(parent_matrix(node), to_matrix(transform)));
+  update_node(node);  // If an ancestor has moved, its update will reach this node again.
   return node;
+}
+
+void Hierarchy::remove(std::uint32_t node) {
+  free_.push_back(node);
+  detach(node);
+  has_moved_[node] = false;
+}
+
+void Hierarchy::set_visible(std::uint32_t node, bool visible) {
+  if (is_visible_[node] != visible) mark_moved(node);
+  is_visible_[node] = visible;
+}
+
+bool Hierarchy::is_shown(std::uint32_t node) const {
+  if (moved_.empty()) return is_shown_[node];
+  while (node != no_node && is_visible_[node]) node = parent(node);
+  return node == no_node;
 }
 
 void Hierarchy::set_transform(std::uint32_t node, const Transform& transform) {
@@ -88,15 +112,21 @@ DAffine Hierarchy::world_matrix(std::uint32_t node) const {
   std::vector<std::uint32_t> path = {node};
   while (path.back() != highest) path.push_back(parent(path.back()));
   DAffine matrix = parent_matrix(highest);
-  for (; !path.empty(); path.pop_back())
+  for (; !path.empty(); path.pop_back()) {
     matrix = compose(matrix, to_matrix(transforms_[path.back()]));
+  }
   return matrix;
+}
+
+void Hierarchy::update_node(std::uint32_t node) {
+  world_matrices_[node] = compose(parent_matrix(node), to_matrix(transforms_[node]));
+  is_shown_[node] = is_visible_[node] && (parent(node) == no_node || is_shown_[parent(node)]);
+  has_moved_[node] = false;
 }
 
 void Hierarchy::update_subtree(std::uint32_t root) {
   for (std::uint32_t node = root;;) {
-    world_matrices_[node] = compose(parent_matrix(node), to_matrix(transforms_[node]));
-    has_moved_[node] = false;
+    update_node(node);
     if (links_[node].last_child != no_node) {
       node = links_[node].last_child;
       continue;

@@ -8,13 +8,17 @@
 
 namespace spinney {
 
-/// The nodes' transforms and parents, in columns by node index. It trusts its arguments. Nothing
-/// here recurses, so a chain of any depth is safe.
+/// The nodes' transforms, parents and visibility, in columns by node index. It trusts its
+/// arguments. Nothing here recurses, so a chain of any depth is safe.
 class Hierarchy {
  public:
   static constexpr std::uint32_t no_node = std::numeric_limits<std::uint32_t>::max();
 
+  /// Reuses the index of a removed node if there is one.
   std::uint32_t add(const Transform& transform, std::uint32_t parent);
+  /// The node must have no children.
+  void remove(std::uint32_t node);
+  void set_visible(std::uint32_t node, bool visible);
   void set_transform(std::uint32_t node, const Transform& transform);
   void set_parent(std::uint32_t node, std::uint32_t parent);
 
@@ -23,6 +27,10 @@ class Hierarchy {
   [[nodiscard]] std::vector<std::uint32_t> children(std::uint32_t node) const;
   [[nodiscard]] bool is_within(std::uint32_t node, std::uint32_t ancestor) const;
   [[nodiscard]] DAffine world_matrix(std::uint32_t node) const;
+
+  [[nodiscard]] bool is_visible(std::uint32_t node) const { return is_visible_[node]; }
+  [[nodiscard]] bool is_shown(std::uint32_t node) const;
+  [[nodiscard]] std::size_t count() const { return links_.size() - free_.size(); }
 
   /// Costs nothing for nodes that have not moved.
   void update();
@@ -40,13 +48,17 @@ class Hierarchy {
   void detach(std::uint32_t node);
   [[nodiscard]] std::uint32_t highest_moved(std::uint32_t node) const;
   [[nodiscard]] DAffine parent_matrix(std::uint32_t node) const;
+  void update_node(std::uint32_t node);
   void update_subtree(std::uint32_t root);
 
   std::vector<Transform> transforms_;
   std::vector<Links> links_;
   std::vector<DAffine> world_matrices_;
-  std::vector<bool> has_moved_;
+  std::vector<bool> is_visible_;
+  std::vector<bool> is_shown_;
+  std::vector<bool> has_moved_;  ///< Or changed its visibility.
   std::vector<std::uint32_t> moved_;
+  std::vector<std::uint32_t> free_;
 };
 
 }  // namespace spinney

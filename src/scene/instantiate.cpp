@@ -37,12 +37,14 @@ class Instantiation {
 
  private:
   void add_assets() {
-    for (const Geometry& geometry : model_.geometries)
+    for (const Geometry& geometry : model_.geometries) {
       geometries_.push_back(assets_.geometries.add(geometry));
+    }
     std::vector<TextureId> textures;
     textures.reserve(model_.textures.size());
-    for (const Texture& texture : model_.textures)
+    for (const Texture& texture : model_.textures) {
       textures.push_back(assets_.textures.add(texture));
+    }
     for (const ModelData::Surface& surface : model_.surfaces) {
       Material material = surface.material;
       for (std::size_t slot = 0; slot < map_slot_count; ++slot) {

@@ -31,77 +31,98 @@ struct Height {
   }
 };
 
+/// Looks through one part of a mesh for a vertex higher than `best`.
 struct Search {
+  const CookedGeometry& geometry;
+  MeshletRange meshlets;
   Collapsed collapsed;
-  double best = -std::numeric_limits<double>::infinity();
+  double& best;
 
-  [[nodiscard]] bool skips(const DAffine& matrix) const {
-    return collapsed == Collapsed::is_ignored && is_collapsed(glm::dmat3(matrix));
+  [[nodiscard]] bool skips(const glm::dmat3& linear) const {
+    if (collapsed == Collapsed::counts) return false;
+    return geometry.topology == Topology::triangles && is_collapsed(linear);
   }
 
   [[nodiscard]] bool could_improve(const Height& height, const LocalBounds& bounds) const {
     return height.most_within(bounds.center, bounds.half_size) > best;
   }
 
-  void visit(const CookedGeometry& geometry, const Height& height) {
+  void visit(const Height& height) const {
     if (!could_improve(height, geometry.bounds)) return;
-    for (const Meshlet& meshlet : geometry.meshlets) {
+    for (const Meshlet& meshlet : geometry.meshlets.subspan(meshlets.first, meshlets.count)) {
       if (!could_improve(height, meshlet.bounds)) continue;
-      for (const std::size_t triangle :
+      for (const std::size_t primitive :
            geometry.source_triangles.subspan(meshlet.first_triangle, meshlet.triangle_count)) {
-        const Vec3& a = geometry.positions[geometry.indices[3 * triangle]];
-        const Vec3& b = geometry.positions[geometry.indices[3 * triangle + 1]];
-        const Vec3& c = geometry.positions[geometry.indices[3 * triangle + 2]];
+        const Vec3& a = geometry.positions[geometry.vertex_at(primitive, 0)];
+        const Vec3& b = geometry.positions[geometry.vertex_at(primitive, 1)];
+        const Vec3& c = geometry.positions[geometry.vertex_at(primitive, 2)];
         const double highest = std::max({height.at(a), height.at(b), height.at(c)});
-        if (highest > best && !skips({b - a, c - a, DVec3(0), DVec3(0)})) best = highest;
+        if (highest > best && !skips({DVec3(b - a), DVec3(c - a), DVec3(0)})) best = highest;
       }
     }
   }
 
-  void visit(const CookedGeometry& geometry, const Height& height, const InstanceBlock& block,
-             std::uint32_t level, std::uint32_t index) {
+  void visit(const Height& height, const InstanceBlock& block, std::uint32_t level,
+             std::uint32_t index) const {
     const InstanceGroup& group = block.levels[level][index];
     const double margin = glm::length(height.slope) * group.stretch * geometry.bounds.reach();
     if (height.most_within(group.center, group.half_size) + margin <= best) return;
     for (std::uint32_t i = 0; i < block.child_count(level, index); ++i) {
       const std::uint32_t child = index * InstanceBlock::fan_out + i;
       if (level > 0) {
-        visit(geometry, height, block, level - 1, child);
-      } else if (const DAffine matrix(block.matrices[block.order[child]]); !skips(matrix)) {
-        visit(geometry, height.before(matrix));
+        visit(height, block, level - 1, child);
+      } else if (const DAffine matrix(block.matrices[block.order[child]]);
+                 !skips(glm::dmat3(matrix))) {
+        visit(height.before(matrix));
       }
     }
   }
 };
 
+/// Calls `visit` for each part of each mesh that is drawn.
+void for_each_drawn_part(
+    const SceneData& data, const Assets& assets, Layers layers,
+    FunctionRef<void(std::uint32_t mesh, const CookedGeometry&, MeshletRange)> visit) {
+  for (std::uint32_t mesh = 0; mesh < data.meshes.size(); ++mesh) {
+    if (!data.draws_mesh(mesh, layers)) continue;
+    const CookedGeometry& geometry = CookedGeometry::of(data.geometry_of(mesh, assets));
+    data.for_each_part(mesh, geometry,
+                       [&](MaterialId, MeshletRange meshlets) { visit(mesh, geometry, meshlets); });
+  }
+}
+
 }  // namespace
 
-double reach(const Scene& scene, const Assets& assets, const DVec3& direction,
+double reach(const Scene& scene, const Assets& assets, const DVec3& direction, Layers layers,
              Collapsed collapsed) {
   const SceneData& data = SceneData::of(scene);
-  Search search{collapsed};
-  for (std::uint32_t mesh = 0; mesh < data.meshes.size(); ++mesh) {
-    const CookedGeometry& geometry = CookedGeometry::of(data.geometry_of(mesh, assets));
-    const DAffine world_from_node = data.hierarchy.world_matrix(data.meshes[mesh].node.index());
-    if (search.skips(world_from_node)) continue;
-    const Height height = Height{direction}.before(world_from_node);
-    const Instances* instances = data.instances.find(mesh);
-    if (instances == nullptr) {
-      search.visit(geometry, height);
-    } else if (instances->count() > 0) {
-      const InstanceBlock& block = InstanceBlock::of(*instances);
-      search.visit(geometry, height, block, block.root_level(), 0);
-    }
-  }
-  return search.best;
+  double best = -std::numeric_limits<double>::infinity();
+  for_each_drawn_part(
+      data, assets, layers,
+      [&](std::uint32_t mesh, const CookedGeometry& geometry, MeshletRange meshlets) {
+        const Search search{geometry, meshlets, collapsed, best};
+        const DAffine world_from_node = data.hierarchy.world_matrix(data.meshes[mesh].node.index());
+        if (search.skips(glm::dmat3(world_from_node))) return;
+        const Height height = Height{direction}.before(world_from_node);
+        const Instances* instances = data.instances.find(mesh);
+        if (instances == nullptr) {
+          search.visit(height);
+        } else if (instances->count() > 0) {
+          const InstanceBlock& block = InstanceBlock::of(*instances);
+          search.visit(height, block, block.root_level(), 0);
+        }
+      });
+  return best;
 }
 
 Box bounds(const Scene& scene, const Assets& assets) {
+  const auto reach_toward = [&](const DVec3& direction) {
+    return reach(scene, assets, direction, all_layers, Collapsed::counts);
+  };
   Box box;
   for (int axis = 0; axis < 3; ++axis) {
-    const DVec3 direction = glm::dmat3(1)[axis];
-    box.max[axis] = reach(scene, assets, direction, Collapsed::counts);
-    box.min[axis] = 0 - reach(scene, assets, -direction, Collapsed::counts);  // Never minus zero.
+    box.max[axis] = reach_toward(glm::dmat3(1)[axis]);
+    box.min[axis] = 0 - reach_toward(glm::dmat3(-1)[axis]);  // Never minus zero.
   }
   return box;
 }
@@ -109,11 +130,16 @@ Box bounds(const Scene& scene, const Assets& assets) {
 std::uint64_t triangle_count(const Scene& scene, const Assets& assets) {
   const SceneData& data = SceneData::of(scene);
   std::uint64_t count = 0;
-  for (std::uint32_t mesh = 0; mesh < data.meshes.size(); ++mesh) {
-    const Instances* instances = data.instances.find(mesh);
-    count += data.geometry_of(mesh, assets).triangle_count() *
-             (instances != nullptr ? instances->count() : 1);
-  }
+  for_each_drawn_part(
+      data, assets, all_layers,
+      [&](std::uint32_t mesh, const CookedGeometry& geometry, MeshletRange meshlets) {
+        if (geometry.topology != Topology::triangles) return;
+        const Instances* instances = data.instances.find(mesh);
+        const Meshlet& last = geometry.meshlets[meshlets.first + meshlets.count - 1];
+        const std::uint64_t triangles = last.first_triangle + last.triangle_count -
+                                        geometry.meshlets[meshlets.first].first_triangle;
+        count += triangles * (instances != nullptr ? instances->count() : 1);
+      });
   return count;
 }
 

@@ -24,6 +24,18 @@ class Pool {
     places_[owner] = static_cast<std::uint32_t>(owners_.size() - 1);
   }
 
+  /// The last component moves into the gap.
+  void erase(std::uint32_t owner) {
+    if (find(owner) == nullptr) return;
+    const std::uint32_t place = places_[owner];
+    if (place + 1 != owners_.size()) components_[place] = std::move(components_.back());
+    owners_[place] = owners_.back();
+    places_[owners_.back()] = place;
+    places_[owner] = absent;
+    components_.pop_back();
+    owners_.pop_back();
+  }
+
   /// Null if the owner has none.
   [[nodiscard]] const Component* find(std::uint32_t owner) const {
     return owner < places_.size() && places_[owner] != absent ? &components_[places_[owner]]

@@ -38,15 +38,17 @@ TEST(Store, NamesTheFieldOfAMaterialThatIsOutOfRange) {
 
 TEST(Texture, GivesBackEveryLevelOfEveryChannelExactly) {
   const Image image = Random(1).image({67, 45});
-  for (const ColorSpace space : {ColorSpace::srgb, ColorSpace::linear})
+  for (const ColorSpace space : {ColorSpace::srgb, ColorSpace::linear}) {
     EXPECT_EQ(Texture(image, space).to_image(), image);
+  }
 }
 
 TEST(Texture, KeepsItsMeanDownToOneTexelAtOddSizes) {
   const Image image = Random(2).image({37, 11});
   double mean = 0;
-  for (const Pixel pixel : image.pixels)
+  for (const Pixel pixel : image.pixels) {
     mean += srgb(pixel.red, 0, 0).red / static_cast<double>(image.pixels.size());
+  }
   const Texture texture(image);
   const CookedTexture& cooked = CookedTexture::of(texture);
   ASSERT_EQ(cooked.levels.size(), 6u);
@@ -74,8 +76,9 @@ TEST(Checkerboard, AlternatesFromTheTopLeft) {
 TEST(Instances, KeepTheirOrderAndLieInsideEveryGroupAboveThem) {
   Random random(3);
   std::vector<Affine> matrices(1000);
-  for (Affine& matrix : matrices)
+  for (Affine& matrix : matrices) {
     matrix = Affine(to_matrix({random.in_cube(50), random.rotation(), random.in_cube(2)}));
+  }
   const Instances instances(matrices);
   EXPECT_TRUE(std::ranges::equal(instances.matrices(), matrices));
   const InstanceBlock& block = InstanceBlock::of(instances);

@@ -154,8 +154,9 @@ TEST_F(Program, DescribesAModelAsJsonOrAsATable) {
   EXPECT_EQ(info["lights"].count(), 1u);
   EXPECT_EQ(info["cameras"].items()[0].name(), "front");
   for (const char* key :
-       {"materials", "textures", "animations", "from_cache", "load_ms", "warnings"})
+       {"materials", "textures", "animations", "from_cache", "load_ms", "warnings"}) {
     EXPECT_TRUE(info[key]) << key;
+  }
   EXPECT_TRUE(contains(run("info model.glb").output, "triangles   2\n"));
 }
 
@@ -173,8 +174,9 @@ TEST_F(Program, WarnsOnStandardErrorAndKeepsItsJsonValid) {
 TEST_F(Program, BenchSavesTheUntimedFrame) {
   const JsonDocument report(
       run("bench model.glb --frames 3 --json --size 40x30 -o a.png --threads 3").output);
-  for (const char* key : {"median_ms", "min_ms", "first_frame_ms", "load_ms", "peak_mib"})
+  for (const char* key : {"median_ms", "min_ms", "first_frame_ms", "load_ms", "peak_mib"}) {
     EXPECT_GT(report.root()[key].number(), 0) << key;
+  }
   EXPECT_LE(report.root()["min_ms"].number(), report.root()["median_ms"].number());
   EXPECT_EQ(load_image(folder / "a.png"), draw(""));
 }

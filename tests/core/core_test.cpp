@@ -26,8 +26,9 @@ TEST(Units, ConvertToMetresAndRadians) {
 
 TEST(Color, SurvivesTheRoundTripThroughLinearLight) {
   EXPECT_NEAR(srgb(128, 0, 0).red, 0.21586, 1e-5);
-  for (int level = 0; level < 256; ++level)
+  for (int level = 0; level < 256; ++level) {
     EXPECT_EQ(srgb_level(srgb(static_cast<std::uint8_t>(level), 0, 0).red), level);
+  }
 }
 
 TEST(Transform, ScalesThenRotatesThenTranslates) {
@@ -59,8 +60,9 @@ TEST(Decompose, GivesBackMirroredShearedAndSingularMatrices) {
     EXPECT_TRUE(is_sheared || !parts.inner);
     const DAffine again =
         compose(to_matrix(parts.outer), to_matrix(parts.inner.value_or(Transform{})));
-    for (int column = 0; column < 4; ++column)
+    for (int column = 0; column < 4; ++column) {
       ASSERT_TRUE(is_near(again[column], matrix[column], 1e-3)) << trial;
+    }
   }
 }
 

@@ -48,8 +48,9 @@ std::vector<std::array<Vec3, 3>> make_sheet(Random& random, int cell, int grain)
     return ((index - 1) * cell + random.below(cell / 4)) / grain * grain;
   };
   for (int y = 0; y <= cells.height; ++y) {
-    for (int x = 0; x <= cells.width; ++x)
+    for (int x = 0; x <= cells.width; ++x) {
       corners.pixels.push_back(position_of({jittered(x), jittered(y), -5}));
+    }
   }
   std::vector<std::array<Vec3, 3>> triangles;
   for (int y = 0; y < cells.height; ++y) {
@@ -146,8 +147,9 @@ struct Soup {
       GeometryData data;
       for (const ReferenceTriangle& triangle : std::span(triangles).subspan(first, run)) {
         colors.push_back(to_vector(random.color()));
-        for (const ReferenceVertex& vertex : triangle)
+        for (const ReferenceVertex& vertex : triangle) {
           data.positions.push_back(position_of(vertex));
+        }
         data.colors.insert(data.colors.end(), 3, Vec4(colors.back(), 1));
       }
       stage.add(Geometry(data), {.shading = Shading::unlit, .alpha_mode = mode, .side = side});
@@ -183,8 +185,9 @@ TEST(Rasterizer, MatchesTheScalarReferenceAtFourSamplesOnEveryInstructionSet) {
     for (const auto& [x, y] : {std::pair(96, 32), {224, 96}, {32, 160}, {160, 224}}) {
       const Raster<ReferenceSample> samples = rasterize_plainly(soup.triangles, size, x, y, true);
       for (std::size_t i = 0; i < size.area(); ++i) {
-        if (samples.pixels[i].triangle >= 0)
+        if (samples.pixels[i].triangle >= 0) {
           sums[i] += soup.colors[static_cast<std::size_t>(samples.pixels[i].triangle)] / 4.0f;
+        }
       }
     }
     Image expected{size, {}};

@@ -60,8 +60,9 @@ Raster<ReferenceSample> rasterize_plainly(std::span<const ReferenceTriangle> tri
         if (!is_inside(a, b, x, y) || !is_inside(b, c, x, y) || !is_inside(c, a, x, y)) continue;
         const float depth = depth_at(triangles[number], x, y);
         ReferenceSample& sample = samples.at(column, row);
-        if (sample.triangle < 0 || depth >= sample.depth)
+        if (sample.triangle < 0 || depth >= sample.depth) {
           sample = {static_cast<int>(number), depth};
+        }
       }
     }
   }

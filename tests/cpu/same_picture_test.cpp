@@ -107,8 +107,9 @@ TEST(Culling, NeverTransformsInstancesThatAreHiddenOrOutOfView) {
   stage.look({0, 0, 4}, {0, 0, 0}, {Perspective{20_deg}});
   stage.add_wall(unlit());
   std::vector<Affine> matrices(30000);
-  for (Affine& matrix : matrices)
+  for (Affine& matrix : matrices) {
     matrix = Affine(to_matrix({random.in_cube(60) - Vec3(0, 0, 200)}));
+  }
   stage.add(make_box(), unlit(), matrices);
   const cpu::Counters counters = stage.draw_counting(true).counters;
   EXPECT_EQ(counters[cpu::transformed_meshlets], 1u);
@@ -119,8 +120,9 @@ TEST(Shading, HappensOnceAPixelHoweverManyLayersAndSamples) {
   Stage stage;
   stage.options.samples = 4;
   const Geometry covering({.positions = {{-9, -9, 0}, {9, -9, 0}, {0, 9, 0}}});
-  for (int layer = 0; layer < 5; ++layer)
+  for (int layer = 0; layer < 5; ++layer) {
     stage.add(covering, {}, {.translation = {0, 0, 0.1 * layer}});
+  }
   EXPECT_EQ(stage.draw_counting(true).counters[cpu::shaded_fragments], stage.options.size.area());
 }
 

@@ -104,8 +104,9 @@ TEST(Surfaces, CountABlendedSurfaceFromHalfAlpha) {
 
 TEST(Camera, OfAnEntityFollowsItsParentsAndKeepsItsPlanes) {
   Stage stage;
-  for (const double z : {3.0, 0.0, -3.0})
+  for (const double z : {3.0, 0.0, -3.0}) {
     stage.add(make_plane(), {}, {.translation = {z == 0 ? 0.5 : 0, 0, z}});
+  }
   const Entity rig = stage.scene.create("rig", {.translation = {0, 0, 2}, .scale = Vec3(3)});
   const Entity eye = stage.scene.create("eye", {.translation = {0, 0, 1}}, rig);
   stage.options.camera = eye;

@@ -66,16 +66,18 @@ TEST(OddGltf, DrawsLikeItsCleanTwin) {
       uncounted_padding};
   const Image clean = picture_of(load_text(text));
   ASSERT_GT(clean.at(12, 12).alpha, 0);
-  for (const std::string& twin : twins)
+  for (const std::string& twin : twins) {
     EXPECT_LE(largest_difference(picture_of(load_text(twin)), clean), 1) << twin;
+  }
 }
 
 TEST(OddGltf, FindsSideFilesHoweverTheirPathsAreSpelled) {
   const ScratchFolder folder;
   const std::string png = png_of(Random(1).image({2, 2}));
   for (const char* name : {"model/my maps/kø 100%+1.png", "model/a%20b.png", "textures/up.png",
-                           "model/Beside.png", "model/Äpfel cafe\u0301.png"})
+                           "model/Beside.png", "model/Äpfel cafe\u0301.png"}) {
     folder.write(name, png);
+  }
   const auto load_with = [&](std::string_view uri) {
     GltfText file;
     file.set_image(fmt::format(R"("uri": "{}", "mimeType": "image/jpeg")", uri));
@@ -126,7 +128,7 @@ TEST(OddGltf, WarnsOfWhatItLeavesOut) {
       "ignored: X_a, X_b"));
   EXPECT_TRUE(contains(first_warning(with_member("cameras", R"([{"perspective": {"yfov": 45}}])")),
                        "cameras[0]: the field of view"));
-  EXPECT_TRUE(contains(first_warning(with_member("scenes", "[{}]")), "no triangles"));
+  EXPECT_TRUE(contains(first_warning(with_member("scenes", "[{}]")), "nothing to draw"));
 }
 
 TEST(BrokenGltf, IsRefusedWithItsPlaceAndCause) {
@@ -177,14 +179,16 @@ TEST(BrokenGltf, IsRefusedWithItsPlaceAndCause) {
       {replaced(text, R"("byteLength": 92)", R"("byteLength": 920)"),
        "buffers[0]: the data is truncated"},
       {replaced(text, "base64,A", "base64,*"), "buffers[0]: the data: URI holds a character"}};
-  for (const auto& broken : cases)
+  for (const auto& broken : cases) {
     EXPECT_ERROR(load_text(broken.first), "test.gltf: " + broken.second);
+  }
 }
 
 TEST(BrokenGltf, IsRefusedAtEveryTruncation) {
   for (const std::string& file : {GltfText().text(), GltfText().glb()}) {
-    for (std::size_t size = 0; size < file.size(); ++size)
+    for (std::size_t size = 0; size < file.size(); ++size) {
       EXPECT_ERROR(load_text(file.substr(0, size)), "test.gltf: ");
+    }
   }
 }
 

@@ -77,7 +77,7 @@ TEST(Gltf, PlacesNodesByTransformOrByAnyMatrix) {
   EXPECT_TRUE(is_near(box.max, {5400000.25, 6, 14}));
 }
 
-TEST(Gltf, ReadsIndicesOfEveryWidthStripsAndFans) {
+TEST(Gltf, ReadsIndicesOfEveryWidthInEveryMode) {
   GltfText file;
   const auto with = [&](const std::string& members) {
     file.set_primitive(fmt::format(R"({{"attributes": {{"POSITION": 0}}, {}}})", members));
@@ -88,6 +88,12 @@ TEST(Gltf, ReadsIndicesOfEveryWidthStripsAndFans) {
                  file.add_accessor(packed<std::uint8_t>({3, 0, 1, 1, 2, 3}), 5121, "SCALAR", 6)),
             square);
   EXPECT_EQ(with("\"indices\": " + file.add_accessor(packed(square), 5125, "SCALAR", 6)), square);
+  EXPECT_EQ(with(R"("mode": 0)"), (Indices{0, 1, 2, 3}));
+  EXPECT_EQ(load(file).geometries.at(0).topology(), Topology::points);
+  EXPECT_EQ(with(R"("mode": 1)"), (Indices{0, 1, 2, 3}));
+  EXPECT_EQ(load(file).geometries.at(0).topology(), Topology::lines);
+  EXPECT_EQ(with(R"("mode": 2)"), (Indices{0, 1, 1, 2, 2, 3, 3, 0}));
+  EXPECT_EQ(with(R"("mode": 3)"), (Indices{0, 1, 1, 2, 2, 3}));
   EXPECT_EQ(with(R"("mode": 5)"), (Indices{0, 1, 2, 1, 3, 2}));
   EXPECT_EQ(with(R"("mode": 6)"), (Indices{1, 2, 0, 2, 3, 0}));
 }

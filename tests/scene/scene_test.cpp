@@ -44,8 +44,9 @@ TEST(Scene, WorldMatricesFollowAnyMovesAndReparenting) {
     }
     const Entity checked = any_node();
     DVec3 expected(1, 2, 3);
-    for (Entity at = checked; at; at = scene.parent(at))
+    for (Entity at = checked; at; at = scene.parent(at)) {
       expected = transform_point(to_matrix(scene.transform(at)), expected);
+    }
     ASSERT_TRUE(is_near(transform_point(scene.world_matrix(checked), {1, 2, 3}), expected, 1e-9))
         << step;
     for (const Entity child : scene.children(checked)) ASSERT_EQ(scene.parent(child), checked);
@@ -99,8 +100,9 @@ TEST(Bounds, AreTightAroundEveryVertexOfEveryInstance) {
   EXPECT_TRUE(bounds(stage.scene, stage.assets).empty());
   const Geometry torus = make_torus();
   std::vector<Affine> matrices(100);
-  for (Affine& matrix : matrices)
+  for (Affine& matrix : matrices) {
     matrix = Affine(to_matrix({random.in_cube(5), random.rotation(), random.in_cube(2)}));
+  }
   const Transform outer = {{1, 2, 3}, random.rotation(), {1, -2, 0.5f}};
   stage.scene.set_transform(stage.add(torus, {}, matrices), outer);
   stage.add(torus, {}, std::vector<Affine>());
@@ -108,8 +110,9 @@ TEST(Bounds, AreTightAroundEveryVertexOfEveryInstance) {
   Box expected;
   for (const Affine& matrix : matrices) {
     const DAffine world = compose(to_matrix(outer), DAffine(matrix));
-    for (const Vec3& position : torus.positions())
+    for (const Vec3& position : torus.positions()) {
       expected.include(transform_point(world, position));
+    }
   }
   EXPECT_TRUE(is_near(bounds(stage.scene, stage.assets).min, expected.min));
   EXPECT_TRUE(is_near(bounds(stage.scene, stage.assets).max, expected.max));

@@ -77,7 +77,7 @@ Stage::Drawn Stage::draw_counting(bool culls) {
   pass.environment = CookedEnvironment::of(options.environment);
   pass.background = options.background;
   pass.tone_map = options.tone_map;
-  PassBuilder().build(scene, assets, viewpoint_of(scene, assets, options), pass);
+  PassBuilder().build(scene, assets, viewpoint_of(scene, assets, options), options.layers, pass);
   Workers workers(1);
   cpu::CpuRenderer renderer(workers, culls);
   renderer.draw(list);
@@ -114,8 +114,23 @@ Stage make_busy_stage(unsigned seed) {
   stage.add(make_torus(),
             {.metallic = 1, .roughness = 0.3f, .emissive = {0.1f, 0, 0}, .emissive_map = colors},
             {{0, 1.4, -2}, random.rotation()});
-  for (int i = 0; i < 3; ++i)
+  for (int i = 0; i < 3; ++i) {
     stage.add(make_plane(), unlit(random.color()), {.translation = {2, 2, -1}});
+  }
+  stage.add(make_box(), {.base_color = random.color(), .wireframe = true, .line_width = 3},
+            scattered(random, 100, 40, 1));
+  GeometryData strokes;
+  for (int i = 0; i < 400; ++i) {
+    strokes.positions.push_back(random.in_cube(i < 20 ? 30 : 3) + Vec3(0, 2, -6));
+  }
+  for (const Topology topology : {Topology::points, Topology::lines}) {
+    strokes.topology = topology;
+    stage.add(Geometry(strokes),
+              {.base_color = random.color(),
+               .opacity = 0.5f,
+               .alpha_mode = topology == Topology::lines ? AlphaMode::blend : AlphaMode::opaque,
+               .point_size = 5});
+  }
   add_lights(stage, random);
 
   stage.options = {.size = {203, 141},

@@ -51,7 +51,7 @@ struct Stage {
 }
 
 /// Has something for every route through the renderer: a clipped ground, a field of mirrored and
-/// sheared instances, masks, blending, coplanar surfaces, all maps and all lights.
+/// sheared instances, masks, blending, coplanar surfaces, lines, points, all maps and all lights.
 [[nodiscard]] Stage make_busy_stage(unsigned seed);
 
 /// Calls `work` with the kernels held to each instruction set that this processor has, best first.

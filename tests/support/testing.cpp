@@ -26,8 +26,9 @@ testing::AssertionResult fails_with(FunctionRef<void()> work, std::string_view p
   try {
     work();
   } catch (const Error& error) {
-    if (contains(error.what(), "\n"))
+    if (contains(error.what(), "\n")) {
       return testing::AssertionFailure() << "several lines: " << error.what();
+    }
     return contains(error.what(), part);
   }
   return testing::AssertionFailure() << "nothing was thrown, where \"" << part << "\" was due";
@@ -44,8 +45,9 @@ int largest_difference(const Image& first, const Image& second) {
   if (first.size != second.size) return 256;
   int largest = 0;
   for (std::size_t i = 0; i < first.pixels.size(); ++i) {
-    if (first.pixels[i] != second.pixels[i])
+    if (first.pixels[i] != second.pixels[i]) {
       largest = std::max(largest, difference(first.pixels[i], second.pixels[i]));
+    }
   }
   return largest;
 }
@@ -91,8 +93,9 @@ std::size_t ScratchFolder::entry_count() const {
 
 Image Random::image(Size size) {
   Image picture{size, std::vector<Pixel>(size.area())};
-  for (Pixel& pixel : picture.pixels)
+  for (Pixel& pixel : picture.pixels) {
     pixel = std::bit_cast<Pixel>(static_cast<std::uint32_t>(engine_()));
+  }
   return picture;
 }
 

@@ -11,7 +11,11 @@ namespace spinney {
 
 struct CookedGeometry;
 
-/// A run of indices that belongs to one material, as in three.js.
+/// The value is the number of indices that make one primitive. Lines and points are never lit.
+enum class Topology : std::uint8_t { points = 1, lines = 2, triangles = 3 };
+
+/// A run of indices that belongs to one material of a mesh's list, as in three.js. It starts at a
+/// primitive, holds whole ones only, and stops at the end of the indices. Groups may overlap.
 struct GeometryGroup {
   std::uint32_t start = 0;
   std::uint32_t count = 0;
@@ -20,7 +24,7 @@ struct GeometryGroup {
   bool operator==(const GeometryGroup&) const = default;
 };
 
-/// Triangles in the making. Each vertex array but `positions` may be left empty.
+/// A geometry in the making. Each vertex array but `positions` may be left empty.
 struct GeometryData {
   std::vector<Vec3> positions{};
   std::vector<Vec3> normals{};   ///< Smooth ones are made where these are absent or zero.
@@ -31,9 +35,10 @@ struct GeometryData {
   /// Three to a triangle, counter-clockwise from the front. If empty, the vertices in order.
   std::vector<std::uint32_t> indices{};
   std::vector<GeometryGroup> groups{};
+  Topology topology = Topology::triangles;
 };
 
-/// Triangles, checked and ready to draw. Immutable; copies share their memory.
+/// Triangles, lines or points, checked and ready to draw. Immutable; copies share their memory.
 class Geometry {
  public:
   /// Throws for arrays of unequal length, an index out of range or a position that is not finite.
@@ -49,14 +54,23 @@ class Geometry {
   [[nodiscard]] std::span<const std::uint32_t> indices() const;
   [[nodiscard]] std::span<const GeometryGroup> groups() const;
 
-  [[nodiscard]] std::size_t triangle_count() const { return indices().size() / 3; }
+  [[nodiscard]] Topology topology() const;
 
-  /// Around the vertices that triangles use.
+  /// 0 for lines and points.
+  [[nodiscard]] std::size_t triangle_count() const {
+    return topology() == Topology::triangles ? indices().size() / 3 : 0;
+  }
+
+  /// Around the vertices that the indices use.
   [[nodiscard]] Box bounds() const;
 
  private:
   friend struct CookedGeometry;
   std::shared_ptr<const CookedGeometry> cooked_;
 };
+
+/// One group as a geometry of its own, with only the vertices that it uses and no groups. Throws if
+/// there is no such group.
+[[nodiscard]] Geometry extract_group(const Geometry& geometry, std::size_t group);
 
 }  // namespace spinney

@@ -76,6 +76,10 @@ struct Material {
   float occlusion_strength = 1;
   TextureMap emissive_map{};
 
+  bool wireframe = false;  ///< Draws the edges of triangles, whichever way they face.
+  float line_width = 1;    ///< Of lines and wireframes, in pixels: above 0 and at most 64.
+  float point_size = 1;    ///< The side of a point's square, likewise.
+
   bool operator==(const Material&) const = default;
 };
 

@@ -10,7 +10,7 @@ struct Ids;
 }
 
 /// Names one thing in one store or scene. Only its owner can make one, and it never comes to mean
-/// anything else: an id of another owner throws when used. A default id names nothing.
+/// anything else: a stale or foreign id throws when used. A default id names nothing.
 template <class Tag>
 class Id {
  public:

@@ -30,6 +30,7 @@ struct RenderOptions {
   Background background{};
   ToneMap tone_map = ToneMap::neutral;
   float exposure = 1;  ///< Multiplies radiance before tone mapping.
+  Layers layers = first_layer;
 };
 
 /// Consecutive ids that belong to one node: one for all of its plain meshes, or one for each
@@ -77,7 +78,7 @@ class Engine {
   /// Reuses the memory of `picture`.
   void render(Scene& scene, const Assets& assets, const RenderOptions& options, Image& picture);
 
-  /// Of the options, only the size and the camera matter.
+  /// Of the options, only the size, the camera and the layers matter.
   [[nodiscard]] Surfaces render_surfaces(Scene& scene, const Assets& assets,
                                          const RenderOptions& options = {});
 

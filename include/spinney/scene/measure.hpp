@@ -6,7 +6,7 @@
 
 namespace spinney {
 
-/// The tight box, in world space, around every vertex that is drawn.
+/// The tight box, in world space, around every vertex that is drawn on any layer.
 [[nodiscard]] Box bounds(const Scene& scene, const Assets& assets);
 
 /// Counts every drawn copy.

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <any>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -21,6 +24,11 @@ struct SceneData;
 /// A node: it has a transform, and may have a parent, a name, a camera, a light and meshes.
 using Entity = Id<EntityTag>;
 using MeshId = Id<Mesh>;
+
+/// A bit for each of 32 layers. A node is drawn if it shares one with the picture's.
+using Layers = std::uint32_t;
+inline constexpr Layers first_layer = 1;
+inline constexpr Layers all_layers = 0xffffffff;
 
 /// Draws a geometry with a material wherever a node is.
 struct Mesh {
@@ -44,11 +52,33 @@ class Scene {
   /// Without a parent, the node is a root.
   Entity create(std::string_view name = {}, const Transform& transform = {}, Entity parent = {});
 
+  /// Also destroys everything under it, and all of their meshes. Their ids throw from then on.
+  void destroy(Entity entity);
+
   [[nodiscard]] bool contains(Entity entity) const;
   [[nodiscard]] std::size_t entity_count() const;
 
   [[nodiscard]] std::string_view name(Entity entity) const;
   void set_name(Entity entity, std::string_view name);
+
+  /// A node that is not visible hides its meshes and its light, and everything under it.
+  [[nodiscard]] bool is_visible(Entity entity) const;
+  void set_visible(Entity entity, bool visible);
+  /// Whether it and all of its ancestors are visible.
+  [[nodiscard]] bool is_shown(Entity entity) const;
+
+  /// `first_layer` at first. They apply to its meshes and its light, and are not inherited.
+  [[nodiscard]] Layers layers(Entity entity) const;
+  void set_layers(Entity entity, Layers layers);
+
+  /// 0 at first, and not inherited. A higher order blends later whatever its depth, and wins a tie
+  /// in depth.
+  [[nodiscard]] int render_order(Entity entity) const;
+  void set_render_order(Entity entity, int order);
+
+  /// Anything of yours. Null if the node has none; setting an empty value removes it.
+  [[nodiscard]] const std::any* user_data(Entity entity) const;
+  void set_user_data(Entity entity, std::any data);
 
   /// Relative to the parent.
   [[nodiscard]] const Transform& transform(Entity entity) const;
@@ -72,12 +102,26 @@ class Scene {
   /// Draws the mesh once for each of the instances, each culled on its own.
   MeshId add_mesh(const Mesh& mesh, Instances instances);
 
+  /// Its node stays.
+  void remove_mesh(MeshId id);
+
   [[nodiscard]] const Mesh& mesh(MeshId id) const;
   void set_mesh(MeshId id, const Mesh& mesh);
   /// Null for a mesh that is drawn once.
   [[nodiscard]] const Instances* instances(MeshId id) const;
-  /// In the order that they were added.
+  /// By index: in the order that they were added, but for reuse of removed meshes' indices.
   [[nodiscard]] std::vector<MeshId> meshes() const;
+  /// Those on one node, in the order that they came to it.
+  [[nodiscard]] std::vector<MeshId> meshes(Entity node) const;
+
+  /// Makes a mesh wear a list in place of its one material: each group of its geometry draws with
+  /// the entry that it names. A group past the list's end draws nothing, and so does a geometry
+  /// without groups. An empty list goes back to the one material, which ignores groups.
+  void set_materials(MeshId id, std::vector<MaterialId> materials);
+  [[nodiscard]] std::span<const MaterialId> materials(MeshId id) const;
+  [[nodiscard]] bool is_multi_material(MeshId id) const { return !materials(id).empty(); }
+  /// What the mesh draws this group with, or an empty id if it does not draw it.
+  [[nodiscard]] MaterialId group_material(MeshId id, const GeometryGroup& group) const;
 
   /// Null if the node has none.
   [[nodiscard]] const Camera* camera(Entity entity) const;
