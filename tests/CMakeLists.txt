@@ -29,6 +29,12 @@ add_dependencies(spinney_tests spinney_cli)
 # It replaces operator new, so it is a program of its own.
 spinney_test_program(spinney_allocation_tests allocation/steady_frame_test.cpp)
 
+# The traces are not part of the repository, so .ci/run gives this program its file.
+add_executable(replay_traces traces/replay_traces.cpp)
+spinney_configure(replay_traces)
+target_include_directories(replay_traces PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(replay_traces PRIVATE spinney::spinney fmt::fmt)
+
 add_subdirectory(compile_fail)
 
 # The include rule, and proof that it can fail.

@@ -24,6 +24,15 @@ void check_color_options(const RenderOptions& options) {
   }
 }
 
+/// Makes every change to the scene that a picture needs, so that drawing only reads it.
+Viewpoint prepare(Scene& scene, const Assets& assets, const RenderOptions& options) {
+  scene.update();
+  const Viewpoint viewpoint = viewpoint_of(scene, assets, options);
+  scene.update_lods(viewpoint.pose.translation);
+  scene.update();
+  return viewpoint;
+}
+
 template <class Value>
 std::span<Value> resized(Raster<Value>& raster, Size size) {
   raster.pixels.resize(size.area());
@@ -68,8 +77,7 @@ Engine::~Engine() = default;
 void Engine::render(Scene& scene, const Assets& assets, const RenderOptions& options,
                     Image& picture) {
   check_color_options(options);
-  scene.update();
-  const Viewpoint viewpoint = viewpoint_of(scene, assets, options);
+  const Viewpoint viewpoint = prepare(scene, assets, options);
   state_->draw(
       scene, assets, viewpoint, options,
       {.size = options.size, .samples = options.samples, .color = resized(picture, options.size)});
@@ -82,8 +90,7 @@ Image Engine::render(Scene& scene, const Assets& assets, const RenderOptions& op
 }
 
 Surfaces Engine::render_surfaces(Scene& scene, const Assets& assets, const RenderOptions& options) {
-  scene.update();
-  const Viewpoint viewpoint = viewpoint_of(scene, assets, options);
+  const Viewpoint viewpoint = prepare(scene, assets, options);
   Surfaces surfaces;
   state_->draw(scene, assets, viewpoint, options,
                {.size = options.size,

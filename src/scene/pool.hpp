@@ -42,6 +42,10 @@ class Pool {
                                                               : nullptr;
   }
 
+  [[nodiscard]] Component* find(std::uint32_t owner) {
+    return const_cast<Component*>(std::as_const(*this).find(owner));
+  }
+
   /// These two run in step.
   [[nodiscard]] std::span<const Component> components() const { return components_; }
   [[nodiscard]] std::span<const std::uint32_t> owners() const { return owners_; }

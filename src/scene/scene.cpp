@@ -42,6 +42,7 @@ void Scene::destroy(Entity entity) {
   for (std::size_t i = 0; i < doomed.size(); ++i) {
     for (const std::uint32_t child : data_->hierarchy.children(doomed[i])) doomed.push_back(child);
   }
+  data_->release_level(entity);
   // Children first.
   for (; !doomed.empty(); doomed.pop_back()) {
     const std::uint32_t node = doomed.back();
@@ -54,6 +55,7 @@ void Scene::destroy(Entity entity) {
     data_->user_data.erase(node);
     data_->cameras.erase(node);
     data_->lights.erase(node);
+    data_->lods.erase(node);
     data_->entity_generations[node] = 0;
   }
 }
@@ -142,6 +144,7 @@ void Scene::set_parent(Entity entity, Entity parent) {
   if (data_->hierarchy.is_within(above, node)) {
     fail("Scene::set_parent: putting entity {} under entity {} would make a cycle", node, above);
   }
+  if (data_->hierarchy.parent(node) != above) data_->release_level(entity);
   data_->hierarchy.set_parent(node, above);
 }
 

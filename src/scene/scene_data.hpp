@@ -30,6 +30,7 @@ struct SceneData {
   Pool<std::any> user_data;
   Pool<Camera> cameras;
   Pool<Light> lights;
+  Pool<Lod> lods;
 
   // By mesh index, likewise.
   std::vector<std::uint32_t> mesh_generations;
@@ -46,6 +47,9 @@ struct SceneData {
   [[nodiscard]] bool draws_mesh(std::uint32_t mesh, Layers layers) const {
     return has_mesh(mesh) && draws_node(meshes[mesh].node.index(), layers);
   }
+
+  /// Takes a node that is leaving its parent out of that parent's LOD.
+  void release_level(Entity entity);
 
   /// Calls `visit` for the whole geometry, or with a material list for each group that draws.
   void for_each_part(std::uint32_t mesh, const CookedGeometry& geometry,

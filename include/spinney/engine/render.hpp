@@ -63,8 +63,9 @@ struct EngineOptions {
 /// picture do not depend on the number of threads. One thread at a time may use an engine; use
 /// several engines to draw several scenes at once.
 ///
-/// Drawing calls `Scene::update` and changes nothing else. It throws for an option out of range,
-/// and for a mesh whose geometry, material or textures are not in `assets`.
+/// Rendering calls `Scene::update` and `Scene::update_lods`, and changes nothing else. It throws
+/// for an option out of range, and for a mesh whose geometry, material or textures are not in
+/// `assets`.
 class Engine {
  public:
   explicit Engine(const EngineOptions& options = {});

@@ -14,15 +14,14 @@
 #include "spinney/assets/light.hpp"
 #include "spinney/core/id.hpp"
 #include "spinney/core/math.hpp"
+#include "spinney/scene/entity.hpp"
+#include "spinney/scene/lod.hpp"
 
 namespace spinney {
 
-struct EntityTag;
 struct Mesh;
 struct SceneData;
 
-/// A node: it has a transform, and may have a parent, a name, a camera, a light and meshes.
-using Entity = Id<EntityTag>;
 using MeshId = Id<Mesh>;
 
 /// A bit for each of 32 layers. A node is drawn if it shares one with the picture's.
@@ -130,6 +129,18 @@ class Scene {
   /// Null if the node has none.
   [[nodiscard]] const Light* light(Entity entity) const;
   void set_light(Entity entity, const Light& light);
+
+  /// Null if the node has none. To change its levels, set a changed copy.
+  [[nodiscard]] const Lod* lod(Entity entity) const;
+  /// The levels become the node's children, and level 0 shows. Former levels that are left out stay
+  /// children, hidden. A level that is destroyed or given another parent stops being one. Throws
+  /// for a level that is the node itself, an ancestor of it, or a level of another node.
+  void set_lod(Entity entity, Lod lod);
+  /// Shows, for each LOD with `auto_update`, the level for the distance from `eye` to its node's
+  /// world origin. Rendering calls it.
+  void update_lods(const DVec3& eye);
+  /// Likewise for one, whatever its `auto_update`.
+  void update_lod(Entity entity, const DVec3& eye);
 
  private:
   friend struct SceneData;

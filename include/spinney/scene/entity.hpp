@@ -1,0 +1,12 @@
+#pragma once
+
+#include "spinney/core/id.hpp"
+
+namespace spinney {
+
+struct EntityTag;
+
+/// A node: it has a transform, and may have a parent, a name, a camera, a light and meshes.
+using Entity = Id<EntityTag>;
+
+}  // namespace spinney
