@@ -27,6 +27,6 @@ int main() {
     }
     scene.set_lod(scene.create("ball", {.translation = {3.6 * ball, 0, -4.0 * ball}}), lod);
   }
-  const Viewpoint camera = {look_at({-2, 1, 10}, {4.4, -0.2, -6}), {Perspective{15_deg}}};
+  const Viewpoint camera = {look_at({-2, 1, 10}, {4.4, -0.2, -6}), {Perspective{17_deg}}};
   save_image("lod.webp", render(scene, assets, {.size = {900, 240}, .camera = camera}));
 }
