@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <span>
 
+#include "assets/meshlet_tree.hpp"
 #include "spinney/assets/geometry.hpp"
 
 namespace spinney {
@@ -95,6 +98,11 @@ struct CookedGeometry {
   /// Differs between any two cooked assets, so that a renderer can keep copies by it.
   std::uint64_t version = 0;
   std::shared_ptr<const void> owner;
+
+  // Only `MeshletTree::of` touches these.
+  mutable MeshletTree tree;
+  mutable std::atomic<bool> has_tree = false;
+  mutable std::mutex tree_mutex;
 
   [[nodiscard]] std::uint32_t vertex_at(std::size_t primitive, std::size_t corner) const {
     return indices[corner_place(topology, primitive, corner)];

@@ -115,7 +115,7 @@ bool is_collapsed(const glm::dmat3& linear) {
 
 Decomposition decompose(const DAffine& matrix) {
   // Files print about six digits, so less shear than this is only rounding.
-  constexpr double least_shear = 1e-4;
+  constexpr double least_shear = 1e-5;
   glm::dmat3 linear(matrix);
   Decomposition parts;
   if (glm::dmat3 trial = linear; make_columns_perpendicular(trial, least_shear) != glm::dmat3(1)) {

@@ -43,6 +43,14 @@ void check_transform(const Transform& transform);
 /// Whether the matrix squashes everything into a line or a point, so that no surface is left.
 [[nodiscard]] bool is_collapsed(const glm::dmat3& linear);
 
+/// Whether the matrix reverses winding. A flattened one's determinant is only rounding, and does
+/// not.
+[[nodiscard]] inline bool is_mirrored(const glm::dmat3& linear) {
+  const DVec3 terms = linear[0] * glm::cross(linear[1], linear[2]);
+  const DVec3 sizes = glm::abs(terms);
+  return terms.x + terms.y + terms.z < -1e-6 * (sizes.x + sizes.y + sizes.z);
+}
+
 /// A matrix as transforms. Shear needs two: the matrix is `outer` applied after `inner`.
 struct Decomposition {
   Transform outer;

@@ -160,11 +160,7 @@ Object Setup::object(std::uint32_t draw, std::uint32_t instance) const {
     }
     result.pivot = Vec3(0);
   }
-  // A flattened object's determinant is only rounding, which must not turn it inside out.
-  const DVec3 across = glm::cross(DVec3(rows[1]), DVec3(rows[2]));
-  const DVec3 terms = DVec3(rows[0]) * across;
-  const DVec3 sizes = glm::abs(terms);
-  if (terms.x + terms.y + terms.z < -1e-6 * (sizes.x + sizes.y + sizes.z)) result.handedness = -1;
+  if (is_mirrored({DVec3(rows[0]), DVec3(rows[1]), DVec3(rows[2])})) result.handedness = -1;
   return result;
 }
 

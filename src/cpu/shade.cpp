@@ -56,8 +56,9 @@ std::size_t list_fragments(Tile& tile, Int unwanted_id, std::size_t count) {
     pack(id, is_wanted, ids + count);
     count += pack(place, is_wanted, places + count);
   }
-  if constexpr (Sample + 1 < Samples)
+  if constexpr (Sample + 1 < Samples) {
     return list_fragments<Samples, Sample + 1>(tile, unwanted_id, count);
+  }
   return count;
 }
 

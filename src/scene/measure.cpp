@@ -94,12 +94,13 @@ void for_each_drawn_part(
 }  // namespace
 
 double reach(const Scene& scene, const Assets& assets, const DVec3& direction, Layers layers,
-             Collapsed collapsed) {
+             Collapsed collapsed, Entity root) {
   const SceneData& data = SceneData::of(scene);
   double best = -std::numeric_limits<double>::infinity();
   for_each_drawn_part(
       data, assets, layers,
       [&](std::uint32_t mesh, const CookedGeometry& geometry, MeshletRange meshlets) {
+        if (root && !data.hierarchy.is_within(data.meshes[mesh].node.index(), root.index())) return;
         const Search search{geometry, meshlets, collapsed, best};
         const DAffine world_from_node = data.hierarchy.world_matrix(data.meshes[mesh].node.index());
         if (search.skips(glm::dmat3(world_from_node))) return;
@@ -115,9 +116,10 @@ double reach(const Scene& scene, const Assets& assets, const DVec3& direction, L
   return best;
 }
 
-Box bounds(const Scene& scene, const Assets& assets) {
+Box bounds(const Scene& scene, const Assets& assets, Entity root) {
+  if (root) SceneData::of(scene).index_of(root, "bounds");
   const auto reach_toward = [&](const DVec3& direction) {
-    return reach(scene, assets, direction, all_layers, Collapsed::counts);
+    return reach(scene, assets, direction, all_layers, Collapsed::counts, root);
   };
   Box box;
   for (int axis = 0; axis < 3; ++axis) {

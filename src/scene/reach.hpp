@@ -14,6 +14,6 @@ enum class Collapsed : std::uint8_t { counts, is_ignored };
 /// if there are none. Bounds and framing are both made of these. It visits only the groups,
 /// instances and meshlets whose bounds could hold a better vertex.
 [[nodiscard]] double reach(const Scene& scene, const Assets& assets, const DVec3& direction,
-                           Layers layers, Collapsed collapsed);
+                           Layers layers, Collapsed collapsed, Entity root = {});
 
 }  // namespace spinney

@@ -6,8 +6,9 @@
 
 namespace spinney {
 
-/// The tight box, in world space, around every vertex that is drawn on any layer.
-[[nodiscard]] Box bounds(const Scene& scene, const Assets& assets);
+/// The tight box, in world space, around every vertex that is drawn on any layer: in the whole
+/// scene, or on `root` and under it.
+[[nodiscard]] Box bounds(const Scene& scene, const Assets& assets, Entity root = {});
 
 /// Counts every drawn copy.
 [[nodiscard]] std::uint64_t triangle_count(const Scene& scene, const Assets& assets);

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "spinney/scene/scene.hpp"
+
+namespace spinney {
+
+/// In world space. The direction may have any length but zero.
+struct Ray {
+  DVec3 origin{0};
+  DVec3 direction{0, 0, -1};
+};
+
+struct RaycastOptions {
+  /// Hits count from `near` to `far` along the ray, both included.
+  Length near{};
+  std::optional<Length> far{};
+  Layers layers = first_layer;
+  /// If given, only this node and what is under it. If it has a LOD, that means the level that the
+  /// ray's origin selects, whichever level shows.
+  Entity root{};
+  /// How near the ray must pass to hit a line or a point. The default is three.js's.
+  Length threshold = 1_m;
+};
+
+/// In world space.
+struct RayHit {
+  Length distance{};  ///< Along the ray.
+  DVec3 point{0};     ///< On the triangle, line or point.
+  /// Interpolated, out of the side that was hit, without normal maps. For a line or a point, back
+  /// along the ray.
+  Vec3 normal{0};
+  Vec2 uv{0};  ///< From the first set; zero without one.
+  Entity entity{};
+  MeshId mesh{};
+  MaterialId material{};
+  std::optional<std::uint32_t> instance{};
+  std::uint32_t triangle = 0;  ///< Its number in the geometry, or that of the line or point.
+};
+
+/// Every hit on what is shown, nearest first. It honours each material's side, and ignores alpha
+/// and wireframe. Any number of threads may cast rays into a scene while none changes it. Throws
+/// for a ray that is not finite, and as rendering does for a mesh whose assets are unknown.
+[[nodiscard]] std::vector<RayHit> raycast(const Scene& scene, const Assets& assets, const Ray& ray,
+                                          const RaycastOptions& options = {});
+
+}  // namespace spinney
