@@ -1,7 +1,7 @@
 // Whole pictures against answers that are known analytically.
 
 #include "assets/panorama.hpp"
-#include "support/stage.hpp"
+#include "support/shot.hpp"
 
 namespace spinney::test {
 namespace {
@@ -23,12 +23,12 @@ Environment make_environment(FunctionRef<Color(const Vec3&)> radiance) {
 }
 
 /// With an odd size, the middle pixel is exactly on the axis.
-Stage make_lit_wall(const Material& material, const Light& light, const Transform& place = {}) {
-  Stage stage;
-  stage.options.size = {65, 65};
-  stage.add_wall(material);
-  stage.add_light(light, place);
-  return stage;
+Shot make_lit_wall(const Material& material, const Light& light, const Transform& place = {}) {
+  Shot shot;
+  shot.options.size = {65, 65};
+  shot.add_wall(material);
+  shot.add_light(light, place);
+  return shot;
 }
 
 TEST(Environment, KeepsAWhiteFurnaceWhite) {
@@ -37,14 +37,14 @@ TEST(Environment, KeepsAWhiteFurnaceWhite) {
   const Image white{{48, 48}, std::vector<Pixel>(48 * 48, shown(Vec3(0.5f)))};
   for (const float metallic : {0.0f, 0.5f, 1.0f}) {
     for (const float roughness : {0.0f, 0.2f, 0.5f, 0.8f, 1.0f}) {
-      Stage stage;
-      stage.add(make_sphere(), {.metallic = metallic, .roughness = roughness});
-      stage.options = {.size = white.size,
-                       .environment = furnace,
-                       .background = EnvironmentBackground(),
-                       .tone_map = ToneMap::none,
-                       .exposure = 0.5f};
-      EXPECT_LE(largest_difference(stage.picture(), white), 1) << metallic << ", " << roughness;
+      Shot shot;
+      shot.add(make_sphere(), {.metallic = metallic, .roughness = roughness});
+      shot.options = {.size = white.size,
+                      .environment = furnace,
+                      .background = EnvironmentBackground(),
+                      .tone_map = ToneMap::none,
+                      .exposure = 0.5f};
+      EXPECT_LE(largest_difference(shot.picture(), white), 1) << metallic << ", " << roughness;
     }
   }
 }
@@ -60,38 +60,38 @@ TEST(Environment, LiesAsItsPictureSaysInMirrorsAndBehind) {
   Random random(1);
   for (int trial = 0; trial < 20; ++trial) {
     const Vec3 direction = glm::normalize(random.in_cube(1));
-    Stage stage;
-    stage.options.environment = environment;
-    stage.options.background = EnvironmentBackground();
-    stage.look(direction * 4.0f, DVec3(0), {Perspective{5_deg}});
-    EXPECT_TRUE(is_near(stage.center(), shown(color_toward(-direction)), 2));
-    stage.add(make_plane(), {.metallic = 1, .roughness = 0}, look_at(DVec3(0), -direction));
-    EXPECT_TRUE(is_near(stage.center(), shown(color_toward(direction)), 3));
+    Shot shot;
+    shot.options.environment = environment;
+    shot.options.background = EnvironmentBackground();
+    shot.look(direction * 4.0f, DVec3(0), {Perspective{5_deg}});
+    EXPECT_TRUE(is_near(shot.center(), shown(color_toward(-direction)), 2));
+    shot.add(make_plane(), {.metallic = 1, .roughness = 0}, look_at(DVec3(0), -direction));
+    EXPECT_TRUE(is_near(shot.center(), shown(color_toward(direction)), 3));
   }
 }
 
 TEST(Environment, HoldsRadianceFarPastItsTexelFormat) {
-  Stage stage;
-  stage.add_wall(matt);
-  stage.options.environment = make_environment([](const Vec3&) { return Color{4e6f, 2e6f, NAN}; });
-  stage.options.exposure = 1e-7f;
-  EXPECT_TRUE(is_near(stage.center(), shown({0.4f, 0.2f, 0})));
+  Shot shot;
+  shot.add_wall(matt);
+  shot.options.environment = make_environment([](const Vec3&) { return Color{4e6f, 2e6f, NAN}; });
+  shot.options.exposure = 1e-7f;
+  EXPECT_TRUE(is_near(shot.center(), shown({0.4f, 0.2f, 0})));
 }
 
 TEST(Studio, LightsBareMetalFromEverySideAndTellsABoxsFacesApart) {
   for (const float metallic : {0.0f, 1.0f}) {
-    Stage stage;
-    stage.add(make_box(),
-              {.base_color = {0.8f, 0.8f, 0.8f}, .metallic = metallic, .roughness = 0.1f});
-    stage.options = {.size = {100, 100}};
-    const Image picture = stage.picture();
+    Shot shot;
+    shot.add(make_box(),
+             {.base_color = {0.8f, 0.8f, 0.8f}, .metallic = metallic, .roughness = 0.1f});
+    shot.options = {.size = {100, 100}};
+    const Image picture = shot.picture();
     const int front = picture.at(35, 55).green;
     EXPECT_GE(std::abs(picture.at(85, 50).green - front), 8) << metallic;
     EXPECT_GE(std::abs(picture.at(50, 11).green - front), 8) << metallic;
     for (int azimuth = 0; azimuth < 360; azimuth += 45) {
       for (const Angle elevation : {-60_deg, 0_deg, 60_deg}) {
-        stage.options.camera = Orbit{degrees(azimuth), elevation};
-        EXPECT_GT(stage.center().green, 80);
+        shot.options.camera = Orbit{degrees(azimuth), elevation};
+        EXPECT_GT(shot.center().green, 80);
       }
     }
   }
@@ -118,10 +118,10 @@ TEST(Lights, ReflectByGltfsBrdf) {
         const Vec3 dielectric = glm::mix(base / pi_f, Vec3(specular), 0.04f + 0.96f * schlick);
         const Vec3 expected =
             glm::mix(dielectric, (base + (1.0f - base) * schlick) * specular, metallic) * nl * 0.4f;
-        Stage stage = make_lit_wall(
+        Shot shot = make_lit_wall(
             {.base_color = {base.r, base.g, base.b}, .metallic = metallic, .roughness = roughness},
             {.intensity = 0.4f}, look_at(direction_at(radians(angle), 0_deg), DVec3(0)));
-        EXPECT_TRUE(is_near(stage.center(), shown(expected)))
+        EXPECT_TRUE(is_near(shot.center(), shown(expected)))
             << metallic << ", " << roughness << ", " << angle;
       }
     }
@@ -172,11 +172,11 @@ TEST(Lights, AmbientAndHemisphereAreDiffuse) {
 
 TEST(ToneMaps, FollowTheirDefinitions) {
   const auto mapped = [](ToneMap tone_map, const Color& radiance, float exposure = 1) {
-    Stage stage;
-    stage.add_wall(unlit(radiance));
-    stage.options.tone_map = tone_map;
-    stage.options.exposure = exposure;
-    return stage.center();
+    Shot shot;
+    shot.add_wall(unlit(radiance));
+    shot.options.tone_map = tone_map;
+    shot.options.exposure = exposure;
+    return shot.center();
   };
   EXPECT_TRUE(is_near(mapped(ToneMap::none, {0.1f, 0.3f, 0.7f}, 2), shown({0.2f, 0.6f, 1})));
   EXPECT_TRUE(is_near(mapped(ToneMap::neutral, {0.54f, 0.34f, 0.14f}), shown({0.5f, 0.3f, 0.1f})));

@@ -3,7 +3,7 @@
 
 #include "core/srgb.hpp"
 #include "cpu/reference_rasterizer.hpp"
-#include "support/stage.hpp"
+#include "support/shot.hpp"
 
 namespace spinney::test {
 namespace {
@@ -12,12 +12,12 @@ namespace {
 constexpr Size size = {138, 74};
 
 /// One metre is one pixel and the eye is at the origin, so vertices reach the rasterizer unrounded.
-Stage make_pixel_stage(int samples) {
-  Stage stage;
-  stage.options.size = size;
-  stage.options.samples = samples;
-  stage.options.camera = Viewpoint{.camera = {Orthographic{metres(size.height)}}};
-  return stage;
+Shot make_pixel_shot(int samples) {
+  Shot shot;
+  shot.options.size = size;
+  shot.options.samples = samples;
+  shot.options.camera = Viewpoint{.camera = {Orthographic{metres(size.height)}}};
+  return shot;
 }
 
 Vec3 position_of(const ReferenceVertex& vertex) {
@@ -77,11 +77,11 @@ TEST(Rasterizer, CoversEachSampleOfASharedEdgeExactlyOnce) {
       data.colors.insert(data.colors.end(), 3, Vec4(to_vector(random.color()), 1));
     }
     const auto draw = [&](float opacity) {
-      Stage stage = make_pixel_stage(samples);
+      Shot shot = make_pixel_shot(samples);
       Material material = unlit({1, 1, 1}, opacity);
       material.side = Side::both;
-      stage.add(Geometry(data), material);
-      return stage.picture();
+      shot.add(Geometry(data), material);
+      return shot.picture();
     };
 
     // Blended, a sample that is covered twice or never shows in alpha.
@@ -101,13 +101,13 @@ TEST(Rasterizer, CoversEachSampleOnceFromInsideAClippedSolid) {
   check_property(30, [] {
     Random random(*rc::gen::resize(100, rc::gen::arbitrary<unsigned>()));
     const int segments = *rc::gen::element(1, 2, 8, 32);
-    Stage stage = make_pixel_stage(4);
+    Shot shot = make_pixel_shot(4);
     Material material = unlit({1, 1, 1}, 0.4f);
     material.side = Side::back;
-    stage.add(make_box({2_m, 2_m, 2_m, segments, segments, segments}), material);
+    shot.add(make_box({2_m, 2_m, 2_m, segments, segments, segments}), material);
     const Vec3 eye = random.in_cube(0.99f);
-    stage.look(eye, eye + random.in_cube(1), {Perspective{degrees(*rc::gen::element(1, 60, 150))}});
-    const Image picture = stage.picture();
+    shot.look(eye, eye + random.in_cube(1), {Perspective{degrees(*rc::gen::element(1, 60, 150))}});
+    const Image picture = shot.picture();
     RC_ASSERT(std::ranges::all_of(picture.pixels, [](Pixel pixel) { return pixel.alpha == 102; }));
   });
 }
@@ -138,9 +138,9 @@ struct Soup {
   static constexpr std::size_t run = 12;
   std::vector<ReferenceTriangle> triangles;
   std::vector<Vec3> colors;
-  Stage stage;
+  Shot shot;
 
-  Soup(unsigned seed, int samples, Side side, AlphaMode mode) : stage(make_pixel_stage(samples)) {
+  Soup(unsigned seed, int samples, Side side, AlphaMode mode) : shot(make_pixel_shot(samples)) {
     Random random(seed);
     triangles = make_soup(random, 60, run);
     for (std::size_t first = 0; first < triangles.size(); first += run) {
@@ -152,7 +152,7 @@ struct Soup {
         }
         data.colors.insert(data.colors.end(), 3, Vec4(colors.back(), 1));
       }
-      stage.add(Geometry(data), {.shading = Shading::unlit, .alpha_mode = mode, .side = side});
+      shot.add(Geometry(data), {.shading = Shading::unlit, .alpha_mode = mode, .side = side});
     }
   }
 };
@@ -164,7 +164,7 @@ TEST(Rasterizer, MatchesTheScalarReferenceInIdsAndDepthOnEveryInstructionSet) {
     const Raster<ReferenceSample> expected =
         rasterize_plainly(soup.triangles, size, 128, 128, side == Side::both);
     for_each_instruction_set([&] {
-      const Surfaces surfaces = soup.stage.surfaces();
+      const Surfaces surfaces = soup.shot.surfaces();
       for (std::size_t i = 0; i < size.area(); ++i) {
         const ReferenceSample sample = expected.pixels[i];
         ASSERT_EQ(
@@ -180,7 +180,7 @@ TEST(Rasterizer, MatchesTheScalarReferenceInIdsAndDepthOnEveryInstructionSet) {
 TEST(Rasterizer, MatchesTheScalarReferenceAtFourSamplesOnEveryInstructionSet) {
   for (unsigned seed = 0; seed < 4; ++seed) {
     Soup soup(seed, 4, Side::both, seed < 2 ? AlphaMode::opaque : AlphaMode::mask);
-    soup.stage.options.background = Color{};
+    soup.shot.options.background = Color{};
     std::vector<Vec3> sums(size.area(), Vec3(0));
     for (const auto& [x, y] : {std::pair(96, 32), {224, 96}, {32, 160}, {160, 224}}) {
       const Raster<ReferenceSample> samples = rasterize_plainly(soup.triangles, size, x, y, true);
@@ -193,7 +193,7 @@ TEST(Rasterizer, MatchesTheScalarReferenceAtFourSamplesOnEveryInstructionSet) {
     Image expected{size, {}};
     for (const Vec3& sum : sums) expected.pixels.push_back(shown(sum));
     for_each_instruction_set(
-        [&] { EXPECT_LE(largest_difference(soup.stage.picture(), expected), 1) << seed; });
+        [&] { EXPECT_LE(largest_difference(soup.shot.picture(), expected), 1) << seed; });
   }
 }
 

@@ -1,6 +1,6 @@
 #include <thread>
 
-#include "support/stage.hpp"
+#include "support/shot.hpp"
 
 namespace spinney::test {
 namespace {
@@ -11,13 +11,13 @@ bool are_identical(const Surfaces& a, const Surfaces& b) {
 
 TEST(SamePicture, OnOneTwoAndEightThreads) {
   for (unsigned seed = 0; seed < 3; ++seed) {
-    Stage stage = make_busy_stage(seed);
-    stage.options.size = {400, 260};
-    const Image picture = stage.picture(1);
-    const Surfaces surfaces = stage.surfaces(1);
+    Shot shot = make_busy_shot(seed);
+    shot.options.size = {400, 260};
+    const Image picture = shot.picture(1);
+    const Surfaces surfaces = shot.surfaces(1);
     for (const int threads : {2, 8}) {
-      EXPECT_EQ(largest_difference(stage.picture(threads), picture), 0);
-      const Surfaces again = stage.surfaces(threads);
+      EXPECT_EQ(largest_difference(shot.picture(threads), picture), 0);
+      const Surfaces again = shot.surfaces(threads);
       EXPECT_TRUE(are_identical(again, surfaces) && again.normals == surfaces.normals);
     }
   }
@@ -25,10 +25,10 @@ TEST(SamePicture, OnOneTwoAndEightThreads) {
 
 TEST(SamePicture, WithAndWithoutCulling) {
   for (unsigned seed = 0; seed < 12; ++seed) {
-    Stage stage = make_busy_stage(seed);
-    stage.options.samples = seed < 6 ? 4 : 1;
-    const Stage::Drawn culled = stage.draw_counting(true);
-    const Stage::Drawn whole = stage.draw_counting(false);
+    Shot shot = make_busy_shot(seed);
+    shot.options.samples = seed < 6 ? 4 : 1;
+    const Shot::Drawn culled = shot.draw_counting(true);
+    const Shot::Drawn whole = shot.draw_counting(false);
     EXPECT_EQ(largest_difference(culled.picture, whole.picture), 0) << seed;
     EXPECT_LT(2 * culled.counters[cpu::transformed_meshlets],
               whole.counters[cpu::transformed_meshlets])
@@ -38,92 +38,91 @@ TEST(SamePicture, WithAndWithoutCulling) {
 
 TEST(SamePicture, OnEveryInstructionSet) {
   for (unsigned seed = 0; seed < 3; ++seed) {
-    Stage stage = make_busy_stage(seed);
-    const Image picture = stage.picture();
-    const Surfaces surfaces = stage.surfaces();
+    Shot shot = make_busy_shot(seed);
+    const Image picture = shot.picture();
+    const Surfaces surfaces = shot.surfaces();
     for_each_instruction_set([&] {
-      EXPECT_LE(largest_difference(stage.picture(), picture), 1) << seed;
-      EXPECT_TRUE(are_identical(stage.surfaces(), surfaces)) << seed;
+      EXPECT_LE(largest_difference(shot.picture(), picture), 1) << seed;
+      EXPECT_TRUE(are_identical(shot.surfaces(), surfaces)) << seed;
     });
   }
 }
 
 TEST(SamePicture, FromAnEngineThatHasDrawnOthers) {
-  Stage first = make_busy_stage(0);
-  Stage second = make_busy_stage(1);
+  Shot first = make_busy_shot(0);
+  Shot second = make_busy_shot(1);
   second.options.size = {90, 300};
   second.options.samples = 1;
   Engine engine;
   Image picture;
-  for (Stage* stage : {&first, &second, &first}) {
-    engine.render(stage->scene, stage->assets, stage->options, picture);
-    EXPECT_EQ(largest_difference(picture, stage->picture()), 0);
+  for (Shot* shot : {&first, &second, &first}) {
+    engine.render(shot->scene, shot->assets, shot->options, picture);
+    EXPECT_EQ(largest_difference(picture, shot->picture()), 0);
   }
 }
 
 TEST(SamePicture, FromTwoEnginesOnTwoThreadsAtOnce) {
   std::array<Image, 2> pictures;
   {
-    const std::jthread first([&] { pictures[0] = make_busy_stage(0).picture(2); });
-    const std::jthread second([&] { pictures[1] = make_busy_stage(1).picture(2); });
+    const std::jthread first([&] { pictures[0] = make_busy_shot(0).picture(2); });
+    const std::jthread second([&] { pictures[1] = make_busy_shot(1).picture(2); });
   }
-  EXPECT_EQ(largest_difference(pictures[0], make_busy_stage(0).picture()), 0);
-  EXPECT_EQ(largest_difference(pictures[1], make_busy_stage(1).picture()), 0);
+  EXPECT_EQ(largest_difference(pictures[0], make_busy_shot(0).picture()), 0);
+  EXPECT_EQ(largest_difference(pictures[1], make_busy_shot(1).picture()), 0);
 }
 
 TEST(SamePicture, AtMapCoordinatesWhetherInNodesInstancesOrVertices) {
   const DVec3 far(450000, 256, -5400000);
   const Geometry box = make_box(2_m);
-  const auto picture_with = [&](const DVec3& place, FunctionRef<void(Stage&)> add) {
-    Stage stage;
-    stage.options = {.size = {96, 96}};
-    add(stage);
-    stage.look(place + DVec3(3.125, 2.375, 5.0625), place);
-    return stage.picture();
+  const auto picture_with = [&](const DVec3& place, FunctionRef<void(Shot&)> add) {
+    Shot shot;
+    shot.options = {.size = {96, 96}};
+    add(shot);
+    shot.look(place + DVec3(3.125, 2.375, 5.0625), place);
+    return shot.picture();
   };
-  const Image expected = picture_with(DVec3(0), [&](Stage& stage) { stage.add(box, {}); });
+  const Image expected = picture_with(DVec3(0), [&](Shot& shot) { shot.add(box, {}); });
   GeometryData moved{.indices = {box.indices().begin(), box.indices().end()}};
   for (const Vec3& position : box.positions()) moved.positions.push_back(position + Vec3(far));
   EXPECT_LE(largest_difference(
-                picture_with(far, [&](Stage& stage) { stage.add(box, {}, {.translation = far}); }),
+                picture_with(far, [&](Shot& shot) { shot.add(box, {}, {.translation = far}); }),
                 expected),
             1);
-  EXPECT_LE(largest_difference(picture_with(far,
-                                            [&](Stage& stage) {
-                                              stage.add(box, {},
-                                                        std::vector{Affine(to_matrix({far}))});
-                                            }),
-                               expected),
-            1);
+  EXPECT_LE(
+      largest_difference(
+          picture_with(
+              far, [&](Shot& shot) { shot.add(box, {}, std::vector{Affine(to_matrix({far}))}); }),
+          expected),
+      1);
   EXPECT_LE(largest_difference(
-                picture_with(far, [&](Stage& stage) { stage.add(Geometry(moved), {}); }), expected),
+                picture_with(far, [&](Shot& shot) { shot.add(Geometry(moved), {}); }), expected),
             1);
 }
 
 TEST(Culling, NeverTransformsInstancesThatAreHiddenOrOutOfView) {
   Random random(1);
-  Stage stage;
-  stage.options.size = {256, 256};
-  stage.look({0, 0, 4}, {0, 0, 0}, {Perspective{20_deg}});
-  stage.add_wall(unlit());
+  Shot shot;
+  shot.options.size = {256, 256};
+  shot.look({0, 0, 4}, {0, 0, 0}, {Perspective{20_deg}});
+  shot.add_wall(unlit());
   std::vector<Affine> matrices(30000);
   for (Affine& matrix : matrices) {
     matrix = Affine(to_matrix({random.in_cube(60) - Vec3(0, 0, 200)}));
   }
-  stage.add(make_box(), unlit(), matrices);
-  const cpu::Counters counters = stage.draw_counting(true).counters;
+  shot.add(make_box(), unlit(), matrices);
+  const cpu::Counters counters = shot.draw_counting(true).counters;
   EXPECT_EQ(counters[cpu::transformed_meshlets], 1u);
   EXPECT_LT(counters[cpu::tested_instances], matrices.size() / 20);
 }
 
 TEST(Shading, HappensOnceAPixelHoweverManyLayersAndSamples) {
-  Stage stage;
-  stage.options.samples = 4;
+  Shot shot;
+  shot.options.samples = 4;
   const Geometry covering({.positions = {{-9, -9, 0}, {9, -9, 0}, {0, 9, 0}}});
   for (int layer = 0; layer < 5; ++layer) {
-    stage.add(covering, {}, {.translation = {0, 0, 0.1 * layer}});
+    shot.add(covering, {}, {.translation = {0, 0, 0.1 * layer}});
   }
-  EXPECT_EQ(stage.draw_counting(true).counters[cpu::shaded_fragments], stage.options.size.area());
+  EXPECT_EQ(shot.draw_counting(true).counters[cpu::shaded_fragments], shot.options.size.area());
 }
 
 }  // namespace

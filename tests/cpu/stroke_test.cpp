@@ -1,6 +1,6 @@
 // Lines, points and wireframes.
 
-#include "support/stage.hpp"
+#include "support/shot.hpp"
 
 namespace spinney::test {
 namespace {
@@ -22,34 +22,34 @@ TEST(Lines, CoverTheirWidthInEveryColumnOrRow) {
     const int width = 1 + trial % 3;
     const Vec3 end(1e4f, random.between(-7e3f, 7e3f), 0);
     const Vec3 turned = trial % 2 == 0 ? end : Vec3(end.y, end.x, 0);
-    Stage stage;
-    stage.add(make_line(-turned, turned), {.line_width = static_cast<float>(width)});
-    EXPECT_EQ(covered_pixels(stage.picture()), 64 * width) << trial;
+    Shot shot;
+    shot.add(make_line(-turned, turned), {.line_width = static_cast<float>(width)});
+    EXPECT_EQ(covered_pixels(shot.picture()), 64 * width) << trial;
   }
 }
 
 TEST(Lines, AreUnlitAndInterpolateInPerspectiveThroughTheNearPlane) {
-  Stage stage;
-  stage.options.size = {65, 64};
-  stage.add(make_line({0, -1, 10}, {0, -1, -10}), {});
-  stage.look({0, 0, 0}, {0, 0, -1}, {Perspective{90_deg}});
-  const Image picture = stage.picture();
-  const Surfaces surfaces = stage.surfaces();
+  Shot shot;
+  shot.options.size = {65, 64};
+  shot.add(make_line({0, -1, 10}, {0, -1, -10}), {});
+  shot.look({0, 0, 0}, {0, 0, -1}, {Perspective{90_deg}});
+  const Image picture = shot.picture();
+  const Surfaces surfaces = shot.surfaces();
   for (int y = 36; y < 64; ++y) {
     const float distance = 32 / (static_cast<float>(y) + 0.5f - 32);
     EXPECT_TRUE(is_near(picture.at(32, y), shown(Vec3(0.5f + distance / 20)))) << y;
     EXPECT_NEAR(surfaces.depth.at(32, y), distance, 1e-3 * distance);
   }
-  EXPECT_EQ(triangle_count(stage.scene, stage.assets), 0u);
+  EXPECT_EQ(triangle_count(shot.scene, shot.assets), 0u);
 }
 
 TEST(Points, AreSquaresOfTheirSizeAlsoFromOutsideThePicture) {
   const auto picture_of = [](const Vec3& place) {
-    Stage stage;
-    stage.add(
+    Shot shot;
+    shot.add(
         Geometry({.positions = {place}, .colors = {{1, 0.5f, 0, 1}}, .topology = Topology::points}),
         {.point_size = 6});
-    return stage.picture();
+    return shot.picture();
   };
   EXPECT_EQ(covered_pixels(picture_of({0, 0, 0})), 36);
   EXPECT_TRUE(is_near(picture_of({0, 0, 0}).at(29, 34), shown({1, 0.5f, 0})));
@@ -58,20 +58,20 @@ TEST(Points, AreSquaresOfTheirSizeAlsoFromOutsideThePicture) {
 }
 
 TEST(Points, AreFramedEvenIfThereIsOnlyOne) {
-  Stage stage;
-  stage.add(Geometry({.positions = {{5, 6, 7}}, .topology = Topology::points}), {.point_size = 2});
-  stage.options.camera = Orbit{};
-  EXPECT_EQ(stage.center(), shown(Vec3(1)));
+  Shot shot;
+  shot.add(Geometry({.positions = {{5, 6, 7}}, .topology = Topology::points}), {.point_size = 2});
+  shot.options.camera = Orbit{};
+  EXPECT_EQ(shot.center(), shown(Vec3(1)));
 }
 
 TEST(Wireframe, DrawsOnlyEdgesFromBothSidesAndIsLit) {
   for (const double eye_z : {4.0, -4.0}) {
-    Stage stage;
-    stage.options.size = {65, 65};
-    stage.add(make_plane(), {.base_color = {1, 0, 0}, .wireframe = true});
-    stage.add_light({.type = LightType::ambient, .intensity = std::numbers::pi_v<float> / 2});
-    stage.look({0, 0, eye_z}, {0, 0, 0}, {Orthographic{2_m}});
-    const Image picture = stage.picture();
+    Shot shot;
+    shot.options.size = {65, 65};
+    shot.add(make_plane(), {.base_color = {1, 0, 0}, .wireframe = true});
+    shot.add_light({.type = LightType::ambient, .intensity = std::numbers::pi_v<float> / 2});
+    shot.look({0, 0, eye_z}, {0, 0, 0}, {Orthographic{2_m}});
+    const Image picture = shot.picture();
     EXPECT_TRUE(is_near(picture.at(32, 32), shown({0.5f, 0, 0})));  // The diagonal.
     EXPECT_EQ(picture.at(16, 32).alpha, 255);
     EXPECT_EQ(picture.at(24, 32).alpha, 0);

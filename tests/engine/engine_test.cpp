@@ -1,4 +1,4 @@
-#include "support/stage.hpp"
+#include "support/shot.hpp"
 
 namespace spinney::test {
 namespace {
@@ -18,10 +18,10 @@ TEST(Surfaces, HoldTheAnalyticDepthAndNormalOfATiltedPlaneUnderAnOpenCvCamera) {
   const Intrinsics lens = {.fx = 150, .fy = 110, .cx = 41.25, .cy = 52.5};
   const OpenCvPose pose = {glm::mat3_cast(glm::angleAxis(2.8, glm::normalize(DVec3(1, 0.1, -0.2)))),
                            {0.3, -0.2, 5}};
-  Stage stage;
-  stage.add(make_plane({1000_m, 1000_m}), {});
-  stage.options = {.size = {120, 90}, .camera = from_opencv(lens, pose)};
-  const Surfaces surfaces = stage.surfaces();
+  Shot shot;
+  shot.add(make_plane({1000_m, 1000_m}), {});
+  shot.options = {.size = {120, 90}, .camera = from_opencv(lens, pose)};
+  const Surfaces surfaces = shot.surfaces();
   const DVec3 normal = pose.rotation[2];
   for (int y = 0; y < 90; ++y) {
     for (int x = 0; x < 120; ++x) {
@@ -35,13 +35,13 @@ TEST(Surfaces, HoldTheAnalyticDepthAndNormalOfATiltedPlaneUnderAnOpenCvCamera) {
 
 TEST(Surfaces, UnprojectOntoTheModelThroughTheReportedCamera) {
   for (const Camera& camera : {Camera{Perspective{50_deg}}, Camera{Orthographic{3_m}}}) {
-    Stage stage;
-    stage.options.size = {90, 70};
-    stage.add(make_box(), {}, {.translation = {1, 2, 3}});
-    stage.look({3, 3.5, 5}, {1, 2, 3}, camera);
-    const Surfaces surfaces = stage.surfaces();
-    const Intrinsics lens = opencv_intrinsics(camera, stage.options.size);
-    const OpenCvPose pose = opencv_pose(viewpoint_of(stage.scene, stage.assets, stage.options));
+    Shot shot;
+    shot.options.size = {90, 70};
+    shot.add(make_box(), {}, {.translation = {1, 2, 3}});
+    shot.look({3, 3.5, 5}, {1, 2, 3}, camera);
+    const Surfaces surfaces = shot.surfaces();
+    const Intrinsics lens = opencv_intrinsics(camera, shot.options.size);
+    const OpenCvPose pose = opencv_pose(viewpoint_of(shot.scene, shot.assets, shot.options));
     int checked = 0;
     for (int y = 0; y < 70; ++y) {
       for (int x = 0; x < 90; ++x) {
@@ -72,14 +72,14 @@ TEST(OpenCv, IntrinsicsOfAFieldOfViewAreAnalytic) {
 }
 
 TEST(Surfaces, NumberNodesAndInstancesAlikeInEveryView) {
-  Stage stage;
+  Shot shot;
   const Entity pair =
-      stage.add(make_box(0.4_m), {},
-                std::vector{Affine(to_matrix({{0.5, 0, 0}})), Affine(to_matrix({{-0.5, 0, 0}}))});
-  const Entity single = stage.add(make_box(0.2_m), {});
-  stage.scene.add_mesh({stage.assets.geometries.add(make_box({0.1_m, 2_m, 0.1_m})),
-                        stage.assets.materials.add({}), single});
-  const Surfaces front = stage.surfaces();
+      shot.add(make_box(0.4_m), {},
+               std::vector{Affine(to_matrix({{0.5, 0, 0}})), Affine(to_matrix({{-0.5, 0, 0}}))});
+  const Entity single = shot.add(make_box(0.2_m), {});
+  shot.scene.add_mesh({shot.assets.geometries.add(make_box({0.1_m, 2_m, 0.1_m})),
+                       shot.assets.materials.add({}), single});
+  const Surfaces front = shot.surfaces();
   EXPECT_EQ((std::array{front.ids.at(48, 32), front.ids.at(16, 32), front.ids.at(32, 32),
                         front.ids.at(32, 2), front.ids.at(2, 2)}),
             (std::array{1u, 2u, 3u, 3u, 0u}));
@@ -90,29 +90,29 @@ TEST(Surfaces, NumberNodesAndInstancesAlikeInEveryView) {
   EXPECT_EQ(front.range_of(3)->node, single);
   EXPECT_EQ(front.range_of(0), nullptr);
   EXPECT_EQ(front.range_of(4), nullptr);
-  stage.look({-0.5, 0, -2}, {-0.5, 0, 0}, {Perspective{5_deg}});
-  EXPECT_EQ(stage.surfaces().ids.at(32, 32), 2u);
+  shot.look({-0.5, 0, -2}, {-0.5, 0, 0}, {Perspective{5_deg}});
+  EXPECT_EQ(shot.surfaces().ids.at(32, 32), 2u);
 }
 
 TEST(Surfaces, CountABlendedSurfaceFromHalfAlpha) {
-  Stage stage;
-  stage.add_wall(unlit({1, 1, 1}, 0.49f), 2);
-  stage.add_wall(unlit({1, 1, 1}, 0.5f), 1);
-  stage.add_wall(unlit(), 0);
-  EXPECT_EQ(stage.surfaces().depth.at(32, 32), 3);
+  Shot shot;
+  shot.add_wall(unlit({1, 1, 1}, 0.49f), 2);
+  shot.add_wall(unlit({1, 1, 1}, 0.5f), 1);
+  shot.add_wall(unlit(), 0);
+  EXPECT_EQ(shot.surfaces().depth.at(32, 32), 3);
 }
 
 TEST(Camera, OfAnEntityFollowsItsParentsAndKeepsItsPlanes) {
-  Stage stage;
+  Shot shot;
   for (const double z : {3.0, 0.0, -3.0}) {
-    stage.add(make_plane(), {}, {.translation = {z == 0 ? 0.5 : 0, 0, z}});
+    shot.add(make_plane(), {}, {.translation = {z == 0 ? 0.5 : 0, 0, z}});
   }
-  const Entity rig = stage.scene.create("rig", {.translation = {0, 0, 2}, .scale = Vec3(3)});
-  const Entity eye = stage.scene.create("eye", {.translation = {0, 0, 1}}, rig);
-  stage.options.camera = eye;
-  EXPECT_ERROR(stage.picture(), "\"eye\") has no camera");
-  stage.scene.set_camera(eye, {.near_plane = 2.5_m, .far_plane = 7.5_m});
-  const Surfaces surfaces = stage.surfaces();
+  const Entity rig = shot.scene.create("rig", {.translation = {0, 0, 2}, .scale = Vec3(3)});
+  const Entity eye = shot.scene.create("eye", {.translation = {0, 0, 1}}, rig);
+  shot.options.camera = eye;
+  EXPECT_ERROR(shot.picture(), "\"eye\") has no camera");
+  shot.scene.set_camera(eye, {.near_plane = 2.5_m, .far_plane = 7.5_m});
+  const Surfaces surfaces = shot.surfaces();
   EXPECT_FLOAT_EQ(surfaces.depth.at(34, 32), 5);
   EXPECT_EQ(surfaces.depth.at(30, 32), 0);
 }
@@ -121,23 +121,22 @@ TEST(Orbit, FramesAnyShapeAtAnySizeWholeAndCentred) {
   Random random(1);
   for (int trial = 0; trial < 30; ++trial) {
     const float scale = std::array{0.007f, 1.0f, 7000.0f}[static_cast<std::size_t>(trial % 3)];
-    Stage stage;
-    stage.add(
-        make_box(), unlit(),
-        {random.in_cube(9 * scale), random.rotation(), (random.in_cube(0.4f) + 0.6f) * scale});
-    stage.options = {
+    Shot shot;
+    shot.add(make_box(), unlit(),
+             {random.in_cube(9 * scale), random.rotation(), (random.in_cube(0.4f) + 0.6f) * scale});
+    shot.options = {
         .size = trial % 2 == 0 ? Size{200, 100} : Size{100, 200},
         .camera = Orbit{degrees(random.between(0, 360)), degrees(random.between(-90, 90))}};
-    const Box box = covered_box(stage.picture());
-    const DVec3 whole(stage.options.size.width, stage.options.size.height, 1);
+    const Box box = covered_box(shot.picture());
+    const DVec3 whole(shot.options.size.width, shot.options.size.height, 1);
     EXPECT_NEAR(std::max(box.size().x / whole.x, box.size().y / whole.y), 0.9, 0.03) << trial;
     EXPECT_TRUE(is_near(box.center() / whole, {0.5, 0.5, 0}, 0.015)) << trial;
   }
 }
 
 TEST(Orbit, IgnoresTrianglesWithoutArea) {
-  Stage clean;
-  Stage odd;
+  Shot clean;
+  Shot odd;
   GeometryData data{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
   clean.add(Geometry(data), unlit());
   data.positions.resize(6, Vec3(1000));
@@ -148,81 +147,81 @@ TEST(Orbit, IgnoresTrianglesWithoutArea) {
 
 TEST(Orbit, ShadesAlikeAtExtremeScales) {
   const auto picture_at = [](float scale) {
-    Stage stage;
-    stage.add(make_sphere(), {}, {.scale = Vec3(scale)});
-    stage.options = {.size = {32, 32}, .samples = 1};
-    return stage.picture();
+    Shot shot;
+    shot.add(make_sphere(), {}, {.scale = Vec3(scale)});
+    shot.options = {.size = {32, 32}, .samples = 1};
+    return shot.picture();
   };
   EXPECT_LE(largest_difference(picture_at(0x1p36f), picture_at(1)), 1);
   EXPECT_LE(largest_difference(picture_at(0x1p-36f), picture_at(1)), 1);
 }
 
 TEST(Orbit, LooksFromPlusZAtZeroAndFromPlusXAtNinety) {
-  Stage stage;
-  stage.add(make_box(), {});
+  Shot shot;
+  shot.add(make_box(), {});
   for (const auto& [orbit, normal] : {std::pair(Orbit{0_deg, 0_deg}, DVec3(0, 0, 1)),
                                       {{90_deg, 0_deg}, {1, 0, 0}},
                                       {{0_deg, 90_deg}, {0, 1, 0}}}) {
-    stage.options.camera = orbit;
-    EXPECT_TRUE(is_near(stage.surfaces().normals.at(32, 32), normal));
+    shot.options.camera = orbit;
+    EXPECT_TRUE(is_near(shot.surfaces().normals.at(32, 32), normal));
   }
 }
 
 TEST(Depth, TellsMillimetresApartBesideKilometres) {
-  Stage stage;
-  stage.add(make_plane({7000_m, 7000_m}), unlit({0, 1, 0}), {.translation = {0, 0, -3000}});
-  stage.add(make_plane({7000_m, 7000_m}), unlit({0, 0, 1}), {.translation = {0, 0, -3000.01}});
-  stage.add(make_plane({7_mm, 7_mm}), unlit({1, 0, 0}), {.translation = {0, 0, -0.05}});
-  stage.add(make_box(), {}, {.translation = {450000, 0, 5400000}});
-  stage.look({0, 0, 0}, {0, 0, -1});
-  EXPECT_EQ(stage.center(), shown({1, 0, 0}));
-  EXPECT_EQ(stage.picture().at(4, 4), shown({0, 1, 0}));
+  Shot shot;
+  shot.add(make_plane({7000_m, 7000_m}), unlit({0, 1, 0}), {.translation = {0, 0, -3000}});
+  shot.add(make_plane({7000_m, 7000_m}), unlit({0, 0, 1}), {.translation = {0, 0, -3000.01}});
+  shot.add(make_plane({7_mm, 7_mm}), unlit({1, 0, 0}), {.translation = {0, 0, -0.05}});
+  shot.add(make_box(), {}, {.translation = {450000, 0, 5400000}});
+  shot.look({0, 0, 0}, {0, 0, -1});
+  EXPECT_EQ(shot.center(), shown({1, 0, 0}));
+  EXPECT_EQ(shot.picture().at(4, 4), shown({0, 1, 0}));
 }
 
 TEST(Background, OfAColourComesOutExactlyAsGiven) {
-  Stage stage;
-  stage.add(make_box(0.1_m), {});
-  stage.options = {.size = {130, 3}, .exposure = 3};
+  Shot shot;
+  shot.add(make_box(0.1_m), {});
+  shot.options = {.size = {130, 3}, .exposure = 3};
   for (int level = 0; level < 256; level += 3) {
     const Pixel wanted = {static_cast<std::uint8_t>(level), static_cast<std::uint8_t>(level + 1),
                           static_cast<std::uint8_t>(level + 2), 255};
-    stage.options.background = srgb(wanted.red, wanted.green, wanted.blue);
-    const Image picture = stage.picture();
+    shot.options.background = srgb(wanted.red, wanted.green, wanted.blue);
+    const Image picture = shot.picture();
     ASSERT_EQ(picture.at(129, 2), wanted);  // In an empty tile.
     ASSERT_EQ(picture.at(50, 0), wanted);
   }
 }
 
 TEST(Render, DrawsAnEmptySceneAndTheLongestPicture) {
-  Stage stage;
-  EXPECT_EQ(render(stage.scene, stage.assets, {.size = {1, 1}}).pixels, std::vector<Pixel>(1));
-  stage.add(make_plane({1e5_m, 1e5_m}), unlit());
-  stage.options.size = {16384, 2};
-  stage.options.samples = 4;
-  EXPECT_EQ(stage.picture().pixels, std::vector<Pixel>(2 * 16384, shown(Vec3(1))));
+  Shot shot;
+  EXPECT_EQ(render(shot.scene, shot.assets, {.size = {1, 1}}).pixels, std::vector<Pixel>(1));
+  shot.add(make_plane({1e5_m, 1e5_m}), unlit());
+  shot.options.size = {16384, 2};
+  shot.options.samples = 4;
+  EXPECT_EQ(shot.picture().pixels, std::vector<Pixel>(2 * 16384, shown(Vec3(1))));
 }
 
 TEST(Render, NamesTheOptionOrTheMeshThatIsWrong) {
-  Stage stage;
-  EXPECT_ERROR(render(stage.scene, stage.assets, {.size = {0, 5}}), "render: the size is 0x5");
-  EXPECT_ERROR(render(stage.scene, stage.assets, {.samples = 2}), "samples is 2");
-  EXPECT_ERROR(render(stage.scene, stage.assets, {.exposure = NAN}), "exposure");
-  EXPECT_ERROR(render(stage.scene, stage.assets, {.camera = Orbit{.vertical_fov = 0_deg}}),
+  Shot shot;
+  EXPECT_ERROR(render(shot.scene, shot.assets, {.size = {0, 5}}), "render: the size is 0x5");
+  EXPECT_ERROR(render(shot.scene, shot.assets, {.samples = 2}), "samples is 2");
+  EXPECT_ERROR(render(shot.scene, shot.assets, {.exposure = NAN}), "exposure");
+  EXPECT_ERROR(render(shot.scene, shot.assets, {.camera = Orbit{.vertical_fov = 0_deg}}),
                "field of view");
 
-  const Entity crate = stage.scene.create("crate");
-  const GeometryId box = stage.assets.geometries.add(make_box());
-  const MeshId mesh = stage.scene.add_mesh({{}, {}, crate});
-  EXPECT_ERROR(stage.picture(), "mesh 0 on node \"crate\": its geometry is not in these assets");
-  stage.scene.set_mesh(mesh, {box, {}, crate});
-  EXPECT_ERROR(stage.picture(), "its material is not");
+  const Entity crate = shot.scene.create("crate");
+  const GeometryId box = shot.assets.geometries.add(make_box());
+  const MeshId mesh = shot.scene.add_mesh({{}, {}, crate});
+  EXPECT_ERROR(shot.picture(), "mesh 0 on node \"crate\": its geometry is not in these assets");
+  shot.scene.set_mesh(mesh, {box, {}, crate});
+  EXPECT_ERROR(shot.picture(), "its material is not");
   const auto wear = [&](const Material& material) {
-    stage.scene.set_mesh(mesh, {box, stage.assets.materials.add(material), crate});
+    shot.scene.set_mesh(mesh, {box, shot.assets.materials.add(material), crate});
   };
   wear({.emissive_map = {Assets().textures.add(make_checkerboard())}});
-  EXPECT_ERROR(stage.picture(), "\"crate\": its material's emissive_map is not");
-  wear({.normal_map = {stage.assets.textures.add(make_checkerboard())}});
-  EXPECT_ERROR(stage.picture(), "ColorSpace::linear");
+  EXPECT_ERROR(shot.picture(), "\"crate\": its material's emissive_map is not");
+  wear({.normal_map = {shot.assets.textures.add(make_checkerboard())}});
+  EXPECT_ERROR(shot.picture(), "ColorSpace::linear");
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include "assets/model_data.hpp"
 #include "support/gltf_text.hpp"
-#include "support/stage.hpp"
+#include "support/shot.hpp"
 
 namespace spinney::test {
 namespace {
@@ -24,10 +24,10 @@ std::string with_member(const std::string& key, const std::string& value) {
 }
 
 Image picture_of(const Model& model) {
-  Stage stage;
-  instantiate(stage.scene, stage.assets, model);
-  stage.options = {.size = {24, 24}};
-  return stage.picture();
+  Shot shot;
+  instantiate(shot.scene, shot.assets, model);
+  shot.options = {.size = {24, 24}};
+  return shot.picture();
 }
 
 TEST(OddGltf, DrawsLikeItsCleanTwin) {

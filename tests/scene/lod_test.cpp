@@ -1,10 +1,10 @@
-#include "support/stage.hpp"
+#include "support/shot.hpp"
 
 namespace spinney::test {
 namespace {
 
 /// Red, green and blue walls as levels from 0, 10 and 20 m, added out of order.
-struct Levels : Stage {
+struct Levels : Shot {
   Entity holder = scene.create("holder");
   std::array<Entity, 3> nodes = {add_wall(unlit({1, 0, 0})), add_wall(unlit({0, 1, 0})),
                                  add_wall(unlit({0, 0, 1}))};

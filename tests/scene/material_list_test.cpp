@@ -1,4 +1,4 @@
-#include "support/stage.hpp"
+#include "support/shot.hpp"
 
 namespace spinney::test {
 namespace {
@@ -10,7 +10,7 @@ const Pixel red = shown({1, 0, 0});
 const Pixel green = shown({0, 1, 0});
 
 /// Three upright strips of six indices each, whose one material is green. The list is red, green.
-struct Strips : Stage {
+struct Strips : Shot {
   MeshId mesh;
 
   explicit Strips(std::vector<GeometryGroup> groups, const Material& first = unlit({1, 0, 0})) {

@@ -1,23 +1,23 @@
-#include "support/stage.hpp"
+#include "support/shot.hpp"
 
 namespace spinney::test {
 namespace {
 
 TEST(Destroy, TakesTheSubtreeWithItsMeshesAndLights) {
-  Stage stage;
-  const Entity kept = stage.add_wall(unlit({0, 1, 0}));
-  const Entity parent = stage.add_light({});
-  const Entity child = stage.add_wall(unlit({1, 0, 0}), 1);
-  stage.scene.set_parent(parent, kept);
-  stage.scene.set_parent(child, parent);
-  const MeshId mesh = stage.scene.meshes(child).at(0);
-  stage.scene.destroy(parent);
-  EXPECT_EQ(stage.center(), shown({0, 1, 0}));
-  EXPECT_EQ(stage.scene.entity_count(), 1u);
-  EXPECT_EQ(stage.scene.meshes(), stage.scene.meshes(kept));
-  EXPECT_TRUE(stage.scene.children(kept).empty());
-  EXPECT_ERROR(stage.scene.name(child), "destroyed");
-  EXPECT_ERROR(stage.scene.mesh(mesh), "destroyed");
+  Shot shot;
+  const Entity kept = shot.add_wall(unlit({0, 1, 0}));
+  const Entity parent = shot.add_light({});
+  const Entity child = shot.add_wall(unlit({1, 0, 0}), 1);
+  shot.scene.set_parent(parent, kept);
+  shot.scene.set_parent(child, parent);
+  const MeshId mesh = shot.scene.meshes(child).at(0);
+  shot.scene.destroy(parent);
+  EXPECT_EQ(shot.center(), shown({0, 1, 0}));
+  EXPECT_EQ(shot.scene.entity_count(), 1u);
+  EXPECT_EQ(shot.scene.meshes(), shot.scene.meshes(kept));
+  EXPECT_TRUE(shot.scene.children(kept).empty());
+  EXPECT_ERROR(shot.scene.name(child), "destroyed");
+  EXPECT_ERROR(shot.scene.mesh(mesh), "destroyed");
 }
 
 TEST(Destroy, FreesAnIndexThatNeitherItsOldIdNorItsOldStateReaches) {
@@ -74,40 +74,40 @@ TEST(Scene, StaysConsistentUnderAnyCreatingHidingAndDestroying) {
 }
 
 TEST(Visibility, HidesASubtreeFromPicturesAndBoundsButKeepsIds) {
-  Stage stage;
-  const Entity group = stage.scene.create();
-  stage.scene.set_parent(stage.add_wall(unlit(), 1), group);
-  stage.scene.set_parent(stage.add_light({}), group);
-  stage.add_wall({});
-  stage.scene.set_visible(group, false);
-  EXPECT_EQ(bounds(stage.scene, stage.assets).max.z, 0);
-  EXPECT_EQ(triangle_count(stage.scene, stage.assets), 2u);
-  EXPECT_EQ(stage.center(), shown(Vec3(0)));
-  EXPECT_EQ(stage.surfaces().ids.at(32, 32), 2u);
-  stage.scene.set_visible(group, true);
-  EXPECT_EQ(stage.center(), shown(Vec3(1)));
+  Shot shot;
+  const Entity group = shot.scene.create();
+  shot.scene.set_parent(shot.add_wall(unlit(), 1), group);
+  shot.scene.set_parent(shot.add_light({}), group);
+  shot.add_wall({});
+  shot.scene.set_visible(group, false);
+  EXPECT_EQ(bounds(shot.scene, shot.assets).max.z, 0);
+  EXPECT_EQ(triangle_count(shot.scene, shot.assets), 2u);
+  EXPECT_EQ(shot.center(), shown(Vec3(0)));
+  EXPECT_EQ(shot.surfaces().ids.at(32, 32), 2u);
+  shot.scene.set_visible(group, true);
+  EXPECT_EQ(shot.center(), shown(Vec3(1)));
 }
 
 TEST(Layers, ChooseMeshesLightsAndFramingAndAreNotInherited) {
-  Stage stage;
-  const Entity front = stage.add_wall(unlit({1, 0, 0}), 1);
-  stage.scene.set_parent(stage.add(make_plane({0.01_m, 0.01_m}), {}), front);
-  stage.scene.set_layers(front, 2);
-  stage.scene.set_layers(stage.add_light({}), 2);
-  stage.options.camera = Orbit{0_deg, 0_deg};
-  EXPECT_EQ(stage.picture().at(8, 8), shown(Vec3(0)));
-  stage.options.layers = 2;
-  EXPECT_EQ(stage.picture().at(8, 8), shown({1, 0, 0}));
+  Shot shot;
+  const Entity front = shot.add_wall(unlit({1, 0, 0}), 1);
+  shot.scene.set_parent(shot.add(make_plane({0.01_m, 0.01_m}), {}), front);
+  shot.scene.set_layers(front, 2);
+  shot.scene.set_layers(shot.add_light({}), 2);
+  shot.options.camera = Orbit{0_deg, 0_deg};
+  EXPECT_EQ(shot.picture().at(8, 8), shown(Vec3(0)));
+  shot.options.layers = 2;
+  EXPECT_EQ(shot.picture().at(8, 8), shown({1, 0, 0}));
 }
 
 TEST(RenderOrder, ComesBeforeDepthInBlendingAndBreaksTiesInDepth) {
-  Stage blended;
+  Shot blended;
   blended.add_wall(unlit({1, 0, 0}, 0.5f), 1);
   blended.scene.set_render_order(blended.add_wall(unlit({0, 1, 0}, 0.5f), -1), 1);
   blended.options.background = Color{};
   EXPECT_TRUE(is_near(blended.center(), shown({0.25f, 0.5f, 0})));
 
-  Stage opaque;
+  Shot opaque;
   opaque.add_wall(unlit({1, 0, 0}));
   opaque.scene.set_render_order(opaque.add_wall(unlit({0, 1, 0})), -1);
   EXPECT_EQ(opaque.center(), shown({1, 0, 0}));

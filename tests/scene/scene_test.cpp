@@ -1,6 +1,6 @@
 #include "core/affine.hpp"
 #include "support/gltf_text.hpp"
-#include "support/stage.hpp"
+#include "support/shot.hpp"
 
 namespace spinney::test {
 namespace {
@@ -77,17 +77,17 @@ TEST(Scene, RefusesMisuseAndChangesNothing) {
 
 TEST(Mesh, IsThreeIdsSoGeometriesAndNodesAreShared) {
   static_assert(sizeof(Mesh) == 3 * sizeof(Entity));
-  Stage stage;
-  const Entity left = stage.scene.create("left", {.translation = {-0.5, 0, 0}});
-  const Entity right = stage.scene.create("right", {.translation = {0.5, 0, 0}});
-  const GeometryId ball = stage.assets.geometries.add(make_sphere(0.3_m));
-  const GeometryId post = stage.assets.geometries.add(make_box({0.1_m, 2_m, 0.1_m}));
-  const MaterialId red = stage.assets.materials.add(unlit({1, 0, 0}));
-  stage.scene.add_mesh({ball, red, left});
-  const MeshId second = stage.scene.add_mesh({ball, red, right});
-  stage.scene.add_mesh({post, red, right});
-  stage.scene.set_mesh(second, {ball, stage.assets.materials.add(unlit({0, 1, 0})), right});
-  const Image picture = stage.picture();
+  Shot shot;
+  const Entity left = shot.scene.create("left", {.translation = {-0.5, 0, 0}});
+  const Entity right = shot.scene.create("right", {.translation = {0.5, 0, 0}});
+  const GeometryId ball = shot.assets.geometries.add(make_sphere(0.3_m));
+  const GeometryId post = shot.assets.geometries.add(make_box({0.1_m, 2_m, 0.1_m}));
+  const MaterialId red = shot.assets.materials.add(unlit({1, 0, 0}));
+  shot.scene.add_mesh({ball, red, left});
+  const MeshId second = shot.scene.add_mesh({ball, red, right});
+  shot.scene.add_mesh({post, red, right});
+  shot.scene.set_mesh(second, {ball, shot.assets.materials.add(unlit({0, 1, 0})), right});
+  const Image picture = shot.picture();
   EXPECT_EQ(picture.at(16, 32), shown({1, 0, 0}));
   EXPECT_EQ(picture.at(16, 4).alpha, 0);
   EXPECT_EQ(picture.at(48, 32), shown({0, 1, 0}));
@@ -96,16 +96,16 @@ TEST(Mesh, IsThreeIdsSoGeometriesAndNodesAreShared) {
 
 TEST(Bounds, AreTightAroundEveryVertexOfEveryInstance) {
   Random random(2);
-  Stage stage;
-  EXPECT_TRUE(bounds(stage.scene, stage.assets).empty());
+  Shot shot;
+  EXPECT_TRUE(bounds(shot.scene, shot.assets).empty());
   const Geometry torus = make_torus();
   std::vector<Affine> matrices(100);
   for (Affine& matrix : matrices) {
     matrix = Affine(to_matrix({random.in_cube(5), random.rotation(), random.in_cube(2)}));
   }
   const Transform outer = {{1, 2, 3}, random.rotation(), {1, -2, 0.5f}};
-  stage.scene.set_transform(stage.add(torus, {}, matrices), outer);
-  stage.add(torus, {}, std::vector<Affine>());
+  shot.scene.set_transform(shot.add(torus, {}, matrices), outer);
+  shot.add(torus, {}, std::vector<Affine>());
 
   Box expected;
   for (const Affine& matrix : matrices) {
@@ -114,9 +114,9 @@ TEST(Bounds, AreTightAroundEveryVertexOfEveryInstance) {
       expected.include(transform_point(world, position));
     }
   }
-  EXPECT_TRUE(is_near(bounds(stage.scene, stage.assets).min, expected.min));
-  EXPECT_TRUE(is_near(bounds(stage.scene, stage.assets).max, expected.max));
-  EXPECT_EQ(triangle_count(stage.scene, stage.assets), 100 * torus.triangle_count());
+  EXPECT_TRUE(is_near(bounds(shot.scene, shot.assets).min, expected.min));
+  EXPECT_TRUE(is_near(bounds(shot.scene, shot.assets).max, expected.max));
+  EXPECT_EQ(triangle_count(shot.scene, shot.assets), 100 * torus.triangle_count());
 }
 
 TEST(Instantiate, SharesVerticesBetweenCopiesThatOutliveTheModel) {

@@ -7,7 +7,7 @@ namespace spinney::test {
 
 /// A scene to draw, with no light but its own and no tone mapping. The camera starts 4 m out on +z,
 /// and is orthographic with a view 2 m high.
-struct Stage {
+struct Shot {
   Assets assets;
   Scene scene;
   RenderOptions options = {.size = {64, 64},
@@ -52,7 +52,7 @@ struct Stage {
 
 /// Has something for every route through the renderer: a clipped ground, a field of mirrored and
 /// sheared instances, masks, blending, coplanar surfaces, lines, points, all maps and all lights.
-[[nodiscard]] Stage make_busy_stage(unsigned seed);
+[[nodiscard]] Shot make_busy_shot(unsigned seed);
 
 /// Calls `work` with the kernels held to each instruction set that this processor has, best first.
 void for_each_instruction_set(FunctionRef<void()> work);

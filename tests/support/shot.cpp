@@ -1,0 +1,157 @@
+#include "support/shot.hpp"
+
+#include <hwy/targets.h>
+
+#include "cpu/cpu_renderer.hpp"
+#include "frame/pass_builder.hpp"
+
+namespace spinney::test {
+namespace {
+
+std::vector<Affine> scattered(Random& random, int count, float reach, float size) {
+  std::vector<Affine> matrices;
+  for (int i = 0; i < count; ++i) {
+    const Vec3 place = random.in_cube(reach);
+    Affine matrix(to_matrix({{place.x, random.between(0, 1.5f), place.z},
+                             random.rotation(),
+                             Vec3(size) + random.in_cube(size / 2)}));
+    if (i % 3 == 0) matrix[0] = -matrix[0];
+    if (i % 5 == 0) matrix[1] += 0.5f * matrix[2];
+    matrices.push_back(matrix);
+  }
+  return matrices;
+}
+
+void add_lights(Shot& shot, Random& random) {
+  shot.add_light({.intensity = 1.5f}, look_at({1, 2, 1}, {0, 0, 0}));
+  shot.add_light({.type = LightType::hemisphere, .intensity = 0.3f, .ground_color = {1, 0, 0}});
+  for (int i = 0; i < 6; ++i) {
+    const DVec3 place = DVec3(random.in_cube(6)) * DVec3(1, 0, 1) + DVec3(0, 1.2, -4);
+    shot.add_light({.type = i % 2 == 0 ? LightType::point : LightType::spot,
+                    .color = random.color(),
+                    .intensity = 9,
+                    .range = 2.5_m},
+                   look_at(place, place - DVec3(0.2, 1, 0)));
+  }
+}
+
+}  // namespace
+
+Entity Shot::add(const Geometry& geometry, const Material& material, const Transform& transform) {
+  const Entity node = scene.create({}, transform);
+  scene.add_mesh({assets.geometries.add(geometry), assets.materials.add(material), node});
+  return node;
+}
+
+Entity Shot::add(const Geometry& geometry, const Material& material,
+                 std::vector<Affine> instances) {
+  const Entity node = scene.create();
+  scene.add_mesh({assets.geometries.add(geometry), assets.materials.add(material), node},
+                 Instances(std::move(instances)));
+  return node;
+}
+
+Entity Shot::add_wall(const Material& material, double z) {
+  return add(make_plane({.width = 2_m, .height = 2_m}), material, {.translation = {0, 0, z}});
+}
+
+Entity Shot::add_light(const Light& light, const Transform& transform) {
+  const Entity node = scene.create({}, transform);
+  scene.set_light(node, light);
+  return node;
+}
+
+TextureMap Shot::add_map(const Image& image, ColorSpace space, const Sampler& sampler) {
+  return {assets.textures.add(Texture(image, space)), sampler};
+}
+
+void Shot::look(const DVec3& eye, const DVec3& target, const Camera& camera) {
+  options.camera = Viewpoint{look_at(eye, target), camera};
+}
+
+Shot::Drawn Shot::draw_counting(bool culls) {
+  Image picture{options.size, std::vector<Pixel>(options.size.area())};
+  DrawList list{std::vector<Pass>(1)};
+  Pass& pass = list.passes[0];
+  pass.target = {.size = options.size, .samples = options.samples, .color = picture.pixels};
+  pass.environment = CookedEnvironment::of(options.environment);
+  pass.background = options.background;
+  pass.tone_map = options.tone_map;
+  PassBuilder().build(scene, assets, viewpoint_of(scene, assets, options), options.layers, pass);
+  Workers workers(1);
+  cpu::CpuRenderer renderer(workers, culls);
+  renderer.draw(list);
+  return {std::move(picture), renderer.counters()};
+}
+
+Shot make_busy_shot(unsigned seed) {
+  Random random(seed);
+  Shot shot;
+  const TextureMap colors = shot.add_map(random.image({32, 16}));
+  const TextureMap data =
+      shot.add_map(random.image({16, 16}), ColorSpace::linear, {.wrap_u = Wrap::mirror});
+  const Quat flat = rotation_about({1, 0, 0}, -90_deg);
+
+  shot.add(make_plane({.width = 400_m, .height = 400_m, .width_segments = 3, .height_segments = 3}),
+           {.metallic = 0.5f,
+            .base_color_map = colors,
+            .metallic_roughness_map = data,
+            .occlusion_map = data},
+           {.rotation = flat});
+  shot.add(make_sphere({.width_segments = 8, .height_segments = 6}),
+           {.base_color = random.color(), .normal_map = data, .normal_scale = 0.2f},
+           scattered(random, 1200, 40, 0.4f));
+  shot.add(make_plane(),
+           {.alpha_mode = AlphaMode::mask, .side = Side::both, .base_color_map = colors},
+           scattered(random, 300, 25, 1));
+  shot.add(make_box(),
+           {.base_color = random.color(),
+            .opacity = 0.5f,
+            .alpha_mode = AlphaMode::blend,
+            .side = Side::both},
+           scattered(random, 60, 15, 0.8f));
+  shot.add(make_torus(),
+           {.metallic = 1, .roughness = 0.3f, .emissive = {0.1f, 0, 0}, .emissive_map = colors},
+           {{0, 1.4, -2}, random.rotation()});
+  for (int i = 0; i < 3; ++i) {
+    shot.add(make_plane(), unlit(random.color()), {.translation = {2, 2, -1}});
+  }
+  shot.add(make_box(), {.base_color = random.color(), .wireframe = true, .line_width = 3},
+           scattered(random, 100, 40, 1));
+  GeometryData strokes;
+  for (int i = 0; i < 400; ++i) {
+    strokes.positions.push_back(random.in_cube(i < 20 ? 30 : 3) + Vec3(0, 2, -6));
+  }
+  for (const Topology topology : {Topology::points, Topology::lines}) {
+    strokes.topology = topology;
+    shot.add(Geometry(strokes),
+             {.base_color = random.color(),
+              .opacity = 0.5f,
+              .alpha_mode = topology == Topology::lines ? AlphaMode::blend : AlphaMode::opaque,
+              .point_size = 5});
+  }
+  add_lights(shot, random);
+
+  shot.options = {.size = {203, 141},
+                  .background = seed % 2 == 0 ? Background() : EnvironmentBackground()};
+  const DVec3 eye = DVec3(0, 1.6, 4) + DVec3(random.in_cube(1));
+  if (seed % 3 == 2) {
+    shot.look(eye + DVec3(0, 5, 0), {0, 0, -4}, {Orthographic{25_m}});
+  } else {
+    shot.look(eye, {0, 1, -4}, {Perspective{70_deg}});
+  }
+  return shot;
+}
+
+void for_each_instruction_set(FunctionRef<void()> work) {
+  struct Restore {
+    ~Restore() { hwy::SetSupportedTargetsForTest(0); }
+  } const restore;
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    work();
+  }
+}
+
+}  // namespace spinney::test
