@@ -20,8 +20,8 @@ double peak_mebibytes() {
 
 void run_bench(const Request& request, Subject& subject) {
   constexpr Angle turn_per_frame = 0.05_deg;
-  const RenderOptions first_options = options_for(request, subject);
   Engine engine({.threads = request.threads});
+  const RenderOptions first_options = prepare_to_draw(request, engine, subject);
   Image picture;
   const auto time_frame = [&](int number) {
     RenderOptions options = first_options;
@@ -35,7 +35,7 @@ void run_bench(const Request& request, Subject& subject) {
   };
 
   const double first_ms = time_frame(0);
-  write_outputs(request, engine, subject, first_options, picture);
+  const Image first_picture = request.outputs.picture.empty() ? Image() : picture;
   std::vector<double> times;
   for (int number = 1; number <= request.frames; ++number) times.push_back(time_frame(number));
   std::ranges::sort(times);
@@ -47,8 +47,9 @@ void run_bench(const Request& request, Subject& subject) {
   constexpr std::string_view as_table =
       "median frame   {:.2f} ms\nfastest frame  {:.2f} ms\nfirst frame    {:.2f} ms\nloading       "
       " {:.2f} ms\npeak memory    {:.1f} MiB\n";
-  print(fmt::format(fmt::runtime(request.json ? as_json : as_table), median_ms, times[0], first_ms,
-                    subject.load_ms, peak_mebibytes()));
+  write_outputs(request, engine, subject, first_options, first_picture,
+                fmt::format(fmt::runtime(request.json ? as_json : as_table), median_ms, times[0],
+                            first_ms, subject.load_ms, peak_mebibytes()));
 }
 
 }  // namespace spinney::cli

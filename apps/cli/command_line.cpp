@@ -25,6 +25,7 @@ Exit status: 0 done, 1 bad input or a failed job, 2 wrong usage.)";
 constexpr const char* render_examples = R"(Examples:
   spinney render model.glb -o out.png
   spinney render model.glb -o side.jpg --orbit 90,0 --size 640x480 --background '#ffffff'
+  spinney render model.glb -o sunny.png --ground --sun -40,50,2 --shadows on
   spinney render model.glb -o lit.png --environment sky.hdr --background environment
   spinney render model.glb -o rgb.png --depth depth.npy --ids ids.npy --meta meta.json
   spinney render model.glb -o cv.png --size 640x480 --intrinsics 600,600,319.5,239.5 \
@@ -108,9 +109,12 @@ void add_light_options(CLI::App& command, Request& request) {
             [&](Text value) { request.sun = parse_sun(value); });
   group.add("--lights", "on|off", "Use the file's own lights (default on)",
             [&](Text value) { request.model_lights = parse_choice(value, {"on", "off"}) == 0; });
-  group.add("--shadows", "off", "Shadows are not supported", [](Text value) {
-    if (parse_choice(value, {"on", "off"}) == 0) throw UsageError("shadows are not supported");
-  });
+  group.add(
+      "--shadows", "on|off",
+      fmt::format("Lights cast shadows (default {})", command.get_name() == "demo" ? "on" : "off"),
+      [&](Text value) { request.options.shadows = parse_choice(value, {"on", "off"}) == 0; });
+  command.add_flag("--ground", request.ground, "Put a soft shadow under the model, in alpha too")
+      ->group("Light");
 }
 
 void add_data_options(CLI::App& command, OutputPaths& outputs) {
@@ -143,6 +147,7 @@ void add_command(CLI::App& program, Command kind, Text name, Text help, Request&
   CLI::App& command = *program.add_subcommand(name, help)->group("Commands");
   command.preparse_callback([&request, kind](std::size_t) {
     request.command = kind;
+    request.options.shadows = kind == Command::demo;
     if (kind == Command::demo) request.options.size = {1280, 720};
   });
   command.footer(kind == Command::render ? render_examples : "");

@@ -224,9 +224,12 @@ void build_demo_scene(Scene& scene, Assets& assets, bool with_lights) {
       make_torus({.radius = 1.15_m, .tube = 20_cm, .radial_segments = 24, .tubular_segments = 96}),
       gold, {{pond_center.x, 0.85, pond_center.y}, rotation_about({0, 1, 0}, 5_deg)}));
 
+  for (const MeshId id : scene.meshes()) {
+    scene.set_mesh_renderer(id, {.cast_shadow = true, .receive_shadow = true});
+  }
   if (!with_lights) return;
   scene.set_light(scene.create("sun", look_at(direction_at(-40_deg, 38_deg), DVec3(0))),
-                  {.color = srgb(255, 236, 204), .intensity = 1.8f});
+                  {.color = srgb(255, 236, 204), .intensity = 1.8f, .cast_shadow = true});
 }
 
 }  // namespace spinney::cli

@@ -17,7 +17,7 @@ void run(const Request& request) {
     } else {
       run_render(request, subject);
     }
-    report_warnings(subject);
+    report_warnings(request, subject);
   } catch (const std::bad_alloc&) {
     throw Error((request.model.empty() ? "demo" : request.model.string()) +
                 ": there is not enough memory");
@@ -29,8 +29,10 @@ void run(const Request& request) {
 
 int main(int count, char** arguments) {
   using namespace spinney::cli;
-  // Past a limit on file size, a write should fail, so that its temporary file is cleared away.
+  // Past a limit on file size, or into a closed pipe, a write should fail, so that temporary files
+  // are cleared away.
   std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
   try {
     if (const std::optional<Request> request = parse_command_line(count, arguments)) run(*request);
     return 0;

@@ -84,7 +84,7 @@ std::vector<std::byte> encoded(const std::filesystem::path& path, const Image& p
 }  // namespace
 
 void write_outputs(const Request& request, Engine& engine, Subject& subject,
-                   const RenderOptions& options, const Image& picture) {
+                   const RenderOptions& options, const Image& picture, std::string_view report) {
   const OutputPaths& paths = request.outputs;
   std::vector<FileToWrite> files;
   std::deque<std::string> contents;
@@ -106,10 +106,12 @@ void write_outputs(const Request& request, Engine& engine, Subject& subject,
     files.push_back({paths.picture, picture_file});
   }
   for (const FileToWrite& file : files) check_is_no_input(request, subject, file.path);
-  write_files(files);
   if (paths.picture_is_piped()) {
-    print({reinterpret_cast<const char*>(picture_file.data()), picture_file.size()});
+    report = {reinterpret_cast<const char*>(picture_file.data()), picture_file.size()};
   }
+  write_files(files, [&] {
+    if (!report.empty()) print(report);
+  });
 }
 
 }  // namespace spinney::cli

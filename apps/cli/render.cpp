@@ -4,8 +4,8 @@
 namespace spinney::cli {
 
 void run_render(const Request& request, Subject& subject) {
-  const RenderOptions options = options_for(request, subject);
   Engine engine({.threads = request.threads});
+  const RenderOptions options = prepare_to_draw(request, engine, subject);
   Image picture;
   if (!request.outputs.picture.empty()) {
     naming_model(request, [&] { engine.render(subject.scene, subject.assets, options, picture); });

@@ -57,6 +57,7 @@ struct Request {
   std::string environment = "studio";
   std::optional<Sun> sun;
   bool model_lights = true;
+  bool ground = false;
   OutputPaths outputs;
 };
 

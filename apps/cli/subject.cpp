@@ -37,8 +37,7 @@ Entity find_camera(const Request& request, const Subject& subject, const std::st
                           wanted, listed.empty() ? "none" : joined(listed)));
 }
 
-std::variant<Orbit, Viewpoint, Entity> choose_camera(const Request& request,
-                                                     const Subject& subject) {
+CameraChoice choose_camera(const Request& request, const Subject& subject) {
   const CameraRequest& wanted = request.camera;
   if (wanted.name) return find_camera(request, subject, *wanted.name);
 
@@ -69,17 +68,17 @@ Subject load_subject(const Request& request) {
   } else {
     subject.model = load_model(request.model, {.threads = request.threads});
     subject.instance = instantiate(subject.scene, subject.assets, *subject.model,
-                                   {.lights = request.model_lights});
+                                   {.lights = request.model_lights, .shadows = true});
   }
   if (request.sun) {
     const Entity sun = subject.scene.create("sun", look_at(DVec3(0), -request.sun->direction));
-    subject.scene.set_light(sun, {.intensity = request.sun->lux});
+    subject.scene.set_light(sun, {.intensity = request.sun->lux, .cast_shadow = true});
   }
   subject.load_ms = stopwatch.milliseconds();
   return subject;
 }
 
-RenderOptions options_for(const Request& request, const Subject& subject) {
+RenderOptions prepare_to_draw(const Request& request, Engine& engine, Subject& subject) {
   RenderOptions options = request.options;
   options.camera = choose_camera(request, subject);
   options.camera =
@@ -88,6 +87,9 @@ RenderOptions options_for(const Request& request, const Subject& subject) {
     options.environment = Environment::none();
   } else if (request.environment != "studio") {
     options.environment = load_environment(request.environment, {.threads = request.threads});
+  }
+  if (request.ground) {
+    naming_model(request, [&] { add_ground(engine, subject.scene, subject.assets); });
   }
   return options;
 }
@@ -99,8 +101,14 @@ std::string camera_name(const Subject& subject, const Model& model, std::size_t 
                                : own;
 }
 
-void report_warnings(const Subject& subject) {
+void report_warnings(const Request& request, const Subject& subject) {
   if (!subject.model) return;
+  if (request.options.shadows && !request.sun &&
+      (!request.model_lights || subject.model->light_count() == 0)) {
+    complain(
+        "warning: --shadows on: there is no light to cast them; add --sun, or --ground for a "
+        "contact shadow");
+  }
   for (const std::string& warning : subject.model->warnings()) complain("warning: " + warning);
 }
 

@@ -29,8 +29,10 @@ struct Subject {
 
 [[nodiscard]] Subject load_subject(const Request& request);
 
-/// The request's options, with the environment loaded and the camera as a `Viewpoint`.
-[[nodiscard]] RenderOptions options_for(const Request& request, const Subject& subject);
+/// Adds the ground if it is wanted. Returns the request's options, with the environment loaded and
+/// the camera as a `Viewpoint`.
+[[nodiscard]] RenderOptions prepare_to_draw(const Request& request, Engine& engine,
+                                            Subject& subject);
 
 /// A camera's own name, or else its node's.
 [[nodiscard]] std::string camera_name(const Subject& subject, const Model& model,
@@ -48,6 +50,6 @@ auto naming_model(const Request& request, const Work& work) {
 }
 
 /// Commands call this last, so that one that fails prints its error alone.
-void report_warnings(const Subject& subject);
+void report_warnings(const Request& request, const Subject& subject);
 
 }  // namespace spinney::cli

@@ -98,6 +98,25 @@ void check_light(const Light& light) {
           light.outer_cone.in_degrees(), "above 0 and at most 90 degrees");
   require(light.inner_cone >= 0_deg && light.inner_cone <= light.outer_cone, "inner_cone",
           light.inner_cone.in_degrees(), "from 0 degrees to outer_cone");
+  const ShadowMaps& maps = light.shadow;
+  require(maps.size >= 16 && maps.size <= 8192, "shadow.size", maps.size, "from 16 to 8192");
+  require(maps.cascades >= 1 && maps.cascades <= 16, "shadow.cascades", maps.cascades,
+          "from 1 to 16");
+  if (maps.distance) check_positive("shadow.distance", maps.distance->in_metres());
+  check_not_negative("shadow.near", maps.near.in_metres());
+  check_not_negative("shadow.bias", maps.bias);
+}
+
+void check_fog(const Fog& fog) {
+  for (const float channel : {fog.color.red, fog.color.green, fog.color.blue}) {
+    check_fraction("a channel of color", channel);
+  }
+  if (const auto* linear = std::get_if<LinearFog>(&fog.thickness)) {
+    check_not_negative("near", linear->near.in_metres());
+    require(linear->far > linear->near, "far", linear->far.in_metres(), "finite and beyond near");
+  } else {
+    check_not_negative("density", std::get<ExponentialFog>(fog.thickness).density);
+  }
 }
 
 }  // namespace spinney

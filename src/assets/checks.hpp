@@ -1,6 +1,7 @@
 #pragma once
 
 #include "spinney/assets/camera.hpp"
+#include "spinney/assets/fog.hpp"
 #include "spinney/assets/light.hpp"
 #include "spinney/assets/material.hpp"
 
@@ -10,5 +11,6 @@ namespace spinney {
 void check_material(const Material& material);
 void check_camera(const Camera& camera);
 void check_light(const Light& light);
+void check_fog(const Fog& fog);
 
 }  // namespace spinney

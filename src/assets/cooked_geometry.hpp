@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
+
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <span>
+#include <string_view>
 
-#include "assets/meshlet_tree.hpp"
+#include "assets/bounds_tree.hpp"
+#include "core/refresh.hpp"
 #include "spinney/assets/geometry.hpp"
 
 namespace spinney {
@@ -22,6 +23,9 @@ struct LocalBounds {
 
   /// The farthest that anything inside can be from the origin.
   [[nodiscard]] float reach() const { return glm::length(center) + radius; }
+
+  /// The sphere goes through the box's corners.
+  [[nodiscard]] static LocalBounds around(const Box& box);
 };
 
 /// A patch of neighbouring triangles: the unit that is culled and transformed.
@@ -52,6 +56,12 @@ static_assert(sizeof(Meshlet) == 64, "one cache line, in rows of four floats");
 struct PrimitiveRange {
   std::size_t first = 0;
   std::size_t end = 0;
+
+  [[nodiscard]] constexpr PrimitiveRange within(PrimitiveRange other) const {
+    const std::size_t start = std::max(first, other.first);
+    return {start, std::max(start, std::min(end, other.end))};
+  }
+  bool operator==(const PrimitiveRange&) const = default;
 };
 
 [[nodiscard]] constexpr PrimitiveRange primitives_of(const GeometryGroup& group, Topology topology,
@@ -59,6 +69,11 @@ struct PrimitiveRange {
   const auto corners = static_cast<std::size_t>(topology);
   return {std::min<std::size_t>(group.start, index_count) / corners,
           std::min(std::size_t{group.start} + group.count, index_count) / corners};
+}
+
+[[nodiscard]] inline PrimitiveRange drawn_primitives_of(const GeometryData& data) {
+  const DrawRange range = data.draw_range.value_or(DrawRange{0, UINT32_MAX});
+  return primitives_of({range.start, range.count}, data.topology, data.indices.size());
 }
 
 /// Three of the meshlet's own vertices, and a byte of padding.
@@ -71,8 +86,16 @@ struct MeshletRange {
   auto operator<=>(const MeshletRange&) const = default;
 };
 
-/// What a `Geometry` holds. All arrays are views into memory that `owner` keeps alive.
-struct CookedGeometry {
+struct CookedMorphTarget {
+  std::string_view name;
+  std::span<const Vec3> positions;
+  std::span<const Vec3> normals;
+  std::span<const Vec3> tangents;
+  Vec3 largest_move{0};  ///< Of any position, along each axis.
+};
+
+/// The part of a geometry that is only views and numbers.
+struct GeometryArrays {
   /// Kernels load four floats at any vertex, and whole vectors at the end of any meshlet. So this
   /// many zeros follow each array of vertices, `meshlet_vertices` and `meshlet_triangles`.
   static constexpr std::size_t readable_after_end = 16;
@@ -84,9 +107,13 @@ struct CookedGeometry {
   std::span<const Vec4> colors;
   std::span<const std::uint32_t> indices;
   std::span<const GeometryGroup> groups;
+  std::span<const CookedMorphTarget> morph_targets;
   Topology topology = Topology::triangles;
+  bool is_indexed = false;
+  PrimitiveRange drawn_primitives;
 
-  /// In the order of the runs between group boundaries, which no meshlet crosses.
+  /// In the order of the runs between the ends of groups and of the draw range, which no meshlet
+  /// crosses.
   std::span<const Meshlet> meshlets;
   std::span<const std::uint32_t> meshlet_vertices;
   std::span<const MeshletTriangle> meshlet_triangles;
@@ -97,25 +124,33 @@ struct CookedGeometry {
   LocalBounds bounds;
   /// Differs between any two cooked assets, so that a renderer can keep copies by it.
   std::uint64_t version = 0;
-  std::shared_ptr<const void> owner;
-
-  // Only `MeshletTree::of` touches these.
-  mutable MeshletTree tree;
-  mutable std::atomic<bool> has_tree = false;
-  mutable std::mutex tree_mutex;
 
   [[nodiscard]] std::uint32_t vertex_at(std::size_t primitive, std::size_t corner) const {
     return indices[corner_place(topology, primitive, corner)];
   }
 
-  [[nodiscard]] MeshletRange all_meshlets() const {
-    return {0, static_cast<std::uint32_t>(meshlets.size())};
+  /// Those of the group that are drawn.
+  [[nodiscard]] PrimitiveRange primitives_in(const GeometryGroup& group) const {
+    return primitives_of(group, topology, indices.size()).within(drawn_primitives);
   }
-  [[nodiscard]] MeshletRange meshlets_of(const GeometryGroup& group) const;
+  [[nodiscard]] MeshletRange meshlets_of(PrimitiveRange primitives) const;
+};
+
+/// What a `Geometry` holds. All arrays are views into memory that `owner` keeps alive.
+struct CookedGeometry : GeometryArrays {
+  std::shared_ptr<const void> owner;
+
+  /// For rays. It is built on first use, since most geometries are only drawn. Any number of
+  /// threads may call it.
+  [[nodiscard]] const BoundsTree& meshlet_tree() const;
 
   [[nodiscard]] static const CookedGeometry& of(const Geometry& geometry) {
     return *geometry.cooked_;
   }
+
+ private:
+  mutable BoundsTree tree_;
+  mutable Refresh tree_refresh_;
 };
 
 }  // namespace spinney

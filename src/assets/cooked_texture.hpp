@@ -43,4 +43,21 @@ struct CookedTexture {
   [[nodiscard]] static const CookedTexture& of(const Texture& texture) { return *texture.cooked_; }
 };
 
+struct TextureStorage;
+
+/// Makes a texture, and can paint another picture of the same size into it.
+class TextureCanvas {
+ public:
+  TextureCanvas(const Image& image, ColorSpace space);
+
+  /// Every copy of the texture changes.
+  void paint(const Image& image);
+
+  [[nodiscard]] Texture texture() const;
+
+ private:
+  std::shared_ptr<CookedTexture> cooked_;
+  std::shared_ptr<TextureStorage> storage_;
+};
+
 }  // namespace spinney

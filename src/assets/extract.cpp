@@ -18,6 +18,11 @@ void copy_vertex(const CookedGeometry& source, std::uint32_t vertex, GeometryDat
   copy(source.uvs[0], data.uvs);
   copy(source.uvs[1], data.second_uvs);
   copy(source.colors, data.colors);
+  for (std::size_t i = 0; i < source.morph_targets.size(); ++i) {
+    copy(source.morph_targets[i].positions, data.morph_targets[i].positions);
+    copy(source.morph_targets[i].normals, data.morph_targets[i].normals);
+    copy(source.morph_targets[i].tangents, data.morph_targets[i].tangents);
+  }
 }
 
 }  // namespace
@@ -26,9 +31,12 @@ Geometry extract_groups(const Geometry& geometry, std::span<const GeometryGroup>
   const CookedGeometry& source = CookedGeometry::of(geometry);
   const auto corners = static_cast<std::size_t>(source.topology);
   GeometryData data{.topology = source.topology};
+  for (const CookedMorphTarget& target : source.morph_targets) {
+    data.morph_targets.push_back({.name = std::string(target.name)});
+  }
   std::unordered_map<std::uint32_t, std::uint32_t> numbers;
   for (const GeometryGroup& group : groups) {
-    const auto [first, end] = primitives_of(group, source.topology, source.indices.size());
+    const auto [first, end] = source.primitives_in(group);
     for (const std::uint32_t vertex :
          source.indices.subspan(corners * first, corners * (end - first))) {
       const auto [entry, is_new] =

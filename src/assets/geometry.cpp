@@ -5,6 +5,7 @@
 #include "assets/cooked_geometry.hpp"
 #include "assets/geometry_repair.hpp"
 #include "assets/meshlets.hpp"
+#include "core/fail.hpp"
 #include "core/ids.hpp"
 
 namespace spinney {
@@ -13,6 +14,7 @@ namespace {
 struct Storage {
   GeometryData data;
   Meshlets meshlets;
+  std::vector<CookedMorphTarget> morph_targets;
 };
 
 template <class Element>
@@ -24,9 +26,18 @@ std::span<const Element> with_readable_end(std::vector<Element>& array) {
   return {array.data(), count};
 }
 
+CookedMorphTarget cook(const MorphTarget& target) {
+  CookedMorphTarget cooked{target.name, target.positions, target.normals, target.tangents};
+  for (const Vec3& move : target.positions) {
+    cooked.largest_move = glm::max(cooked.largest_move, glm::abs(move));
+  }
+  return cooked;
+}
+
 }  // namespace
 
 Geometry::Geometry(GeometryData data) {
+  const bool was_indexed = !data.indices.empty();
   check_and_repair(data);
   const auto storage = std::make_shared<Storage>();
   storage->meshlets = build_meshlets(data);
@@ -42,7 +53,13 @@ Geometry::Geometry(GeometryData data) {
   cooked->colors = with_readable_end(kept.colors);
   cooked->indices = kept.indices;
   cooked->groups = kept.groups;
+  for (const MorphTarget& target : kept.morph_targets) {
+    storage->morph_targets.push_back(cook(target));
+  }
+  cooked->morph_targets = storage->morph_targets;
   cooked->topology = kept.topology;
+  cooked->is_indexed = was_indexed;
+  cooked->drawn_primitives = drawn_primitives_of(kept);
   cooked->meshlets = meshlets.meshlets;
   cooked->meshlet_vertices = with_readable_end(meshlets.vertices);
   cooked->meshlet_triangles = with_readable_end(meshlets.triangles);
@@ -65,15 +82,62 @@ std::span<const GeometryGroup> Geometry::groups() const { return cooked_->groups
 Topology Geometry::topology() const { return cooked_->topology; }
 Box Geometry::bounds() const { return cooked_->box; }
 
-MeshletRange CookedGeometry::meshlets_of(const GeometryGroup& group) const {
-  // Meshlets reorder primitives only between group boundaries, so there the two numberings agree.
+bool Geometry::is_indexed() const { return cooked_->is_indexed; }
+std::size_t Geometry::morph_target_count() const { return cooked_->morph_targets.size(); }
+
+std::optional<DrawRange> Geometry::draw_range() const {
+  const auto corners = static_cast<std::size_t>(topology());
+  const auto [first, end] = cooked_->drawn_primitives;
+  if (corners * (end - first) == indices().size()) return std::nullopt;
+  return DrawRange{static_cast<std::uint32_t>(corners * first),
+                   static_cast<std::uint32_t>(corners * (end - first))};
+}
+
+MorphTarget Geometry::morph_target(std::size_t index) const {
+  if (index >= morph_target_count()) {
+    fail("Geometry::morph_target: target {} is past the last of {}", index, morph_target_count());
+  }
+  const CookedMorphTarget& target = cooked_->morph_targets[index];
+  const auto copy = [](std::span<const Vec3> array) {
+    return std::vector(array.begin(), array.end());
+  };
+  return {std::string(target.name), copy(target.positions), copy(target.normals),
+          copy(target.tangents)};
+}
+
+LocalBounds LocalBounds::around(const Box& box) {
+  if (box.empty()) return {};
+  const TreeBox rounded = TreeBox::around(box);
+  return {.center = rounded.center,
+          .radius = static_cast<float>(glm::length(DVec3(rounded.half_size))),
+          .half_size = rounded.half_size};
+}
+
+MeshletRange GeometryArrays::meshlets_of(PrimitiveRange primitives) const {
+  // Meshlets reorder primitives only between boundaries, so there the two numberings agree.
   const auto meshlet_at = [&](std::size_t primitive) {
     return static_cast<std::uint32_t>(
         std::ranges::lower_bound(meshlets, primitive, {}, &Meshlet::first_triangle) -
         meshlets.begin());
   };
-  const PrimitiveRange range = primitives_of(group, topology, indices.size());
-  return {meshlet_at(range.first), meshlet_at(range.end) - meshlet_at(range.first)};
+  const std::uint32_t first = meshlet_at(primitives.first);
+  return {first, meshlet_at(primitives.end) - first};
+}
+
+const BoundsTree& CookedGeometry::meshlet_tree() const {
+  tree_refresh_.ensure([&] {
+    BoundsTree tree;
+    BoundsTree::Places places;
+    for (std::uint32_t i = 0; i < meshlets.size(); ++i) tree.insert(i, places);
+    tree.refit(
+        [&](std::uint32_t i) {
+          return TreeBox{.center = meshlets[i].bounds.center,
+                         .half_size = meshlets[i].bounds.half_size};
+        },
+        places);
+    tree_ = std::move(tree);
+  });
+  return tree_;
 }
 
 }  // namespace spinney

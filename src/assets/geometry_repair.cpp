@@ -29,6 +29,19 @@ void check_lengths(const GeometryData& data) {
   check(data.uvs.size(), "texture coordinates");
   check(data.second_uvs.size(), "second texture coordinates");
   check(data.colors.size(), "colours");
+  for (std::size_t i = 0; i < data.morph_targets.size(); ++i) {
+    const MorphTarget& target = data.morph_targets[i];
+    with_place(fmt::format("morph target {}", i), [&] {
+      check(target.positions.size(), "positions");
+      check(target.normals.size(), "normals");
+      check(target.tangents.size(), "tangents");
+      for (std::size_t vertex = 0; vertex < target.positions.size(); ++vertex) {
+        if (!is_finite(target.positions[vertex])) {
+          fail("the position of vertex {} is not finite", vertex);
+        }
+      }
+    });
+  }
 }
 
 void check_primitives(const GeometryData& data) {
@@ -42,6 +55,10 @@ void check_primitives(const GeometryData& data) {
     if (group.start % corners != 0) {
       fail("a group starts at index {}, between two corners of one of the {}", group.start, noun);
     }
+  }
+  if (data.draw_range && data.draw_range->start % corners != 0) {
+    fail("the draw range starts at index {}, between two corners of one of the {}",
+         data.draw_range->start, noun);
   }
   for (const std::uint32_t index : data.indices) {
     if (index >= data.positions.size()) {
@@ -113,6 +130,10 @@ void check_and_repair(GeometryData& data) {
   replace_non_finite(data.uvs, 0);
   replace_non_finite(data.second_uvs, 0);
   replace_non_finite(data.colors, 1);
+  for (MorphTarget& target : data.morph_targets) {
+    replace_non_finite(target.normals, 0);
+    replace_non_finite(target.tangents, 0);
+  }
   if (data.topology == Topology::triangles) complete_normals(data);
 }
 

@@ -1,48 +1,40 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
+#include <span>
+#include <string_view>
 
+#include "assets/bounds_tree.hpp"
 #include "spinney/assets/instances.hpp"
 
 namespace spinney {
 
-/// Bounds some instances whatever they draw: a geometry that reaches r from its own origin stays
-/// within `stretch` × r of this box.
-struct InstanceGroup {
-  Vec3 center{0};  ///< The box is around the instances' origins.
-  float stretch = 0;
-  Vec3 half_size{0};
-  float padding = 0;
-};
-
-/// What an `Instances` holds: the matrices, and a tree of bounds that lets a renderer skip whole
-/// groups without reading them.
+/// Instances of one geometry, as renderers and rays want them: views of their owner's arrays, and a
+/// tree of bounds by which whole groups are skipped unread. Only those in the tree belong to it.
 struct InstanceBlock {
-  static constexpr std::uint32_t fan_out = 8;
+  std::span<const Affine> matrices;
+  std::span<const Color> colors;  ///< Empty if all are white.
+  std::span<const float> weights;
+  /// For each morph target, no less than the size of any instance's weight. Empty without weights.
+  std::span<const float> largest_weights;
+  BoundsTree tree;
+  std::uint64_t version = 0;  ///< As in `CookedGeometry`. Every edit changes it.
 
-  std::vector<Affine> matrices;
-  /// Indices of `matrices`, with neighbours together.
-  std::vector<std::uint32_t> order;
-  /// Group i of level 0 bounds `order[8i]` to `order[8i + 7]`; on a higher level, those groups of
-  /// the level below. The last level has one group. There are no levels without instances.
-  std::vector<std::vector<InstanceGroup>> levels;
-  std::uint64_t version = 0;  ///< As in `CookedGeometry`.
-
-  /// How many groups or instances lie directly under this group.
-  [[nodiscard]] std::uint32_t child_count(std::uint32_t level, std::uint32_t group) const {
-    const std::size_t below = level == 0 ? order.size() : levels[level - 1].size();
-    return glm::min(fan_out, static_cast<std::uint32_t>(below) - group * fan_out);
+  [[nodiscard]] std::span<const float> weights_of(std::size_t instance) const {
+    return weights.subspan(instance * largest_weights.size(), largest_weights.size());
   }
 
-  [[nodiscard]] std::uint32_t root_level() const {
-    return static_cast<std::uint32_t>(levels.size() - 1);
-  }
-  [[nodiscard]] const InstanceGroup& root() const { return levels.back()[0]; }
+  /// Brings the tree up to date with `matrices`.
+  void refit(BoundsTree::Places& places);
 
-  [[nodiscard]] static const InstanceBlock& of(const Instances& instances) {
-    return *instances.block_;
-  }
+  /// Up to date, and good until `instances` changes. Any number of threads may call it.
+  [[nodiscard]] static const InstanceBlock& of(const Instances& instances);
 };
+
+// These throw an error that names `function` and the instance.
+
+[[nodiscard]] Affine checked_matrix(const InstanceMatrix& matrix, std::size_t instance,
+                                    std::string_view function);
+void check_color(const Color& color, std::size_t instance, std::string_view function);
 
 }  // namespace spinney

@@ -174,10 +174,11 @@ void append(Meshlets& all, const Meshlets& more) {
   extend(all.source_triangles, more.source_triangles);
 }
 
-/// The triangles at which the geometry or a group starts or ends, in order.
+/// The triangles at which the geometry, its draw range or a group starts or ends, in order.
 std::vector<std::size_t> group_boundaries(const GeometryData& data) {
+  const PrimitiveRange drawn = drawn_primitives_of(data);
   std::vector<std::size_t> boundaries = {
-      0, data.indices.size() / static_cast<std::size_t>(data.topology)};
+      0, drawn.first, drawn.end, data.indices.size() / static_cast<std::size_t>(data.topology)};
   for (const GeometryGroup& group : data.groups) {
     const PrimitiveRange range = primitives_of(group, data.topology, data.indices.size());
     boundaries.insert(boundaries.end(), {range.first, range.end});
@@ -195,19 +196,14 @@ Box box_around(std::span<const Vec3> positions, std::span<const std::uint32_t> u
 }
 
 LocalBounds bounds_around(std::span<const Vec3> positions, std::span<const std::uint32_t> used) {
-  const Box box = box_around(positions, used);
-  if (box.empty()) return {};
-  // Sizes are measured from the centre as it was rounded.
-  const Vec3 rounded_center = box.center();
-  const DVec3 center = rounded_center;
+  LocalBounds bounds = LocalBounds::around(box_around(positions, used));
   double squared_radius = 0;
   for (const std::uint32_t vertex : used) {
-    const DVec3 offset = DVec3(positions[vertex]) - center;
+    const DVec3 offset = DVec3(positions[vertex]) - DVec3(bounds.center);
     squared_radius = std::max(squared_radius, glm::dot(offset, offset));
   }
-  return {.center = rounded_center,
-          .radius = static_cast<float>(std::sqrt(squared_radius)),
-          .half_size = glm::max(box.max - center, center - box.min)};
+  bounds.radius = static_cast<float>(std::sqrt(squared_radius));
+  return bounds;
 }
 
 Meshlets build_meshlets(const GeometryData& data) {

@@ -69,6 +69,11 @@ std::uint32_t duplicate_vertex(GeometryData& data, std::uint32_t vertex) {
   duplicate(data.uvs);
   duplicate(data.second_uvs);
   duplicate(data.colors);
+  for (MorphTarget& target : data.morph_targets) {
+    duplicate(target.positions);
+    duplicate(target.normals);
+    duplicate(target.tangents);
+  }
   return static_cast<std::uint32_t>(data.positions.size() - 1);
 }
 

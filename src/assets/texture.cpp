@@ -11,13 +11,12 @@
 #include "core/srgb.hpp"
 
 namespace spinney {
-namespace {
 
 struct alignas(64) TexelBlock {
   std::array<std::uint32_t, 16> texels{};
 };
 
-struct Storage {
+struct TextureStorage {
   std::vector<TexelBlock> blocks;
   std::vector<std::uint8_t> alphas;
 
@@ -25,6 +24,8 @@ struct Storage {
     return {reinterpret_cast<std::uint32_t*>(blocks.data()), blocks.size() * 16};
   }
 };
+
+namespace {
 
 constexpr int whole_blocks(int texels) { return (texels + 3) & ~3; }
 
@@ -64,7 +65,8 @@ std::vector<MipLevel> plan_levels(Size size) {
   return levels;
 }
 
-void store_picture(const Image& image, ColorSpace space, const MipLevel& level, Storage& storage) {
+void store_picture(const Image& image, ColorSpace space, const MipLevel& level,
+                   TextureStorage& storage) {
   const std::array<std::uint32_t, 256> stored = stored_values(space);
   const std::span texels = storage.texels();
   for (int y = 0; y < level.height; ++y) {
@@ -96,7 +98,7 @@ Coverage coverage_of(int texel, int size_above) {
 
 /// A box filter, in linear light for colours.
 void store_smaller_level(const MipLevel& above, const MipLevel& level, ColorSpace space,
-                         Storage& storage) {
+                         TextureStorage& storage) {
   const std::span texels = storage.texels();
   const bool has_alpha = !storage.alphas.empty();
   const bool is_color = space == ColorSpace::srgb;
@@ -126,27 +128,38 @@ void store_smaller_level(const MipLevel& above, const MipLevel& level, ColorSpac
 
 }  // namespace
 
+TextureCanvas::TextureCanvas(const Image& image, ColorSpace space)
+    : cooked_(std::make_shared<CookedTexture>()), storage_(std::make_shared<TextureStorage>()) {
+  cooked_->space = space;
+  cooked_->levels = plan_levels(image.size);
+  storage_->blocks.resize(static_cast<std::size_t>(cooked_->levels.back().first_texel) / 16 + 1);
+  cooked_->texels = storage_->texels();
+  cooked_->owner = storage_;
+  paint(image);
+}
+
+void TextureCanvas::paint(const Image& image) {
+  const bool has_alpha =
+      std::ranges::any_of(image.pixels, [](Pixel pixel) { return pixel.alpha != 255; });
+  storage_->alphas.resize(has_alpha ? storage_->texels().size() : 0);
+  const std::vector<MipLevel>& levels = cooked_->levels;
+  store_picture(image, cooked_->space, levels[0], *storage_);
+  for (std::size_t i = 1; i < levels.size(); ++i) {
+    store_smaller_level(levels[i - 1], levels[i], cooked_->space, *storage_);
+  }
+  cooked_->alphas = storage_->alphas;
+  cooked_->version = unique_number();
+}
+
+Texture TextureCanvas::texture() const {
+  Texture texture;
+  texture.cooked_ = cooked_;
+  return texture;
+}
+
 Texture::Texture(const Image& image, ColorSpace space) {
   with_place("Texture", [&] { limits::check_picture(image.size, image.pixels.size()); });
-  const auto cooked = std::make_shared<CookedTexture>();
-  cooked->space = space;
-  cooked->levels = plan_levels(image.size);
-
-  const auto storage = std::make_shared<Storage>();
-  storage->blocks.resize(static_cast<std::size_t>(cooked->levels.back().first_texel) / 16 + 1);
-  if (std::ranges::any_of(image.pixels, [](Pixel pixel) { return pixel.alpha != 255; })) {
-    storage->alphas.resize(storage->texels().size());
-  }
-  store_picture(image, space, cooked->levels[0], *storage);
-  for (std::size_t i = 1; i < cooked->levels.size(); ++i) {
-    store_smaller_level(cooked->levels[i - 1], cooked->levels[i], space, *storage);
-  }
-
-  cooked->texels = storage->texels();
-  cooked->alphas = storage->alphas;
-  cooked->version = unique_number();
-  cooked->owner = storage;
-  cooked_ = cooked;
+  *this = TextureCanvas(image, space).texture();
 }
 
 Size Texture::size() const { return {cooked_->levels[0].width, cooked_->levels[0].height}; }

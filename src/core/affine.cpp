@@ -72,11 +72,7 @@ void check_transform(const Transform& transform) {
   if (!is_finite(transform.scale)) fail("the scale is not finite");
 }
 
-DAffine to_matrix(const Transform& transform) {
-  const glm::dmat3 axes = glm::mat3_cast(glm::normalize(glm::dquat(transform.rotation)));
-  const DVec3 scale = transform.scale;
-  return {axes[0] * scale.x, axes[1] * scale.y, axes[2] * scale.z, transform.translation};
-}
+DAffine to_matrix(const Transform& transform) { return matrix_of(transform); }
 
 Quat rotation_about(const Vec3& axis, Angle angle) {
   if (!is_finite(axis) || axis == Vec3(0)) fail("rotation_about: the axis is zero or not finite");

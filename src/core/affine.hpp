@@ -31,10 +31,28 @@ void check_transform(const Transform& transform);
   return matrix[0] * point.x + matrix[1] * point.y + matrix[2] * point.z + matrix[3];
 }
 
+/// `to_matrix`, for hot loops.
+[[nodiscard]] inline DAffine matrix_of(const Transform& transform) {
+  const glm::dquat q(transform.rotation);
+  // Dividing by the squared length does for a quaternion of any length, with no square root.
+  const DVec3 twice = DVec3(q.x, q.y, q.z) * (2 / (q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w));
+  const DVec3 by_x = twice * q.x;
+  const DVec3 by_y = twice * q.y;
+  const DVec3 by_w = twice * q.w;
+  const double zz = twice.z * q.z;
+  const DVec3 scale = transform.scale;
+  return {DVec3(1 - (by_y.y + zz), by_x.y + by_w.z, by_x.z - by_w.y) * scale.x,
+          DVec3(by_x.y - by_w.z, 1 - (by_x.x + zz), by_y.z + by_w.x) * scale.y,
+          DVec3(by_x.z + by_w.y, by_y.z - by_w.x, 1 - (by_x.x + by_y.y)) * scale.z,
+          transform.translation};
+}
+
 /// The matrix that applies `inner` and then `outer`.
 [[nodiscard]] inline DAffine compose(const DAffine& outer, const DAffine& inner) {
-  const glm::dmat3 linear(outer);
-  return {linear * inner[0], linear * inner[1], linear * inner[2], linear * inner[3] + outer[3]};
+  const auto turned = [&](const DVec3& v) {
+    return outer[0] * v.x + outer[1] * v.y + outer[2] * v.z;
+  };
+  return {turned(inner[0]), turned(inner[1]), turned(inner[2]), turned(inner[3]) + outer[3]};
 }
 
 /// No less than the most that the matrix lengthens any vector, and exactly that without shear.

@@ -18,6 +18,9 @@ inline constexpr std::size_t elements = std::size_t{1} << 28;
 /// Elements that a file may declare without storing them, as sparse accessors do.
 inline constexpr std::size_t unstored_elements = std::size_t{1} << 24;
 
+/// In the shadow maps of one pass, roughly. Past it, all of them get coarser.
+inline constexpr double shadow_texels = 0x1p27;
+
 inline constexpr int threads = 1024;
 
 /// Returns the size, or throws if a side is not from 1 to `picture_side`.

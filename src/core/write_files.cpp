@@ -95,10 +95,11 @@ class PendingFile {
 
 }  // namespace
 
-void write_files(std::span<const FileToWrite> files) {
+void write_files(std::span<const FileToWrite> files, const std::function<void()>& before_renaming) {
   std::deque<PendingFile> pending;
   for (const FileToWrite& file : files) pending.emplace_back(file).prepare();
   for (PendingFile& file : pending) file.write_if_stream();
+  if (before_renaming) before_renaming();
   for (PendingFile& file : pending) file.commit();
 }
 

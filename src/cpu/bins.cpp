@@ -74,7 +74,7 @@ void plan_bin_jobs(const Setup& setup, std::vector<BinJob>& jobs) {
     const Placement& placement = *setup.draws[draw].placement;
     const MeshletRange meshlets = setup.program_of(draw).meshlets;
     if (placement.instance == Placement::whole_block) {
-      const auto& levels = placement.block->levels;
+      const std::span levels = placement.block->tree.levels();
       std::uint32_t level = 0;
       while (levels[level].size() > most_jobs_in_block) ++level;
       for (std::uint32_t group = 0; group < levels[level].size(); ++group) {

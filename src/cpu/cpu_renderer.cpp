@@ -11,20 +11,51 @@
 HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
 
-void draw_tile(const Setup& setup, std::size_t index, std::span<const Bins> bins, Tile& tile) {
-  const bool has_items = tile.begin(setup, index, bins);
-  const bool wants_color = !setup.pass->target.color.empty();
-  const bool is_empty = !has_items && !setup.shows_environment();
-  if (is_empty || !wants_color) write_empty(tile);
-  if (is_empty) return;
+namespace {
 
+void find_what_shows(Tile& tile) {
   clear_visibility(tile);
+  if (tile.setup->pass->target.kept.loads_depth) load_depth(tile);
   rasterize_solid(tile, opaque_phase);
   rasterize_solid(tile, masked_phase);  // After opaque, so that depth spares most alpha tests.
-  if (wants_color) clear_color(tile);
+}
+
+void draw_color(Tile& tile, bool has_items) {
+  const KeptSamples& kept = tile.setup->pass->target.kept;
+  if (!has_items && kept.loads_color && (kept.loads_depth || !kept.stores)) return;
+  if (!has_items && !tile.setup->shows_environment() && !kept.loads_color && !kept.stores) {
+    write_empty(tile);
+    return;
+  }
+  find_what_shows(tile);
+  clear_color(tile);
   shade_visible(tile);
   blend_translucent(tile);
-  if (wants_color) resolve(tile);
+  resolve(tile);
+  if (kept.stores) store_depth(tile);
+}
+
+void draw_surfaces(Tile& tile, bool has_items) {
+  write_empty(tile);
+  if (!has_items) return;
+  find_what_shows(tile);
+  shade_visible(tile);
+}
+
+void draw_shadow_map(Tile& tile) {
+  find_what_shows(tile);
+  write_shadow_depths(tile);
+}
+
+}  // namespace
+
+void draw_tile(const Setup& setup, std::size_t index, std::span<const Bins> bins, Tile& tile) {
+  const bool has_items = tile.begin(setup, index, bins);
+  switch (setup.pass->target.kind) {
+    case Target::Kind::color: draw_color(tile, has_items); break;
+    case Target::Kind::surfaces: draw_surfaces(tile, has_items); break;
+    case Target::Kind::shadow_map: draw_shadow_map(tile); break;
+  }
 }
 
 }  // namespace spinney::cpu::HWY_NAMESPACE
@@ -45,11 +76,13 @@ CpuRenderer::~CpuRenderer() = default;
 
 void CpuRenderer::draw(const DrawList& list) {
   counters_ = {};
-  for (const Pass& pass : list.passes) draw_pass(pass);
+  for (std::size_t index = 0; index < list.passes.size(); ++index) {
+    setup_.build(list, index, shadow_depths_, workers_);
+    draw_pass();
+  }
 }
 
-void CpuRenderer::draw_pass(const Pass& pass) {
-  setup_.build(pass, workers_);
+void CpuRenderer::draw_pass() {
   plan_bin_jobs(setup_, jobs_);
   for (Bins& bins : bins_) bins.reset(setup_);
   workers_.for_each(jobs_.size(), [&](std::size_t job, std::size_t worker) {

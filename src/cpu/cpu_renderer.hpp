@@ -27,10 +27,11 @@ class CpuRenderer final : public Renderer {
   [[nodiscard]] const Counters& counters() const { return counters_; }
 
  private:
-  void draw_pass(const Pass& pass);
+  void draw_pass();
 
   Workers& workers_;
   Setup setup_;
+  ShadowDepths shadow_depths_;
   std::vector<BinJob> jobs_;
   std::vector<Bins> bins_;                    ///< One for each worker.
   std::vector<std::unique_ptr<Tile>> tiles_;  ///< Likewise, made when first needed.

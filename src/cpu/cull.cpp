@@ -163,7 +163,7 @@ HWY_INLINE Int indices_from(std::uint32_t first, std::uint32_t end) {
   return hn::Min(splat(first) + lane_numbers(), splat(end - 1));
 }
 
-HWY_INLINE Volume group_volumes(const Draw& draw, const InstanceGroup* groups,
+HWY_INLINE Volume group_volumes(const Draw& draw, const TreeBox* groups,
                                 const PerLane<std::uint32_t>& numbers, float reach) {
   const Float4 center = load_rows([&](std::size_t lane) { return &groups[numbers[lane]].center; });
   const Float3 half_size =
@@ -202,17 +202,18 @@ void cull_children(const Setup& setup, std::uint32_t draw, std::uint32_t level, 
   const Draw& source = setup.draws[draw];
   const InstanceBlock& block = *source.placement->block;
   const LocalBounds& bounds = setup.program_of(draw).geometry->bounds;
-  const std::uint32_t end = group * InstanceBlock::fan_out + block.child_count(level, group);
+  const std::uint32_t end = group * BoundsTree::fan_out + block.tree.child_count(level, group);
   survivors.count = 0;
-  for (std::uint32_t first = group * InstanceBlock::fan_out; first < end;
+  for (std::uint32_t first = group * BoundsTree::fan_out; first < end;
        first += std::uint32_t{lanes}) {
     Int indices = indices_from(first, end);
-    if (level == 0) indices = gather(block.order.data(), indices);
+    if (level == 0) indices = gather(block.tree.order().data(), indices);
     PerLane<std::uint32_t> numbers;
     store(indices, numbers.data());
     const Volume volumes =
-        level == 0 ? instance_volumes(source, block.matrices.data(), numbers, bounds)
-                   : group_volumes(source, block.levels[level - 1].data(), numbers, bounds.reach());
+        level == 0
+            ? instance_volumes(source, block.matrices.data(), numbers, bounds)
+            : group_volumes(source, block.tree.levels()[level - 1].data(), numbers, bounds.reach());
     keep_visible(setup, setup.program_of(draw), volumes, hn::FirstN(floats, end - first), indices,
                  clip, survivors);
   }

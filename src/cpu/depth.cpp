@@ -5,6 +5,7 @@
 #define HWY_TARGET_INCLUDE "cpu/depth.cpp"
 #include <hwy/foreach_target.h>
 
+#include <limits>
 #include "cpu/raster-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -29,7 +30,59 @@ HWY_INLINE bool has_open_sample(const float* plane, const Rect& pixels, int bloc
   return false;
 }
 
+/// Calls `visit` with each sample's kept distance, and its address in the tile.
+template <class Visit>
+void for_each_kept_sample(const Tile& tile, const Visit& visit) {
+  const Target& target = tile.setup->pass->target;
+  const Rect pixels = tile.pixels();
+  for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
+    for (int y = pixels.top; y <= pixels.bottom; ++y) {
+      float* row = &target.kept.distances[sample * target.kept.plane_length + target.index(0, y)];
+      for (int x = pixels.left; x <= pixels.right; ++x) {
+        visit(row[x], sample * plane_stride + pixel_at(x, y));
+      }
+    }
+  }
+}
+
 }  // namespace
+
+void load_depth(Tile& tile) {
+  const Lens& lens = tile.setup->lens;
+  for_each_kept_sample(tile, [&](float distance, std::size_t address) {
+    float depth = lens.is_orthographic ? -distance : 1 / std::max(distance, 1e-30f);
+    // Back by more than the two divisions can have moved it, so that this pass wins a tie.
+    depth -= std::abs(depth) * 0x1p-21f + std::numeric_limits<float>::min();
+    tile.depths[address] = std::max(depth, lens.far_depth);
+  });
+  tile.stale_blocks = ~std::uint64_t{0};
+}
+
+void store_depth(const Tile& tile) {
+  const bool was_loaded = tile.setup->pass->target.kept.loads_depth;
+  for_each_kept_sample(tile, [&](float& distance, std::size_t address) {
+    if (tile.ids[address] != 0) {
+      distance = tile.setup->lens.distance_at(tile.depths[address]);
+    } else if (!was_loaded) {
+      distance = std::numeric_limits<float>::infinity();
+    }
+  });
+}
+
+void write_shadow_depths(const Tile& tile) {
+  const Rect pixels = tile.pixels();
+  const int width = pixels.right - pixels.left + 1;
+  const Float nothing = splat(-std::numeric_limits<float>::infinity());
+  for (int y = pixels.top; y <= pixels.bottom; ++y) {
+    std::array<float, tile_side> row;
+    for (int x = 0; x < width; x += int{lanes}) {
+      const FloatMask is_empty = for_floats(load(&tile.ids[pixel_at(x, y)]) == splat(0));
+      store(hn::IfThenElse(is_empty, nothing, load(&tile.depths[pixel_at(x, y)])), row.data() + x);
+    }
+    std::copy_n(row.data(), width,
+                &tile.setup->shadow_depths[tile.setup->pass->target.size.index(pixels.left, y)]);
+  }
+}
 
 void clear_visibility(Tile& tile) {
   const float far = tile.setup->lens.far_depth;

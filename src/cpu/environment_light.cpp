@@ -182,7 +182,7 @@ HWY_INLINE Square panorama_square(Size size, const Float3& direction) {
 }  // namespace
 
 void add_environment_light(const Setup& setup, Run run) {
-  const CookedEnvironment& environment = *setup.pass->environment;
+  const CookedEnvironment& environment = *setup.pass->look.environment;
   const std::uint32_t* table = baked::reflectance_table().data();
   for (Packet& packet : run) {
     const Float3 to_eye = toward_eye(setup.lens, packet);
@@ -207,9 +207,10 @@ void add_environment_light(const Setup& setup, Run run) {
 
 void look_at_environment(const Tile& tile, const Fragments& fragments, Run run) {
   const Setup& setup = *tile.setup;
-  const CookedEnvironment* environment = setup.pass->environment;
+  const CookedEnvironment* environment = setup.pass->look.environment;
   for (std::size_t i = 0; i < run.size(); ++i) {
     run[i].alpha = splat(1.0f);
+    run[i].fog = splat(0.0f);
     run[i].radiance = splat(Vec3(0));
     if (environment == nullptr) continue;
     const Sight sight = sight_of(tile, fragments.places + i * lanes);

@@ -14,7 +14,7 @@ namespace spinney::cpu::HWY_NAMESPACE {
 
 // Culling (cull.cpp) looks at eight things at a time, and keeps those that may show in `clip`.
 
-inline constexpr std::uint32_t cull_width = InstanceBlock::fan_out;
+inline constexpr std::uint32_t cull_width = BoundsTree::fan_out;
 
 struct Survivor {
   ScreenBounds bounds;  ///< Cut down to `clip`.

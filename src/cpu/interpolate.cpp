@@ -6,6 +6,7 @@
 #define HWY_TARGET_INCLUDE "cpu/interpolate.cpp"
 #include <hwy/foreach_target.h>
 
+#include "core/srgb.hpp"
 #include "cpu/shade-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -45,6 +46,8 @@ struct Triangles {
   std::array<Spread<Float>, 2> v;
   Spread<Float3> color;
   Spread<Float> alpha;
+  Float3 tint;
+  Float3 face_normal;
 };
 
 /// Where each lane's data is.
@@ -97,6 +100,23 @@ HWY_INLINE void derive_tangent(const Spread<Float3>& local, std::size_t uv_set,
   triangles.handedness = triangles.handedness * hn::Neg(sign);
 }
 
+HWY_INLINE Float3 load_tints(const Setup& setup, const Sources& sources) {
+  PerLane<Vec4> tints;
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    const Object& object = *sources.objects[lane];
+    tints[lane] =
+        Vec4(to_vector(setup.draws[object.draw].placement->block->colors[object.instance]), 1);
+  }
+  return load_rows(static_cast<const Vec4*>(tints.data())).xyz;
+}
+
+/// Out of the side that shows.
+HWY_INLINE Float3 face_normal_of(const Triangles& triangles) {
+  return normalize(cross(normalize(triangles.position.first_edge),
+                         normalize(triangles.position.second_edge))) *
+         triangles.normal_matrix.x.w;
+}
+
 void load_triangles(const Tile& tile, const CookedGeometry& geometry, const Attributes& wanted,
                     const std::uint32_t* ids, Triangles& triangles) {
   const Sources sources(tile, geometry, ids);
@@ -131,10 +151,12 @@ void load_triangles(const Tile& tile, const CookedGeometry& geometry, const Attr
     triangles.color.set(colors[0].xyz, colors[1].xyz, colors[2].xyz);
     triangles.alpha.set(colors[0].w, colors[1].w, colors[2].w);
   }
+  if (wanted.tint) triangles.tint = load_tints(*tile.setup, sources);
   if (!wanted.normal || geometry.topology != Topology::triangles) return;
   triangles.side = hn::IfThenElse(for_floats(hn::TestBit(load(ids), splat(back_bit))), splat(-1.0f),
                                   splat(1.0f));
   triangles.normal_matrix = cofactors(matrix, pivot.w * triangles.side);
+  if (wanted.contact) triangles.face_normal = face_normal_of(triangles);
   const std::array<Float4, 3> normals = sources.corners(geometry.normals);
   triangles.normal.set(normals[0].xyz, normals[1].xyz, normals[2].xyz);
   if (wanted.tangent && geometry.tangents.empty()) {
@@ -199,11 +221,7 @@ HWY_INLINE void set_frame(const Triangles& triangles, const Barycentrics& place,
   Float3 normal =
       transform_vector(triangles.normal_matrix, triangles.normal.at(place.first, place.second));
   const FloatMask has_none = dot(normal, normal) < splat(1e-36f);
-  if (HWY_UNLIKELY(any(has_none))) {
-    const Float3 face =
-        cross(normalize(triangles.position.first_edge), normalize(triangles.position.second_edge));
-    normal = select(has_none, face * triangles.normal_matrix.x.w, normal);
-  }
+  if (HWY_UNLIKELY(any(has_none))) normal = select(has_none, face_normal_of(triangles), normal);
   packet.normal = normalize(normal);
   if (!wants_tangent) return;
   const Float3 tangent =
@@ -211,6 +229,14 @@ HWY_INLINE void set_frame(const Triangles& triangles, const Barycentrics& place,
   const Float3 front_tangent = normalize(tangent - packet.normal * dot(packet.normal, tangent));
   packet.tangent = front_tangent * triangles.side;
   packet.bitangent = cross(packet.normal, front_tangent) * triangles.handedness;
+}
+
+/// The centre of a partly covered pixel could lie inside a neighbour, and so in its shadow.
+HWY_INLINE void set_contact(const Triangles& triangles, const Barycentrics& place, Packet& packet) {
+  const Float first = saturate(place.first);
+  packet.contact =
+      triangles.position.at(first, hn::Min(saturate(place.second), splat(1.0f) - first));
+  packet.face_normal = triangles.face_normal;
 }
 
 }  // namespace
@@ -247,6 +273,8 @@ void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attribu
       packet.base_color = {saturate(color.x), saturate(color.y), saturate(color.z)};
       packet.alpha = saturate(triangles.alpha.at(place.first, place.second));
     }
+    if (wanted.tint) packet.base_color = packet.base_color * triangles.tint;
+    if (wanted.contact) set_contact(triangles, place, packet);
     if (wanted.normal && geometry.topology == Topology::triangles) {
       set_frame(triangles, place, wanted.tangent, packet);
     } else if (wanted.normal) {

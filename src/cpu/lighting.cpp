@@ -62,7 +62,7 @@ void add_diffuse_light(const DrawLight& light, Run run) {
 
 }  // namespace
 
-void add_light(const Lens& lens, const DrawLight& light, Run run) {
+void add_light(const Lens& lens, const DrawLight& light, bool is_shadowed, Run run) {
   if (light.type == LightType::ambient || light.type == LightType::hemisphere) {
     add_diffuse_light(light, run);
     return;
@@ -70,6 +70,10 @@ void add_light(const Lens& lens, const DrawLight& light, Run run) {
   for (Packet& packet : run) {
     Float3 to_light = splat(light.axis);
     Float3 illuminance = splat(light.intensity);
+    if (is_shadowed) {
+      if (!any(packet.unshadowed > splat(0.0f))) continue;
+      illuminance = illuminance * packet.unshadowed;
+    }
     if (light.type != LightType::directional) {
       const Float3 offset = splat(light.position) - packet.position;
       to_light = normalize(offset);

@@ -17,6 +17,12 @@ namespace spinney::cpu::HWY_NAMESPACE {
 
 void clear_visibility(Tile& tile);
 
+/// Take depth from what the target keeps, and put it back.
+void load_depth(Tile& tile);
+void store_depth(const Tile& tile);
+
+void write_shadow_depths(const Tile& tile);
+
 /// Whether every sample in the rectangle already has something nearer.
 [[nodiscard]] bool is_hidden(Tile& tile, const ScreenBounds& bounds);
 

@@ -31,17 +31,55 @@ HWY_INLINE Float3 straightened(const Float4& premultiplied) {
   return premultiplied.xyz * (splat(1.0f) / hn::Max(premultiplied.w, splat(1e-20f)));
 }
 
+/// Some pixels of one sample's plane, tone mapped and premultiplied.
+HWY_INLINE Float4 shown_at(const Tile& tile, std::size_t address) {
+  const Pass& pass = *tile.setup->pass;
+  const Float4 radiance = load_rows(&tile.radiances[address]);
+  if (!pass.fog) {
+    return on_grid(tone_mapped(pass.look, straightened(radiance)) * radiance.w, radiance.w);
+  }
+  const Float fog = load(&tile.fog_shares[address]);
+  const Float clear = hn::Max(radiance.w - fog, splat(0.0f));
+  return on_grid(tone_mapped(pass.look, straightened({radiance.xyz, clear})) * clear +
+                     splat(to_vector(pass.fog->color)) * fog,
+                 radiance.w);
+}
+
 /// The sum of some pixels' samples, tone mapped and premultiplied.
 HWY_INLINE Float4 sum_at(const Tile& tile, std::size_t pixel) {
   if (!tile.blends) return load_rows(&tile.sums[pixel]);
   Float4 total = splat(Vec4(0));
   for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
-    const Float4 radiance = load_rows(&tile.radiances[sample * plane_stride + pixel]);
-    const Float4 shown =
-        on_grid(tone_mapped(*tile.setup->pass, straightened(radiance)) * radiance.w, radiance.w);
+    const Float4 shown = shown_at(tile, sample * plane_stride + pixel);
     total = {total.xyz + shown.xyz, total.w + shown.w};
   }
   return total;
+}
+
+using Row = std::array<Vec4, tile_side>;
+
+/// Lays one row of the tile over the target's samples, or over the background where those are
+/// cleared, and sums the results.
+void lay_over_target(const Tile& tile, int y, const Color* backdrop, Row& sums) {
+  const Target& target = tile.setup->pass->target;
+  const Rect pixels = tile.pixels();
+  const int width = pixels.right - pixels.left + 1;
+  sums.fill(Vec4(0));
+  for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
+    Vec4* kept =
+        &target.kept.colors[sample * target.kept.plane_length + target.index(pixels.left, y)];
+    Row row;
+    row.fill(backdrop != nullptr ? Vec4(to_vector(*backdrop), 1) : Vec4(0));
+    if (target.kept.loads_color) std::copy_n(kept, width, row.data());
+    for (int x = 0; x < width; x += int{lanes}) {
+      const Float4 shown = shown_at(tile, sample * plane_stride + pixel_at(x, y));
+      const Float4 behind = load_rows(static_cast<const Vec4*>(row.data() + x));
+      const Float through = splat(1.0f) - shown.w;
+      store_rows({shown.xyz + behind.xyz * through, shown.w + behind.w * through}, row.data() + x);
+    }
+    for (std::size_t x = 0; x < row.size(); ++x) sums[x] += row[x];
+    if (target.kept.stores) std::copy_n(row.data(), width, kept);
+  }
 }
 
 /// Eight-bit RGBA with straight alpha, from a premultiplied colour over the pass's background.
@@ -57,15 +95,12 @@ HWY_INLINE Int encoded(const Float4& color, const Color* backdrop) {
   return hn::IfThenElseZero(alpha > splat(0), channels | hn::ShiftLeft<24>(alpha));
 }
 
-/// The tile's pixels, counted from the picture's corner.
-Rect pixels_of(const Tile& tile) { return tile.rect.pixels(one_sample[0]); }
-
 template <class Value>
 void fill(const Tile& tile, std::span<Value> picture, const Value& value) {
   if (picture.empty()) return;
-  const Rect pixels = pixels_of(tile);
+  const Rect pixels = tile.pixels();
   for (int y = pixels.top; y <= pixels.bottom; ++y) {
-    std::fill_n(&picture[tile.setup->pass->target.size.index(pixels.left, y)],
+    std::fill_n(&picture[tile.setup->pass->target.index(pixels.left, y)],
                 pixels.right - pixels.left + 1, value);
   }
 }
@@ -77,15 +112,19 @@ void clear_color(Tile& tile) {
       tile.blends ? std::span(tile.radiances).first(tile.setup->samples.size() * plane_stride)
                   : std::span<Vec4>(tile.sums);
   std::memset(static_cast<void*>(cleared.data()), 0, cleared.size_bytes());
+  if (tile.blends && tile.setup->pass->fog) tile.fog_shares.fill(0);
 }
 
 void add_to_pixels(Tile& tile, const Fragments& fragments, Run run) {
+  const Pass& pass = *tile.setup->pass;
   std::array<Vec4, shading_run> colors;
   for (std::size_t i = 0; i < run.size(); ++i) {
     const Float weight = covered_samples(load(fragments.places + i * lanes));
-    store_rows(
-        {on_grid(tone_mapped(*tile.setup->pass, run[i].radiance), weight).xyz * weight, weight},
-        &colors[i * lanes]);
+    Float3 color = tone_mapped(pass.look, run[i].radiance);
+    if (pass.fog) {
+      color = color * (splat(1.0f) - run[i].fog) + splat(to_vector(pass.fog->color)) * run[i].fog;
+    }
+    store_rows({on_grid(color, weight).xyz * weight, weight}, &colors[i * lanes]);
   }
   for (std::size_t i = 0; i < fragments.count; ++i) {
     tile.sums[fragments.places[i] & pixel_mask] += Vec4(colors[i]);
@@ -94,44 +133,55 @@ void add_to_pixels(Tile& tile, const Fragments& fragments, Run run) {
 
 void lay_over_samples(Tile& tile, const Fragments& fragments, Run run) {
   constexpr float brightest = 1e30f;  // Anything finite, since it may be multiplied by 0.
+  const bool has_fog = tile.setup->pass->fog.has_value();
   std::array<Vec4, shading_run> colors;
+  std::array<float, shading_run> fog_shares;
   for (std::size_t i = 0; i < run.size(); ++i) {
     const auto& [red, green, blue] = run[i].radiance;
     const Float3 radiance = {clamp(red, 0, brightest), clamp(green, 0, brightest),
                              clamp(blue, 0, brightest)};
-    store_rows({radiance * run[i].alpha, run[i].alpha}, &colors[i * lanes]);
+    const Float fog = has_fog ? run[i].fog * run[i].alpha : splat(0.0f);
+    store_rows({radiance * (run[i].alpha - fog), run[i].alpha}, &colors[i * lanes]);
+    store(fog, &fog_shares[i * lanes]);
   }
   for (std::size_t i = 0; i < fragments.count; ++i) {
     const Vec4 color = colors[i];
     for (unsigned samples = fragments.places[i] >> coverage_shift; samples != 0;
          samples &= samples - 1) {
       const auto sample = static_cast<std::size_t>(std::countr_zero(samples));
-      Vec4& behind = tile.radiances[sample * plane_stride + (fragments.places[i] & pixel_mask)];
-      behind = color + behind * (1 - color.a);
+      const std::size_t address = sample * plane_stride + (fragments.places[i] & pixel_mask);
+      tile.radiances[address] = color + tile.radiances[address] * (1 - color.a);
+      if (has_fog) {
+        tile.fog_shares[address] = fog_shares[i] + tile.fog_shares[address] * (1 - color.a);
+      }
     }
   }
 }
 
 void resolve(Tile& tile) {
   const Target& target = tile.setup->pass->target;
-  const Color* backdrop = std::get_if<Color>(&tile.setup->pass->background);
+  const Color* backdrop = std::get_if<Color>(&tile.setup->pass->look.background);
   const Float share = splat(1 / static_cast<float>(target.samples));
-  const Rect pixels = pixels_of(tile);
+  const Rect pixels = tile.pixels();
   const int width = pixels.right - pixels.left + 1;
+  const bool is_kept = target.kept.loads_color || target.kept.stores;
+  Row sums;
   for (int y = pixels.top; y <= pixels.bottom; ++y) {
+    if (is_kept) lay_over_target(tile, y, backdrop, sums);
     std::array<std::uint32_t, tile_side> row;
     for (int x = 0; x < width; x += int{lanes}) {
-      const Float4 total = sum_at(tile, pixel_at(x, y));
+      const Float4 total = is_kept ? load_rows(static_cast<const Vec4*>(sums.data() + x))
+                                   : sum_at(tile, pixel_at(x, y));
       store(encoded({total.xyz * share, total.w * share}, backdrop), row.data() + x);
     }
-    std::memcpy(static_cast<void*>(&target.color[target.size.index(pixels.left, y)]), row.data(),
+    std::memcpy(static_cast<void*>(&target.color[target.index(pixels.left, y)]), row.data(),
                 static_cast<std::size_t>(width) * sizeof(Pixel));
   }
 }
 
 void write_empty(const Tile& tile) {
   const Pass& pass = *tile.setup->pass;
-  const Int background = encoded(splat(Vec4(0)), std::get_if<Color>(&pass.background));
+  const Int background = encoded(splat(Vec4(0)), std::get_if<Color>(&pass.look.background));
   fill(tile, pass.target.color, std::bit_cast<Pixel>(hn::GetLane(background)));
   fill(tile, pass.target.depth, 0.0f);
   fill(tile, pass.target.ids, 0u);
@@ -146,15 +196,15 @@ void write_surfaces(Tile& tile, const Fragments& fragments, Run run) {
     store_rows({setup.world_from_view * run[i].normal, splat(0.0f)}, &normals[i * lanes]);
   }
 
-  const Rect pixels = pixels_of(tile);
+  const Rect pixels = tile.pixels();
   for (std::size_t i = 0; i < fragments.count; ++i) {
     const std::uint32_t pixel = fragments.places[i] & pixel_mask;
     const int x = pixels.left + static_cast<int>((pixel >> 3 & 56) | (pixel & 7));
     const int y = pixels.top + static_cast<int>((pixel >> 6 & 56) | (pixel >> 3 & 7));
     if (x > pixels.right || y > pixels.bottom) continue;  // Whole rows of blocks are rasterized.
     const Object& object = tile.slots[fragments.ids[i] >> slot_shift].object;
-    const std::size_t index = target.size.index(x, y);
-    target.depth[index] = setup.lens.is_orthographic ? -tile.depths[pixel] : 1 / tile.depths[pixel];
+    const std::size_t index = target.index(x, y);
+    target.depth[index] = setup.lens.distance_at(tile.depths[pixel]);
     target.ids[index] = setup.draws[object.draw].placement->first_id + object.instance;
     target.normals[index] = normals[i];
   }

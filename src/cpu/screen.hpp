@@ -63,6 +63,10 @@ struct Lens {
   float principal_y = 0;
   float near = 0;       ///< A distance.
   float far_depth = 0;  ///< A depth, which tiles are cleared to.
+
+  [[nodiscard]] float distance_at(float depth) const {
+    return is_orthographic ? -depth : 1 / depth;
+  }
 };
 
 struct ScreenVertex {

@@ -36,21 +36,22 @@ Program make_program(const Pass& pass, const Batch& batch, Phase phase) {
   const DrawMaterial& drawn = pass.materials[batch.material];
   const Topology topology = batch.geometry->topology;
   const bool is_lit = drawn.material->shading != Shading::unlit && topology == Topology::triangles;
-  Program program{.geometry = batch.geometry,
-                  .material = drawn.material,
-                  .meshlets = batch.meshlets,
-                  .phase = phase,
-                  .side = batch.side,
-                  .alpha_cutoff = drawn.alpha_cutoff,
-                  .maps = {},
-                  .attributes = {.normal = is_lit || !pass.target.normals.empty(),
-                                 .color = !batch.geometry->colors.empty()},
-                  .is_lit = is_lit};
-  if (is_stroked(*drawn.material, *batch.geometry)) {
-    const float width =
-        topology == Topology::points ? drawn.material->point_size : drawn.material->line_width;
-    program.stroke_radius = static_cast<std::int32_t>(std::ceil(width * subpixels / 2));
-  }
+  Program program{
+      .geometry = batch.geometry,
+      .material = drawn.material,
+      .meshlets = batch.meshlets,
+      .phase = phase,
+      .side = batch.side,
+      .alpha_cutoff = drawn.alpha_cutoff,
+      .maps = {},
+      .attributes = {.normal = is_lit || pass.target.kind == Target::Kind::surfaces,
+                     .color = !batch.geometry->colors.empty(),
+                     .tint = batch.is_tinted,
+                     .contact = is_lit && batch.receives_shadow && !pass.shadow_maps.empty()},
+      .is_lit = is_lit,
+      .is_shadow_catcher = drawn.material->shading == Shading::shadow_catcher,
+      .stroke_radius = static_cast<std::int32_t>(
+          std::ceil(stroke_width(*drawn.material, *batch.geometry) * subpixels / 2))};
   for (std::size_t slot = 0; slot < map_slot_count; ++slot) {
     if (drawn.textures[slot] == nullptr || (!is_lit && slot != base_color_slot)) continue;
     program.maps[slot] =
@@ -75,12 +76,16 @@ Vec3 choose_pivot(const DAffine& view_from_local) {
   return magnitude <= 8 * glm::length(view_from_local[3]) ? pivot : Vec3(0);
 }
 
+Rows rows_of(const DAffine& matrix) {
+  const glm::mat3x4 rows = glm::transpose(matrix);
+  return {rows[0], rows[1], rows[2]};
+}
+
 void place(Draw& draw, const Placement& placement, const View& view) {
   DAffine view_from_local = view.view_from_world * placement.matrix;
   draw.pivot = choose_pivot(view_from_local);
   view_from_local[3] = transform_point(view_from_local, draw.pivot);
-  const glm::mat3x4 rows = glm::transpose(view_from_local);
-  draw.view_from_local = {rows[0], rows[1], rows[2]};
+  draw.view_from_local = rows_of(view_from_local);
   draw.placement = &placement;
 }
 
@@ -105,9 +110,25 @@ Rect rect_lit_by(const DrawLight& light, const Lens& lens, const Rect& picture) 
           bounded(box.max.x) + subpixels, bounded(box.max.y) + subpixels};
 }
 
+ShadowLookup make_lookup(const ShadowMap& map, const Pass& drawn, std::span<const float> depths,
+                         const View& camera) {
+  const View& view = drawn.view;
+  const glm::dmat3 axes = view.view_from_world * glm::transpose(camera.view_from_world);
+  return {.map_from_view =
+              rows_of({axes[0], axes[1], axes[2], view.view_from_world * (camera.eye - view.eye)}),
+          .is_orthographic = view.is_orthographic,
+          .texel = static_cast<float>(1 / view.focal.x),
+          .principal = view.principal,
+          .size = drawn.target.size,
+          .depths = depths.data(),
+          .from = map.from,
+          .to = map.to};
+}
+
 }  // namespace
 
-void Setup::build(const Pass& source, Workers& workers) {
+void Setup::build(const DrawList& list, std::size_t index, ShadowDepths& depths, Workers& workers) {
+  const Pass& source = list.passes[index];
   pass = &source;
   lens = make_lens(source.view);
   const Size size = source.target.size;
@@ -128,18 +149,33 @@ void Setup::build(const Pass& source, Workers& workers) {
     }
   }
   constexpr std::size_t chunk = 1024;  // About 50 microseconds.
-  workers.for_each((draws.size() + chunk - 1) / chunk, [&](std::size_t index, std::size_t) {
-    for (std::size_t i = index * chunk; i < std::min(draws.size(), (index + 1) * chunk); ++i) {
+  workers.for_each((draws.size() + chunk - 1) / chunk, [&](std::size_t job, std::size_t) {
+    for (std::size_t i = job * chunk; i < std::min(draws.size(), (job + 1) * chunk); ++i) {
       place(draws[i], source.placements[i], source.view);
     }
   });
 
+  if (source.target.kind == Target::Kind::shadow_map) {
+    if (depths.size() <= index) depths.resize(index + 1);
+    if (depths[index].size() < size.area()) depths[index].resize(size.area());
+    shadow_depths = depths[index];
+  }
+  set_up_lights(list, depths);
+}
+
+void Setup::set_up_lights(const DrawList& list, const ShadowDepths& depths) {
+  shadow_maps.clear();
+  for (const ShadowMap& map : pass->shadow_maps) {
+    shadow_maps.push_back(make_lookup(map, list.passes[map.pass], depths[map.pass], pass->view));
+  }
   lights.clear();
-  const glm::mat3 view_from_world = source.view.view_from_world;
-  for (DrawLight light : source.lights) {
+  const glm::mat3 view_from_world = pass->view.view_from_world;
+  for (DrawLight light : pass->lights) {
     light.position = view_from_world * light.position;
     light.axis = view_from_world * light.axis;
-    lights.push_back({light, culls ? rect_lit_by(light, lens, picture) : picture});
+    lights.push_back(
+        {light, culls ? rect_lit_by(light, lens, picture) : picture,
+         std::span(shadow_maps).subspan(light.first_shadow_map, light.shadow_map_count)});
   }
 }
 

@@ -37,6 +37,8 @@ struct Attributes {
   bool normal = false;
   bool tangent = false;
   bool color = false;
+  bool tint = false;     ///< The instance's colour.
+  bool contact = false;  ///< What shadow maps need.
   std::array<bool, 2> uvs{};
   std::size_t tangent_uv_set = 0;
 };
@@ -52,6 +54,7 @@ struct Program {
   std::array<MapSetup, map_slot_count> maps;
   Attributes attributes;
   bool is_lit = false;
+  bool is_shadow_catcher = false;
   /// Half the width of its lines or points, in subpixels, or 0 if it fills triangles.
   std::int32_t stroke_radius = 0;
 };
@@ -74,9 +77,25 @@ struct Object {
   std::uint32_t instance = 0;
 };
 
+/// A finished shadow map. Its space is its own view's.
+struct ShadowLookup {
+  Rows map_from_view;
+  bool is_orthographic = false;
+  float texel = 1;  ///< Its side at a w of 1.
+  Vec2 principal{0};
+  Size size;
+  const float* depths = nullptr;  ///< Minus infinity where nothing casts.
+  float from = 0;                 ///< As in `ShadowMap`.
+  float to = 0;
+};
+
+/// The depths of a list's shadow maps, by pass.
+using ShadowDepths = std::vector<std::vector<float>>;
+
 struct ViewLight {
   DrawLight light;  ///< Its position and axis are in view space.
   Rect rect;        ///< It lights nothing outside.
+  std::span<const ShadowLookup> shadow_maps;
 };
 
 struct Setup {
@@ -91,22 +110,27 @@ struct Setup {
   std::vector<Program> programs;
   std::vector<Draw> draws;  ///< In step with the pass's placements.
   std::vector<ViewLight> lights;
+  std::vector<ShadowLookup> shadow_maps;
+  std::span<float> shadow_depths;  ///< Where a shadow pass writes.
 
   /// Keeps its memory from one pass to the next.
-  void build(const Pass& source, Workers& workers);
+  void build(const DrawList& list, std::size_t index, ShadowDepths& depths, Workers& workers);
 
   [[nodiscard]] std::size_t tile_count() const { return Size{tile_columns, tile_rows}.area(); }
   [[nodiscard]] const Program& program_of(std::uint32_t draw) const {
     return programs[draws[draw].program];
   }
 
+  [[nodiscard]] bool wants_color() const { return pass->target.kind == Target::Kind::color; }
   [[nodiscard]] bool shows_environment() const {
-    return !pass->target.color.empty() &&
-           std::holds_alternative<EnvironmentBackground>(pass->background);
+    return std::holds_alternative<EnvironmentBackground>(pass->look.background);
   }
 
   [[nodiscard]] Object object(std::uint32_t draw, std::uint32_t instance) const;
   [[nodiscard]] Facing facing(const Object& object) const;
+
+ private:
+  void set_up_lights(const DrawList& list, const ShadowDepths& depths);
 };
 
 }  // namespace spinney::cpu

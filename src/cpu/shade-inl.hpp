@@ -45,6 +45,12 @@ struct Packet {
   Float roughness;
   Float occlusion;
   Float3 radiance;
+  Float fog;  ///< The share that fog hides. It is set only in a pass with fog.
+
+  // Only for surfaces that receive shadows.
+  Float3 contact;  ///< The position, held inside the triangle.
+  Float3 face_normal;
+  Float unshadowed;  ///< The share of one light that arrives.
 };
 
 using Run = std::span<Packet>;
@@ -77,8 +83,8 @@ HWY_INLINE Sight sight_of(const Tile& tile, const std::uint32_t* places) {
           (down - splat(lens.principal_y)) * splat(1 / lens.focal_y)};
 }
 
-/// Sets the position and the wanted attributes, and puts the vertex colour, or white, into
-/// `base_color` and `alpha` (interpolate.cpp).
+/// Sets the position and the wanted attributes, and puts the colours of the vertices and the
+/// instance, or white, into `base_color` and `alpha` (interpolate.cpp).
 void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attributes& wanted,
                  const Fragments& fragments, Run run);
 
@@ -93,8 +99,15 @@ void apply_material(const Program& program, Run run);
 
 // Light (lighting.cpp and environment_light.cpp). These add to `radiance`.
 
-void add_light(const Lens& lens, const DrawLight& light, Run run);
+/// `is_shadowed` says whether `unshadowed` is set for this light.
+void add_light(const Lens& lens, const DrawLight& light, bool is_shadowed, Run run);
 void add_environment_light(const Setup& setup, Run run);
+
+/// Sets `unshadowed` (shadow.cpp).
+void find_shadows(const Lens& lens, const ViewLight& light, Run run);
+
+/// Sets `fog` (fog.cpp).
+void find_fog(const Fog& fog, Run run);
 
 /// Sets `radiance` and `alpha` to the environment behind the fragments.
 void look_at_environment(const Tile& tile, const Fragments& fragments, Run run);

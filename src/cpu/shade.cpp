@@ -10,6 +10,57 @@ HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
 namespace {
 
+void light_run(const Tile& tile, bool receives_shadow, Run run) {
+  const Setup& setup = *tile.setup;
+  for (const ViewLight* light : tile.lights) {
+    const bool is_shadowed = receives_shadow && !light->shadow_maps.empty();
+    if (is_shadowed) find_shadows(setup.lens, *light, run);
+    add_light(setup.lens, light->light, is_shadowed, run);
+  }
+  if (setup.pass->look.environment != nullptr) add_environment_light(setup, run);
+}
+
+HWY_INLINE Float luminance(const Float3& color) {
+  return dot(color, splat(Vec3(0.2126f, 0.7152f, 0.0722f)));
+}
+
+/// The light that a white matt surface would give back where each fragment is.
+using Brightness = std::array<Float, shading_run / lanes>;
+
+void measure_light(const Tile& tile, bool receives_shadow, Run run, Brightness& brightness) {
+  RunStorage storage;
+  const Run matt(storage.packets.data(), run.size());
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    matt[i].position = run[i].position;
+    matt[i].normal = run[i].normal;
+    matt[i].contact = run[i].contact;
+    matt[i].face_normal = run[i].face_normal;
+    matt[i].base_color = splat(Vec3(1));
+    matt[i].radiance = splat(Vec3(1e-20f));  // So that where there is no light, none is lost.
+    matt[i].metallic = splat(0.0f);
+    matt[i].roughness = matt[i].occlusion = splat(1.0f);
+  }
+  light_run(tile, receives_shadow, matt);
+  for (std::size_t i = 0; i < run.size(); ++i) brightness[i] = luminance(matt[i].radiance);
+}
+
+void catch_shadows(const Tile& tile, const Program& program, Run run) {
+  if (program.attributes.contact) {
+    Brightness open;
+    Brightness shadowed;
+    measure_light(tile, false, run, open);
+    measure_light(tile, true, run, shadowed);
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      run[i].occlusion = run[i].occlusion * shadowed[i] / open[i];
+    }
+  }
+  for (Packet& packet : run) {
+    packet.alpha =
+        program.is_lit ? packet.alpha * saturate(splat(1.0f) - packet.occlusion) : splat(0.0f);
+    packet.radiance = packet.base_color;
+  }
+}
+
 void shade_run(Tile& tile, const Program* program, const Fragments& fragments, Run run) {
   if (program == nullptr) {
     look_at_environment(tile, fragments, run);
@@ -18,10 +69,18 @@ void shade_run(Tile& tile, const Program* program, const Fragments& fragments, R
   tile.counters[shaded_fragments] += fragments.count;
   interpolate(tile, *program->geometry, program->attributes, fragments, run);
   apply_material(*program, run);
-  const Setup& setup = *tile.setup;
-  if (!program->is_lit || setup.pass->target.color.empty()) return;
-  for (const DrawLight* light : tile.lights) add_light(setup.lens, *light, run);
-  if (setup.pass->environment != nullptr) add_environment_light(setup, run);
+  if (!tile.setup->wants_color()) return;
+  if (program->is_shadow_catcher) {
+    catch_shadows(tile, *program, run);
+  } else if (program->is_lit) {
+    light_run(tile, program->attributes.contact, run);
+  }
+  const std::optional<Fog>& fog = tile.setup->pass->fog;
+  if (fog && program->material->fog) {
+    find_fog(*fog, run);
+  } else if (fog) {
+    for (Packet& packet : run) packet.fog = splat(0.0f);
+  }
 }
 
 using Output = void (*)(Tile&, const Fragments&, Run);
@@ -100,7 +159,7 @@ void shade_visible(Tile& tile) {
   if (count == 0) return;
 
   Output output = tile.blends ? lay_over_samples : add_to_pixels;
-  if (setup.pass->target.color.empty()) output = write_surfaces;
+  if (!setup.wants_color()) output = write_surfaces;
   const auto program_of = [&](std::size_t bucket) {
     return bucket == 0 ? nullptr : &setup.programs[tile.bucket_programs[bucket]];
   };

@@ -24,7 +24,8 @@ bool Tile::begin(const Setup& pass_setup, std::size_t index, std::span<const Bin
   std::ranges::sort(entries[masked_phase], {}, &Entry::order);
   std::ranges::sort(entries[blended_phase], {},
                     [](const Entry& entry) { return entry.item->draw; });
-  blends = !entries[blended_phase].empty();
+  const KeptSamples& kept = setup->pass->target.kept;
+  blends = !entries[blended_phase].empty() || kept.loads_color || kept.stores;
 
   slots.assign(1, {});
   bucket_programs.assign(1, 0);
@@ -32,7 +33,7 @@ bool Tile::begin(const Setup& pass_setup, std::size_t index, std::span<const Bin
   queue.count = 0;
   lights.clear();
   for (const ViewLight& light : setup->lights) {
-    if (!light.rect.within(rect).empty()) lights.push_back(&light.light);
+    if (!light.rect.within(rect).empty()) lights.push_back(&light);
   }
   return std::ranges::any_of(entries, [](const std::vector<Entry>& list) { return !list.empty(); });
 }

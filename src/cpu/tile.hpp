@@ -124,8 +124,11 @@ struct alignas(64) Tile {
   alignas(64) std::array<std::uint32_t, most_samples * plane_stride> ids;
   /// Each pixel's resolved colour so far: tone mapped and premultiplied.
   alignas(64) std::array<Vec4, tile_pixels> sums;
-  /// Each sample's premultiplied radiance. Only a tile with something to blend fills it.
+  /// Each sample's premultiplied radiance. Only a tile that `blends` fills it: one with something
+  /// to blend, or whose target keeps its samples.
   alignas(64) std::array<Vec4, most_samples * plane_stride> radiances;
+  /// In a pass with fog, the part of each sample's alpha that is fog and has no radiance.
+  alignas(64) std::array<float, most_samples * plane_stride> fog_shares;
   bool blends = false;
 
   /// No sample of a block is farther than this. It may lag behind in the blocks of `stale_blocks`.
@@ -139,7 +142,7 @@ struct alignas(64) Tile {
   std::vector<std::uint32_t> bucket_programs;  ///< Bucket 0 is the background.
   std::vector<std::uint32_t> program_buckets;
   std::vector<std::uint32_t> bucket_ends;
-  std::vector<const DrawLight*> lights;
+  std::vector<const ViewLight*> lights;
   std::vector<BlendedTriangle> blended_triangles;
   alignas(64) ScreenVertices vertices;  ///< Of the meshlet that is open.
   FragmentQueue queue;
@@ -149,6 +152,9 @@ struct alignas(64) Tile {
 
   /// Takes up a tile and puts its items in order. Returns whether it has any.
   bool begin(const Setup& pass_setup, std::size_t index, std::span<const Bins> all_bins);
+
+  /// Counted from the picture's corner.
+  [[nodiscard]] Rect pixels() const { return rect.pixels(one_sample[0]); }
 
   /// Returns the id of the slot's first triangle, seen from the front.
   std::uint32_t add_slot(const Object& object, std::uint32_t first_triangle);

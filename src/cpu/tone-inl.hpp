@@ -39,13 +39,13 @@ HWY_INLINE Float3 aces_tone(const Float3& color) {
 }
 
 /// Gives linear values from 0 to 1, whatever it is given.
-HWY_INLINE Float3 tone_mapped(const Pass& pass, const Float3& radiance) {
+HWY_INLINE Float3 tone_mapped(const Look& look, const Float3& radiance) {
   constexpr float brightest = 1e12f;  // Its square is still finite.
-  Float3 color = radiance * splat(pass.exposure);
-  if (pass.tone_map != ToneMap::none) {
+  Float3 color = radiance * splat(look.exposure);
+  if (look.tone_map != ToneMap::none) {
     color = {clamp(color.x, 0, brightest), clamp(color.y, 0, brightest),
              clamp(color.z, 0, brightest)};
-    color = pass.tone_map == ToneMap::neutral ? neutral_tone(color) : aces_tone(color);
+    color = look.tone_map == ToneMap::neutral ? neutral_tone(color) : aces_tone(color);
   }
   return {saturate(color.x), saturate(color.y), saturate(color.z)};
 }

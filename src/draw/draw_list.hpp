@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,18 +13,21 @@
 #include "assets/instance_block.hpp"
 #include "assets/material_maps.hpp"
 #include "draw/view.hpp"
+#include "spinney/assets/fog.hpp"
 #include "spinney/assets/light.hpp"
 #include "spinney/draw/appearance.hpp"
 
 // Everything that decides a picture, with no pointer into the scene. A renderer only skips work
-// that cannot be seen. The pointers are to assets, which must outlive the drawing. Positions are in
-// the world's axes but relative to the eye, so they survive the step to floats.
+// that cannot be seen. The pointers are to assets and instance blocks, which must outlive the
+// drawing. Positions are in the world's axes but relative to the eye, so they survive the step to
+// floats.
 
 namespace spinney {
 
-/// Whether it is drawn as lines or points, which have no sides.
-[[nodiscard]] inline bool is_stroked(const Material& material, const CookedGeometry& geometry) {
-  return material.wireframe || geometry.topology != Topology::triangles;
+/// The width of its lines or points in pixels, or 0 if it fills triangles.
+[[nodiscard]] inline float stroke_width(const Material& material, const CookedGeometry& geometry) {
+  if (geometry.topology == Topology::points) return material.point_size;
+  return material.wireframe || geometry.topology == Topology::lines ? material.line_width : 0;
 }
 
 struct DrawMaterial {
@@ -51,6 +55,8 @@ struct Batch {
   MeshletRange meshlets;
   std::uint32_t material = 0;
   Side side = Side::front;  ///< It overrides the material's.
+  bool is_tinted = false;  ///< Whether its placements are of blocks with colours. All are, or none.
+  bool receives_shadow = false;
   std::uint32_t first_placement = 0;
   std::uint32_t placement_count = 0;
 };
@@ -70,33 +76,76 @@ struct DrawLight {
   /// A cone lets through the square of cosine × scale + offset, clamped from 0 to 1.
   float cone_scale = 0;
   float cone_offset = 1;
+  float shadow_bias = 0;  ///< In texels.
+  /// A run of the pass's: a directional light's cascades, or faces of a cube round another light.
+  std::uint32_t first_shadow_map = 0;
+  std::uint32_t shadow_map_count = 0;
 };
 
-/// Where a pass's results go: colour, or else the other three. Each is `size.area()` long.
+struct ShadowMap {
+  std::uint32_t pass = 0;  ///< The earlier pass of the list that draws it.
+  /// A cascade serves surfaces between these distances: from the eye, or in an orthographic view
+  /// along its axis.
+  float from = 0;
+  float to = 0;
+};
+
+/// What a target keeps of each sample from one pass to the next, in a plane for each sample.
+struct KeptSamples {
+  std::span<Vec4> colors{};      ///< Tone mapped, linear and premultiplied.
+  std::span<float> distances{};  ///< Along the view axis; infinite where nothing is.
+  std::size_t plane_length = 0;
+  bool loads_color = false;  ///< If so, the pass is laid over these rather than its background.
+  bool loads_depth = false;
+  bool stores = false;
+};
+
+/// Where a pass's results go. It may be a window on a larger picture, and each view then starts at
+/// the window's first pixel.
 struct Target {
+  enum class Kind : std::uint8_t {
+    color,
+    surfaces,    ///< Depth, ids and normals.
+    shadow_map,  ///< Depth, which stays with the renderer.
+  };
+
+  Kind kind = Kind::color;
   Size size{};
   int samples = 1;  ///< 1 or 4, and 1 unless it is colour.
+  std::size_t row_length = 0;
   std::span<Pixel> color{};
+  KeptSamples kept{};
   std::span<float> depth{};
   std::span<std::uint32_t> ids{};
   std::span<Vec3> normals{};
+
+  [[nodiscard]] std::size_t index(int x, int y) const {
+    return static_cast<std::size_t>(y) * row_length + static_cast<std::size_t>(x);
+  }
+};
+
+/// What surrounds a scene, and how its radiance becomes a picture.
+struct Look {
+  const CookedEnvironment* environment = nullptr;
+  Background background{};
+  ToneMap tone_map = ToneMap::none;
+  float exposure = 1;
 };
 
 struct Pass {
-  Target target;
-  View view;
-  const CookedEnvironment* environment = nullptr;
-  Background background;
-  ToneMap tone_map = ToneMap::none;
-  float exposure = 1;
-  std::vector<DrawLight> lights;
-  std::vector<DrawMaterial> materials;
-  std::array<std::vector<Batch>, phase_count> batches;
-  std::vector<Placement> placements;
+  Target target{};
+  View view{};
+  Look look{};
+  std::optional<Fog> fog{};
+  std::span<const DrawLight> lights{};
+  std::span<const ShadowMap> shadow_maps{};
+  std::span<const DrawMaterial> materials{};
+  std::array<std::vector<Batch>, phase_count> batches{};
+  std::vector<Placement> placements{};
 };
 
 struct DrawList {
-  std::vector<Pass> passes;
+  std::span<const Pass> passes;
 };
 
 }  // namespace spinney

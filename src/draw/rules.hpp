@@ -34,6 +34,9 @@ inline constexpr std::array<SamplePosition, 4> four_samples = {
 /// figure.
 inline constexpr float least_roughness = 0.0525f;
 
+/// From this share of a shadow cascade's reach to its end, it gives way to the next.
+inline constexpr double cascade_blend_start = 0.85;
+
 /// What a surface that is not metal reflects head on: an index of refraction of 1.5.
 inline constexpr float dielectric_reflectance = 0.04f;
 

@@ -2,35 +2,23 @@
 #include <cmath>
 
 #include "core/fail.hpp"
-#include "core/parallel.hpp"
 #include "core/srgb.hpp"
 #include "cpu/cpu_renderer.hpp"
-#include "frame/pass_builder.hpp"
-#include "spinney/engine/render.hpp"
+#include "draw/target_data.hpp"
+#include "engine/engine_state.hpp"
+#include "engine/viewpoint.hpp"
 
 namespace spinney {
 namespace {
 
-void check_color_options(const RenderOptions& options) {
-  if (options.samples != 1 && options.samples != 4) {
-    fail("render: samples is {}, but must be 1 or 4", options.samples);
-  }
-  if (!std::isfinite(options.exposure) || options.exposure < 0) {
-    fail("render: exposure is {}, but must be finite and not negative", options.exposure);
-  }
-  if (const auto* color = std::get_if<Color>(&options.background);
-      color != nullptr && !is_valid(*color)) {
-    fail("render: the background's channels must be finite and not negative");
-  }
-}
-
 /// Makes every change to the scene that a picture needs, so that drawing only reads it.
-Viewpoint prepare(Scene& scene, const Assets& assets, const RenderOptions& options) {
+PassRequest prepare(Scene& scene, const Assets& assets, const RenderOptions& options) {
   scene.update();
-  const Viewpoint viewpoint = viewpoint_of(scene, assets, options);
+  const Viewpoint viewpoint =
+      find_viewpoint(scene, assets, options.camera, options.size, options.layers);
   scene.update_lods(viewpoint.pose.translation);
   scene.update();
-  return viewpoint;
+  return {.viewpoint = viewpoint, .layers = options.layers, .shadows = options.shadows};
 }
 
 template <class Value>
@@ -42,45 +30,41 @@ std::span<Value> resized(Raster<Value>& raster, Size size) {
 
 }  // namespace
 
-struct Engine::State {
-  explicit State(const EngineOptions& options)
-      : workers(options.threads), renderer(std::make_unique<cpu::CpuRenderer>(workers)) {
-    list.passes.resize(1);
+Look checked_look(const Environment& environment, const Background& background, ToneMap tone_map,
+                  float exposure) {
+  if (!std::isfinite(exposure) || exposure < 0) {
+    fail("exposure is {}, but must be finite and not negative", exposure);
   }
-
-  void draw(const Scene& scene, const Assets& assets, const Viewpoint& viewpoint,
-            const RenderOptions& options, const Target& target) {
-    Pass& pass = list.passes[0];
-    pass.target = target;
-    pass.environment = CookedEnvironment::of(options.environment);
-    pass.background = options.background;
-    pass.tone_map = options.tone_map;
-    pass.exposure = options.exposure;
-    with_place("render", [&] {
-      builder.build(scene, assets, viewpoint, options.layers, pass);
-      renderer->draw(list);
-    });
+  if (const auto* color = std::get_if<Color>(&background); color != nullptr && !is_valid(*color)) {
+    fail("the background's channels must be finite and not negative");
   }
+  return {CookedEnvironment::of(environment), background, tone_map, exposure};
+}
 
-  Workers workers;
-  std::unique_ptr<Renderer> renderer;
-  PassBuilder builder;
-  DrawList list;
-};
+EngineState::EngineState(const EngineOptions& options)
+    : workers(options.threads), renderer(std::make_unique<cpu::CpuRenderer>(workers)) {}
 
 Engine::Engine(const EngineOptions& options)
-    : state_(with_place("Engine", [&] { return std::make_unique<State>(options); })) {}
+    : state_(with_place("Engine", [&] { return std::make_unique<EngineState>(options); })) {}
 Engine::Engine(Engine&& other) noexcept = default;
 Engine& Engine::operator=(Engine&& other) noexcept = default;
 Engine::~Engine() = default;
 
 void Engine::render(Scene& scene, const Assets& assets, const RenderOptions& options,
                     Image& picture) {
-  check_color_options(options);
-  const Viewpoint viewpoint = prepare(scene, assets, options);
-  state_->draw(
-      scene, assets, viewpoint, options,
-      {.size = options.size, .samples = options.samples, .color = resized(picture, options.size)});
+  const auto work = [&] {
+    check_sample_count(options.samples);
+    const Look look =
+        checked_look(options.environment, options.background, options.tone_map, options.exposure);
+    PassRequest request = prepare(scene, assets, options);
+    request.look = look;
+    request.target = {.size = options.size,
+                      .samples = options.samples,
+                      .row_length = static_cast<std::size_t>(options.size.width),
+                      .color = resized(picture, options.size)};
+    state_->draw(scene, assets, request);
+  };
+  with_place("render", [&] { state_->workers.run(work); });
 }
 
 Image Engine::render(Scene& scene, const Assets& assets, const RenderOptions& options) {
@@ -90,17 +74,22 @@ Image Engine::render(Scene& scene, const Assets& assets, const RenderOptions& op
 }
 
 Surfaces Engine::render_surfaces(Scene& scene, const Assets& assets, const RenderOptions& options) {
-  const Viewpoint viewpoint = prepare(scene, assets, options);
   Surfaces surfaces;
-  state_->draw(scene, assets, viewpoint, options,
-               {.size = options.size,
-                .depth = resized(surfaces.depth, options.size),
-                .ids = resized(surfaces.ids, options.size),
-                .normals = resized(surfaces.normals, options.size)});
+  const auto work = [&] {
+    PassRequest request = prepare(scene, assets, options);
+    request.target = {.kind = Target::Kind::surfaces,
+                      .size = options.size,
+                      .row_length = static_cast<std::size_t>(options.size.width),
+                      .depth = resized(surfaces.depth, options.size),
+                      .ids = resized(surfaces.ids, options.size),
+                      .normals = resized(surfaces.normals, options.size)};
+    state_->draw(scene, assets, request);
+  };
+  with_place("render", [&] { state_->workers.run(work); });
   for (const PickTable::Entry& entry : state_->builder.pick_table().entries()) {
     if (entry.count > 0) {
       surfaces.id_ranges.push_back(
-          {entry.first_id, entry.count, entry.node, entry.block != nullptr});
+          {entry.first_id, entry.count, entry.node, entry.instances != nullptr});
     }
   }
   return surfaces;

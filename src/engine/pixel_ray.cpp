@@ -1,19 +1,13 @@
 #include "spinney/engine/pixel_ray.hpp"
 
-#include "assets/checks.hpp"
-#include "core/affine.hpp"
 #include "core/fail.hpp"
-#include "core/limits.hpp"
 #include "draw/view.hpp"
+#include "engine/viewpoint.hpp"
 
 namespace spinney {
 
 Ray ray_through(const Viewpoint& viewpoint, Size size, double x, double y) {
-  with_place("ray_through", [&] {
-    limits::checked_picture_size(size.width, size.height);
-    check_transform(viewpoint.pose);
-    check_camera(viewpoint.camera);
-  });
+  with_place("ray_through", [&] { check_viewpoint(viewpoint, size); });
   const View view = make_view(viewpoint, size, 1);
   const glm::dmat3 world_from_view = glm::transpose(view.view_from_world);
   const glm::dvec2 offset = (glm::dvec2(x, y) + 0.5 - view.principal) / view.focal;

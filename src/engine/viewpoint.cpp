@@ -1,3 +1,5 @@
+#include "engine/viewpoint.hpp"
+
 #include <algorithm>
 #include <array>
 
@@ -6,7 +8,7 @@
 #include "core/fail.hpp"
 #include "core/function_ref.hpp"
 #include "core/limits.hpp"
-#include "scene/reach.hpp"
+
 #include "spinney/engine/render.hpp"
 
 namespace spinney {
@@ -36,15 +38,14 @@ double middle_seen_from(double z, Sides wide, FunctionRef<Sides(double slope)> s
 /// Slides each of the frustum's four sides inward until it touches a vertex. Each opposite pair
 /// then meets in a line, and the eye stands as far back as the farther one.
 Viewpoint frame_scene(const Scene& scene, const Assets& assets, const Orbit& orbit, Size size,
-                      Layers layers) {
+                      const Measured& measured) {
   const Quat rotation =
       rotation_about({0, 1, 0}, orbit.azimuth) * rotation_about({1, 0, 0}, -orbit.elevation);
   Viewpoint viewpoint{{.rotation = rotation}, {.lens = Perspective{orbit.vertical_fov}}};
-  check_transform(viewpoint.pose);
-  check_camera(viewpoint.camera);
+  check_viewpoint(viewpoint, size);
   const glm::dmat3 axes(to_matrix(viewpoint.pose));
   const auto reach_toward = [&](const DVec3& direction) {
-    return reach(scene, assets, direction, layers, Collapsed::is_ignored);
+    return reach(scene, assets, direction, measured);
   };
   const double front = reach_toward(axes[2]);
   if (!std::isfinite(front)) return viewpoint;
@@ -60,20 +61,16 @@ Viewpoint frame_scene(const Scene& scene, const Assets& assets, const Orbit& orb
   };
   const std::array sides = {sides_at(0, slopes.x), sides_at(1, slopes.y)};
   for (const Sides& pair : sides) eye.z = std::max(eye.z, pair.half_gap / pair.slope);
-  if (eye.z <= front) eye.z = front + 1;  // There is only one point.
+  // If there is only one point, rounding is all the room that the sides have left.
+  const double rounding = 1e-12 * glm::length(DVec3(sides[0].middle, sides[1].middle, front));
+  if (eye.z <= front + rounding) eye.z = front + 1;
   eye.x = middle_seen_from(eye.z, sides[0], [&](double slope) { return sides_at(0, slope); });
   eye.y = middle_seen_from(eye.z, sides[1], [&](double slope) { return sides_at(1, slope); });
   viewpoint.pose.translation = axes * eye;
   return viewpoint;
 }
 
-Viewpoint unchecked_viewpoint(const Scene& scene, const Assets& assets,
-                              const RenderOptions& options) {
-  if (const auto* orbit = std::get_if<Orbit>(&options.camera)) {
-    return frame_scene(scene, assets, *orbit, options.size, options.layers);
-  }
-  if (const auto* given = std::get_if<Viewpoint>(&options.camera)) return *given;
-  const Entity entity = std::get<Entity>(options.camera);
+Viewpoint viewpoint_of_entity(const Scene& scene, Entity entity) {
   if (!scene.contains(entity)) fail("the camera's entity is not in this scene");
   const Camera* camera = scene.camera(entity);
   if (camera == nullptr) {
@@ -84,13 +81,29 @@ Viewpoint unchecked_viewpoint(const Scene& scene, const Assets& assets,
 
 }  // namespace
 
+void check_viewpoint(const Viewpoint& viewpoint, Size size) {
+  limits::checked_picture_size(size.width, size.height);
+  check_transform(viewpoint.pose);
+  check_camera(viewpoint.camera);
+}
+
+Viewpoint find_viewpoint(const Scene& scene, const Assets& assets, const CameraChoice& camera,
+                         Size size, Layers layers, std::span<const Entity> roots) {
+  Viewpoint viewpoint;
+  if (const auto* orbit = std::get_if<Orbit>(&camera)) {
+    viewpoint = frame_scene(scene, assets, *orbit, size, {Vertices::that_show, layers, roots});
+  } else if (const auto* entity = std::get_if<Entity>(&camera)) {
+    viewpoint = viewpoint_of_entity(scene, *entity);
+  } else {
+    viewpoint = std::get<Viewpoint>(camera);
+  }
+  check_viewpoint(viewpoint, size);
+  return viewpoint;
+}
+
 Viewpoint viewpoint_of(const Scene& scene, const Assets& assets, const RenderOptions& options) {
   return with_place("render", [&] {
-    limits::checked_picture_size(options.size.width, options.size.height);
-    const Viewpoint viewpoint = unchecked_viewpoint(scene, assets, options);
-    check_transform(viewpoint.pose);
-    check_camera(viewpoint.camera);
-    return viewpoint;
+    return find_viewpoint(scene, assets, options.camera, options.size, options.layers);
   });
 }
 

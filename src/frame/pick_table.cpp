@@ -19,13 +19,22 @@ void PickTable::build(const Scene& scene) {
   for (std::uint32_t mesh = 0; mesh < data.meshes.size(); ++mesh) {
     if (!data.has_mesh(mesh)) continue;
     const Entity node = data.meshes[mesh].node;
-    const Instances* instances = data.instances.find(mesh);
-    const InstanceBlock* block = instances != nullptr ? &InstanceBlock::of(*instances) : nullptr;
+    const void* instances = nullptr;
+    std::size_t count = 1;
+    if (const Instances* set = data.instances_of(mesh)) {
+      instances = &InstanceBlock::of(*set);
+      count = set->count();
+    } else if (const BatchedMesh* batch = data.batch_of(mesh)) {
+      instances = batch;
+      count = batch->count();
+    }
     std::uint32_t link = last_of_node_[node.index()];
-    while (link != 0 && entries_[link - 1].block != block) link = previous_of_entry_[link - 1];
+    while (link != 0 && entries_[link - 1].instances != instances) {
+      link = previous_of_entry_[link - 1];
+    }
     if (link == 0) {
-      const auto count = static_cast<std::uint32_t>(instances != nullptr ? instances->count() : 1);
-      entries_.push_back({node, block, static_cast<std::uint32_t>(next_id), count});
+      entries_.push_back({node, instances, static_cast<std::uint32_t>(next_id),
+                          static_cast<std::uint32_t>(count)});
       link = static_cast<std::uint32_t>(entries_.size());
       previous_of_entry_.push_back(std::exchange(last_of_node_[node.index()], link));
       next_id += count;

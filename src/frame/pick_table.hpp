@@ -7,15 +7,14 @@
 
 namespace spinney {
 
-struct InstanceBlock;
-
 /// Numbers what is drawn, from 1, in the order of the scene's meshes, so the numbers are the same
 /// in every view. The meshes of one node are one object, and so are parts that share one instance.
 class PickTable {
  public:
   struct Entry {
     Entity node;
-    const InstanceBlock* block = nullptr;  ///< With a block, there is an id for each instance.
+    /// What tells one set of instances from another. With one, there is an id for each instance.
+    const void* instances = nullptr;
     std::uint32_t first_id = 0;
     std::uint32_t count = 0;
   };

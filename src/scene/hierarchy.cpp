@@ -11,14 +11,14 @@ std::uint32_t Hierarchy::add(const Transform& transform, std::uint32_t parent) {
     const std::size_t size = links_.size() + 1;
     transforms_.resize(size);
     world_matrices_.resize(size);
-    for (std::vector<bool>* flags : {&is_visible_, &is_shown_, &has_moved_}) flags->resize(size);
+    flags_.resize(size);
     links_.resize(size);
     free_.push_back(static_cast<std::uint32_t>(size - 1));
   }
   const std::uint32_t node = free_.back();
   free_.pop_back();
   transforms_[node] = transform;
-  is_visible_[node] = true;
+  flags_[node] = {};
   attach(node, parent);
   update_node(node);  // If an ancestor has moved, its update will reach this node again.
   return node;
@@ -27,17 +27,17 @@ std::uint32_t Hierarchy::add(const Transform& transform, std::uint32_t parent) {
 void Hierarchy::remove(std::uint32_t node) {
   free_.push_back(node);
   detach(node);
-  has_moved_[node] = false;
+  flags_[node].has_moved = false;
 }
 
 void Hierarchy::set_visible(std::uint32_t node, bool visible) {
-  if (is_visible_[node] != visible) mark_moved(node);
-  is_visible_[node] = visible;
+  if (flags_[node].is_visible != visible) mark_moved(node);
+  flags_[node].is_visible = visible;
 }
 
 bool Hierarchy::is_shown(std::uint32_t node) const {
-  if (moved_.empty()) return is_shown_[node];
-  while (node != no_node && is_visible_[node]) node = parent(node);
+  if (moved_.empty()) return flags_[node].is_shown;
+  while (node != no_node && flags_[node].is_visible) node = parent(node);
   return node == no_node;
 }
 
@@ -53,8 +53,8 @@ void Hierarchy::set_parent(std::uint32_t node, std::uint32_t parent) {
 }
 
 void Hierarchy::mark_moved(std::uint32_t node) {
-  if (!has_moved_[node]) moved_.push_back(node);
-  has_moved_[node] = true;
+  if (!flags_[node].has_moved) moved_.push_back(node);
+  flags_[node].has_moved = true;
 }
 
 void Hierarchy::attach(std::uint32_t node, std::uint32_t parent) {
@@ -95,13 +95,14 @@ bool Hierarchy::is_within(std::uint32_t node, std::uint32_t ancestor) const {
 std::uint32_t Hierarchy::highest_moved(std::uint32_t node) const {
   std::uint32_t highest = no_node;
   for (; node != no_node; node = parent(node)) {
-    if (has_moved_[node]) highest = node;
+    if (flags_[node].has_moved) highest = node;
   }
   return highest;
 }
 
-DAffine Hierarchy::parent_matrix(std::uint32_t node) const {
-  return parent(node) == no_node ? DAffine(1) : world_matrices_[parent(node)];
+DAffine Hierarchy::under_parent(std::uint32_t node) const {
+  const DAffine local = matrix_of(transforms_[node]);
+  return parent(node) == no_node ? local : compose(world_matrices_[parent(node)], local);
 }
 
 DAffine Hierarchy::world_matrix(std::uint32_t node) const {
@@ -109,37 +110,50 @@ DAffine Hierarchy::world_matrix(std::uint32_t node) const {
   if (highest == no_node) return world_matrices_[node];
 
   // From the top down, as `update` multiplies, so that both round alike.
-  std::vector<std::uint32_t> path = {node};
-  while (path.back() != highest) path.push_back(parent(path.back()));
-  DAffine matrix = parent_matrix(highest);
+  std::vector<std::uint32_t> path;
+  for (; node != highest; node = parent(node)) path.push_back(node);
+  DAffine matrix = under_parent(highest);
   for (; !path.empty(); path.pop_back()) {
-    matrix = compose(matrix, to_matrix(transforms_[path.back()]));
+    matrix = compose(matrix, matrix_of(transforms_[path.back()]));
   }
   return matrix;
 }
 
-void Hierarchy::update_node(std::uint32_t node) {
-  world_matrices_[node] = compose(parent_matrix(node), to_matrix(transforms_[node]));
-  is_shown_[node] = is_visible_[node] && (parent(node) == no_node || is_shown_[parent(node)]);
-  has_moved_[node] = false;
+[[gnu::flatten]] void Hierarchy::update_node(std::uint32_t node) {
+  world_matrices_[node] = under_parent(node);
+  flags_[node].is_shown =
+      flags_[node].is_visible && (parent(node) == no_node || flags_[parent(node)].is_shown);
 }
 
 void Hierarchy::update_subtree(std::uint32_t root) {
-  for (std::uint32_t node = root;;) {
+  walk(root, [&](std::uint32_t node) {
     update_node(node);
-    if (links_[node].last_child != no_node) {
-      node = links_[node].last_child;
-      continue;
+    flags_[node].has_moved = false;
+    return true;
+  });
+}
+
+// Parents mostly come before their children, so one pass in the order of memory does nearly all.
+// The few that come after theirs are left on the list.
+void Hierarchy::sweep() {
+  moved_.clear();
+  for (std::uint32_t node = 0; node < links_.size(); ++node) {
+    if (const std::uint32_t above = parent(node); above < node) {
+      flags_[node].has_moved |= flags_[above].has_moved;
+    } else if (above != no_node) {
+      moved_.push_back(node);
     }
-    while (node != root && links_[node].previous_sibling == no_node) node = parent(node);
-    if (node == root) return;
-    node = links_[node].previous_sibling;
+    if (flags_[node].has_moved) update_node(node);
   }
+  for (Flags& flags : flags_) flags.has_moved = false;
+  for (const std::uint32_t node : moved_) flags_[node].has_moved = true;
 }
 
 void Hierarchy::update() {
+  // Passing over a node costs about a twentieth of reaching one through its links.
+  if (moved_.size() > links_.size() / 16) sweep();
   for (const std::uint32_t node : moved_) {
-    if (has_moved_[node]) update_subtree(highest_moved(node));
+    if (flags_[node].has_moved) update_subtree(highest_moved(node));
   }
   moved_.clear();
 }

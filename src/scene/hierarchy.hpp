@@ -25,12 +25,30 @@ class Hierarchy {
   [[nodiscard]] const Transform& transform(std::uint32_t node) const { return transforms_[node]; }
   [[nodiscard]] std::uint32_t parent(std::uint32_t node) const { return links_[node].parent; }
   [[nodiscard]] std::vector<std::uint32_t> children(std::uint32_t node) const;
+  [[nodiscard]] bool has_children(std::uint32_t node) const {
+    return links_[node].last_child != no_node;
+  }
   [[nodiscard]] bool is_within(std::uint32_t node, std::uint32_t ancestor) const;
   [[nodiscard]] DAffine world_matrix(std::uint32_t node) const;
 
-  [[nodiscard]] bool is_visible(std::uint32_t node) const { return is_visible_[node]; }
+  [[nodiscard]] bool is_visible(std::uint32_t node) const { return flags_[node].is_visible; }
   [[nodiscard]] bool is_shown(std::uint32_t node) const;
   [[nodiscard]] std::size_t count() const { return links_.size() - free_.size(); }
+
+  /// Calls `enter` for `root` and what is under it, each before its children, which are skipped if
+  /// it returns false.
+  template <class Enter>
+  void walk(std::uint32_t root, const Enter& enter) const {
+    for (std::uint32_t node = root;;) {
+      if (enter(node) && has_children(node)) {
+        node = links_[node].last_child;
+        continue;
+      }
+      while (node != root && links_[node].previous_sibling == no_node) node = parent(node);
+      if (node == root) return;
+      node = links_[node].previous_sibling;
+    }
+  }
 
   /// Costs nothing for nodes that have not moved.
   void update();
@@ -43,20 +61,25 @@ class Hierarchy {
     std::uint32_t next_sibling = no_node;
   };
 
+  struct Flags {
+    bool is_visible = true;
+    bool is_shown = true;
+    bool has_moved = false;  ///< Or changed its visibility.
+  };
+
   void mark_moved(std::uint32_t node);
   void attach(std::uint32_t node, std::uint32_t parent);
   void detach(std::uint32_t node);
   [[nodiscard]] std::uint32_t highest_moved(std::uint32_t node) const;
-  [[nodiscard]] DAffine parent_matrix(std::uint32_t node) const;
+  [[nodiscard]] DAffine under_parent(std::uint32_t node) const;
   void update_node(std::uint32_t node);
   void update_subtree(std::uint32_t root);
+  void sweep();
 
   std::vector<Transform> transforms_;
   std::vector<Links> links_;
   std::vector<DAffine> world_matrices_;
-  std::vector<bool> is_visible_;
-  std::vector<bool> is_shown_;
-  std::vector<bool> has_moved_;  ///< Or changed its visibility.
+  std::vector<Flags> flags_;
   std::vector<std::uint32_t> moved_;
   std::vector<std::uint32_t> free_;
 };

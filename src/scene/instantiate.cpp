@@ -20,7 +20,7 @@ class Instantiation {
       const Entity entity = scene_.create(node.name, node.transform,
                                           node.parent ? entities[*node.parent] : instance.root);
       entities.push_back(entity);
-      if (node.mesh) add_meshes(entity, model_.meshes[*node.mesh], node.instances);
+      if (node.mesh) add_meshes(entity, model_.meshes[*node.mesh], node.instances, options.shadows);
       if (node.camera) {
         const NamedCamera& camera = model_.cameras[*node.camera];
         const Entity holder = add_holder(entity, camera.name, " camera");
@@ -28,7 +28,8 @@ class Instantiation {
         if (!instance.cameras[*node.camera]) instance.cameras[*node.camera] = holder;
       }
       if (node.light && options.lights) {
-        const ModelData::NamedLight& light = model_.lights[*node.light];
+        ModelData::NamedLight light = model_.lights[*node.light];
+        light.light.cast_shadow = options.shadows;
         scene_.set_light(add_holder(entity, light.name, " light"), light.light);
       }
     }
@@ -63,14 +64,11 @@ class Instantiation {
   }
 
   void add_meshes(Entity entity, const std::vector<ModelData::Part>& parts,
-                  const std::optional<Instances>& instances) {
+                  const std::optional<Instances>& instances, bool shadows) {
     for (const ModelData::Part& part : parts) {
       const Mesh mesh{geometries_[part.geometry], material_for(part), entity};
-      if (instances) {
-        scene_.add_mesh(mesh, *instances);
-      } else {
-        scene_.add_mesh(mesh);
-      }
+      const MeshId id = instances ? scene_.add_mesh(mesh, *instances) : scene_.add_mesh(mesh);
+      scene_.set_mesh_renderer(id, {.cast_shadow = shadows, .receive_shadow = shadows});
     }
   }
 

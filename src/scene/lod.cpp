@@ -74,6 +74,11 @@ std::optional<std::size_t> Lod::level_from(Length distance, std::size_t shown) c
   return chosen;
 }
 
+bool SceneData::is_level(std::uint32_t node) const {
+  const Lod* lod = lods.find(hierarchy.parent(node));
+  return lod != nullptr && has_level(*lod, entity_at(node));
+}
+
 void SceneData::release_level(Entity entity) {
   Lod* lod = lods.find(hierarchy.parent(entity.index()));
   if (lod != nullptr && lod->remove_level(entity)) show_only_current(hierarchy, *lod);
@@ -91,11 +96,19 @@ void Scene::set_lod(Entity entity, Lod lod) {
       fail("Scene::set_lod: entity {} is the LOD's own node or an ancestor of it", index);
     }
     const std::uint32_t parent = data_->hierarchy.parent(index);
-    if (const Lod* other = data_->lods.find(parent);
-        parent != node && other != nullptr && has_level(*other, level.node)) {
+    if (parent != node && data_->is_level(index)) {
       fail("Scene::set_lod: entity {} is a level of entity {} already", index, parent);
     }
   }
+
+  const auto later = [=](Scene& scene) {
+    Lod left = lod;
+    for (const LodLevel& level : lod.levels()) {
+      if (!scene.contains(level.node)) left.remove_level(level.node);
+    }
+    if (scene.contains(entity)) scene.set_lod(entity, left);
+  };
+  if (data_->queue.holds_back(later)) return;
 
   if (const Lod* old = data_->lods.find(node)) {
     for (const LodLevel& level : old->levels()) {
@@ -105,6 +118,7 @@ void Scene::set_lod(Entity entity, Lod lod) {
   for (const LodLevel& level : lod.levels()) {
     if (data_->hierarchy.parent(level.node.index()) != node) {
       data_->hierarchy.set_parent(level.node.index(), node);
+      data_->mesh_tree.note_moved(level.node.index());
     }
   }
   lod.current_ = 0;

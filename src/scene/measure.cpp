@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "assets/cooked_geometry.hpp"
-#include "assets/instance_block.hpp"
 #include "core/affine.hpp"
+#include "scene/mesh_parts.hpp"
 #include "scene/reach.hpp"
-#include "scene/scene_data.hpp"
 
 namespace spinney {
 namespace {
@@ -26,30 +24,55 @@ struct Height {
     return {slope * glm::dmat3(matrix), glm::dot(slope, matrix[3]) + offset};
   }
 
-  [[nodiscard]] double most_within(const Vec3& center, const Vec3& half_size) const {
-    return at(center) + glm::dot(glm::abs(slope), DVec3(half_size));
+  [[nodiscard]] double most_within(const Vec3& center, const DVec3& half_size) const {
+    return at(center) + glm::dot(glm::abs(slope), half_size);
   }
 };
 
-/// Looks through one part of a mesh for a vertex higher than `best`.
-struct Search {
-  const CookedGeometry& geometry;
-  MeshletRange meshlets;
-  Collapsed collapsed;
-  double& best;
+/// Looks for the highest vertex.
+class Search {
+ public:
+  explicit Search(Vertices vertices) : vertices_(vertices) {}
 
-  [[nodiscard]] bool skips(const glm::dmat3& linear) const {
-    if (collapsed == Collapsed::counts) return false;
-    return geometry.topology == Topology::triangles && is_collapsed(linear);
+  [[nodiscard]] double best() const { return best_; }
+
+  void visit(const MeshPart& part, const DAffine& world_from_node, const DVec3& direction) {
+    if (skips(part, glm::dmat3(world_from_node))) return;
+    const Height height = Height{direction}.before(world_from_node);
+    if (part.block == nullptr) {
+      if (could_improve(height, part.bounds)) visit(part, part.pose, height);
+      return;
+    }
+    const auto enters = [&](const TreeBox& group) { return could_improve(height, part, group); };
+    part.block->tree.search(enters, [&](std::uint32_t instance) {
+      const DAffine matrix(part.block->matrices[instance]);
+      const Height own = height.before(matrix);
+      if (could_improve(own, part.bounds) && !skips(part, glm::dmat3(matrix))) {
+        visit(part, part.pose_of(instance), own);
+      }
+    });
+  }
+
+ private:
+  [[nodiscard]] bool skips(const MeshPart& part, const glm::dmat3& linear) const {
+    return vertices_ == Vertices::that_show && part.geometry->topology == Topology::triangles &&
+           is_collapsed(linear);
   }
 
   [[nodiscard]] bool could_improve(const Height& height, const LocalBounds& bounds) const {
-    return height.most_within(bounds.center, bounds.half_size) > best;
+    return height.most_within(bounds.center, bounds.half_size) > best_;
   }
 
-  void visit(const Height& height) const {
-    if (!could_improve(height, geometry.bounds)) return;
-    for (const Meshlet& meshlet : geometry.meshlets.subspan(meshlets.first, meshlets.count)) {
+  [[nodiscard]] bool could_improve(const Height& height, const MeshPart& part,
+                                   const TreeBox& group) const {
+    const double margin = glm::length(height.slope) * group.stretch * part.bounds.reach();
+    return height.most_within(group.center, group.half_size) + margin > best_;
+  }
+
+  void visit(const MeshPart& part, const Pose& pose, const Height& height) {
+    const CookedGeometry& geometry = last_pose_.of(*part.geometry, pose);
+    for (const Meshlet& meshlet :
+         geometry.meshlets.subspan(part.meshlets.first, part.meshlets.count)) {
       if (!could_improve(height, meshlet.bounds)) continue;
       for (const std::size_t primitive :
            geometry.source_triangles.subspan(meshlet.first_triangle, meshlet.triangle_count)) {
@@ -57,91 +80,66 @@ struct Search {
         const Vec3& b = geometry.positions[geometry.vertex_at(primitive, 1)];
         const Vec3& c = geometry.positions[geometry.vertex_at(primitive, 2)];
         const double highest = std::max({height.at(a), height.at(b), height.at(c)});
-        if (highest > best && !skips({DVec3(b - a), DVec3(c - a), DVec3(0)})) best = highest;
+        if (highest > best_ && !skips(part, {DVec3(b - a), DVec3(c - a), DVec3(0)})) {
+          best_ = highest;
+        }
       }
     }
   }
 
-  void visit(const Height& height, const InstanceBlock& block, std::uint32_t level,
-             std::uint32_t index) const {
-    const InstanceGroup& group = block.levels[level][index];
-    const double margin = glm::length(height.slope) * group.stretch * geometry.bounds.reach();
-    if (height.most_within(group.center, group.half_size) + margin <= best) return;
-    for (std::uint32_t i = 0; i < block.child_count(level, index); ++i) {
-      const std::uint32_t child = index * InstanceBlock::fan_out + i;
-      if (level > 0) {
-        visit(height, block, level - 1, child);
-      } else if (const DAffine matrix(block.matrices[block.order[child]]);
-                 !skips(glm::dmat3(matrix))) {
-        visit(height.before(matrix));
-      }
-    }
-  }
+  Vertices vertices_;
+  double best_ = -std::numeric_limits<double>::infinity();
+  LastPose last_pose_;
 };
-
-/// Calls `visit` for each part of each mesh that is drawn.
-void for_each_drawn_part(
-    const SceneData& data, const Assets& assets, Layers layers,
-    FunctionRef<void(std::uint32_t mesh, const CookedGeometry&, MeshletRange)> visit) {
-  for (std::uint32_t mesh = 0; mesh < data.meshes.size(); ++mesh) {
-    if (!data.draws_mesh(mesh, layers)) continue;
-    const CookedGeometry& geometry = CookedGeometry::of(data.geometry_of(mesh, assets));
-    data.for_each_part(mesh, geometry,
-                       [&](MaterialId, MeshletRange meshlets) { visit(mesh, geometry, meshlets); });
-  }
-}
 
 }  // namespace
 
-double reach(const Scene& scene, const Assets& assets, const DVec3& direction, Layers layers,
-             Collapsed collapsed, Entity root) {
+double reach(const Scene& scene, const Assets& assets, const DVec3& direction,
+             const Measured& measured) {
   const SceneData& data = SceneData::of(scene);
-  double best = -std::numeric_limits<double>::infinity();
-  for_each_drawn_part(
-      data, assets, layers,
-      [&](std::uint32_t mesh, const CookedGeometry& geometry, MeshletRange meshlets) {
-        if (root && !data.hierarchy.is_within(data.meshes[mesh].node.index(), root.index())) return;
-        const Search search{geometry, meshlets, collapsed, best};
-        const DAffine world_from_node = data.hierarchy.world_matrix(data.meshes[mesh].node.index());
-        if (search.skips(glm::dmat3(world_from_node))) return;
-        const Height height = Height{direction}.before(world_from_node);
-        const Instances* instances = data.instances.find(mesh);
-        if (instances == nullptr) {
-          search.visit(height);
-        } else if (instances->count() > 0) {
-          const InstanceBlock& block = InstanceBlock::of(*instances);
-          search.visit(height, block, block.root_level(), 0);
-        }
-      });
-  return best;
+  const bool counts_all = measured.vertices == Vertices::all;
+  Search search(measured.vertices);
+  data.for_each_drawn_mesh(measured.layers, measured.roots, [&](std::uint32_t mesh) {
+    const auto visit = [&](const MeshPart& part) {
+      if (counts_all ||
+          data.material_of(mesh, part.material, assets).shading != Shading::shadow_catcher) {
+        search.visit(part, data.hierarchy.world_matrix(data.meshes[mesh].node.index()), direction);
+      }
+    };
+    for_each_part(data, assets, mesh, visit,
+                  counts_all ? HiddenInstances::count : HiddenInstances::are_skipped);
+  });
+  return search.best();
+}
+
+Box box_around(const Scene& scene, const Assets& assets, const Measured& measured) {
+  Box box;
+  for (int axis = 0; axis < 3; ++axis) {
+    box.max[axis] = reach(scene, assets, glm::dmat3(1)[axis], measured);
+    box.min[axis] = 0 - reach(scene, assets, glm::dmat3(-1)[axis], measured);  // Never minus zero.
+  }
+  return box;
 }
 
 Box bounds(const Scene& scene, const Assets& assets, Entity root) {
   if (root) SceneData::of(scene).index_of(root, "bounds");
-  const auto reach_toward = [&](const DVec3& direction) {
-    return reach(scene, assets, direction, all_layers, Collapsed::counts, root);
-  };
-  Box box;
-  for (int axis = 0; axis < 3; ++axis) {
-    box.max[axis] = reach_toward(glm::dmat3(1)[axis]);
-    box.min[axis] = 0 - reach_toward(glm::dmat3(-1)[axis]);  // Never minus zero.
-  }
-  return box;
+  return box_around(scene, assets, {.roots = {&root, root ? 1u : 0u}});
 }
 
 std::uint64_t triangle_count(const Scene& scene, const Assets& assets) {
   const SceneData& data = SceneData::of(scene);
   std::uint64_t count = 0;
-  for_each_drawn_part(
-      data, assets, all_layers,
-      [&](std::uint32_t mesh, const CookedGeometry& geometry, MeshletRange meshlets) {
-        if (geometry.topology != Topology::triangles) return;
-        const Instances* instances = data.instances.find(mesh);
-        const Meshlet& last = geometry.meshlets[meshlets.first + meshlets.count - 1];
-        const std::uint64_t triangles = last.first_triangle + last.triangle_count -
-                                        geometry.meshlets[meshlets.first].first_triangle;
-        count += triangles * (instances != nullptr ? instances->count() : 1);
-      });
+  data.for_each_drawn_mesh(all_layers, {}, [&](std::uint32_t mesh) {
+    for_each_part(data, assets, mesh, [&](const MeshPart& part) {
+      if (part.geometry->topology != Topology::triangles) return;
+      const std::span meshlets =
+          part.geometry->meshlets.subspan(part.meshlets.first, part.meshlets.count);
+      const std::uint64_t triangles = meshlets.back().first_triangle +
+                                      meshlets.back().triangle_count -
+                                      meshlets.front().first_triangle;
+      count += triangles * (part.block != nullptr ? part.block->tree.order().size() : 1);
+    });
+  });
   return count;
 }
 

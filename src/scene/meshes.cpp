@@ -1,6 +1,7 @@
 // The part of `Scene` that keeps meshes.
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "core/fail.hpp"
@@ -20,10 +21,52 @@ void unlink_from_node(SceneData& data, std::uint32_t mesh) {
   *link = data.previous_on_node[mesh];
 }
 
+template <class Held>
+Held* held_or_null(const Pool<std::unique_ptr<Held>>& pool, std::uint32_t mesh) {
+  const std::unique_ptr<Held>* held = pool.find(mesh);
+  return held != nullptr ? held->get() : nullptr;
+}
+
+/// The mesh's index. Throws for a batch.
+std::uint32_t unbatched(const SceneData& data, MeshId id, std::string_view function) {
+  const std::uint32_t mesh = data.index_of(id, function);
+  if (data.batch_of(mesh) != nullptr) fail("{}: {} is a batch", function, data.describe_mesh(mesh));
+  return mesh;
+}
+
 }  // namespace
 
-const Geometry& SceneData::geometry_of(std::uint32_t mesh, const Assets& assets) const {
-  const GeometryId id = meshes[mesh].geometry;
+Instances* SceneData::instances_of(std::uint32_t mesh) const {
+  return held_or_null(instances, mesh);
+}
+
+BatchedMesh* SceneData::batch_of(std::uint32_t mesh) const { return held_or_null(batches, mesh); }
+
+void SceneData::for_each_drawn_mesh(Layers layers, std::span<const Entity> roots,
+                                    FunctionRef<void(std::uint32_t)> visit) const {
+  if (roots.empty()) {
+    for (std::uint32_t mesh = 0; mesh < meshes.size(); ++mesh) {
+      if (draws_mesh(mesh, layers)) visit(mesh);
+    }
+    return;
+  }
+  // Subtrees may overlap, and the order must be the same as without roots.
+  std::vector<std::uint32_t> found;
+  for (const Entity root : roots) {
+    hierarchy.walk(root.index(), [&](std::uint32_t node) {
+      for_each_mesh_on(node, [&](std::uint32_t mesh) { found.push_back(mesh); });
+      return true;
+    });
+  }
+  std::ranges::sort(found);
+  found.erase(std::ranges::unique(found).begin(), found.end());
+  for (const std::uint32_t mesh : found) {
+    if (draws_mesh(mesh, layers)) visit(mesh);
+  }
+}
+
+const Geometry& SceneData::geometry_of(std::uint32_t mesh, GeometryId id,
+                                       const Assets& assets) const {
   if (!assets.geometries.contains(id)) {
     fail("{}: its geometry is not in these assets", describe_mesh(mesh));
   }
@@ -45,23 +88,6 @@ std::string SceneData::describe_mesh(std::uint32_t mesh) const {
                          : fmt::format("mesh {} on node {}", mesh, node);
 }
 
-void SceneData::for_each_part(std::uint32_t mesh, const CookedGeometry& geometry,
-                              FunctionRef<void(MaterialId, MeshletRange)> visit) const {
-  const auto visit_unless_empty = [&](MaterialId material, MeshletRange meshlets) {
-    if (meshlets.count > 0) visit(material, meshlets);
-  };
-  const std::vector<MaterialId>* list = material_lists.find(mesh);
-  if (list == nullptr) {
-    visit_unless_empty(meshes[mesh].material, geometry.all_meshlets());
-    return;
-  }
-  for (const GeometryGroup& group : geometry.groups) {
-    if (group.material < list->size()) {
-      visit_unless_empty((*list)[group.material], geometry.meshlets_of(group));
-    }
-  }
-}
-
 MeshId Scene::add_mesh(const Mesh& mesh) {
   data_->index_of(mesh.node, "Scene::add_mesh");
   auto index = static_cast<std::uint32_t>(data_->meshes.size());
@@ -69,28 +95,45 @@ MeshId Scene::add_mesh(const Mesh& mesh) {
     data_->meshes.push_back(mesh);
     data_->mesh_generations.emplace_back();
     data_->previous_on_node.emplace_back();
+    data_->mesh_renderers.emplace_back();
   } else {
     index = data_->free_meshes.back();
     data_->free_meshes.pop_back();
     data_->meshes[index] = mesh;
+    data_->mesh_renderers[index] = {};
   }
   data_->mesh_generations[index] = detail::Ids::new_generation();
   link_to_node(*data_, index);
+  data_->mesh_tree.note_changed(index);
   return data_->mesh_at(index);
 }
 
 MeshId Scene::add_mesh(const Mesh& mesh, Instances instances) {
   const MeshId id = add_mesh(mesh);
-  data_->instances.set(id.index(), std::move(instances));
+  data_->instances.set(id.index(), std::make_unique<Instances>(std::move(instances)));
+  return id;
+}
+
+MeshId Scene::add_batch(MaterialId material, Entity node, BatchedMesh batch) {
+  data_->index_of(node, "Scene::add_batch");
+  const MeshId id = add_mesh({.material = material, .node = node});
+  data_->batches.set(id.index(), std::make_unique<BatchedMesh>(std::move(batch)));
   return id;
 }
 
 void Scene::remove_mesh(MeshId id) {
   const std::uint32_t mesh = data_->index_of(id, "Scene::remove_mesh");
+  const auto later = [id](Scene& scene) {
+    if (detail::Ids::is_alive(id, scene.data_->mesh_generations)) scene.remove_mesh(id);
+  };
+  if (data_->queue.holds_back(later)) return;
   data_->free_meshes.push_back(mesh);
   unlink_from_node(*data_, mesh);
   data_->instances.erase(mesh);
+  data_->batches.erase(mesh);
+  data_->morph_weights.erase(mesh);
   data_->material_lists.erase(mesh);
+  data_->mesh_tree.note_changed(mesh);
   data_->mesh_generations[mesh] = 0;
 }
 
@@ -105,10 +148,52 @@ void Scene::set_mesh(MeshId id, const Mesh& mesh) {
   if (moves) unlink_from_node(*data_, index);
   data_->meshes[index] = mesh;
   if (moves) link_to_node(*data_, index);
+  data_->mesh_tree.note_changed(index);
+}
+
+const MeshRenderer& Scene::mesh_renderer(MeshId id) const {
+  return data_->mesh_renderers[data_->index_of(id, "Scene::mesh_renderer")];
+}
+
+void Scene::set_mesh_renderer(MeshId id, const MeshRenderer& renderer) {
+  data_->mesh_renderers[data_->index_of(id, "Scene::set_mesh_renderer")] = renderer;
 }
 
 const Instances* Scene::instances(MeshId id) const {
-  return data_->instances.find(data_->index_of(id, "Scene::instances"));
+  return data_->instances_of(data_->index_of(id, "Scene::instances"));
+}
+
+Instances* Scene::instances(MeshId id) {
+  return data_->instances_of(data_->index_of(id, "Scene::instances"));
+}
+
+const BatchedMesh* Scene::batch(MeshId id) const {
+  return data_->batch_of(data_->index_of(id, "Scene::batch"));
+}
+
+BatchedMesh* Scene::batch(MeshId id) {
+  return data_->batch_of(data_->index_of(id, "Scene::batch"));
+}
+
+std::span<const float> Scene::morph_weights(MeshId id) const {
+  const auto* weights = data_->morph_weights.find(data_->index_of(id, "Scene::morph_weights"));
+  return weights != nullptr ? std::span(*weights) : std::span<const float>();
+}
+
+void Scene::set_morph_weights(MeshId id, std::span<const float> weights) {
+  const std::uint32_t mesh = unbatched(*data_, id, "Scene::set_morph_weights");
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    if (!std::isfinite(weights[i])) fail("Scene::set_morph_weights: weight {} is not finite", i);
+  }
+  std::vector<float>* kept = data_->morph_weights.find(mesh);
+  if (weights.empty()) {
+    data_->morph_weights.erase(mesh);
+  } else if (kept != nullptr && kept->size() == weights.size()) {
+    std::ranges::copy(weights, kept->begin());
+  } else {
+    data_->morph_weights.set(mesh, {weights.begin(), weights.end()});
+  }
+  data_->mesh_tree.note_changed(mesh);
 }
 
 std::vector<MeshId> Scene::meshes() const {
@@ -121,16 +206,14 @@ std::vector<MeshId> Scene::meshes() const {
 
 std::vector<MeshId> Scene::meshes(Entity node) const {
   std::vector<MeshId> ids;
-  std::uint32_t mesh = data_->nodes[data_->index_of(node, "Scene::meshes")].last_mesh;
-  for (; mesh != SceneData::no_mesh; mesh = data_->previous_on_node[mesh]) {
-    ids.push_back(data_->mesh_at(mesh));
-  }
+  data_->for_each_mesh_on(data_->index_of(node, "Scene::meshes"),
+                          [&](std::uint32_t mesh) { ids.push_back(data_->mesh_at(mesh)); });
   std::ranges::reverse(ids);
   return ids;
 }
 
 void Scene::set_materials(MeshId id, std::vector<MaterialId> materials) {
-  const std::uint32_t mesh = data_->index_of(id, "Scene::set_materials");
+  const std::uint32_t mesh = unbatched(*data_, id, "Scene::set_materials");
   if (materials.empty()) {
     data_->material_lists.erase(mesh);
   } else {

@@ -5,12 +5,10 @@
 #include <tuple>
 
 #include "assets/geometry_repair.hpp"
-#include "assets/instance_block.hpp"
-#include "assets/meshlet_tree.hpp"
 #include "core/affine.hpp"
 #include "core/fail.hpp"
+#include "scene/mesh_parts.hpp"
 #include "scene/ray_primitives.hpp"
-#include "scene/scene_data.hpp"
 
 namespace spinney {
 namespace {
@@ -21,7 +19,8 @@ struct Query {
   double near;
   double far;
   double threshold;
-  std::vector<RayHit> hits;
+  std::vector<RayHit> hits{};
+  LastPose last_pose{};
 };
 
 /// The ray in some local space, for testing boxes there. Its parameter is still the world distance.
@@ -34,6 +33,7 @@ class LocalRay {
     origin_ = inverse * -matrix[3];
     direction_ = inverse * query.ray.direction;
     margin_ = threshold > 0 ? threshold * largest_stretch(inverse) : 0;
+    inverse_direction_ = 1.0 / direction_;
     is_usable_ = is_finite(origin_) && is_finite(direction_);
   }
 
@@ -46,20 +46,34 @@ class LocalRay {
       const double offset = center[axis] - origin_[axis];
       // Bounds were rounded to floats.
       const double half = half_size[axis] * (1 + 1e-6) + 1e-9 * std::abs(offset) + margin_;
-      if (direction_[axis] == 0) {
+      const double inverse = inverse_direction_[axis];
+      if (std::isinf(inverse)) {
         if (std::abs(offset) > half) return false;
         continue;
       }
-      const double inverse = 1 / direction_[axis];
+
       enter = std::max(enter, offset * inverse - half * std::abs(inverse));
       leave = std::min(leave, offset * inverse + half * std::abs(inverse));
     }
     return enter <= leave;
   }
 
+  [[nodiscard]] bool may_hit(const LocalBounds& bounds) const {
+    return may_hit(bounds.center, bounds.half_size);
+  }
+
+  /// A quicker test than a box's, and for one instance mostly a tighter one.
+  [[nodiscard]] bool may_hit_sphere(const DVec3& center, double radius) const {
+    const DVec3 offset = center - origin_;
+    const DVec3 across = glm::cross(offset, direction_);
+    const double room = radius * (1 + 1e-6) + 1e-9 * glm::length(offset) + margin_;
+    return !(glm::dot(across, across) > room * room * glm::dot(direction_, direction_));
+  }
+
  private:
   DVec3 origin_{0};
   DVec3 direction_{0};
+  DVec3 inverse_direction_{0};
   double near_;
   double far_;
   double margin_ = 0;
@@ -69,59 +83,52 @@ class LocalRay {
 /// Looks for hits on one part of one mesh. Matrices are relative to the ray's origin.
 struct PartSearch {
   Query& query;
-  const CookedGeometry& geometry;
-  MeshletRange meshlets;
+  const MeshPart& part;
   Side side;
   RayHit blank;
 
   [[nodiscard]] double threshold() const {
-    return geometry.topology == Topology::triangles ? 0 : query.threshold;
+    return part.geometry->topology == Topology::triangles ? 0 : query.threshold;
   }
 
-  void visit_block(const DAffine& matrix, const LocalRay& ray, const InstanceBlock& block,
-                   std::uint32_t level, std::uint32_t index) {
-    const InstanceGroup& group = block.levels[level][index];
-    if (!ray.may_hit(group.center,
-                     DVec3(group.half_size) + double{group.stretch} * geometry.bounds.reach())) {
-      return;
-    }
-    for (std::uint32_t i = 0; i < block.child_count(level, index); ++i) {
-      const std::uint32_t child = index * InstanceBlock::fan_out + i;
-      if (level > 0) {
-        visit_block(matrix, ray, block, level - 1, child);
-      } else {
-        blank.instance = block.order[child];
-        visit_object(compose(matrix, DAffine(block.matrices[block.order[child]])));
-      }
-    }
-  }
-
-  void visit_object(const DAffine& matrix) const {
+  void visit_block(const DAffine& matrix) {
     const LocalRay ray(query, matrix, threshold());
-    if (!ray.may_hit(geometry.bounds.center, geometry.bounds.half_size)) return;
-    const MeshletTree& tree = MeshletTree::of(geometry);
-    visit_box(matrix, ray, tree, tree.levels.size() - 1, 0);
-  }
-
-  void visit_box(const DAffine& matrix, const LocalRay& ray, const MeshletTree& tree,
-                 std::size_t level, std::size_t index) const {
-    const Box& box = tree.levels[level][index];
-    if (!ray.may_hit(box.center(), box.size() / 2.0)) return;
-    if (level == 0) {
-      const std::uint32_t meshlet = tree.order[index];
-      if (meshlet >= meshlets.first && meshlet < meshlets.first + meshlets.count) {
-        visit_meshlet(matrix, geometry.meshlets[meshlet]);
+    const double reach = part.bounds.reach();
+    const auto enters = [&](const TreeBox& group) {
+      return ray.may_hit(group.center, group.half_size_with(reach));
+    };
+    part.block->tree.search(enters, [&](std::uint32_t instance) {
+      const DAffine own(part.block->matrices[instance]);
+      if (!ray.may_hit_sphere(transform_point(own, part.bounds.center),
+                              largest_stretch(glm::dmat3(own)) * part.bounds.radius)) {
+        return;
       }
-      return;
-    }
-    const std::size_t end =
-        std::min((index + 1) * MeshletTree::fan_out, tree.levels[level - 1].size());
-    for (std::size_t child = index * MeshletTree::fan_out; child < end; ++child) {
-      visit_box(matrix, ray, tree, level - 1, child);
+      blank.instance = instance;
+      visit_object(compose(matrix, own), part.pose_of(instance));
+    });
+  }
+
+  void visit_object(const DAffine& matrix, const Pose& pose) const {
+    const LocalRay ray(query, matrix, threshold());
+    if (!ray.may_hit(part.bounds)) return;
+    const CookedGeometry& geometry = query.last_pose.of(*part.geometry, pose);
+    const std::uint32_t end = part.meshlets.first + part.meshlets.count;
+    const auto visit = [&](std::uint32_t index) {
+      if (index >= part.meshlets.first && index < end &&
+          ray.may_hit(geometry.meshlets[index].bounds)) {
+        visit_meshlet(matrix, geometry, geometry.meshlets[index]);
+      }
+    };
+    if (pose.is_at_rest() && part.meshlets.count > BoundsTree::fan_out) {
+      geometry.meshlet_tree().search(
+          [&](const TreeBox& group) { return ray.may_hit(group.center, group.half_size); }, visit);
+    } else {
+      for (std::uint32_t index = part.meshlets.first; index < end; ++index) visit(index);
     }
   }
 
-  void visit_meshlet(const DAffine& matrix, const Meshlet& meshlet) const {
+  void visit_meshlet(const DAffine& matrix, const CookedGeometry& geometry,
+                     const Meshlet& meshlet) const {
     std::array<DVec3, Meshlet::most_vertices> vertices;
     for (std::size_t i = 0; i < meshlet.vertex_count; ++i) {
       vertices[i] = transform_point(
@@ -136,13 +143,14 @@ struct PartSearch {
               ? meet_triangle(query.ray.direction, corners)
               : meet_line(query.ray.direction, corners[0], corners[1], query.threshold);
       if (meeting && meeting->distance >= query.near && meeting->distance <= query.far) {
-        add_hit(glm::dmat3(matrix), corners, geometry.source_triangles[i], *meeting);
+        add_hit(glm::dmat3(matrix), geometry, corners, geometry.source_triangles[i], *meeting);
       }
     }
   }
 
-  void add_hit(const glm::dmat3& linear, const std::array<DVec3, 3>& corners,
-               std::uint32_t primitive, const Meeting& meeting) const {
+  void add_hit(const glm::dmat3& linear, const CookedGeometry& geometry,
+               const std::array<DVec3, 3>& corners, std::uint32_t primitive,
+               const Meeting& meeting) const {
     const auto interpolated = [&]<class Vector>(std::span<const Vector> array) {
       Vector sum(0);
       for (int i = 0; i < 3 && !array.empty(); ++i) {
@@ -171,23 +179,18 @@ struct PartSearch {
 };
 
 void cast_at_mesh(Query& query, const SceneData& data, const Assets& assets, std::uint32_t mesh) {
-  const CookedGeometry& geometry = CookedGeometry::of(data.geometry_of(mesh, assets));
   const Entity node = data.meshes[mesh].node;
   DAffine matrix = data.hierarchy.world_matrix(node.index());
   matrix[3] -= query.ray.origin;
-  data.for_each_part(mesh, geometry, [&](MaterialId material, MeshletRange meshlets) {
+  for_each_part(data, assets, mesh, [&](const MeshPart& part) {
     PartSearch search{query,
-                      geometry,
-                      meshlets,
-                      data.material_of(mesh, material, assets).side,
-                      {.entity = node, .mesh = data.mesh_at(mesh), .material = material}};
-    const Instances* instances = data.instances.find(mesh);
-    if (instances == nullptr) {
-      search.visit_object(matrix);
-    } else if (instances->count() > 0) {
-      const InstanceBlock& block = InstanceBlock::of(*instances);
-      search.visit_block(matrix, LocalRay(query, matrix, search.threshold()), block,
-                         block.root_level(), 0);
+                      part,
+                      data.material_of(mesh, part.material, assets).side,
+                      {.entity = node, .mesh = data.mesh_at(mesh), .material = part.material}};
+    if (part.block == nullptr) {
+      search.visit_object(matrix, part.pose);
+    } else {
+      search.visit_block(matrix);
     }
   });
 }
@@ -218,8 +221,7 @@ Query make_query(const Ray& ray, const RaycastOptions& options) {
   Query query{{ray.origin, direction_or_zero(ray.direction)},
               options.near.in_metres(),
               options.far ? options.far->in_metres() : std::numeric_limits<double>::infinity(),
-              options.threshold.in_metres(),
-              {}};
+              options.threshold.in_metres()};
   if (!is_finite(ray.origin) || query.ray.direction == DVec3(0)) {
     fail("raycast: the ray is not finite, or has no direction");
   }
@@ -243,14 +245,17 @@ std::vector<RayHit> raycast(const Scene& scene, const Assets& assets, const Ray&
     for (const std::uint32_t node :
          nodes_under(data, data.index_of(options.root, "raycast"), ray.origin)) {
       if ((data.nodes[node].layers & options.layers) == 0) continue;
-      for (const MeshId mesh : scene.meshes(data.entity_at(node))) {
-        cast_at_mesh(query, data, assets, mesh.index());
-      }
+      data.for_each_mesh_on(node,
+                            [&](std::uint32_t mesh) { cast_at_mesh(query, data, assets, mesh); });
     }
   } else {
-    for (std::uint32_t mesh = 0; mesh < data.meshes.size(); ++mesh) {
+    const LocalRay world_ray(query, to_matrix({-ray.origin}), 0);
+    const auto enters = [&](const TreeBox& box) {
+      return world_ray.may_hit(box.center, box.half_size_with(query.threshold));
+    };
+    data.mesh_tree.search(data, assets, enters, [&](std::uint32_t mesh) {
       if (data.draws_mesh(mesh, options.layers)) cast_at_mesh(query, data, assets, mesh);
-    }
+    });
   }
   std::ranges::sort(query.hits, {}, [](const RayHit& hit) {
     return std::tie(hit.distance, hit.mesh, hit.instance, hit.triangle, hit.material);

@@ -6,14 +6,26 @@
 
 namespace spinney {
 
-/// Scaling a node or a triangle to nothing is how files hide it: its vertices exist, but nothing
-/// shows.
-enum class Collapsed : std::uint8_t { counts, is_ignored };
+enum class Vertices : std::uint8_t {
+  all,
+  /// Without hidden instances, shadow catchers, and nodes or triangles that are scaled to nothing,
+  /// which is how files hide them.
+  that_show,
+};
 
-/// The greatest dot(direction, vertex) over the drawn vertices, in world space, or minus infinity
-/// if there are none. Bounds and framing are both made of these. It visits only the groups,
-/// instances and meshlets whose bounds could hold a better vertex.
+/// Which vertices of what is shown are measured.
+struct Measured {
+  Vertices vertices = Vertices::all;
+  Layers layers = all_layers;
+  std::span<const Entity> roots{};  ///< If there are any, only they and what is under them.
+};
+
+/// The greatest dot(direction, vertex), in world space, or minus infinity if there is no vertex.
+/// Bounds and framing are both made of these. It visits only the groups, instances and meshlets
+/// whose bounds could hold a better vertex.
 [[nodiscard]] double reach(const Scene& scene, const Assets& assets, const DVec3& direction,
-                           Layers layers, Collapsed collapsed, Entity root = {});
+                           const Measured& measured);
+
+[[nodiscard]] Box box_around(const Scene& scene, const Assets& assets, const Measured& measured);
 
 }  // namespace spinney

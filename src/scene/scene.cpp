@@ -1,5 +1,7 @@
 #include "spinney/scene/scene.hpp"
 
+#include <algorithm>
+
 #include "assets/checks.hpp"
 #include "core/affine.hpp"
 #include "core/fail.hpp"
@@ -15,6 +17,12 @@ std::uint32_t parent_index(const SceneData& data, Entity parent, std::string_vie
 }
 
 }  // namespace
+
+bool SceneData::has_more_than_meshes(std::uint32_t node) const {
+  return user_data.find(node) != nullptr || cameras.find(node) != nullptr ||
+         lights.find(node) != nullptr || lods.find(node) != nullptr ||
+         std::ranges::any_of(component_pools, [&](const auto& pool) { return pool->has(node); });
+}
 
 Scene::Scene() : data_(std::make_unique<SceneData>()) {}
 Scene::Scene(Scene&& other) noexcept = default;
@@ -38,10 +46,17 @@ Entity Scene::create(std::string_view name, const Transform& transform, Entity p
 }
 
 void Scene::destroy(Entity entity) {
-  std::vector<std::uint32_t> doomed = {data_->index_of(entity, "Scene::destroy")};
-  for (std::size_t i = 0; i < doomed.size(); ++i) {
-    for (const std::uint32_t child : data_->hierarchy.children(doomed[i])) doomed.push_back(child);
+  const std::uint32_t root = data_->index_of(entity, "Scene::destroy");
+  if (data_->queue.holds_back([=](Scene& scene) {
+        if (scene.contains(entity)) scene.destroy(entity);
+      })) {
+    return;
   }
+  std::vector<std::uint32_t> doomed;
+  data_->hierarchy.walk(root, [&](std::uint32_t node) {
+    doomed.push_back(node);
+    return true;
+  });
   data_->release_level(entity);
   // Children first.
   for (; !doomed.empty(); doomed.pop_back()) {
@@ -55,7 +70,9 @@ void Scene::destroy(Entity entity) {
     data_->user_data.erase(node);
     data_->cameras.erase(node);
     data_->lights.erase(node);
+    data_->light_targets.erase(node);
     data_->lods.erase(node);
+    for (const std::unique_ptr<ComponentPool>& pool : data_->component_pools) pool->erase(node);
     data_->entity_generations[node] = 0;
   }
 }
@@ -122,7 +139,9 @@ const Transform& Scene::transform(Entity entity) const {
 
 void Scene::set_transform(Entity entity, const Transform& transform) {
   with_place("Scene::set_transform", [&] { check_transform(transform); });
-  data_->hierarchy.set_transform(data_->index_of(entity, "Scene::set_transform"), transform);
+  const std::uint32_t node = data_->index_of(entity, "Scene::set_transform");
+  data_->hierarchy.set_transform(node, transform);
+  data_->mesh_tree.note_moved(node);
 }
 
 Entity Scene::parent(Entity entity) const {
@@ -144,8 +163,15 @@ void Scene::set_parent(Entity entity, Entity parent) {
   if (data_->hierarchy.is_within(above, node)) {
     fail("Scene::set_parent: putting entity {} under entity {} would make a cycle", node, above);
   }
+  const auto later = [=](Scene& scene) {
+    if (scene.contains(entity) && (!parent || scene.contains(parent))) {
+      scene.set_parent(entity, parent);
+    }
+  };
+  if (data_->queue.holds_back(later)) return;
   if (data_->hierarchy.parent(node) != above) data_->release_level(entity);
   data_->hierarchy.set_parent(node, above);
+  data_->mesh_tree.note_moved(node);
 }
 
 DAffine Scene::world_matrix(Entity entity) const {
@@ -170,6 +196,27 @@ const Light* Scene::light(Entity entity) const {
 void Scene::set_light(Entity entity, const Light& light) {
   with_place("Scene::set_light", [&] { check_light(light); });
   data_->lights.set(data_->index_of(entity, "Scene::set_light"), light);
+}
+
+Entity Scene::light_target(Entity entity) const {
+  const Entity* target = data_->light_targets.find(data_->index_of(entity, "Scene::light_target"));
+  return target != nullptr && contains(*target) ? *target : Entity();
+}
+
+void Scene::set_light_target(Entity entity, Entity target) {
+  const std::uint32_t node = data_->index_of(entity, "Scene::set_light_target");
+  if (data_->lights.find(node) == nullptr) {
+    fail("Scene::set_light_target: entity {} has no light", node);
+  }
+  if (target) data_->index_of(target, "Scene::set_light_target");
+  data_->light_targets.set(node, target);
+}
+
+const std::optional<Fog>& Scene::fog() const { return data_->fog; }
+
+void Scene::set_fog(const std::optional<Fog>& fog) {
+  if (fog) with_place("Scene::set_fog", [&] { check_fog(*fog); });
+  data_->fog = fog;
 }
 
 }  // namespace spinney

@@ -3,10 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "assets/cooked_geometry.hpp"
-#include "core/function_ref.hpp"
 #include "core/ids.hpp"
+#include "scene/change_queue.hpp"
+#include "scene/component_pool.hpp"
 #include "scene/hierarchy.hpp"
+#include "scene/mesh_tree.hpp"
 #include "scene/pool.hpp"
 #include "spinney/scene/scene.hpp"
 
@@ -30,15 +31,24 @@ struct SceneData {
   Pool<std::any> user_data;
   Pool<Camera> cameras;
   Pool<Light> lights;
+  Pool<Entity> light_targets;  ///< They may have been destroyed.
   Pool<Lod> lods;
+  std::vector<std::unique_ptr<ComponentPool>> component_pools;  ///< In the order of registration.
 
   // By mesh index, likewise.
   std::vector<std::uint32_t> mesh_generations;
   std::vector<Mesh> meshes;
   std::vector<std::uint32_t> previous_on_node;
-  Pool<Instances> instances;
+  std::vector<MeshRenderer> mesh_renderers;
+  Pool<std::unique_ptr<Instances>> instances;
+  Pool<std::unique_ptr<BatchedMesh>> batches;
+  Pool<std::vector<float>> morph_weights;
   Pool<std::vector<MaterialId>> material_lists;
   std::vector<std::uint32_t> free_meshes;
+
+  std::optional<Fog> fog;
+  ChangeQueue queue;
+  mutable MeshTree mesh_tree;
 
   [[nodiscard]] bool has_mesh(std::uint32_t mesh) const { return mesh_generations[mesh] != 0; }
   [[nodiscard]] bool draws_node(std::uint32_t node, Layers layers) const {
@@ -48,12 +58,35 @@ struct SceneData {
     return has_mesh(mesh) && draws_node(meshes[mesh].node.index(), layers);
   }
 
+  /// Null for another kind of mesh.
+  [[nodiscard]] Instances* instances_of(std::uint32_t mesh) const;
+  [[nodiscard]] BatchedMesh* batch_of(std::uint32_t mesh) const;
+
+  /// Whether it is drawn once, in its geometry's own shape.
+  [[nodiscard]] bool is_plain(std::uint32_t mesh) const {
+    return instances.find(mesh) == nullptr && batches.find(mesh) == nullptr &&
+           morph_weights.find(mesh) == nullptr;
+  }
+  /// Whether the node has user data, or any component but its transform and its meshes.
+  [[nodiscard]] bool has_more_than_meshes(std::uint32_t node) const;
+
+  /// From the newest to the oldest.
+  template <class Visit>
+  void for_each_mesh_on(std::uint32_t node, const Visit& visit) const {
+    for (auto mesh = nodes[node].last_mesh; mesh != no_mesh; mesh = previous_on_node[mesh]) {
+      visit(mesh);
+    }
+  }
+
+  /// Calls `visit` once for each mesh that is drawn on these layers: on `roots` and under them, or
+  /// without any in the whole scene, by index. The roots must be alive.
+  void for_each_drawn_mesh(Layers layers, std::span<const Entity> roots,
+                           FunctionRef<void(std::uint32_t)> visit) const;
+
+  /// Whether the node is a level of its parent's LOD.
+  [[nodiscard]] bool is_level(std::uint32_t node) const;
   /// Takes a node that is leaving its parent out of that parent's LOD.
   void release_level(Entity entity);
-
-  /// Calls `visit` for the whole geometry, or with a material list for each group that draws.
-  void for_each_part(std::uint32_t mesh, const CookedGeometry& geometry,
-                     FunctionRef<void(MaterialId, MeshletRange)> visit) const;
 
   /// These throw an error that names `function` for an id that is not alive here.
   std::uint32_t index_of(Entity entity, std::string_view function) const {
@@ -74,7 +107,8 @@ struct SceneData {
   }
 
   /// These throw an error that names the mesh if the stores do not know its id.
-  [[nodiscard]] const Geometry& geometry_of(std::uint32_t mesh, const Assets& assets) const;
+  [[nodiscard]] const Geometry& geometry_of(std::uint32_t mesh, GeometryId id,
+                                            const Assets& assets) const;
   [[nodiscard]] const Material& material_of(std::uint32_t mesh, MaterialId id,
                                             const Assets& assets) const;
 
@@ -82,6 +116,7 @@ struct SceneData {
   [[nodiscard]] std::string describe_mesh(std::uint32_t mesh) const;
 
   [[nodiscard]] static const SceneData& of(const Scene& scene) { return *scene.data_; }
+  [[nodiscard]] static SceneData& of(Scene& scene) { return *scene.data_; }
 };
 
 }  // namespace spinney

@@ -1,15 +1,56 @@
 #include "spinney/scene/split_mesh.hpp"
 
-#include <optional>
+#include <map>
+
+#include <tuple>
 
 #include "assets/extract.hpp"
+#include "core/affine.hpp"
+#include "core/fail.hpp"
+#include "core/srgb.hpp"
 #include "scene/scene_data.hpp"
 
 namespace spinney {
+namespace {
+
+/// Copies of materials with their colours multiplied, each made once.
+class TintedMaterials {
+ public:
+  explicit TintedMaterials(Assets& assets) : assets_(assets) {}
+
+  MaterialId get(MaterialId id, const Color& tint) {
+    if (tint == Color{1, 1, 1}) return id;
+    MaterialId& tinted = made_[{id, tint.red, tint.green, tint.blue}];
+    if (!tinted) {
+      Material material = assets_.materials.get(id);
+      const Vec3 color = to_vector(material.base_color) * to_vector(tint);
+      material.base_color = {color.r, color.g, color.b};
+      tinted = assets_.materials.add(material);
+    }
+    return tinted;
+  }
+
+ private:
+  Assets& assets_;
+  std::map<std::tuple<MaterialId, float, float, float>, MaterialId> made_;
+};
+
+/// A node under `parent` that has this matrix, and is drawn as `parent` is.
+Entity create_at(Scene& scene, Entity parent, const Affine& matrix) {
+  const Decomposition parts = decompose(DAffine(matrix));
+  Entity node = scene.create({}, parts.outer, parent);
+  if (parts.inner) node = scene.create({}, *parts.inner, node);
+  scene.set_layers(node, scene.layers(parent));
+  scene.set_render_order(node, scene.render_order(parent));
+  return node;
+}
+
+}  // namespace
 
 std::vector<MeshId> split_by_material(Scene& scene, Assets& assets, MeshId mesh) {
   if (!scene.is_multi_material(mesh)) return {mesh};
-  const Geometry& whole = SceneData::of(scene).geometry_of(mesh.index(), assets);
+  const Geometry& whole =
+      SceneData::of(scene).geometry_of(mesh.index(), scene.mesh(mesh).geometry, assets);
   const std::span<const MaterialId> list = scene.materials(mesh);
   std::vector<std::vector<GeometryGroup>> groups(list.size());
   for (const GeometryGroup& group : whole.groups()) {
@@ -23,14 +64,43 @@ std::vector<MeshId> split_by_material(Scene& scene, Assets& assets, MeshId mesh)
     }
   }
 
-  std::optional<Instances> instances;
-  if (const Instances* own = scene.instances(mesh)) instances = *own;
-  scene.remove_mesh(mesh);
   std::vector<MeshId> ids;
-  ids.reserve(parts.size());
   for (const Mesh& part : parts) {
-    ids.push_back(instances ? scene.add_mesh(part, *instances) : scene.add_mesh(part));
+    const Instances* instances = scene.instances(mesh);
+    ids.push_back(instances != nullptr ? scene.add_mesh(part, *instances) : scene.add_mesh(part));
+    scene.set_mesh_renderer(ids.back(), scene.mesh_renderer(mesh));
+    scene.set_morph_weights(ids.back(), scene.morph_weights(mesh));
   }
+  scene.remove_mesh(mesh);
+  return ids;
+}
+
+std::vector<MeshId> split_instances(Scene& scene, Assets& assets, MeshId mesh) {
+  const SceneData& data = SceneData::of(scene);
+  const Instances* instances = scene.instances(mesh);
+  if (instances == nullptr) {
+    fail("split_instances: {} is not instanced", data.describe_mesh(mesh.index()));
+  }
+  const Mesh whole = scene.mesh(mesh);
+  const bool wears_list = scene.is_multi_material(mesh);
+  std::vector<MaterialId> worn(scene.materials(mesh).begin(), scene.materials(mesh).end());
+  if (!wears_list) worn = {whole.material};
+  for (const MaterialId id : worn) static_cast<void>(data.material_of(mesh.index(), id, assets));
+
+  TintedMaterials tinted(assets);
+  std::vector<MeshId> ids;
+  for (std::size_t i = 0; i < instances->count(); ++i) {
+    std::vector<MaterialId> own = worn;
+    for (MaterialId& id : own) id = tinted.get(id, instances->color(i));
+    ids.push_back(scene.add_mesh(
+        {whole.geometry, own[0], create_at(scene, whole.node, instances->matrix(i))}));
+    if (wears_list) scene.set_materials(ids.back(), own);
+    scene.set_mesh_renderer(ids.back(), scene.mesh_renderer(mesh));
+    scene.set_morph_weights(ids.back(), instances->morph_weights().empty()
+                                            ? scene.morph_weights(mesh)
+                                            : instances->morph_weights(i));
+  }
+  scene.remove_mesh(mesh);
   return ids;
 }
 

@@ -83,10 +83,10 @@ TEST(Instances, KeepTheirOrderAndLieInsideEveryGroupAboveThem) {
   EXPECT_TRUE(std::ranges::equal(instances.matrices(), matrices));
   const InstanceBlock& block = InstanceBlock::of(instances);
   for (std::size_t place = 0; place < matrices.size(); ++place) {
-    const Affine& matrix = matrices[block.order[place]];
+    const Affine& matrix = matrices[block.tree.order()[place]];
     std::size_t index = place;
-    for (const std::vector<InstanceGroup>& level : block.levels) {
-      const InstanceGroup& group = level[index /= InstanceBlock::fan_out];
+    for (const std::vector<TreeBox>& level : block.tree.levels()) {
+      const TreeBox& group = level[index /= BoundsTree::fan_out];
       ASSERT_TRUE(glm::all(
           glm::lessThanEqual(glm::abs(matrix[3] - group.center), group.half_size + 1e-4f)));
       ASSERT_LE(glm::length(matrix[0]), group.stretch * 1.0001f);

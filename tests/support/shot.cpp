@@ -3,7 +3,7 @@
 #include <hwy/targets.h>
 
 #include "cpu/cpu_renderer.hpp"
-#include "frame/pass_builder.hpp"
+#include "frame/list_builder.hpp"
 
 namespace spinney::test {
 namespace {
@@ -69,15 +69,27 @@ void Shot::look(const DVec3& eye, const DVec3& target, const Camera& camera) {
   options.camera = Viewpoint{look_at(eye, target), camera};
 }
 
+DrawList Shot::list_with(ListBuilder& builder, std::span<Pixel> pixels) const {
+  return builder.build(
+      scene, assets,
+      {.viewpoint = viewpoint_of(scene, assets, options),
+       .target = {.size = options.size,
+                  .samples = options.samples,
+                  .row_length = static_cast<std::size_t>(options.size.width),
+                  .color = pixels},
+       .look = {CookedEnvironment::of(options.environment), options.background, options.tone_map},
+       .layers = options.layers});
+}
+
+std::size_t Shot::placement_count() const {
+  ListBuilder builder;
+  return list_with(builder, {}).passes.back().placements.size();
+}
+
 Shot::Drawn Shot::draw_counting(bool culls) {
   Image picture{options.size, std::vector<Pixel>(options.size.area())};
-  DrawList list{std::vector<Pass>(1)};
-  Pass& pass = list.passes[0];
-  pass.target = {.size = options.size, .samples = options.samples, .color = picture.pixels};
-  pass.environment = CookedEnvironment::of(options.environment);
-  pass.background = options.background;
-  pass.tone_map = options.tone_map;
-  PassBuilder().build(scene, assets, viewpoint_of(scene, assets, options), options.layers, pass);
+  ListBuilder builder(culls);
+  const DrawList list = list_with(builder, picture.pixels);
   Workers workers(1);
   cpu::CpuRenderer renderer(workers, culls);
   renderer.draw(list);

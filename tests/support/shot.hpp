@@ -3,6 +3,11 @@
 #include "cpu/counters.hpp"
 #include "support/testing.hpp"
 
+namespace spinney {
+class ListBuilder;
+struct DrawList;
+}  // namespace spinney
+
 namespace spinney::test {
 
 /// A scene to draw, with no light but its own and no tone mapping. The camera starts 4 m out on +z,
@@ -41,6 +46,10 @@ struct Shot {
     cpu::Counters counters;
   };
   [[nodiscard]] Drawn draw_counting(bool culls);
+
+  [[nodiscard]] DrawList list_with(ListBuilder& builder, std::span<Pixel> pixels) const;
+  /// How many the camera's pass is left with, after culling.
+  [[nodiscard]] std::size_t placement_count() const;
 };
 
 [[nodiscard]] inline Material unlit(const Color& color = {1, 1, 1}, float opacity = 1) {

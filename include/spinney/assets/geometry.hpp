@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "spinney/core/math.hpp"
@@ -24,6 +26,22 @@ struct GeometryGroup {
   bool operator==(const GeometryGroup&) const = default;
 };
 
+/// The run of indices that is drawn and picked, under the rules of a group. It cuts groups short.
+struct DrawRange {
+  std::uint32_t start = 0;
+  std::uint32_t count = 0;
+
+  bool operator==(const DrawRange&) const = default;
+};
+
+/// What is added to each vertex, times a weight. Any of the arrays may be left empty.
+struct MorphTarget {
+  std::string name{};
+  std::vector<Vec3> positions{};
+  std::vector<Vec3> normals{};
+  std::vector<Vec3> tangents{};
+};
+
 /// A geometry in the making. Each vertex array but `positions` may be left empty.
 struct GeometryData {
   std::vector<Vec3> positions{};
@@ -36,6 +54,8 @@ struct GeometryData {
   std::vector<std::uint32_t> indices{};
   std::vector<GeometryGroup> groups{};
   Topology topology = Topology::triangles;
+  std::optional<DrawRange> draw_range{};  ///< Without one, everything.
+  std::vector<MorphTarget> morph_targets{};
 };
 
 /// Triangles, lines or points, checked and ready to draw. Immutable; copies share their memory.
@@ -55,13 +75,21 @@ class Geometry {
   [[nodiscard]] std::span<const GeometryGroup> groups() const;
 
   [[nodiscard]] Topology topology() const;
+  /// Whether it was given indices. It has them either way.
+  [[nodiscard]] bool is_indexed() const;
+  /// Empty if it leaves nothing out.
+  [[nodiscard]] std::optional<DrawRange> draw_range() const;
+
+  [[nodiscard]] std::size_t morph_target_count() const;
+  /// A copy. Throws if there is no such target.
+  [[nodiscard]] MorphTarget morph_target(std::size_t index) const;
 
   /// 0 for lines and points.
   [[nodiscard]] std::size_t triangle_count() const {
     return topology() == Topology::triangles ? indices().size() / 3 : 0;
   }
 
-  /// Around the vertices that the indices use.
+  /// Around the vertices that the indices use, before any morphing.
   [[nodiscard]] Box bounds() const;
 
  private:

@@ -16,6 +16,21 @@ enum class LightType : std::uint8_t {
   hemisphere,   ///< Diffuse light: `color` from its node's +y, `ground_color` from -y. In lux.
 };
 
+struct ShadowMaps {
+  /// Texels along the side of a map, from 16 to 8192: fewer are faster and softer. A directional
+  /// light has this many across the view, at the far end of each cascade.
+  int size = 1024;
+  /// The most that a directional light has, from 1 to 16. Each reaches twice as far from the camera
+  /// as the one before.
+  int cascades = 8;
+  /// How far from the camera a directional light's shadows reach. Without it, as far as they fall.
+  std::optional<Length> distance{};
+  /// What is nearer than this to a point or spot light, such as its own bulb, casts nothing.
+  Length near{};
+  /// How far a surface is lifted, in texels, so that it does not shadow itself.
+  float bias = 1;
+};
+
 /// A white matt surface that receives π lux comes out at about 1 before tone mapping.
 struct Light {
   LightType type = LightType::directional;
@@ -27,6 +42,9 @@ struct Light {
   Angle inner_cone = 0_deg;
   Angle outer_cone = 45_deg;
   Color ground_color{};
+  /// Ambient and hemisphere lights ignore it. Meshes have flags of their own, in `MeshRenderer`.
+  bool cast_shadow = false;
+  ShadowMaps shadow{};
 };
 
 }  // namespace spinney

@@ -43,6 +43,10 @@ struct TextureMap {
 enum class Shading : std::uint8_t {
   metallic_roughness,  ///< glTF's physically based model.
   unlit,               ///< The base colour as it is.
+  /// Shows nothing but the shadows that fall on it, in the base colour. It is always blended: its
+  /// alpha is `opacity` times the share of its light that shadows and its occlusion map take away.
+  /// It casts none, and is left out of framing and of depth, ids and normals.
+  shadow_catcher,
 };
 
 enum class AlphaMode : std::uint8_t {
@@ -79,6 +83,7 @@ struct Material {
   bool wireframe = false;  ///< Draws the edges of triangles, whichever way they face.
   float line_width = 1;    ///< Of lines and wireframes, in pixels: above 0 and at most 64.
   float point_size = 1;    ///< The side of a point's square, likewise.
+  bool fog = true;         ///< Whether the scene's fog covers it.
 
   bool operator==(const Material&) const = default;
 };

@@ -16,7 +16,8 @@ enum class ColorSpace : std::uint8_t {
   linear,  ///< Data: normal, metallic-roughness and occlusion maps.
 };
 
-/// A picture and its mip levels. Immutable; copies share their memory.
+/// A picture and its mip levels. Copies share their memory. It is immutable, unless it is a
+/// `RenderTarget`'s.
 class Texture {
  public:
   /// Throws if a side is 0 or past 16384, or if the pixels are not as many as the size says.
@@ -30,6 +31,8 @@ class Texture {
 
  private:
   friend struct CookedTexture;
+  friend class TextureCanvas;
+  Texture() = default;
   std::shared_ptr<const CookedTexture> cooked_;
 };
 

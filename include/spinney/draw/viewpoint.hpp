@@ -11,4 +11,12 @@ struct Viewpoint {
   Camera camera{};
 };
 
+/// A camera that frames the whole scene from a direction. (0, 0) looks from +z toward -z, and
+/// (90, 0) from +x.
+struct Orbit {
+  Angle azimuth = 30_deg;
+  Angle elevation = 20_deg;
+  Angle vertical_fov = 35_deg;
+};
+
 }  // namespace spinney

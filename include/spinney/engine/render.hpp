@@ -2,39 +2,29 @@
 
 #include <cstdint>
 #include <memory>
-#include <variant>
 #include <vector>
 
-#include "spinney/assets/environment.hpp"
 #include "spinney/core/image.hpp"
-#include "spinney/draw/appearance.hpp"
-#include "spinney/draw/viewpoint.hpp"
-#include "spinney/scene/scene.hpp"
+#include "spinney/frame/frame.hpp"
 
 namespace spinney {
 
-/// A camera that frames the whole scene from a direction. (0, 0) looks from +z toward -z, and
-/// (90, 0) from +x.
-struct Orbit {
-  Angle azimuth = 30_deg;
-  Angle elevation = 20_deg;
-  Angle vertical_fov = 35_deg;
-};
+struct EngineState;
 
 struct RenderOptions {
   Size size{1024, 1024};  ///< At most 16384 a side.
   int samples = 4;        ///< 1 or 4.
-  /// An entity must have a camera.
-  std::variant<Orbit, Viewpoint, Entity> camera{};
+  CameraChoice camera{};
   Environment environment = Environment::studio();
   Background background{};
   ToneMap tone_map = ToneMap::neutral;
   float exposure = 1;  ///< Multiplies radiance before tone mapping.
   Layers layers = first_layer;
+  bool shadows = true;  ///< Whether lights and meshes that ask for shadows get them.
 };
 
 /// Consecutive ids that belong to one node: one for all of its plain meshes, or one for each
-/// instance.
+/// instance of an instanced mesh or a batch.
 struct IdRange {
   std::uint32_t first_id = 0;
   std::uint32_t count = 0;
@@ -83,9 +73,14 @@ class Engine {
   [[nodiscard]] Surfaces render_surfaces(Scene& scene, const Assets& assets,
                                          const RenderOptions& options = {});
 
+  /// Runs the stages of the scene's components (see component.hpp), and draws the frame's passes
+  /// in order. `render` runs no stage. Steps run on the caller's thread, and what they throw passes
+  /// through. The frame must not change during the call.
+  void process(Scene& scene, Assets& assets, const Frame& frame);
+
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  friend struct EngineState;
+  std::unique_ptr<EngineState> state_;
 };
 
 /// One picture, from an engine made for it.

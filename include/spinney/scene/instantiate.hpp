@@ -9,7 +9,8 @@ namespace spinney {
 
 struct InstantiateOptions {
   Entity parent{};
-  bool lights = true;  ///< Whether the model's own lights come along.
+  bool lights = true;    ///< Whether the model's own lights come along.
+  bool shadows = false;  ///< Whether its meshes cast and receive shadows, and its lights cast them.
 };
 
 struct ModelInstance {

@@ -7,7 +7,7 @@
 namespace spinney {
 
 /// The tight box, in world space, around every vertex that is drawn on any layer: in the whole
-/// scene, or on `root` and under it.
+/// scene, or on `root` and under it. A batch's hidden instances count too.
 [[nodiscard]] Box bounds(const Scene& scene, const Assets& assets, Entity root = {});
 
 /// Counts every drawn copy.

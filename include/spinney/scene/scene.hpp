@@ -4,16 +4,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "spinney/assets/assets.hpp"
 #include "spinney/assets/camera.hpp"
+#include "spinney/assets/fog.hpp"
 #include "spinney/assets/instances.hpp"
 #include "spinney/assets/light.hpp"
 #include "spinney/core/id.hpp"
 #include "spinney/core/math.hpp"
+#include "spinney/scene/batched_mesh.hpp"
 #include "spinney/scene/entity.hpp"
 #include "spinney/scene/lod.hpp"
 
@@ -31,16 +34,26 @@ inline constexpr Layers all_layers = 0xffffffff;
 
 /// Draws a geometry with a material wherever a node is.
 struct Mesh {
-  GeometryId geometry{};
+  GeometryId geometry{};  ///< A batch ignores it.
   MaterialId material{};
   Entity node{};
 
   bool operator==(const Mesh&) const = default;
 };
 
+/// How a mesh takes part in a picture, whether it is plain, instanced or a batch.
+struct MeshRenderer {
+  bool frustum_culled = true;  ///< Whether it is left out when it is out of view.
+  bool cast_shadow = false;
+  bool receive_shadow = false;
+
+  auto operator<=>(const MeshRenderer&) const = default;
+};
+
 /// Every function throws for an id that this scene did not give, and for a value out of range, and
 /// then changes nothing. Any number of threads may read a scene while none changes it. References,
-/// pointers and views into it live until it is next changed.
+/// pointers and views into it live until it is next changed. During a stage, some changes wait for
+/// its end: see component.hpp.
 class Scene {
  public:
   Scene();
@@ -101,13 +114,28 @@ class Scene {
   /// Draws the mesh once for each of the instances, each culled on its own.
   MeshId add_mesh(const Mesh& mesh, Instances instances);
 
+  /// Draws the batch's instances, each with its own geometry, and all with one material.
+  MeshId add_batch(MaterialId material, Entity node, BatchedMesh batch = BatchedMesh());
+
   /// Its node stays.
   void remove_mesh(MeshId id);
 
   [[nodiscard]] const Mesh& mesh(MeshId id) const;
   void set_mesh(MeshId id, const Mesh& mesh);
-  /// Null for a mesh that is drawn once.
+  [[nodiscard]] const MeshRenderer& mesh_renderer(MeshId id) const;
+  void set_mesh_renderer(MeshId id, const MeshRenderer& renderer);
+
+  /// Null for another kind of mesh. They can be changed in place, and the pointers live as long as
+  /// the mesh.
   [[nodiscard]] const Instances* instances(MeshId id) const;
+  [[nodiscard]] Instances* instances(MeshId id);
+  [[nodiscard]] const BatchedMesh* batch(MeshId id) const;
+  [[nodiscard]] BatchedMesh* batch(MeshId id);
+
+  /// One for each of the geometry's morph targets, or none, as at first. Instances with weights of
+  /// their own ignore them, and a batch cannot have any.
+  [[nodiscard]] std::span<const float> morph_weights(MeshId id) const;
+  void set_morph_weights(MeshId id, std::span<const float> weights);
   /// By index: in the order that they were added, but for reuse of removed meshes' indices.
   [[nodiscard]] std::vector<MeshId> meshes() const;
   /// Those on one node, in the order that they came to it.
@@ -115,7 +143,8 @@ class Scene {
 
   /// Makes a mesh wear a list in place of its one material: each group of its geometry draws with
   /// the entry that it names. A group past the list's end draws nothing, and so does a geometry
-  /// without groups. An empty list goes back to the one material, which ignores groups.
+  /// without groups. An empty list goes back to the one material, which ignores groups. A batch
+  /// cannot wear a list.
   void set_materials(MeshId id, std::vector<MaterialId> materials);
   [[nodiscard]] std::span<const MaterialId> materials(MeshId id) const;
   [[nodiscard]] bool is_multi_material(MeshId id) const { return !materials(id).empty(); }
@@ -129,6 +158,13 @@ class Scene {
   /// Null if the node has none.
   [[nodiscard]] const Light* light(Entity entity) const;
   void set_light(Entity entity, const Light& light);
+  /// With a target, a directional or spot light shines toward that node's origin instead of down
+  /// its own -z. It is empty at first, and once the target is destroyed.
+  [[nodiscard]] Entity light_target(Entity entity) const;
+  void set_light_target(Entity entity, Entity target);
+
+  [[nodiscard]] const std::optional<Fog>& fog() const;
+  void set_fog(const std::optional<Fog>& fog);
 
   /// Null if the node has none. To change its levels, set a changed copy.
   [[nodiscard]] const Lod* lod(Entity entity) const;

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "frame/deformer.hpp"
+#include "frame/drawable.hpp"
+
+namespace spinney {
+
+/// Puts drawables into a pass's phases, in order.
+class Batcher {
+ public:
+  struct Job {
+    Pass& pass;  ///< Its target, view and materials are set.
+    DVec3 eye;   ///< The pass's, relative to the camera's.
+    const Frustum& frustum;
+    Deformer& deformer;
+    bool draws_both_sides;
+  };
+
+  /// Takes those that are seen, or for a shadow map those that cast.
+  void fill(const Job& job, std::span<const Drawable> drawables);
+
+ private:
+  /// A placement on its way into a batch.
+  struct Candidate {
+    const Drawable* drawable = nullptr;
+    const CookedGeometry* geometry = nullptr;  ///< In its pose.
+    std::uint32_t material = 0;
+    std::uint32_t instance = 0;
+    double depth = 0;         ///< Of its origin.
+    double center_depth = 0;  ///< Of its geometry's centre.
+  };
+
+  void add(const Job& job, const Drawable& drawable);
+  void batch_solid(const Job& job, Phase phase);
+  void batch_blended(const Job& job);
+  static void append(const Job& job, Phase phase, const Candidate& candidate, Side side);
+
+  std::array<std::vector<Candidate>, phase_count> candidates_;
+};
+
+}  // namespace spinney

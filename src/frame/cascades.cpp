@@ -1,0 +1,153 @@
+// A cascade reaches a power of two of metres from the eye, and its texel is a fixed share of that.
+// So the texel at a point depends only on the point's distance, which turning does not change, and
+// moving only slides the blend between two grids.
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/limits.hpp"
+#include "draw/rules.hpp"
+#include "frame/shadow_views.hpp"
+
+namespace spinney {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// With room for rounding, since a floor has no thickness.
+Box box_around(std::span<const Volume> volumes, const glm::dmat3& axes) {
+  Box box;
+  for (const Volume& volume : volumes) box = joined(box, volume.turned(axes).box());
+  const double room = 1e-6 * (glm::length(box.center()) + glm::length(box.size()));
+  return {box.min - room, box.max + room};
+}
+
+/// The part of the receivers' box that the casters' sweeps through on its way from the light.
+Box shadowed_region(const Box& casters, const Box& receivers, const DVec3& shine) {
+  double way = infinity;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (shine[axis] > 0) {
+      way = std::min(way, (receivers.max[axis] - casters.min[axis]) / shine[axis]);
+    }
+    if (shine[axis] < 0) {
+      way = std::min(way, (receivers.min[axis] - casters.max[axis]) / shine[axis]);
+    }
+  }
+  if (way < 0) return {};
+  return overlap(joined(casters, {casters.min + shine * way, casters.max + shine * way}),
+                 receivers);
+}
+
+class CascadePlanner {
+ public:
+  CascadePlanner(const ShadowJob& job, std::vector<ShadowView>& views)
+      : job_(job),
+        views_(views),
+        light_from_world_(glm::transpose(job.light.world_from_light)),
+        region_(shadowed_region(box_around(job.casters, glm::dmat3(1)),
+                                box_around(job.receivers, glm::dmat3(1)),
+                                -job.light.world_from_light[2])),
+        casters_(box_around(job.casters, light_from_world_)),
+        receivers_(box_around(job.receivers, light_from_world_)) {}
+
+  void plan() {
+    if (region_.empty()) return;
+    const ShadowMaps& settings = job_.light.light->shadow;
+    const double limit = settings.distance ? settings.distance->in_metres() : infinity;
+    const glm::dvec2 spans =
+        glm::dvec2(job_.picture.width, job_.picture.height) / job_.camera.focal;
+    const double view_width = std::max(spans.x, spans.y);
+    if (job_.camera.is_orthographic) {
+      add(0, limit, view_width / job_.map_size, {DVec3(-infinity), DVec3(infinity)});
+      return;
+    }
+
+    const double nearest = glm::length(glm::clamp(DVec3(0), region_.min, region_.max));
+    const double farthest = glm::length(glm::max(-region_.min, region_.max));
+    if (nearest >= limit || farthest == 0) return;
+    double reach = std::exp2(std::ceil(std::log2(std::min(farthest / cascade_blend_start, limit))));
+    for (int left = settings.cascades; left > 0; --left, reach /= 2) {
+      const bool is_last = left == 1 || reach / 2 <= std::max(nearest, job_.camera.near);
+      // However wide the view, a cascade is no wider than its sphere.
+      add(is_last ? 0 : reach / 2, std::min(reach, limit),
+          reach * std::min(view_width, 2.0) / job_.map_size, {DVec3(-reach), DVec3(reach)});
+      if (is_last) return;
+    }
+  }
+
+ private:
+  /// In the light's axes, around what the camera sees of the region between two distances.
+  [[nodiscard]] Box slice_between(double from, double to) const {
+    const View& camera = job_.camera;
+    const glm::dvec2 picture(job_.picture.width, job_.picture.height);
+    const glm::dvec2 widest =
+        glm::max(glm::abs(camera.principal), glm::abs(picture - camera.principal)) / camera.focal;
+    const double least_depth =
+        camera.is_orthographic ? camera.near : from / glm::length(DVec3(widest, 1));
+    const double most_depth = std::min(to, camera.far);
+    if (least_depth > most_depth) return {};
+
+    Box in_world;
+    Box in_light;
+    for (int corner = 0; corner < 8; ++corner) {
+      const glm::dvec2 pixel = picture * glm::dvec2(corner & 1, corner >> 1 & 1);
+      const double depth = corner < 4 ? least_depth : most_depth;
+      const glm::dvec2 across =
+          (pixel - camera.principal) / camera.focal * (camera.is_orthographic ? 1 : depth);
+      const DVec3 point = DVec3(across.x, -across.y, -depth) * camera.view_from_world;
+      in_world.include(point);
+      in_light.include(light_from_world_ * point);
+    }
+    in_world = overlap(in_world, region_);
+    if (in_world.empty()) return {};
+    return overlap(in_light, Volume::of(in_world).turned(light_from_world_).box());
+  }
+
+  void add(double from, double to, double texel, const Box& sphere) {
+    Box behind_casters = casters_;
+    behind_casters.min.z = -infinity;
+    const Box slice = overlap(overlap(slice_between(from * cascade_blend_start, to), sphere),
+                              overlap(receivers_, behind_casters));
+    if (slice.empty()) return;
+
+    const DVec3 eye = light_from_world_ * job_.camera.eye;
+    const Box in_world_grid = {slice.min + eye, slice.max + eye};
+    // Only a very narrow view makes slices so long that their maps must be coarser.
+    const auto fits = [&](const TexelWindow& window) {
+      return window.size.x * window.size.y <= 8 * job_.map_size * job_.map_size &&
+             std::max(window.size.x, window.size.y) <= limits::picture_side;
+    };
+    while (std::isnormal(texel) && !fits({in_world_grid, texel})) texel *= 2;
+    if (!std::isnormal(texel)) return;
+    const TexelWindow window(in_world_grid, texel);
+
+    // The eye stands in the slice, where depth then has the most digits.
+    const double z = slice.center().z;
+    const double room = texel + 1e-5 * (casters_.max.z - slice.min.z);
+    views_.push_back({.view = {.eye = DVec3(window.left * texel, window.top * texel, eye.z + z) *
+                                      light_from_world_,
+                               .view_from_world = light_from_world_,
+                               .is_orthographic = true,
+                               .focal = glm::dvec2(1 / texel),
+                               .near = z - casters_.max.z - room,
+                               .far = z - slice.min.z + room},
+                      .size = window.whole_size(),
+                      .from = from,
+                      .to = to});
+  }
+
+  const ShadowJob& job_;
+  std::vector<ShadowView>& views_;
+  glm::dmat3 light_from_world_;
+  Box region_;
+  Box casters_;  ///< In the light's axes.
+  Box receivers_;
+};
+
+}  // namespace
+
+void plan_cascades(const ShadowJob& job, std::vector<ShadowView>& views) {
+  CascadePlanner(job, views).plan();
+}
+
+}  // namespace spinney

@@ -1,0 +1,42 @@
+#include "frame/drawable.hpp"
+
+namespace spinney {
+
+Volume Drawable::volume_of(const TreeBox& group) const {
+  return Volume::of(placement.matrix, group.center, group.half_size_with(bounds.reach()));
+}
+
+Volume Drawable::volume_of(std::uint32_t instance) const {
+  return Volume::of(matrix_of(instance), bounds.center, bounds.half_size);
+}
+
+Volume Drawable::volume() const {
+  if (placement.block == nullptr) {
+    return Volume::of(placement.matrix, bounds.center, bounds.half_size);
+  }
+  return placement.instance == Placement::whole_block ? volume_of(placement.block->tree.root())
+                                                      : volume_of(placement.instance);
+}
+
+void Drawable::for_each_instance_in(const Frustum& frustum,
+                                    FunctionRef<void(std::uint32_t)> visit) const {
+  placement.block->tree.search(
+      [&](const TreeBox& group) { return frustum.may_hold(volume_of(group), stroke_margin); },
+      [&](std::uint32_t instance) {
+        if (frustum.may_hold(volume_of(instance), stroke_margin)) visit(instance);
+      });
+}
+
+bool Drawable::has_instance_in(const Frustum& frustum) const {
+  bool is_found = false;
+  placement.block->tree.search(
+      [&](const TreeBox& group) {
+        return !is_found && frustum.may_hold(volume_of(group), stroke_margin);
+      },
+      [&](std::uint32_t instance) {
+        is_found |= frustum.may_hold(volume_of(instance), stroke_margin);
+      });
+  return is_found;
+}
+
+}  // namespace spinney

@@ -1,0 +1,160 @@
+#include "frame/gatherer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/fail.hpp"
+#include "scene/mesh_parts.hpp"
+
+namespace spinney {
+namespace {
+
+constexpr std::uint32_t no_part = std::numeric_limits<std::uint32_t>::max();
+
+std::optional<std::uint32_t> add_poses(const MeshPart& part, Deformer& deformer) {
+  if (!part.has_pose_for_each_instance()) {
+    if (part.pose.is_at_rest()) return std::nullopt;
+    return deformer.add(*part.geometry, part.pose);
+  }
+  const std::uint32_t first = deformer.add(*part.geometry, part.pose_of(0));
+  for (std::uint32_t instance = 1; instance < part.block->matrices.size(); ++instance) {
+    deformer.add(*part.geometry, part.pose_of(instance));
+  }
+  return first;
+}
+
+double reach_of(const Volume& volume) {
+  return glm::length(volume.center) + glm::length(volume.box().size()) / 2;
+}
+
+}  // namespace
+
+void Gatherer::gather(const Job& job) {
+  drawables_.clear();
+  materials_.reset(job.assets);
+  reach_ = 0;
+  rank_count_ = 0;
+  if (const MaterialId id = job.request.material_override) {
+    with_place("material_override", [&] { materials_.number_of(id); });
+  }
+  SceneData::of(job.scene).for_each_drawn_mesh(job.request.layers, job.request.roots,
+                                               [&](std::uint32_t mesh) { add_mesh(job, mesh); });
+}
+
+std::int64_t Gatherer::next_rank(int render_order) {
+  return render_order * (std::int64_t{1} << 32) + rank_count_++;
+}
+
+void Gatherer::add_mesh(const Job& job, std::uint32_t mesh) {
+  const SceneData& scene = SceneData::of(job.scene);
+  const std::uint32_t node = scene.meshes[mesh].node.index();
+  const MeshRenderer& renderer = scene.mesh_renderers[mesh];
+  const BatchedMesh* batch = scene.batch_of(mesh);
+  Drawable drawable{.placement = {.matrix = scene.hierarchy.world_matrix(node),
+                                  .first_id = job.ids != nullptr ? job.ids->first_id_of(mesh) : 0},
+                    .render_order = scene.nodes[node].render_order,
+                    .is_culled = renderer.frustum_culled,
+                    .culls_instances = batch != nullptr ? batch->per_object_frustum_culled
+                                                        : renderer.frustum_culled,
+                    .casts_shadow = renderer.cast_shadow && job.wants_casters,
+                    .receives_shadow = renderer.receive_shadow};
+  drawable.placement.matrix[3] -= job.view.eye;
+
+  const std::size_t first = drawables_.size();
+  for_each_part(scene, job.assets, mesh, [&](const MeshPart& part) {
+    // A batch's parts share one rank, so that its later instance wins a tie whatever the geometry.
+    if (batch == nullptr || drawable.geometry == nullptr) {
+      drawable.placement.rank = next_rank(drawable.render_order);
+    }
+    if (drawable.geometry == nullptr) drawable.pose = add_poses(part, job.deformer);
+    add_part(job, mesh, part, drawable);
+  });
+
+  if (batch != nullptr) cull_batch(job, *batch, std::span(drawables_).subspan(first));
+  if (batch != nullptr && batch->custom_sort) sort_batch(job, mesh, first);
+  const auto is_useless = [](const Drawable& part) { return !part.is_seen && !part.casts_shadow; };
+  drawables_.erase(std::remove_if(drawables_.begin() + static_cast<std::ptrdiff_t>(first),
+                                  drawables_.end(), is_useless),
+                   drawables_.end());
+}
+
+void Gatherer::add_part(const Job& job, std::uint32_t mesh, const MeshPart& part,
+                        Drawable& drawable) {
+  const SceneData& scene = SceneData::of(job.scene);
+  try {
+    drawable.own_material = materials_.number_of(part.material);
+  } catch (const Error& error) {
+    fail("{}: {}", scene.describe_mesh(mesh), error.what());
+  }
+  const MaterialId override = job.request.material_override;
+  drawable.material = override ? materials_.number_of(override) : drawable.own_material;
+  drawable.geometry = part.geometry;
+  drawable.meshlets = part.meshlets;
+  drawable.bounds = part.bounds;
+  drawable.placement.block = part.block;
+  drawable.placement.instance = part.block != nullptr ? Placement::whole_block : 0;
+  if (part.geometry->topology == Topology::triangles &&
+      is_collapsed(glm::dmat3(drawable.placement.matrix))) {
+    return;
+  }
+
+  const Volume volume = drawable.volume();
+  const double reach = reach_of(volume);
+  if (!std::isfinite(reach)) {
+    fail("{}: its world transform is too large to compute with", scene.describe_mesh(mesh));
+  }
+  reach_ = std::max(reach_, reach);
+  drawable.stroke_margin =
+      std::max(stroke_width(*materials()[drawable.material].material, *part.geometry),
+               stroke_width(*materials()[drawable.own_material].material, *part.geometry)) /
+      2;
+  drawable.is_seen = !drawable.is_culled || job.frustum.may_hold(volume, drawable.stroke_margin);
+  drawables_.push_back(drawable);
+}
+
+void Gatherer::cull_batch(const Job& job, const BatchedMesh& batch, std::span<Drawable> parts) {
+  if (batch.per_object_frustum_culled) return;
+  const bool is_seen = std::ranges::any_of(parts, [&](const Drawable& part) {
+    return !part.is_culled || part.has_instance_in(job.frustum);
+  });
+  for (Drawable& part : parts) part.is_seen = is_seen;
+}
+
+// The blocks stay for the shadows, and the camera sees their instances one by one.
+void Gatherer::sort_batch(const Job& job, std::uint32_t mesh, std::size_t first_part) {
+  const SceneData& scene = SceneData::of(job.scene);
+  const BatchedMesh& batch = *scene.batch_of(mesh);
+  items_.clear();
+  part_of_instance_.assign(batch.count(), no_part);
+  for (auto number = static_cast<std::uint32_t>(first_part); number < drawables_.size(); ++number) {
+    Drawable& part = drawables_[number];
+    for (const std::uint32_t instance : part.placement.block->tree.order()) {
+      part_of_instance_[instance] = number;
+    }
+    if (!std::exchange(part.is_seen, false)) continue;
+    part.for_each_instance_in(
+        part.culls_instances ? job.frustum : Frustum(), [&](std::uint32_t instance) {
+          items_.push_back({instance, job.view.depth_of(part.matrix_of(instance)[3])});
+        });
+  }
+  if (items_.empty()) return;
+  std::ranges::sort(items_, {}, &BatchItem::index);
+  batch.custom_sort(items_);
+
+  for (const BatchItem& item : items_) {
+    if (!batch.is_drawn(item.index)) {
+      fail("{}: its custom_sort names instance {}, which is not drawn", scene.describe_mesh(mesh),
+           item.index);
+    }
+    if (part_of_instance_[item.index] == no_part) continue;  // Its geometry is empty.
+    Drawable single = drawables_[part_of_instance_[item.index]];
+    single.placement.instance = item.index;
+    single.placement.rank = next_rank(single.render_order);
+    single.is_seen = true;
+    single.casts_shadow = false;
+    single.sorts_at_node = true;
+    drawables_.push_back(single);
+  }
+}
+
+}  // namespace spinney

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "frame/deformer.hpp"
+#include "frame/drawable.hpp"
+#include "frame/material_table.hpp"
+#include "frame/pass_request.hpp"
+#include "frame/pick_table.hpp"
+
+namespace spinney {
+
+struct MeshPart;
+
+/// Flattens a scene into what the camera sees and what may cast a shadow on that.
+class Gatherer {
+ public:
+  struct Job {
+    const Scene& scene;
+    const Assets& assets;
+    const PassRequest& request;
+    const View& view;
+    const Frustum& frustum;
+    const PickTable* ids;  ///< Null if none are wanted.
+    bool wants_casters;
+    Deformer& deformer;
+  };
+
+  /// Throws an error that names the mesh for an id that the stores do not know.
+  void gather(const Job& job);
+
+  [[nodiscard]] std::span<const Drawable> drawables() const { return drawables_; }
+  [[nodiscard]] std::span<const DrawMaterial> materials() const { return materials_.all(); }
+  /// No less than the distance from the eye to any vertex, seen or not.
+  [[nodiscard]] double reach() const { return reach_; }
+
+ private:
+  void add_mesh(const Job& job, std::uint32_t mesh);
+  void add_part(const Job& job, std::uint32_t mesh, const MeshPart& part, Drawable& drawable);
+  void cull_batch(const Job& job, const BatchedMesh& batch, std::span<Drawable> parts);
+  void sort_batch(const Job& job, std::uint32_t mesh, std::size_t first_part);
+  [[nodiscard]] std::int64_t next_rank(int render_order);
+
+  std::vector<Drawable> drawables_;
+  MaterialTable materials_;
+  double reach_ = 0;
+  std::int64_t rank_count_ = 0;
+  std::vector<BatchItem> items_;
+  std::vector<std::uint32_t> part_of_instance_;
+};
+
+}  // namespace spinney
