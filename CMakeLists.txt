@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(spinney VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A 3D scene engine that needs no GPU")
 
-option(SPINNEY_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(SPINNEY_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SPINNEY_WERROR "Treat compiler warnings as errors" OFF)
 option(SPINNEY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -14,6 +14,7 @@ add_subdirectory(apps/cli)
 
 if(SPINNEY_TESTS)
   enable_testing()
+  add_subdirectory(bench)
   add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

@@ -229,7 +229,7 @@ void build_demo_scene(Scene& scene, Assets& assets, bool with_lights) {
   }
   if (!with_lights) return;
   scene.set_light(scene.create("sun", look_at(direction_at(-40_deg, 38_deg), DVec3(0))),
-                  {.color = srgb(255, 236, 204), .intensity = 1.8f, .cast_shadow = true});
+                  {.color = srgb(255, 236, 204), .intensity = 2.8f, .cast_shadow = true});
 }
 
 }  // namespace spinney::cli

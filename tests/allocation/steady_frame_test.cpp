@@ -33,14 +33,22 @@ TEST(SteadyFrame, AllocatesNothing) {
   for (const AlphaMode mode : {AlphaMode::opaque, AlphaMode::mask, AlphaMode::blend}) {
     scene.add_mesh({torus, assets.materials.add({.alpha_mode = mode}), node}, Instances(places));
   }
-  scene.set_light(node, {});
+  for (const MeshId mesh : scene.meshes()) {
+    scene.set_mesh_renderer(mesh, {.cast_shadow = true, .receive_shadow = true});
+  }
+  scene.set_light(node, {.cast_shadow = true});
+  const RenderTarget target({100, 100}, 4);
+  const Frame frame = {{{"", {{.target = target}, {.target = target, .clear = {.color = false}}}}}};
 
   Engine engine({.threads = 1});
   Image picture;
+  const MeshId first_mesh = scene.meshes()[0];
   const auto allocations_of_a_frame = [&] {
     const std::size_t before = allocations;
     scene.set_transform(node, {});
+    scene.instances(first_mesh)->set_matrix(0, places[0]);
     engine.render(scene, assets, {.size = {200, 150}}, picture);
+    engine.process(scene, assets, frame);
     return allocations - before;
   };
   EXPECT_GT(allocations_of_a_frame(), 0u);

@@ -102,6 +102,33 @@ TEST_F(Program, TakesOneCameraInEverySpelling) {
   EXPECT_EQ(draw("--orbit 180,0").at(20, 15).alpha, 0);
 }
 
+TEST_F(Program, CastsShadowsOnTheModelAndTheGroundWhenAsked) {
+  GltfText file;
+  file.members["nodes"] = R"([{"mesh": 0}, {"mesh": 0, "translation": [-2, 0, 2]}])";
+  file.members.erase("scenes");
+  folder.write("model.glb", file.glb());
+  const std::string lit = "--eye 0.5,0.5,1 --target 0.5,0.5,0 --environment none --sun -45,0,9";
+  EXPECT_GT(draw(lit).at(20, 15).red, 50);
+  EXPECT_EQ(draw(lit + " --shadows on").at(20, 15).red, 0);
+  EXPECT_TRUE(contains(run("render model.glb -o a.png --size 8x8 --shadows on").errors,
+                       "no light to cast them"));
+
+  file.members["nodes"] = R"([{"mesh": 0, "rotation": [-0.5, 0, 0, 0.866]}])";
+  folder.write("model.glb", file.glb());
+  const auto covered = [&](std::string_view options) {
+    return std::ranges::count_if(draw(options).pixels, &Pixel::alpha);
+  };
+  EXPECT_GT(covered("--ground"), covered("") + 10);
+  EXPECT_GT(covered("--ground --sun 0,30,3 --shadows on"), covered("--ground --sun 0,30,3") + 10);
+}
+
+TEST_F(Program, LeavesItsFilesAsTheyWereIfItCannotPrint) {
+  folder.write("a.png", "old");
+  EXPECT_EQ(run("bench model.glb -o a.png --size 8x8 --frames 1 >/dev/full").status, 1);
+  EXPECT_EQ(run("render model.glb -o - --size 8x8 --meta a.png >/dev/full").status, 1);
+  EXPECT_EQ(folder.read("a.png"), "old");
+}
+
 TEST_F(Program, ObeysItsLightAndPictureOptions) {
   const auto center = [&](const std::string& options) {
     return draw("--orbit 0,0 --tone-map none " + options).at(20, 15);

@@ -107,7 +107,15 @@ TEST(Raycast, AgreesWithTheIdDepthAndNormalOutputs) {
     }
     shot.scene.set_transform(shot.add(make_torus(), {}, matrices),
                              {random.in_cube(1), random.rotation(), {1, -1.2f, 0.8f}});
-    shot.add(make_sphere(3_m), {.side = Side::back});
+    const MeshId sphere = shot.scene.meshes(shot.add(make_sphere(3_m), {.side = Side::back})).at(0);
+    BatchedMesh batch;
+    for (int i = 0; i < 12; ++i) {
+      const GeometryId geometry = shot.assets.geometries.add(i % 2 == 0 ? make_box() : make_cone());
+      batch.set_matrix(batch.add_instance(geometry),
+                       Transform{random.in_cube(4), random.rotation()});
+    }
+    batch.set_visible(3, false);
+    shot.scene.add_batch(shot.scene.mesh(sphere).material, shot.scene.create(), std::move(batch));
     shot.options.size = {48, 40};
     shot.look(random.in_cube(2) + Vec3(0, 0, 12), {0, 0, 0},
               seed % 2 == 0 ? Camera() : Camera{Orthographic{8_m}});
@@ -135,6 +143,43 @@ TEST(Raycast, AgreesWithTheIdDepthAndNormalOutputs) {
     EXPECT_GT(covered, 500);
     EXPECT_GE(agreeing, covered - covered / 100) << seed;
   }
+}
+
+TEST(Raycast, FindsWhatTestingEveryMeshDoesAfterAnyEdits) {
+  Random random(1);
+  Shot shot;
+  Scene& scene = shot.scene;
+  const Entity root = scene.create();
+  const Mesh box = {shot.assets.geometries.add(make_box(2_m)), shot.assets.materials.add({}), {}};
+  std::vector<Entity> nodes = {root};
+  const auto any_node = [&] {
+    return nodes[static_cast<std::size_t>(random.below(static_cast<int>(nodes.size())))];
+  };
+  std::size_t hits = 0;
+  for (int edit = 0; edit < 800; ++edit) {
+    const Entity node = any_node();
+    const int choice = node == root ? 0 : random.below(12);
+    if (choice < 4) {
+      nodes.push_back(create_mesh(scene, box.geometry, box.material,
+                                  {"", {random.in_cube(3)}, choice == 1 ? node : root}));
+    } else if (choice < 8) {
+      scene.set_transform(node, {random.in_cube(3), random.rotation()});
+    } else if (choice == 8) {
+      scene.set_parent(node, root);
+    } else if (choice == 9) {
+      scene.destroy(node);
+      std::erase_if(nodes, [&](Entity entity) { return !scene.contains(entity); });
+    } else if (choice == 10) {
+      scene.add_mesh({box.geometry, box.material, node}, Instances(1));
+    } else {
+      scene.update();
+    }
+    if (random.below(3) != 0) continue;
+    const Ray ray = {random.in_cube(6), random.in_cube(1)};
+    ASSERT_EQ(distances(cast(shot, {}, ray)), distances(cast(shot, {.root = root}, ray))) << edit;
+    hits += cast(shot, {}, ray).size();
+  }
+  EXPECT_GT(hits, 200u);
 }
 
 TEST(Bounds, OfASubtreeLeaveTheRestOut) {

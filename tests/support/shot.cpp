@@ -22,15 +22,38 @@ std::vector<Affine> scattered(Random& random, int count, float reach, float size
   return matrices;
 }
 
+void add_morphs_and_a_batch(Shot& shot, Random& random) {
+  GeometryData data{.morph_targets = {{}}};
+  for (int i = 0; i < 12; ++i) {
+    data.positions.push_back(random.in_cube(1));
+    data.morph_targets[0].positions.push_back(random.in_cube(3));
+  }
+  const Entity node =
+      shot.add(Geometry(data), {.side = Side::both}, scattered(random, 40, 12, 0.4f));
+  const MeshId morphed = shot.scene.meshes(node).at(0);
+  const std::array geometries = {shot.scene.mesh(morphed).geometry,
+                                 shot.assets.geometries.add(make_cone())};
+  BatchedMesh batch;
+  for (std::size_t i = 0; const Affine& matrix : scattered(random, 40, 12, 0.3f)) {
+    shot.scene.instances(morphed)->set_morph_weights(i, std::array{random.between(-2, 2)});
+    batch.set_matrix(batch.add_instance(geometries[i % 2]), matrix);
+    batch.set_color(i++, random.color());
+  }
+  shot.scene.add_batch(shot.scene.mesh(morphed).material, node, std::move(batch));
+}
+
 void add_lights(Shot& shot, Random& random) {
-  shot.add_light({.intensity = 1.5f}, look_at({1, 2, 1}, {0, 0, 0}));
+  shot.add_light({.intensity = 1.5f, .cast_shadow = true, .shadow = {.size = 96}},
+                 look_at({1, 2, 1}, {0, 0, 0}));
   shot.add_light({.type = LightType::hemisphere, .intensity = 0.3f, .ground_color = {1, 0, 0}});
   for (int i = 0; i < 6; ++i) {
     const DVec3 place = DVec3(random.in_cube(6)) * DVec3(1, 0, 1) + DVec3(0, 1.2, -4);
     shot.add_light({.type = i % 2 == 0 ? LightType::point : LightType::spot,
                     .color = random.color(),
                     .intensity = 9,
-                    .range = 2.5_m},
+                    .range = 2.5_m,
+                    .cast_shadow = i < 2,
+                    .shadow = {.size = 64}},
                    look_at(place, place - DVec3(0.2, 1, 0)));
   }
 }
@@ -69,6 +92,12 @@ void Shot::look(const DVec3& eye, const DVec3& target, const Camera& camera) {
   options.camera = Viewpoint{look_at(eye, target), camera};
 }
 
+Pixel Shot::pixel_at(double x, double y) {
+  const Size size = options.size;
+  return picture().at(static_cast<int>((1 + x) / 2 * size.width),
+                      static_cast<int>((1 - y) / 2 * size.height));
+}
+
 DrawList Shot::list_with(ListBuilder& builder, std::span<Pixel> pixels) const {
   return builder.build(
       scene, assets,
@@ -78,7 +107,8 @@ DrawList Shot::list_with(ListBuilder& builder, std::span<Pixel> pixels) const {
                   .row_length = static_cast<std::size_t>(options.size.width),
                   .color = pixels},
        .look = {CookedEnvironment::of(options.environment), options.background, options.tone_map},
-       .layers = options.layers});
+       .layers = options.layers,
+       .shadows = options.shadows});
 }
 
 std::size_t Shot::placement_count() const {
@@ -143,9 +173,15 @@ Shot make_busy_shot(unsigned seed) {
               .point_size = 5});
   }
   add_lights(shot, random);
+  add_morphs_and_a_batch(shot, random);
+  for (const MeshId mesh : shot.scene.meshes()) {
+    shot.scene.set_mesh_renderer(mesh, {.cast_shadow = true, .receive_shadow = true});
+  }
+  if (seed % 4 == 1) shot.scene.set_fog(Fog{random.color(), ExponentialFog{0.03}});
 
   shot.options = {.size = {203, 141},
-                  .background = seed % 2 == 0 ? Background() : EnvironmentBackground()};
+                  .background = seed % 2 == 0 ? Background() : EnvironmentBackground(),
+                  .shadows = seed % 4 != 0};
   const DVec3 eye = DVec3(0, 1.6, 4) + DVec3(random.in_cube(1));
   if (seed % 3 == 2) {
     shot.look(eye + DVec3(0, 5, 0), {0, 0, -4}, {Orthographic{25_m}});

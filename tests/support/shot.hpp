@@ -41,6 +41,12 @@ struct Shot {
     return picture().at(options.size.width / 2, options.size.height / 2);
   }
 
+  /// What is at a place in the first view, in metres from its middle.
+  [[nodiscard]] Pixel pixel_at(double x, double y);
+  [[nodiscard]] std::vector<RayHit> hits_at(double x, double y) const {
+    return raycast(scene, assets, {{x, y, 4}, {0, 0, -1}});
+  }
+
   struct Drawn {
     Image picture;
     cpu::Counters counters;
@@ -60,7 +66,8 @@ struct Shot {
 }
 
 /// Has something for every route through the renderer: a clipped ground, a field of mirrored and
-/// sheared instances, masks, blending, coplanar surfaces, lines, points, all maps and all lights.
+/// sheared instances, masks, blending, coplanar surfaces, lines, points, morphs, a batch, all
+/// maps and all lights. Some seeds have shadows, and some fog.
 [[nodiscard]] Shot make_busy_shot(unsigned seed);
 
 /// Calls `work` with the kernels held to each instruction set that this processor has, best first.

@@ -60,6 +60,14 @@ testing::AssertionResult is_near(Pixel actual, Pixel expected, int tolerance) {
   return testing::AssertionFailure() << text(actual) << " is not " << text(expected);
 }
 
+int count_differing(const Image& first, const Image& second, int tolerance) {
+  int count = 0;
+  for (std::size_t i = 0; i < first.pixels.size(); ++i) {
+    count += int{!is_near(first.pixels[i], second.pixels.at(i), tolerance)};
+  }
+  return count;
+}
+
 Pixel shown(const Vec3& linear) {
   return {srgb_level(linear.r), srgb_level(linear.g), srgb_level(linear.b), 255};
 }

@@ -25,6 +25,8 @@ namespace spinney::test {
 
 /// In levels, of any channel of any pixel.
 [[nodiscard]] int largest_difference(const Image& first, const Image& second);
+/// The pixels that differ by more than `tolerance`.
+[[nodiscard]] int count_differing(const Image& first, const Image& second, int tolerance);
 [[nodiscard]] testing::AssertionResult is_near(Pixel actual, Pixel expected, int tolerance = 1);
 
 /// An opaque pixel of this linear colour.

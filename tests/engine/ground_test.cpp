@@ -1,0 +1,56 @@
+#include "support/shot.hpp"
+
+namespace spinney::test {
+namespace {
+
+/// A box of 0.8 m at the top left of a view from above, and a small one at the bottom right.
+class Ground : public testing::Test {
+ protected:
+  Ground() {
+    for (const auto& [side, place] :
+         {std::pair(0.8_m, DVec3(-0.3, 5.4, -0.3)), {0.1_m, {0.65, 5.05, 0.65}}}) {
+      shot.scene.set_mesh_renderer(shot.scene.meshes(shot.add(make_box(side), {}, {place})).at(0),
+                                   {.cast_shadow = true});
+    }
+    shot.look({0, 9, 0}, {0, 0, 0}, {Orthographic{2_m}});
+  }
+
+  Shot shot;
+  Engine engine;
+};
+
+TEST_F(Ground, IsBlackAndFadesAwayFromWhatStandsOnIt) {
+  add_ground(engine, shot.scene, shot.assets, {.darkness = 1});
+  const Pixel beside = shot.pixel_at(0.13, 0.3);
+  EXPECT_EQ(beside.red, 0);
+  // A wall hides half of the sky at its foot.
+  EXPECT_NEAR(beside.alpha, 110, 25);
+  EXPECT_GT(beside.alpha, shot.pixel_at(0.22, 0.3).alpha);
+  EXPECT_GT(shot.pixel_at(0.22, 0.3).alpha, 0);
+  EXPECT_EQ(shot.pixel_at(0.6, 0.3).alpha, 0);
+  EXPECT_EQ(shot.pixel_at(-0.3, -0.6).alpha, 0);
+}
+
+TEST_F(Ground, CatchesTheShareOfLightThatAShadowTakes) {
+  add_ground(engine, shot.scene, shot.assets, {.darkness = 1});
+  shot.add_light({.cast_shadow = true}, look_at({-1, 1, 0}, {0, 0, 0}));
+  EXPECT_EQ(shot.pixel_at(0.7, 0.3).alpha, 255);
+  shot.add_light({}, look_at({-1, 1, 0}, {0, 0, 0}));
+  EXPECT_NEAR(shot.pixel_at(0.7, 0.3).alpha, 128, 1);
+  EXPECT_EQ(shot.pixel_at(-0.3, -0.6).alpha, 0);
+}
+
+TEST_F(Ground, ChangesNeitherTheFramingNorTheSurfaces) {
+  shot.options.camera = Orbit();
+  const Surfaces before = shot.surfaces();
+  add_ground(engine, shot.scene, shot.assets);
+  EXPECT_EQ(shot.surfaces().depth, before.depth);
+}
+
+TEST_F(Ground, NeedsSomethingToLieUnder) {
+  EXPECT_FALSE(add_ground(engine, shot.scene, shot.assets, {.layers = 2}));
+  EXPECT_ERROR(add_ground(engine, shot.scene, shot.assets, {.darkness = 2}), "darkness is 2");
+}
+
+}  // namespace
+}  // namespace spinney::test
