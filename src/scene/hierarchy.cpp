@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/affine.hpp"
+#include "core/parallel.hpp"
 
 namespace spinney {
 
@@ -133,18 +134,28 @@ void Hierarchy::update_subtree(std::uint32_t root) {
   });
 }
 
-// Parents mostly come before their children, so one pass in the order of memory does nearly all.
-// The few that come after theirs are left on the list.
+[[gnu::flatten]] void Hierarchy::update_if_moved(std::uint32_t node) {
+  if (parent(node) != no_node) flags_[node].has_moved |= flags_[parent(node)].has_moved;
+  if (flags_[node].has_moved) update_node(node);
+}
+
+// Parents mostly come before their children, so one pass in the order of memory does nearly all of
+// them. The few that come after their children are left on the list. Leaves, which are most nodes,
+// wait for nothing but that pass, and share the threads.
 void Hierarchy::sweep() {
+  constexpr std::size_t chunk = 8192;  // About 150 microseconds.
   moved_.clear();
   for (std::uint32_t node = 0; node < links_.size(); ++node) {
-    if (const std::uint32_t above = parent(node); above < node) {
-      flags_[node].has_moved |= flags_[above].has_moved;
-    } else if (above != no_node) {
-      moved_.push_back(node);
-    }
-    if (flags_[node].has_moved) update_node(node);
+    if (!has_children(node)) continue;
+    if (parent(node) > node && parent(node) != no_node) moved_.push_back(node);
+    update_if_moved(node);
   }
+  parallel_for((links_.size() + chunk - 1) / chunk, [&](std::size_t index) {
+    const std::size_t end = std::min(links_.size(), (index + 1) * chunk);
+    for (auto node = static_cast<std::uint32_t>(index * chunk); node < end; ++node) {
+      if (!has_children(node)) update_if_moved(node);
+    }
+  });
   for (Flags& flags : flags_) flags.has_moved = false;
   for (const std::uint32_t node : moved_) flags_[node].has_moved = true;
 }

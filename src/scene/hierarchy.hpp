@@ -74,6 +74,7 @@ class Hierarchy {
   [[nodiscard]] DAffine under_parent(std::uint32_t node) const;
   void update_node(std::uint32_t node);
   void update_subtree(std::uint32_t root);
+  void update_if_moved(std::uint32_t node);
   void sweep();
 
   std::vector<Transform> transforms_;

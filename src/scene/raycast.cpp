@@ -94,13 +94,15 @@ struct PartSearch {
   void visit_block(const DAffine& matrix) {
     const LocalRay ray(query, matrix, threshold());
     const double reach = part.bounds.reach();
+    double stretch = 0;  // Of the group that was entered last, which holds the instances.
     const auto enters = [&](const TreeBox& group) {
+      stretch = group.stretch;
       return ray.may_hit(group.center, group.half_size_with(reach));
     };
     part.block->tree.search(enters, [&](std::uint32_t instance) {
       const DAffine own(part.block->matrices[instance]);
       if (!ray.may_hit_sphere(transform_point(own, part.bounds.center),
-                              largest_stretch(glm::dmat3(own)) * part.bounds.radius)) {
+                              stretch * part.bounds.radius)) {
         return;
       }
       blank.instance = instance;

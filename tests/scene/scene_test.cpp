@@ -20,6 +20,32 @@ TEST(Scene, KeepsNamesTransformsAndChildrenInOrder) {
   EXPECT_EQ(scene.entity_count(), 3u);
 }
 
+TEST(Scene, UpdatesManyMovedNodesWhateverTheOrderOfTheirIndices) {
+  Random random(2);
+  Scene scene;
+  std::vector<Entity> nodes(20000);
+  for (Entity& node : nodes) node = scene.create();
+  for (std::size_t i = 1; i < nodes.size(); ++i) {
+    std::swap(nodes[i], nodes[static_cast<std::size_t>(random.below(static_cast<int>(i)))]);
+  }
+  for (std::size_t i = 1; i < nodes.size(); ++i) scene.set_parent(nodes[i], nodes[(i - 1) / 3]);
+  scene.update();
+  for (std::size_t i = 5; i < nodes.size(); i += 7) {
+    scene.set_transform(nodes[i], {random.in_cube(1), random.rotation()});
+    scene.set_visible(nodes[i], i % 5 != 1);
+  }
+  const auto state = [&] {
+    std::vector<std::pair<DAffine, bool>> all(nodes.size());
+    std::ranges::transform(nodes, all.begin(), [&](Entity node) {
+      return std::pair(scene.world_matrix(node), scene.is_shown(node));
+    });
+    return all;
+  };
+  const auto by_walks_to_the_root = state();
+  scene.update();
+  EXPECT_TRUE(state() == by_walks_to_the_root);
+}
+
 TEST(Scene, WorldMatricesFollowAnyMovesAndReparenting) {
   Random random(1);
   Scene scene;

@@ -106,7 +106,9 @@ class Scene {
   /// Always up to date. Until the next `update`, it takes a walk to the root after any move.
   [[nodiscard]] DAffine world_matrix(Entity entity) const;
 
-  /// Recomputes the world matrices of what has moved. Rendering calls it.
+  /// Recomputes the world matrices of what has moved, on oneTBB's threads if that is a lot.
+  /// Rendering
+  /// calls it.
   void update();
 
   /// The node must exist. The geometry and the material are looked up when the scene is drawn.
