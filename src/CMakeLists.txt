@@ -7,7 +7,8 @@ target_link_libraries(spinney PUBLIC glm::glm PRIVATE fmt::fmt)
 spinney_module(core USES TBB::tbb)
 spinney_module(assets STANDS_ON core USES meshoptimizer::meshoptimizer)
 spinney_module(image STANDS_ON core
-  USES PkgConfig::deflate PkgConfig::spng PkgConfig::turbojpeg PkgConfig::webp tinyexr::tinyexr)
+  USES PkgConfig::deflate PkgConfig::spng PkgConfig::turbojpeg PkgConfig::webp PkgConfig::zstd
+    tinyexr::tinyexr)
 spinney_module(loaders STANDS_ON assets image USES simdjson::simdjson PkgConfig::utf8proc)
 spinney_module(scene STANDS_ON assets)
 spinney_module(draw STANDS_ON assets image)

@@ -12,6 +12,7 @@ namespace spinney {
 [[nodiscard]] Image decode_png(Bytes bytes);
 [[nodiscard]] Image decode_jpeg(Bytes bytes);
 [[nodiscard]] Image decode_webp(Bytes bytes);
+[[nodiscard]] Image decode_ktx2(Bytes bytes);
 [[nodiscard]] HdrImage decode_radiance(Bytes bytes);
 [[nodiscard]] HdrImage decode_exr(Bytes bytes);
 

@@ -23,6 +23,7 @@ Decoder decoder_for(Bytes bytes) {
   if (text.size() >= 12 && text.starts_with("RIFF") && text.substr(8, 4) == "WEBP") {
     return decode_webp;
   }
+  if (text.starts_with("\xabKTX")) return decode_ktx2;
   return nullptr;
 }
 
