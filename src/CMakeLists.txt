@@ -7,8 +7,13 @@ target_link_libraries(spinney PUBLIC glm::glm PRIVATE fmt::fmt)
 spinney_module(core USES TBB::tbb)
 spinney_module(assets STANDS_ON core USES meshoptimizer::meshoptimizer)
 spinney_module(image STANDS_ON core
-  USES PkgConfig::deflate PkgConfig::spng PkgConfig::turbojpeg PkgConfig::webp PkgConfig::zstd
-    tinyexr::tinyexr)
+  USES PkgConfig::deflate PkgConfig::spng PkgConfig::stb PkgConfig::turbojpeg PkgConfig::webp
+    PkgConfig::zstd tinyexr::tinyexr ${CMAKE_DL_LIBS})
+# libavif is not linked, but opened on first use.
+target_include_directories(spinney_image SYSTEM PRIVATE
+  $<TARGET_PROPERTY:avif,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(spinney_image PRIVATE
+  SPINNEY_AVIF_SONAME="$<TARGET_SONAME_FILE_NAME:avif>")
 spinney_module(loaders STANDS_ON assets image USES simdjson::simdjson PkgConfig::utf8proc)
 spinney_module(scene STANDS_ON assets)
 spinney_module(draw STANDS_ON assets image)

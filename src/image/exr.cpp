@@ -1,10 +1,12 @@
 #include <tinyexr.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
 #include "core/fail.hpp"
 #include "core/limits.hpp"
+#include "core/srgb.hpp"
 #include "image/codecs.hpp"
 
 namespace spinney {
@@ -20,8 +22,8 @@ void check(int status, const char*& message) {
   }
 }
 
-/// Checks the size before the decoder allocates for it.
-void check_header(Bytes bytes) {
+/// Checks the size before the decoder allocates for it, and returns the number of channels.
+int check_header(Bytes bytes) {
   const char* message = nullptr;
   EXRVersion version{};
   check(ParseEXRVersionFromMemory(&version, as_unsigned(bytes), bytes.size()), message);
@@ -33,12 +35,14 @@ void check_header(Bytes bytes) {
   const EXRBox2i& window = header.data_window;
   limits::checked_picture_size(std::int64_t{window.max_x} - window.min_x + 1,
                                std::int64_t{window.max_y} - window.min_y + 1);
+  return header.num_channels;
 }
 
-}  // namespace
-
-HdrImage decode_exr(Bytes bytes) {
-  check_header(bytes);
+/// `convert` takes a colour, which OpenEXR has multiplied by alpha, and the alpha.
+template <class Value>
+Raster<Value> read_pixels(Bytes bytes, Value (*convert)(const Color&, float)) {
+  // tinyexr copies a lone channel into all four.
+  const bool is_grey = check_header(bytes) == 1;
   const char* message = nullptr;
   float* channels = nullptr;
   Size size;
@@ -46,11 +50,32 @@ HdrImage decode_exr(Bytes bytes) {
                           &message),
         message);
   const std::unique_ptr<float, decltype(&std::free)> owner(channels, std::free);
-  HdrImage image{size, std::vector<Color>(size.area())};
+  Raster<Value> image{size, std::vector<Value>(size.area())};
   for (std::size_t i = 0; i < image.pixels.size(); ++i) {
-    image.pixels[i] = {channels[4 * i], channels[4 * i + 1], channels[4 * i + 2]};
+    const float* pixel = channels + 4 * i;
+    image.pixels[i] = convert({pixel[0], pixel[1], pixel[2]}, is_grey ? 1 : pixel[3]);
   }
   return image;
 }
+
+Color without_alpha(const Color& color, float /*alpha*/) { return color; }
+
+/// Not a number becomes 0.
+float saturated(float value) { return value > 0 ? std::min(value, 1.0f) : 0; }
+
+Pixel to_straight_srgb(const Color& color, float alpha) {
+  const float coverage = saturated(alpha);
+  const auto level = [&](float value) {
+    return srgb_level(saturated(coverage > 0 ? value / coverage : value));
+  };
+  return {level(color.red), level(color.green), level(color.blue),
+          static_cast<std::uint8_t>(std::lround(255 * coverage))};
+}
+
+}  // namespace
+
+HdrImage decode_exr(Bytes bytes) { return read_pixels(bytes, without_alpha); }
+
+Image decode_exr_as_srgb(Bytes bytes) { return read_pixels(bytes, to_straight_srgb); }
 
 }  // namespace spinney

@@ -15,6 +15,9 @@ namespace {
 
 using Decoder = Image (*)(Bytes);
 
+bool is_radiance(Bytes bytes) { return as_text(bytes).starts_with("#?"); }
+bool is_exr(Bytes bytes) { return as_text(bytes).starts_with("v/1\x01"); }
+
 Decoder decoder_for(Bytes bytes) {
   const std::string_view text = as_text(bytes);
   if (text.empty()) fail("the picture is empty");
@@ -23,20 +26,13 @@ Decoder decoder_for(Bytes bytes) {
   if (text.size() >= 12 && text.starts_with("RIFF") && text.substr(8, 4) == "WEBP") {
     return decode_webp;
   }
+  if (is_avif(bytes)) return decode_avif;
   if (text.starts_with("\xabKTX")) return decode_ktx2;
-  return nullptr;
-}
-
-HdrImage decode_hdr_image(Bytes bytes) {
-  if (as_text(bytes).starts_with("#?")) return decode_radiance(bytes);
-  if (as_text(bytes).starts_with("v/1\x01")) return decode_exr(bytes);
-  const Decoder decode = decoder_for(bytes);
-  if (decode == nullptr) fail("this is not an HDR, EXR, PNG, JPEG or WebP picture");
-  const Image image = decode(bytes);
-  HdrImage linear{image.size, std::vector<Color>(image.pixels.size())};
-  std::ranges::transform(image.pixels, linear.pixels.begin(),
-                         [](Pixel pixel) { return srgb(pixel.red, pixel.green, pixel.blue); });
-  return linear;
+  if (text.starts_with("BM")) return decode_bmp;
+  if (is_radiance(bytes)) return decode_radiance_as_srgb;
+  if (is_exr(bytes)) return decode_exr_as_srgb;
+  if (is_tga(bytes)) return decode_tga;
+  fail("this is not a PNG, JPEG, WebP, AVIF, KTX2, BMP, TGA, HDR or EXR picture");
 }
 
 }  // namespace
@@ -63,14 +59,20 @@ void save_image(const std::filesystem::path& path, const Image& image) {
   write_files(std::array{FileToWrite{path, content}});
 }
 
-Image decode_image(std::span<const std::byte> bytes) {
-  const Decoder decode = decoder_for(bytes);
-  if (decode == nullptr) fail("this is not a PNG, JPEG or WebP picture");
-  return decode(bytes);
-}
+Image decode_image(std::span<const std::byte> bytes) { return decoder_for(bytes)(bytes); }
 
 Image load_image(const std::filesystem::path& path) {
   return with_place(path.string(), [&] { return decode_image(map_file(path).bytes); });
+}
+
+HdrImage decode_hdr_image(std::span<const std::byte> bytes) {
+  if (is_radiance(bytes)) return decode_radiance(bytes);
+  if (is_exr(bytes)) return decode_exr(bytes);
+  const Image image = decode_image(bytes);
+  HdrImage linear{image.size, std::vector<Color>(image.pixels.size())};
+  std::ranges::transform(image.pixels, linear.pixels.begin(),
+                         [](Pixel pixel) { return srgb(pixel.red, pixel.green, pixel.blue); });
+  return linear;
 }
 
 HdrImage load_hdr_image(const std::filesystem::path& path) {

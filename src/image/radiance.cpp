@@ -7,6 +7,7 @@
 
 #include "core/fail.hpp"
 #include "core/limits.hpp"
+#include "core/srgb.hpp"
 #include "image/codecs.hpp"
 
 namespace spinney {
@@ -107,6 +108,17 @@ HdrImage decode_radiance(Bytes bytes) {
     read_row(reader, row);
     Color* output = &image.at(0, is_bottom_up ? size.height - 1 - y : y);
     for (const Rgbe& pixel : row) *output++ = to_color(pixel);
+  }
+  return image;
+}
+
+Image decode_radiance_as_srgb(Bytes bytes) {
+  const HdrImage linear = decode_radiance(bytes);
+  Image image{linear.size, {}};
+  image.pixels.reserve(linear.pixels.size());
+  for (const Color& color : linear.pixels) {
+    image.pixels.push_back(
+        {srgb_level(color.red), srgb_level(color.green), srgb_level(color.blue), 255});
   }
   return image;
 }
