@@ -30,6 +30,7 @@
 #include "spinney/engine/pixel_ray.hpp"
 #include "spinney/engine/render.hpp"
 #include "spinney/frame/frame.hpp"
+#include "spinney/image/animation_encoder.hpp"
 #include "spinney/image/image_files.hpp"
 #include "spinney/loaders/load_model.hpp"
 #include "spinney/scene/batched_mesh.hpp"

@@ -6,6 +6,8 @@
 
 #include "core/fail.hpp"
 #include "core/limits.hpp"
+#include "image/animation.hpp"
+#include "image/byte_writer.hpp"
 #include "image/codecs.hpp"
 
 namespace spinney {
@@ -36,18 +38,11 @@ std::string without_remarks(std::string_view file) {
   return kept;
 }
 
-void append_big_endian(std::vector<std::byte>& bytes, std::size_t value) {
-  for (int shift = 24; shift >= 0; shift -= 8) {
-    bytes.push_back(static_cast<std::byte>(value >> shift));
-  }
-}
-
 void append_chunk(std::vector<std::byte>& file, std::string_view type, Bytes content) {
   append_big_endian(file, content.size());
   const std::size_t start = file.size();
-  for (const Bytes part : {as_bytes(type), content}) {
-    file.insert(file.end(), part.begin(), part.end());
-  }
+  append(file, as_bytes(type));
+  append(file, content);
   append_big_endian(file, libdeflate_crc32(0, &file[start], file.size() - start));
 }
 
@@ -83,6 +78,40 @@ std::vector<std::byte> deflated(std::span<const unsigned char> data) {
   return packed;
 }
 
+void append_size(std::vector<std::byte>& bytes, Size size) {
+  append_big_endian(bytes, static_cast<std::size_t>(size.width));
+  append_big_endian(bytes, static_cast<std::size_t>(size.height));
+}
+
+/// The container is written here so that libdeflate can pack the rows; libspng would use zlib.
+std::vector<std::byte> begin_file(Size size) {
+  std::vector<std::byte> header;
+  append_size(header, size);
+  // Eight bits, RGBA, deflate, per-row filters, not interlaced.
+  for (const int field : {8, 6, 0, 0, 0}) header.push_back(static_cast<std::byte>(field));
+
+  const Bytes signature = as_bytes("\x89PNG\r\n\x1a\n");
+  std::vector<std::byte> file(signature.begin(), signature.end());
+  append_chunk(file, "IHDR", header);
+  return file;
+}
+
+std::vector<std::byte> frame_control(const PackedAnimation& animation, std::size_t frame,
+                                     std::size_t sequence_number) {
+  // A delay is a fraction, so a whole rate can be exact.
+  const double rate = animation.frames_per_second;
+  const std::size_t ticks_per_second =
+      rate == std::floor(rate) ? static_cast<std::size_t>(rate) : 1000;
+  std::vector<std::byte> control;
+  append_big_endian(control, sequence_number);
+  append_size(control, animation.size);
+  append_big_endian(control, 0, 8);  // At the top left.
+  append_big_endian(control, animation.duration(frame, ticks_per_second), 2);
+  append_big_endian(control, ticks_per_second, 2);
+  append_big_endian(control, 0, 2);  // It replaces the last frame, and is not blended over it.
+  return control;
+}
+
 }  // namespace
 
 Image decode_png(Bytes bytes) {
@@ -102,18 +131,34 @@ Image decode_png(Bytes bytes) {
   return image;
 }
 
-// The container is written here so that libdeflate can pack the rows; libspng would use zlib.
 std::vector<std::byte> encode_png(const Image& image) {
-  std::vector<std::byte> header;
-  append_big_endian(header, static_cast<std::size_t>(image.size.width));
-  append_big_endian(header, static_cast<std::size_t>(image.size.height));
-  // Eight bits, RGBA, deflate, per-row filters, not interlaced.
-  for (const int field : {8, 6, 0, 0, 0}) header.push_back(static_cast<std::byte>(field));
-
-  const Bytes signature = as_bytes("\x89PNG\r\n\x1a\n");
-  std::vector<std::byte> file(signature.begin(), signature.end());
-  append_chunk(file, "IHDR", header);
+  std::vector<std::byte> file = begin_file(image.size);
   append_chunk(file, "IDAT", deflated(filtered_rows(image)));
+  append_chunk(file, "IEND", {});
+  return file;
+}
+
+std::vector<std::byte> pack_png_frame(const Image& image) {
+  std::vector<std::byte> packed = deflated(filtered_rows(image));
+  packed.shrink_to_fit();  // It has room for rows that do not pack at all.
+  return packed;
+}
+
+std::vector<std::byte> encode_animated_png(const PackedAnimation& animation) {
+  std::vector<std::byte> file = begin_file(animation.size);
+  std::vector<std::byte> content;
+  append_big_endian(content, animation.frames.size());
+  append_big_endian(content, 0);  // Plays without end.
+  append_chunk(file, "acTL", content);
+  std::size_t sequence_number = 0;
+  for (std::size_t frame = 0; frame < animation.frames.size(); ++frame) {
+    append_chunk(file, "fcTL", frame_control(animation, frame, sequence_number++));
+    content.clear();
+    // The first frame is also the still picture, for readers that know no animation.
+    if (frame > 0) append_big_endian(content, sequence_number++);
+    append(content, animation.frames[frame]);
+    append_chunk(file, frame > 0 ? "fdAT" : "IDAT", content);
+  }
   append_chunk(file, "IEND", {});
   return file;
 }
