@@ -152,5 +152,24 @@ TEST(HdrFiles, ReadOpenExr) {
                "cut.exr: the EXR picture cannot be read");
 }
 
+TEST(HdrFiles, AreClampedAndEncodedAsSrgbForAnOrdinaryPicture) {
+  const std::string file = "#?RADIANCE\n\n-Y 1 +X 1\n\x80\x20\0\x82"s;
+  EXPECT_EQ(decode_hdr_image(as_bytes(file)).pixels, (std::vector<Color>{{2, 0.5f, 0}}));
+  EXPECT_EQ(decode_image(as_bytes(file)).pixels, (std::vector<Pixel>{{255, 188, 0, 255}}));
+}
+
+TEST(HdrFiles, GiveAnOrdinaryPictureTheAlphaOfOpenExrStraight) {
+  const ScratchFolder folder;
+  const auto load = [&](const std::vector<float>& channels) {
+    EXPECT_EQ(SaveEXR(channels.data(), 1, 1, static_cast<int>(channels.size()), 0,
+                      (folder / "a.exr").c_str(), nullptr),
+              TINYEXR_SUCCESS);
+    return load_image(folder / "a.exr").at(0, 0);
+  };
+  EXPECT_EQ(load({0.25f, 0.125f, 0, 0.25f}), (Pixel{255, 188, 0, 64}));
+  EXPECT_EQ(load({9, -1, std::nanf("")}), (Pixel{255, 0, 0, 255}));
+  EXPECT_EQ(load({0.5f}), (Pixel{188, 188, 188, 255}));
+}
+
 }  // namespace
 }  // namespace spinney::test
