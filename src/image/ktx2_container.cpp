@@ -45,8 +45,9 @@ void check_counts(const Header& header) {
   if (header.face_count != 1 && header.face_count != 6) {
     fail("there are {} faces, but must be 1 or 6", header.face_count);
   }
-  if (header.level_count > 32)
+  if (header.level_count > 32) {
     fail("there are {} levels, but at most 32 can be", header.level_count);
+  }
   if (std::max(header.depth, header.layer_count) > limits::picture_side) {
     fail("the depth is {} and there are {} layers, but the limit of each is {}", header.depth,
          header.layer_count, limits::picture_side);

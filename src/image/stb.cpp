@@ -1,6 +1,6 @@
 #include "image/stb.hpp"
 
-#include <stb_image.h>
+#include <stb/stb_image.h>
 
 #include <memory>
 
