@@ -23,29 +23,28 @@ void* open_library() {
   return handle;
 }
 
+/// A function of the library, called with the type that its header declares.
 template <class Function>
-Function* find_function(void* handle, const char* name) {
-  void* address = dlsym(handle, name);
-  if (address == nullptr) fail("{} lacks {}", SPINNEY_AVIF_SONAME, name);
-  return reinterpret_cast<Function*>(address);
-}
+struct Symbol {
+  Symbol(void* handle, const char* name) : call(reinterpret_cast<Function*>(dlsym(handle, name))) {
+    if (call == nullptr) fail("{} lacks {}", SPINNEY_AVIF_SONAME, name);
+  }
 
-#define SPINNEY_AVIF_FUNCTION(member, name) \
-  decltype(name)* member = find_function<decltype(name)>(handle, #name)
+  Function* call;
+};
 
 struct Library {
   void* handle = open_library();
-  SPINNEY_AVIF_FUNCTION(create_decoder, avifDecoderCreate);
-  SPINNEY_AVIF_FUNCTION(destroy_decoder, avifDecoderDestroy);
-  SPINNEY_AVIF_FUNCTION(set_input, avifDecoderSetIOMemory);
-  SPINNEY_AVIF_FUNCTION(parse, avifDecoderParse);
-  SPINNEY_AVIF_FUNCTION(decode_next, avifDecoderNextImage);
-  SPINNEY_AVIF_FUNCTION(set_rgb_defaults, avifRGBImageSetDefaults);
-  SPINNEY_AVIF_FUNCTION(convert_to_rgb, avifImageYUVToRGB);
-  SPINNEY_AVIF_FUNCTION(describe, avifResultToString);
+  Symbol<decltype(avifCodecName)> codec_name{handle, "avifCodecName"};
+  Symbol<decltype(avifDecoderCreate)> create_decoder{handle, "avifDecoderCreate"};
+  Symbol<decltype(avifDecoderDestroy)> destroy_decoder{handle, "avifDecoderDestroy"};
+  Symbol<decltype(avifDecoderSetIOMemory)> set_input{handle, "avifDecoderSetIOMemory"};
+  Symbol<decltype(avifDecoderParse)> parse{handle, "avifDecoderParse"};
+  Symbol<decltype(avifDecoderNextImage)> decode_next{handle, "avifDecoderNextImage"};
+  Symbol<decltype(avifRGBImageSetDefaults)> set_rgb_defaults{handle, "avifRGBImageSetDefaults"};
+  Symbol<decltype(avifImageYUVToRGB)> convert_to_rgb{handle, "avifImageYUVToRGB"};
+  Symbol<decltype(avifResultToString)> describe{handle, "avifResultToString"};
 };
-
-#undef SPINNEY_AVIF_FUNCTION
 
 }  // namespace
 
@@ -60,12 +59,17 @@ bool is_avif(Bytes bytes) {
 Image decode_avif(Bytes bytes) {
   static const Library avif;
   const auto check = [](avifResult result) {
-    if (result != AVIF_RESULT_OK)
-      fail("the AVIF picture cannot be read: {}", avif.describe(result));
+    if (result != AVIF_RESULT_OK) {
+      fail("the AVIF picture cannot be read: {}", avif.describe.call(result));
+    }
   };
-  const std::unique_ptr<avifDecoder, decltype(avif.destroy_decoder)> decoder(avif.create_decoder(),
-                                                                             avif.destroy_decoder);
+  const std::unique_ptr<avifDecoder, decltype(avif.destroy_decoder.call)> decoder(
+      avif.create_decoder.call(), avif.destroy_decoder.call);
   if (!decoder) throw std::bad_alloc();
+  // The default, dav1d, prints about damaged data, and libavif has no way to stop that.
+  if (avif.codec_name.call(AVIF_CODEC_CHOICE_AOM, AVIF_CODEC_FLAG_CAN_DECODE) != nullptr) {
+    decoder->codecChoice = AVIF_CODEC_CHOICE_AOM;
+  }
   decoder->ignoreExif = AVIF_TRUE;
   decoder->ignoreXMP = AVIF_TRUE;
   // Older encoders leave out boxes that decoding does not need.
@@ -73,20 +77,20 @@ Image decode_avif(Bytes bytes) {
   const auto checked_size = [&] {
     return limits::checked_picture_size(decoder->image->width, decoder->image->height);
   };
-  check(avif.set_input(decoder.get(), as_unsigned(bytes), bytes.size()));
-  check(avif.parse(decoder.get()));
+  check(avif.set_input.call(decoder.get(), as_unsigned(bytes), bytes.size()));
+  check(avif.parse.call(decoder.get()));
   checked_size();
-  check(avif.decode_next(decoder.get()));
+  check(avif.decode_next.call(decoder.get()));
 
   const Size size = checked_size();  // The frame has the last word.
   Image image{size, std::vector<Pixel>(size.area())};
   avifRGBImage output{};
-  avif.set_rgb_defaults(&output, decoder->image);
+  avif.set_rgb_defaults.call(&output, decoder->image);
   output.depth = 8;
   output.format = AVIF_RGB_FORMAT_RGBA;
   output.pixels = channels_of(image);
   output.rowBytes = 4 * output.width;
-  check(avif.convert_to_rgb(decoder->image, &output));
+  check(avif.convert_to_rgb.call(decoder->image, &output));
   return image;
 }
 

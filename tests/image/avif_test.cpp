@@ -44,6 +44,14 @@ TEST(Avif, RefusesEveryTruncation) {
   EXPECT_TRUE(refuses_every_truncation(file));
 }
 
+TEST(Avif, PrintsNothingAboutDamage) {
+  const std::vector<std::byte> file = encode_avif(Random(1).image({3, 2}), 8);
+  testing::internal::CaptureStderr();
+  const testing::AssertionResult result = survives_damage(file);
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+  EXPECT_TRUE(result);
+}
+
 TEST(Avif, IsNotSeenInHeic) {
   using namespace std::string_view_literals;
   EXPECT_ERROR(decode_image(as_bytes("\0\0\0\x14"
