@@ -68,7 +68,7 @@ function timeRays() {
 }
 
 function timeSpinney() {
-  const options = ['--benchmark_format=json', '--benchmark_repetitions=5', '--benchmark_min_time=0.2'];
+  const options = ['--benchmark_format=json', '--benchmark_repetitions=5', '--benchmark_min_time=0.2', '--benchmark_filter=-crowd'];
   const { benchmarks } = JSON.parse(execFileSync(program, options, { stdio: ['ignore', 'pipe', 'ignore'] }));
   const inMilliseconds = { ns: 1e-6, us: 1e-3, ms: 1 };
   return Object.fromEntries(

@@ -10,6 +10,7 @@ find_package(tinyexr REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate>=1.14)
+pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco>=1.5)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy>=1.0.3)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng>=0.7)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)

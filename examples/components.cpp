@@ -21,8 +21,9 @@ Stage give_a_mesh(const StageContext& context, Entity entity, Ball& ball) {
 }
 
 Stage fly(const StageContext& context, Entity entity, Ball& ball) {
-  ball.velocity.y -= 9.81 * context.seconds;
-  DVec3 place = context.scene.transform(entity).translation + ball.velocity * context.seconds;
+  ball.velocity.y -= 9.81 * context.elapsed.in_seconds();
+  DVec3 place =
+      context.scene.transform(entity).translation + ball.velocity * context.elapsed.in_seconds();
   const bool has_landed = place.y < radius;
   if (has_landed) {
     place.y = radius;
@@ -46,7 +47,7 @@ int main() {
       add_component(scene, scene.create("ball", {.translation = {0, radius, 0}}),
                     Ball{{3.6, 6, 0}, {0.8f * share, 0.2f, 0.5f * (1 - share)}});
     }
-    engine.process(scene, assets, {.seconds = 1.0 / 100});
+    engine.process(scene, assets, {.elapsed = 0.01_s});
   }
   std::printf("%zu balls\n", components<Ball>(scene).size());
 

@@ -14,7 +14,8 @@ target_include_directories(spinney_image SYSTEM PRIVATE
   $<TARGET_PROPERTY:avif,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(spinney_image PRIVATE
   SPINNEY_AVIF_SONAME="$<TARGET_SONAME_FILE_NAME:avif>")
-spinney_module(loaders STANDS_ON assets image USES simdjson::simdjson PkgConfig::utf8proc)
+spinney_module(loaders STANDS_ON assets image
+  USES meshoptimizer::meshoptimizer PkgConfig::draco simdjson::simdjson PkgConfig::utf8proc)
 spinney_module(scene STANDS_ON assets)
 spinney_module(draw STANDS_ON assets image)
 spinney_module(frame STANDS_ON scene draw)

@@ -20,7 +20,8 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 spinney_test_program(spinney_tests ${sources})
 target_link_libraries(spinney_tests PRIVATE
-  avif rapidcheck PkgConfig::deflate PkgConfig::highway PkgConfig::spng PkgConfig::turbojpeg
+  avif rapidcheck meshoptimizer::meshoptimizer PkgConfig::deflate PkgConfig::draco
+  PkgConfig::highway PkgConfig::spng PkgConfig::turbojpeg
   PkgConfig::webpdemux PkgConfig::zstd tinyexr::tinyexr)
 target_compile_definitions(spinney_tests PRIVATE
   SPINNEY_PROGRAM="$<TARGET_FILE:spinney_cli>"

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "commands.hpp"
+#include "film.hpp"
 #include "outputs.hpp"
 #include "text.hpp"
 
@@ -21,7 +22,7 @@ double peak_mebibytes() {
 void run_bench(const Request& request, Subject& subject) {
   constexpr Angle turn_per_frame = 0.05_deg;
   Engine engine({.threads = request.threads});
-  const RenderOptions first_options = prepare_to_draw(request, engine, subject);
+  const RenderOptions first_options = Film(request, engine, subject).prepare_frame(0);
   Image picture;
   const auto time_frame = [&](int number) {
     RenderOptions options = first_options;
@@ -35,7 +36,9 @@ void run_bench(const Request& request, Subject& subject) {
   };
 
   const double first_ms = time_frame(0);
-  const Image first_picture = request.outputs.picture.empty() ? Image() : picture;
+  Outputs outputs(request, subject);
+  outputs.add_picture(request.outputs.picture, picture);
+  outputs.add_data(request.outputs, engine, first_options);
   std::vector<double> times;
   for (int number = 1; number <= request.frames; ++number) times.push_back(time_frame(number));
   std::ranges::sort(times);
@@ -47,9 +50,9 @@ void run_bench(const Request& request, Subject& subject) {
   constexpr std::string_view as_table =
       "median frame   {:.2f} ms\nfastest frame  {:.2f} ms\nfirst frame    {:.2f} ms\nloading       "
       " {:.2f} ms\npeak memory    {:.1f} MiB\n";
-  write_outputs(request, engine, subject, first_options, first_picture,
-                fmt::format(fmt::runtime(request.json ? as_json : as_table), median_ms, times[0],
-                            first_ms, subject.load_ms, peak_mebibytes()));
+  outputs.add("-", fmt::format(fmt::runtime(request.json ? as_json : as_table), median_ms, times[0],
+                               first_ms, subject.load_ms, peak_mebibytes()));
+  outputs.write();
 }
 
 }  // namespace spinney::cli

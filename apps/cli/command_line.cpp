@@ -5,6 +5,7 @@
 #include <array>
 #include <functional>
 
+#include "numbering.hpp"
 #include "request.hpp"
 #include "values.hpp"
 
@@ -26,6 +27,8 @@ constexpr const char* render_examples = R"(Examples:
   spinney render model.glb -o out.png
   spinney render model.glb -o side.jpg --orbit 90,0 --size 640x480 --background '#ffffff'
   spinney render model.glb -o sunny.png --ground --sun -40,50,2 --shadows on
+  spinney render model.glb -o walk.webp --animation Walk --fps 30 --size 512x512
+  spinney render model.glb -o turn_%03d.png --turntable
   spinney render model.glb -o lit.png --environment sky.hdr --background environment
   spinney render model.glb -o rgb.png --depth depth.npy --ids ids.npy --meta meta.json
   spinney render model.glb -o cv.png --size 640x480 --intrinsics 600,600,319.5,239.5 \
@@ -136,11 +139,43 @@ void add_loading_options(CLI::App& command, Request& request) {
             [&](Text value) { request.threads = parse_count(value, 1, most_threads); });
   group.add("--cache-dir", "DIR", "Ignored: models are not cached", [](Text) {});
   command.add_flag("--no-cache")->description("Ignored likewise")->group("Running");
-  for (const char* name : {"--animation", "--time"}) {
-    OptionGroup(command, "").add(name, "", "", [](Text) {
-      throw UsageError("playing animations is not supported");
-    });
-  }
+}
+
+constexpr double longest_time = 1e9;
+
+void add_model_options(CLI::App& command, Request& request) {
+  const OptionGroup group(command, "Model");
+  group.add("--animation", "NAME|INDEX", "Pose it by that clip (default: its rest pose)",
+            [&](Text value) { request.motion.clip = value; });
+  group.add("--time", "SECONDS", "Where in that clip, or in the first (default 0)",
+            [&](Text value) {
+              request.motion.time = seconds(parse_number(value, -longest_time, longest_time));
+            });
+  group.add("--scene", "NAME|INDEX", "One of the file's scenes",
+            [&](Text value) { request.scene = value; });
+  group.add("--variant", "NAME|INDEX", "One of the file's material variants",
+            [&](Text value) { request.variant = value; });
+}
+
+void add_film_options(CLI::App& command, MotionRequest& motion) {
+  const std::string heading =
+      "Film (into an animated .png or .webp, or files named like frame_%04d.png)";
+  const OptionGroup group(command, heading);
+  group.add("--fps", "N", "Draw the whole clip, at this many frames a second (default 30)",
+            [&](Text value) {
+              motion.fps = parse_number(value, 0.1, 1000);
+              motion.is_film = true;
+            });
+  command
+      .add_flag_callback(
+          "--turntable", [&] { motion.is_film = motion.is_turntable = true; },
+          "Take the camera once round the model")
+      ->group(heading);
+  group.add("--duration", "SECONDS", "Its length (default: the clip's, or 4 for a turntable)",
+            [&](Text value) {
+              motion.duration = seconds(parse_number(value, 0, longest_time));
+              motion.is_film = true;
+            });
 }
 
 void add_command(CLI::App& program, Command kind, Text name, Text help, Request& request) {
@@ -172,6 +207,8 @@ void add_command(CLI::App& program, Command kind, Text name, Text help, Request&
     add_light_options(command, request);
     add_data_options(command, request.outputs);
   }
+  if (kind != Command::demo) add_model_options(command, request);
+  if (kind == Command::render || kind == Command::demo) add_film_options(command, request.motion);
   add_loading_options(command, request);
 }
 
@@ -220,6 +257,11 @@ void check_outputs(const Request& request) {
     throw UsageError(
         fmt::format("-o: {} must end in .png, .jpg or .webp", outputs.picture.string()));
   }
+  if (request.motion.is_film && format_of(outputs.picture) == ImageFormat::jpeg &&
+      !is_numbered(outputs.picture)) {
+    throw UsageError(
+        "-o: a JPEG cannot be animated; use .png or .webp, or a name like frame_%04d.jpg");
+  }
 }
 
 }  // namespace
@@ -249,6 +291,8 @@ std::optional<Request> parse_command_line(int count, const char* const* argument
     throw UsageError(fmt::format("expected render, info, bench or demo{}",
                                  count > 1 ? fmt::format(", but got \"{}\"", arguments[1]) : ""));
   }
+  const bool can_be_film = request.command == Command::render || request.command == Command::demo;
+  request.motion.is_film |= can_be_film && is_numbered(request.outputs.picture);
   check_camera(request.camera);
   check_outputs(request);
   return request;

@@ -181,7 +181,8 @@ Instances planted(const std::vector<Vec3>& places, std::size_t first = 0, std::s
 
 }  // namespace
 
-void build_demo_scene(Scene& scene, Assets& assets, bool with_lights) {
+Entity build_demo_scene(Scene& scene, Assets& assets, bool with_lights) {
+  const Entity root = scene.create("demo");
   const auto is_dry = [](int, const Vec3& spot) { return spot.y > 0.03f; };
   const std::vector<Vec3> trees = spots(120, 10, [](int i, const Vec3& spot) {
     return pond_distance({spot.x, spot.z}) > 4.2f &&
@@ -191,7 +192,7 @@ void build_demo_scene(Scene& scene, Assets& assets, bool with_lights) {
   const auto mesh = [&](std::string_view name, Geometry geometry, MaterialId material,
                         const Transform& transform = {}) {
     return Mesh{assets.geometries.add(std::move(geometry)), material,
-                scene.create(name, transform)};
+                scene.create(name, transform, root)};
   };
 
   scene.add_mesh(mesh("island", make_island(trees), painted));
@@ -227,9 +228,10 @@ void build_demo_scene(Scene& scene, Assets& assets, bool with_lights) {
   for (const MeshId id : scene.meshes()) {
     scene.set_mesh_renderer(id, {.cast_shadow = true, .receive_shadow = true});
   }
-  if (!with_lights) return;
+  if (!with_lights) return root;
   scene.set_light(scene.create("sun", look_at(direction_at(-40_deg, 38_deg), DVec3(0))),
                   {.color = srgb(255, 236, 204), .intensity = 2.8f, .cast_shadow = true});
+  return root;
 }
 
 }  // namespace spinney::cli

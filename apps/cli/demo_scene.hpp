@@ -4,7 +4,7 @@
 
 namespace spinney::cli {
 
-/// A small wood on a floating island, made in code.
-void build_demo_scene(Scene& scene, Assets& assets, bool with_lights);
+/// A small wood on a floating island, made in code. Returns the node above all of it.
+Entity build_demo_scene(Scene& scene, Assets& assets, bool with_lights);
 
 }  // namespace spinney::cli

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "cameras.hpp"
 #include "commands.hpp"
 #include "text.hpp"
 
@@ -12,11 +13,17 @@ std::string_view projection_of(const NamedCamera& camera) {
   return std::holds_alternative<Orthographic>(camera.camera.lens) ? "orthographic" : "perspective";
 }
 
+std::string as_json(std::span<const std::string> texts) {
+  std::vector<std::string> quoted;
+  for (const std::string& text : texts) quoted.push_back(to_json(text));
+  return joined(quoted);
+}
+
 std::string as_json(const Subject& subject, const Model& model, const Box& box) {
   std::vector<std::string> clips;
-  for (const ClipInfo& clip : model.clips()) {
+  for (const Clip& clip : model.clips()) {
     clips.push_back(fmt::format(R"({{"name": {}, "seconds": {}}})", to_json(clip.name),
-                                static_cast<float>(clip.seconds)));
+                                static_cast<float>(clip.length.in_seconds())));
   }
   std::vector<std::string> cameras;
   for (const NamedCamera& camera : model.cameras()) {
@@ -24,17 +31,16 @@ std::string as_json(const Subject& subject, const Model& model, const Box& box) 
                                   to_json(camera_name(subject, model, cameras.size())),
                                   projection_of(camera)));
   }
-  std::vector<std::string> warnings;
-  for (const std::string& warning : model.warnings()) warnings.push_back(to_json(warning));
   return fmt::format(
       "{{\n  \"triangles\": {},\n  \"bounds\": {{\"min\": {}, \"max\": {}}},\n  \"materials\": "
       "{},\n  \"textures\": {},\n"
       "  \"animations\": [{}],\n  \"cameras\": [{}],\n  \"lights\": {},\n  \"from_cache\": "
       "false,\n  \"load_ms\": {:.3f},\n"
-      "  \"warnings\": [{}]\n}}\n",
+      "  \"scenes\": [{}],\n  \"variants\": [{}],\n  \"warnings\": [{}]\n}}\n",
       triangle_count(subject.scene, subject.assets), to_json(box.min), to_json(box.max),
       model.material_count(), model.texture_count(), joined(clips), joined(cameras),
-      model.light_count(), subject.load_ms, joined(warnings));
+      model.light_count(), subject.load_ms, as_json(model.scenes()), as_json(model.variants()),
+      as_json(model.warnings()));
 }
 
 std::string as_table(const Subject& subject, const Model& model, const Box& box) {
@@ -43,8 +49,8 @@ std::string as_table(const Subject& subject, const Model& model, const Box& box)
     table += fmt::format("{:<12}{}\n", heading, value);
   };
   const auto add_item = [&](std::size_t index, std::string_view name, std::string_view detail) {
-    add_row("",
-            fmt::format("{}: {} ({})", index, name.empty() ? "unnamed" : printable(name), detail));
+    add_row("", fmt::format("{}: {}{}", index, name.empty() ? "unnamed" : printable(name),
+                            detail.empty() ? "" : fmt::format(" ({})", detail)));
   };
   const auto point = [](const DVec3& at) {
     return fmt::format("({:.7g}, {:.7g}, {:.7g})", at.x, at.y, at.z);
@@ -62,7 +68,13 @@ std::string as_table(const Subject& subject, const Model& model, const Box& box)
   }
   add_row("animations", model.clips().size());
   for (std::size_t i = 0; i < model.clips().size(); ++i) {
-    add_item(i, model.clips()[i].name, fmt::format("{:.3g} s", model.clips()[i].seconds));
+    add_item(i, model.clips()[i].name,
+             fmt::format("{:.3g} s", model.clips()[i].length.in_seconds()));
+  }
+  for (const auto& [heading, names] :
+       {std::pair("scenes", model.scenes()), {"variants", model.variants()}}) {
+    add_row(heading, names.size());
+    for (std::size_t i = 0; i < names.size(); ++i) add_item(i, names[i], "");
   }
   add_row("loaded in", fmt::format("{:.1f} ms", subject.load_ms));
   return table;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 
 #include "text.hpp"
 
@@ -73,44 +72,43 @@ void check_is_no_input(const Request& request, const Subject& subject,
   }
 }
 
-std::vector<std::byte> encoded(const std::filesystem::path& path, const Image& picture) {
-  try {
-    return encode_image(picture, format_of(path).value_or(ImageFormat::png));
-  } catch (const Error& error) {
-    throw Error(path.string() + ": " + error.what());
+}  // namespace
+
+void Outputs::add(const std::filesystem::path& path, std::string content) {
+  if (path == "-") {
+    printed_ = std::move(content);
+  } else if (!path.empty()) {
+    check_is_no_input(request_, subject_, path);
+    files_.push_back({path, std::as_bytes(std::span(contents_.emplace_back(std::move(content))))});
   }
 }
 
-}  // namespace
+void Outputs::add(const std::filesystem::path& path, std::span<const std::byte> content) {
+  add(path, std::string(reinterpret_cast<const char*>(content.data()), content.size()));
+}
 
-void write_outputs(const Request& request, Engine& engine, Subject& subject,
-                   const RenderOptions& options, const Image& picture, std::string_view report) {
-  const OutputPaths& paths = request.outputs;
-  std::vector<FileToWrite> files;
-  std::deque<std::string> contents;
-  const auto add = [&](const std::filesystem::path& path, std::string content) {
-    files.push_back({path, std::as_bytes(std::span(contents.emplace_back(std::move(content))))});
-  };
-  if (!paths.depth.empty() || !paths.ids.empty() || !paths.normals.empty() || !paths.meta.empty()) {
-    const Surfaces surfaces = naming_model(
-        request, [&] { return engine.render_surfaces(subject.scene, subject.assets, options); });
-    if (!paths.depth.empty()) add(paths.depth, to_npy(surfaces.depth, "<f4"));
-    if (!paths.ids.empty()) add(paths.ids, to_npy(surfaces.ids, "<u4"));
-    if (!paths.normals.empty()) add(paths.normals, to_npy(surfaces.normals, "<f4", ", 3"));
-    if (!paths.meta.empty()) add(paths.meta, meta_json(subject.scene, options, surfaces));
-  }
+void Outputs::add_picture(const std::filesystem::path& path, const Image& picture) {
+  if (path.empty()) return;
+  add(path, naming_file(path, [&] {
+        return encode_image(picture, format_of(path).value_or(ImageFormat::png));
+      }));
+}
 
-  std::vector<std::byte> picture_file;
-  if (!paths.picture.empty()) picture_file = encoded(paths.picture, picture);
-  if (!paths.picture.empty() && !paths.picture_is_piped()) {
-    files.push_back({paths.picture, picture_file});
+void Outputs::add_data(const OutputPaths& paths, Engine& engine, const RenderOptions& options) {
+  if (paths.depth.empty() && paths.ids.empty() && paths.normals.empty() && paths.meta.empty()) {
+    return;
   }
-  for (const FileToWrite& file : files) check_is_no_input(request, subject, file.path);
-  if (paths.picture_is_piped()) {
-    report = {reinterpret_cast<const char*>(picture_file.data()), picture_file.size()};
-  }
-  write_files(files, [&] {
-    if (!report.empty()) print(report);
+  const Surfaces surfaces = naming_model(
+      request_, [&] { return engine.render_surfaces(subject_.scene, subject_.assets, options); });
+  if (!paths.depth.empty()) add(paths.depth, to_npy(surfaces.depth, "<f4"));
+  if (!paths.ids.empty()) add(paths.ids, to_npy(surfaces.ids, "<u4"));
+  if (!paths.normals.empty()) add(paths.normals, to_npy(surfaces.normals, "<f4", ", 3"));
+  if (!paths.meta.empty()) add(paths.meta, meta_json(subject_.scene, options, surfaces));
+}
+
+void Outputs::write() const {
+  write_files(files_, [&] {
+    if (!printed_.empty()) print(printed_);
   });
 }
 

@@ -1,13 +1,32 @@
 #pragma once
 
+#include <deque>
+#include <vector>
+
 #include "subject.hpp"
 
 namespace spinney::cli {
 
-/// Writes the picture and whatever else the request asks for: all of the files, or none. `report`
-/// goes to standard output.
-void write_outputs(const Request& request, Engine& engine, Subject& subject,
-                   const RenderOptions& options, const Image& picture,
-                   std::string_view report = {});
+/// Files that are written together: all of them, or none. An empty path adds nothing, and "-" is
+/// standard output.
+class Outputs {
+ public:
+  Outputs(const Request& request, Subject& subject) : request_(request), subject_(subject) {}
+
+  void add(const std::filesystem::path& path, std::string content);
+  void add(const std::filesystem::path& path, std::span<const std::byte> content);
+  void add_picture(const std::filesystem::path& path, const Image& picture);
+  /// Draws the depth, ids and normals, if any of them or their description is wanted.
+  void add_data(const OutputPaths& paths, Engine& engine, const RenderOptions& options);
+
+  void write() const;
+
+ private:
+  const Request& request_;
+  Subject& subject_;
+  std::deque<std::string> contents_;
+  std::vector<FileToWrite> files_;
+  std::string printed_;
+};
 
 }  // namespace spinney::cli

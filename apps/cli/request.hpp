@@ -33,6 +33,15 @@ struct CameraRequest {
   std::optional<Intrinsics> intrinsics;
 };
 
+struct MotionRequest {
+  std::optional<NameOrIndex> clip;
+  std::optional<Duration> time;
+  bool is_film = false;  ///< Rather than a still.
+  bool is_turntable = false;
+  double fps = 30;
+  std::optional<Duration> duration;
+};
+
 /// Empty where a file is not wanted.
 struct OutputPaths {
   std::filesystem::path picture;
@@ -48,6 +57,9 @@ struct OutputPaths {
 struct Request {
   Command command = Command::render;
   std::filesystem::path model;
+  std::optional<NameOrIndex> scene;
+  std::optional<NameOrIndex> variant;
+  MotionRequest motion;
   int threads = 0;
   bool json = false;
   int frames = 10;

@@ -24,29 +24,27 @@ struct Subject {
   Scene scene;
   std::optional<Model> model;
   ModelInstance instance;  ///< Its cameras are in step with the model's.
+  bool has_clip = false;   ///< Whether one poses it.
   double load_ms = 0;
 };
 
 [[nodiscard]] Subject load_subject(const Request& request);
 
-/// Adds the ground if it is wanted. Returns the request's options, with the environment loaded and
-/// the camera as a `Viewpoint`.
-[[nodiscard]] RenderOptions prepare_to_draw(const Request& request, Engine& engine,
-                                            Subject& subject);
-
-/// A camera's own name, or else its node's.
-[[nodiscard]] std::string camera_name(const Subject& subject, const Model& model,
-                                      std::size_t index);
-
-/// Runs `work`, and puts the model's name in front of any error: a scene does not know its file.
+/// Runs `work`, and puts the file's name, if there is one, in front of any error.
 template <class Work>
-auto naming_model(const Request& request, const Work& work) {
+auto naming_file(const std::filesystem::path& path, const Work& work) {
   try {
     return work();
   } catch (const Error& error) {
-    if (request.model.empty()) throw;
-    throw Error(request.model.string() + ": " + error.what());
+    if (path.empty()) throw;
+    throw Error(path.string() + ": " + error.what());
   }
+}
+
+/// A scene does not know its file.
+template <class Work>
+auto naming_model(const Request& request, const Work& work) {
+  return naming_file(request.model, work);
 }
 
 /// Commands call this last, so that one that fails prints its error alone.

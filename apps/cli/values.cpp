@@ -55,6 +55,13 @@ int parse_count(std::string_view text, int least, int most) {
   return *count;
 }
 
+double parse_number(std::string_view text, double least, double most) {
+  const std::string expected = fmt::format("a number from {} to {}", least, most);
+  const double number = parse_numbers(text, {1}, expected)[0];
+  if (number < least || number > most) refuse(text, expected);
+  return number;
+}
+
 Size parse_size(std::string_view text) {
   constexpr int longest_side = 16384;
   const std::size_t cross = text.find_first_of("xX");

@@ -10,6 +10,7 @@
 namespace spinney::cli {
 
 [[nodiscard]] int parse_count(std::string_view text, int least, int most);
+[[nodiscard]] double parse_number(std::string_view text, double least, double most);
 [[nodiscard]] Size parse_size(std::string_view text);
 [[nodiscard]] DVec3 parse_point(std::string_view text);
 [[nodiscard]] Orbit parse_orbit(std::string_view text);

@@ -29,7 +29,9 @@ void check_positive(std::string_view name, double value) {
 
 void check_color(std::string_view name, const Color& color) {
   for (const float channel : {color.red, color.green, color.blue}) {
-    require(channel >= 0, fmt::format("a channel of {}", name), channel, "finite and not negative");
+    if (!std::isfinite(channel) || channel < 0) {
+      check_not_negative(fmt::format("a channel of {}", name), channel);
+    }
   }
 }
 
@@ -53,6 +55,23 @@ void check_lens(const Intrinsics& lens) {
   check_finite("cy", lens.cy);
 }
 
+void check_layers(const Material& material) {
+  require(material.ior >= 1 || material.ior == 0, "ior", material.ior, "1 or more, or 0");
+  check_fraction("specular", material.specular);
+  check_color("specular_color", material.specular_color);
+  check_fraction("clearcoat", material.clearcoat);
+  check_fraction("clearcoat_roughness", material.clearcoat_roughness);
+  check_finite("clearcoat_normal_scale", material.clearcoat_normal_scale);
+  check_color("sheen_color", material.sheen_color);
+  check_fraction("sheen_roughness", material.sheen_roughness);
+  check_fraction("transmission", material.transmission);
+  check_not_negative("thickness", material.thickness.in_metres());
+  check_color("attenuation_color", material.attenuation_color);
+  if (material.attenuation_distance) {
+    check_positive("attenuation_distance", material.attenuation_distance->in_metres());
+  }
+}
+
 }  // namespace
 
 void check_material(const Material& material) {
@@ -65,6 +84,7 @@ void check_material(const Material& material) {
   check_not_negative("alpha_cutoff", material.alpha_cutoff);
   check_finite("normal_scale", material.normal_scale);
   check_fraction("occlusion_strength", material.occlusion_strength);
+  check_layers(material);
   const auto check_pixels = [](std::string_view name, float value) {
     require(value > 0 && value <= 64, name, value, "above 0 and at most 64");
   };
@@ -100,8 +120,7 @@ void check_light(const Light& light) {
           light.inner_cone.in_degrees(), "from 0 degrees to outer_cone");
   const ShadowMaps& maps = light.shadow;
   require(maps.size >= 16 && maps.size <= 8192, "shadow.size", maps.size, "from 16 to 8192");
-  require(maps.cascades >= 1 && maps.cascades <= 16, "shadow.cascades", maps.cascades,
-          "from 1 to 16");
+  check_positive("shadow.first_cascade", maps.first_cascade.in_metres());
   if (maps.distance) check_positive("shadow.distance", maps.distance->in_metres());
   check_not_negative("shadow.near", maps.near.in_metres());
   check_not_negative("shadow.bias", maps.bias);

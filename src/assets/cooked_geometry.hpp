@@ -108,6 +108,9 @@ struct GeometryArrays {
   std::span<const std::uint32_t> indices;
   std::span<const GeometryGroup> groups;
   std::span<const CookedMorphTarget> morph_targets;
+  std::array<std::span<const Influences>, 2> influences;
+  /// For each joint up to the last that has any weight, around the vertices that it moves.
+  std::span<const Box> joint_boxes;
   Topology topology = Topology::triangles;
   bool is_indexed = false;
   PrimitiveRange drawn_primitives;
@@ -124,6 +127,8 @@ struct GeometryArrays {
   LocalBounds bounds;
   /// Differs between any two cooked assets, so that a renderer can keep copies by it.
   std::uint64_t version = 0;
+
+  [[nodiscard]] bool is_skinned() const { return !joint_boxes.empty(); }
 
   [[nodiscard]] std::uint32_t vertex_at(std::size_t primitive, std::size_t corner) const {
     return indices[corner_place(topology, primitive, corner)];

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "assets/skinning.hpp"
 #include "core/ids.hpp"
+#include "core/volume.hpp"
 
 namespace spinney {
 namespace {
@@ -21,30 +23,77 @@ void add_weighted(std::span<const Vec3> offsets, float weight, std::vector<Vec4>
   for (std::size_t i = 0; i < offsets.size(); ++i) sums[i] += Vec4(weight * offsets[i], 0);
 }
 
-/// The rest array itself if no target moves it.
+/// Fills `storage` and returns it, or returns nothing if the pose leaves the array as it is.
 template <class Vector>
-std::span<const Vector> morphed(std::span<const Vector> rest, const CookedGeometry& source,
-                                Offsets offsets, const Pose& pose, std::vector<Vector>& storage) {
-  storage.clear();
-  for (std::size_t i = 0; i < pose.weights.size() && !rest.empty(); ++i) {
-    const std::span<const Vec3> moves = source.morph_targets[i].*offsets;
-    if (pose.weights[i] == 0 || moves.empty()) continue;
-    if (storage.empty()) {
-      storage.assign(rest.data(), rest.data() + rest.size() + CookedGeometry::readable_after_end);
+std::span<Vector> morphed(std::span<const Vector> rest, const CookedGeometry& source,
+                          Offsets offsets, const Pose& pose, std::vector<Vector>& storage) {
+  const auto moves = [&](std::size_t target) {
+    return pose.weights[target] != 0 && !(source.morph_targets[target].*offsets).empty();
+  };
+  std::size_t target = 0;
+  while (target < pose.weights.size() && !moves(target)) ++target;
+  if (rest.empty() || (target == pose.weights.size() && pose.joints.empty())) return {};
+
+  storage.assign(rest.data(), rest.data() + rest.size() + CookedGeometry::readable_after_end);
+  for (; target < pose.weights.size(); ++target) {
+    if (moves(target)) {
+      add_weighted(source.morph_targets[target].*offsets, pose.weights[target], storage);
     }
-    add_weighted(moves, pose.weights[i], storage);
   }
-  return storage.empty() ? rest : std::span<const Vector>(storage.data(), rest.size());
+  return {storage.data(), rest.size()};
+}
+
+/// A skinned vertex is a weighted mean of where its joints would each put it.
+LocalBounds bounds_around_joints(const CookedGeometry& geometry, const Pose& pose,
+                                 const DVec3& growth) {
+  Box all;
+  double magnitude = 0;
+  for (std::size_t i = 0; i < pose.joints.size(); ++i) {
+    const Box& box = geometry.joint_boxes[i];
+    if (box.empty()) continue;
+    const DAffine matrix(pose.joints[i]);
+    const Box moved = Volume::of(matrix, box.center(), box.size() / 2.0 + growth).box();
+    all = joined(all, moved);
+    magnitude = std::max(magnitude, glm::length(matrix[3]) + glm::length(moved.center()) +
+                                        glm::length(moved.size()));
+  }
+  const double rounding = 4e-6 * magnitude;
+  return LocalBounds::around({all.min - rounding, all.max + rounding});
 }
 
 }  // namespace
 
 bool Pose::is_at_rest() const {
-  return std::ranges::all_of(weights, [](float weight) { return weight == 0; });
+  return joints.empty() && std::ranges::all_of(weights, [](float weight) { return weight == 0; });
 }
 
-bool Pose::is_same_as(const Pose& other) const {
-  return std::ranges::equal(weights, other.weights);
+DAffine pose_joints(const CookedGeometry& geometry,
+                    FunctionRef<DAffine(std::size_t)> world_from_joint,
+                    std::span<const Affine> inverse_binds, const DAffine* frame,
+                    std::vector<glm::mat4>& joints) {
+  const auto world_from_geometry = [&](std::size_t joint) {
+    return inverse_binds.empty() ? world_from_joint(joint)
+                                 : compose(world_from_joint(joint), DAffine(inverse_binds[joint]));
+  };
+  DAffine space(1);
+  if (frame != nullptr) {
+    space = *frame;
+  } else {
+    const auto first = static_cast<std::size_t>(
+        std::ranges::find_if_not(geometry.joint_boxes, &Box::empty) - geometry.joint_boxes.begin());
+    space[3] = world_from_joint(first)[3];
+    if (is_mirrored(glm::dmat3(world_from_geometry(first)))) space[0].x = -1;
+  }
+  glm::dmat3 inverse = glm::inverse(glm::dmat3(space));
+  if (!is_finite(inverse[0] + inverse[1] + inverse[2])) inverse = glm::dmat3(0);
+
+  joints.resize(geometry.joint_boxes.size());
+  for (std::size_t i = 0; i < joints.size(); ++i) {
+    DAffine matrix = geometry.joint_boxes[i].empty() ? space : world_from_geometry(i);
+    matrix[3] -= space[3];
+    joints[i] = glm::dmat4(inverse * matrix);
+  }
+  return space;
 }
 
 LocalBounds bounds_in_pose(const CookedGeometry& geometry, const Pose& pose) {
@@ -52,6 +101,7 @@ LocalBounds bounds_in_pose(const CookedGeometry& geometry, const Pose& pose) {
   for (std::size_t i = 0; i < pose.weights.size(); ++i) {
     growth += std::abs(pose.weights[i]) * geometry.morph_targets[i].largest_move;
   }
+  if (!pose.joints.empty()) return bounds_around_joints(geometry, pose, growth);
   LocalBounds bounds = geometry.bounds;
   if (growth == Vec3(0)) return bounds;
   growth += 1e-6f * (bounds.reach() + growth);  // Each sum is rounded.
@@ -61,13 +111,16 @@ LocalBounds bounds_in_pose(const CookedGeometry& geometry, const Pose& pose) {
 }
 
 void DeformedGeometry::deform(const CookedGeometry& source, const Pose& pose) {
+  const SkinnedArrays moved = {
+      morphed(source.positions, source, &CookedMorphTarget::positions, pose, positions_),
+      morphed(source.normals, source, &CookedMorphTarget::normals, pose, normals_),
+      morphed(source.tangents, source, &CookedMorphTarget::tangents, pose, tangents_)};
+  if (!pose.joints.empty()) skin(source, pose.joints, moved);
+
   static_cast<GeometryArrays&>(cooked_) = source;
-  cooked_.morph_targets = {};
-  cooked_.positions =
-      morphed(source.positions, source, &CookedMorphTarget::positions, pose, positions_);
-  cooked_.normals = morphed(source.normals, source, &CookedMorphTarget::normals, pose, normals_);
-  cooked_.tangents =
-      morphed(source.tangents, source, &CookedMorphTarget::tangents, pose, tangents_);
+  if (!moved.positions.empty()) cooked_.positions = moved.positions;
+  if (!moved.normals.empty()) cooked_.normals = moved.normals;
+  if (!moved.tangents.empty()) cooked_.tangents = moved.tangents;
   fit_meshlets(source);
   cooked_.version = unique_number();
 }
@@ -97,9 +150,13 @@ void DeformedGeometry::fit_meshlets(const CookedGeometry& source) {
 
 const CookedGeometry& LastPose::of(const CookedGeometry& source, const Pose& pose) {
   if (pose.is_at_rest()) return source;
-  if (source_ != &source || !pose.is_same_as(pose_)) deformed_.deform(source, pose);
-  source_ = &source;
-  pose_ = pose;
+  if (source_ != &source || !std::ranges::equal(pose.weights, weights_) ||
+      !std::ranges::equal(pose.joints, joints_)) {
+    deformed_.deform(source, pose);
+    source_ = &source;
+    weights_.assign(pose.weights.begin(), pose.weights.end());
+    joints_.assign(pose.joints.begin(), pose.joints.end());
+  }
   return deformed_.cooked();
 }
 

@@ -4,18 +4,27 @@
 #include <vector>
 
 #include "assets/cooked_geometry.hpp"
+#include "core/function_ref.hpp"
 
 namespace spinney {
 
-/// What bends a geometry. The views belong to a scene.
+/// What bends a geometry: first its morph targets, and then its joints.
 struct Pose {
-  std::span<const float> weights;  ///< One for each morph target, or none.
+  std::span<const float> weights{};     ///< One for each morph target, or none.
+  std::span<const glm::mat4> joints{};  ///< One for each of `joint_boxes`, or none.
 
   [[nodiscard]] bool is_at_rest() const;
-  [[nodiscard]] bool is_same_as(const Pose& other) const;
 };
 
-/// Bounds a geometry under any weights that are no larger in size than these.
+/// Fills `joints` for a skinned geometry, and returns the matrix from their space to the world's.
+/// That is `frame` if one is given. Otherwise it lies at a joint, so that floats do, and mirrors if
+/// that joint does, so that a mirrored skeleton is not drawn inside out.
+[[nodiscard]] DAffine pose_joints(const CookedGeometry& geometry,
+                                  FunctionRef<DAffine(std::size_t joint)> world_from_joint,
+                                  std::span<const Affine> inverse_binds, const DAffine* frame,
+                                  std::vector<glm::mat4>& joints);
+
+/// Bounds a geometry under these joints, and any weights that are no larger in size than these.
 [[nodiscard]] LocalBounds bounds_in_pose(const CookedGeometry& geometry, const Pose& pose);
 
 /// A geometry in a pose: vertices and meshlet bounds of its own, and the rest shared. To renderers
@@ -38,8 +47,7 @@ class DeformedGeometry {
   std::vector<Meshlet> meshlets_;
 };
 
-/// For a search that meets one posed geometry after another, often the same one again. Nothing that
-/// it is given may change while it lives.
+/// For a search that meets one posed geometry after another, often the same one again.
 class LastPose {
  public:
   /// Good until the next call. It is `source` itself if the pose is at rest.
@@ -47,7 +55,8 @@ class LastPose {
 
  private:
   const CookedGeometry* source_ = nullptr;
-  Pose pose_;
+  std::vector<float> weights_;
+  std::vector<glm::mat4> joints_;
   DeformedGeometry deformed_;
 };
 

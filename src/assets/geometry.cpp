@@ -5,7 +5,7 @@
 #include "assets/cooked_geometry.hpp"
 #include "assets/geometry_repair.hpp"
 #include "assets/meshlets.hpp"
-#include "core/fail.hpp"
+#include "assets/vertex_arrays.hpp"
 #include "core/ids.hpp"
 
 namespace spinney {
@@ -15,6 +15,7 @@ struct Storage {
   GeometryData data;
   Meshlets meshlets;
   std::vector<CookedMorphTarget> morph_targets;
+  std::vector<Box> joint_boxes;
 };
 
 template <class Element>
@@ -24,6 +25,21 @@ std::span<const Element> with_readable_end(std::vector<Element>& array) {
   array.reserve(count + CookedGeometry::readable_after_end);
   array.resize(count + CookedGeometry::readable_after_end);
   return {array.data(), count};
+}
+
+std::vector<Box> joint_boxes_of(const GeometryData& data) {
+  std::vector<Box> boxes;
+  for (const std::vector<Influences>* set : {&data.influences, &data.more_influences}) {
+    for (std::size_t vertex = 0; vertex < set->size(); ++vertex) {
+      const auto& [joints, weights] = (*set)[vertex];
+      for (std::size_t i = 0; i < joints.size(); ++i) {
+        if (weights[i] == 0) continue;
+        if (joints[i] >= boxes.size()) boxes.resize(std::size_t{joints[i]} + 1);
+        boxes[joints[i]].include(data.positions[vertex]);
+      }
+    }
+  }
+  return boxes;
 }
 
 CookedMorphTarget cook(const MorphTarget& target) {
@@ -57,6 +73,9 @@ Geometry::Geometry(GeometryData data) {
     storage->morph_targets.push_back(cook(target));
   }
   cooked->morph_targets = storage->morph_targets;
+  storage->joint_boxes = joint_boxes_of(kept);
+  cooked->influences = {kept.influences, kept.more_influences};
+  cooked->joint_boxes = storage->joint_boxes;
   cooked->topology = kept.topology;
   cooked->is_indexed = was_indexed;
   cooked->drawn_primitives = drawn_primitives_of(kept);
@@ -93,16 +112,24 @@ std::optional<DrawRange> Geometry::draw_range() const {
                    static_cast<std::uint32_t>(corners * (end - first))};
 }
 
-MorphTarget Geometry::morph_target(std::size_t index) const {
-  if (index >= morph_target_count()) {
-    fail("Geometry::morph_target: target {} is past the last of {}", index, morph_target_count());
+bool Geometry::is_skinned() const { return cooked_->is_skinned(); }
+
+GeometryData without_vertices(const GeometryArrays& source) {
+  GeometryData data{.topology = source.topology};
+  for (const CookedMorphTarget& target : source.morph_targets) {
+    data.morph_targets.push_back({.name = std::string(target.name)});
   }
-  const CookedMorphTarget& target = cooked_->morph_targets[index];
-  const auto copy = [](std::span<const Vec3> array) {
-    return std::vector(array.begin(), array.end());
-  };
-  return {std::string(target.name), copy(target.positions), copy(target.normals),
-          copy(target.tangents)};
+  return data;
+}
+
+GeometryData Geometry::to_data() const {
+  const auto copy = [](auto from, auto& to) { to.assign(from.begin(), from.end()); };
+  GeometryData data = without_vertices(*cooked_);
+  for_each_vertex_array(*cooked_, data, copy);
+  if (is_indexed()) copy(indices(), data.indices);
+  copy(groups(), data.groups);
+  data.draw_range = draw_range();
+  return data;
 }
 
 LocalBounds LocalBounds::around(const Box& box) {

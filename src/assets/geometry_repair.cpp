@@ -29,6 +29,11 @@ void check_lengths(const GeometryData& data) {
   check(data.uvs.size(), "texture coordinates");
   check(data.second_uvs.size(), "second texture coordinates");
   check(data.colors.size(), "colours");
+  check(data.influences.size(), "influences");
+  check(data.more_influences.size(), "more influences");
+  if (data.influences.empty() && !data.more_influences.empty()) {
+    fail("there are more_influences, but no influences");
+  }
   for (std::size_t i = 0; i < data.morph_targets.size(); ++i) {
     const MorphTarget& target = data.morph_targets[i];
     with_place(fmt::format("morph target {}", i), [&] {
@@ -106,6 +111,25 @@ void complete_normals(GeometryData& data) {
   }
 }
 
+/// A vertex with no weight at all goes with its first joint.
+void normalize_weights(Influences& first, Influences& second) {
+  double sum = 0;
+  for (Influences* set : {&first, &second}) {
+    for (float& weight : set->weights) {
+      if (!std::isfinite(weight) || weight < 0) weight = 0;
+      sum += weight;
+    }
+  }
+  if (sum == 0) sum = first.weights[0] = 1;
+  if (std::abs(sum - 1) < 2e-7) sum = 1;  // So that doing this twice changes nothing.
+  for (Influences* set : {&first, &second}) {
+    for (std::size_t i = 0; i < set->weights.size(); ++i) {
+      set->weights[i] = static_cast<float>(set->weights[i] / sum);
+      if (set->weights[i] == 0) set->joints[i] = 0;
+    }
+  }
+}
+
 }  // namespace
 
 DVec3 direction_or_zero(const DVec3& vector) {
@@ -133,6 +157,11 @@ void check_and_repair(GeometryData& data) {
   for (MorphTarget& target : data.morph_targets) {
     replace_non_finite(target.normals, 0);
     replace_non_finite(target.tangents, 0);
+  }
+  for (std::size_t vertex = 0; vertex < data.influences.size(); ++vertex) {
+    Influences none;
+    normalize_weights(data.influences[vertex],
+                      data.more_influences.empty() ? none : data.more_influences[vertex]);
   }
   if (data.topology == Topology::triangles) complete_normals(data);
 }

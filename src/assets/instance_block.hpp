@@ -15,7 +15,7 @@ struct InstanceBlock {
   std::span<const Affine> matrices;
   std::span<const Color> colors;  ///< Empty if all are white.
   std::span<const float> weights;
-  /// For each morph target, no less than the size of any instance's weight. Empty without weights.
+  /// For each morph target, the largest size of any instance's weight. Empty without weights.
   std::span<const float> largest_weights;
   BoundsTree tree;
   std::uint64_t version = 0;  ///< As in `CookedGeometry`. Every edit changes it.

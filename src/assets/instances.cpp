@@ -31,12 +31,20 @@ struct InstanceData {
     return data;
   }
 
+  void find_largest_weights() {
+    std::ranges::fill(largest_weights, 0.0f);
+    for (auto weight = weights.begin(); weight != weights.end();) {
+      for (float& largest : largest_weights) largest = std::max(largest, std::abs(*weight++));
+    }
+  }
+
   static const InstanceBlock& fresh_block(const Instances& instances) {
     InstanceData& data = *instances.data_;
     data.refresh.ensure([&] {
       data.block.matrices = data.matrices;
       data.block.colors = data.colors;
       data.block.weights = data.weights;
+      data.find_largest_weights();
       data.block.largest_weights = data.largest_weights;
       data.block.refit(data.places);
     });
@@ -185,10 +193,6 @@ void Instances::set_morph_weights(std::size_t first, std::size_t count,
   InstanceData& data = InstanceData::to_change(*this);
   data.weights.resize(each * data.matrices.size());
   data.largest_weights.resize(each);
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    float& largest = data.largest_weights[i % each];
-    largest = std::max(largest, std::abs(weights[i]));
-  }
   overwrite(data.weights, first * each, weights);
 }
 

@@ -15,8 +15,20 @@ enum MapSlot : std::uint8_t {
   normal_slot,
   occlusion_slot,
   emissive_slot,
+  specular_slot,
+  specular_color_slot,
+  clearcoat_slot,
+  clearcoat_roughness_slot,
+  clearcoat_normal_slot,
+  sheen_color_slot,
+  sheen_roughness_slot,
+  transmission_slot,
+  thickness_slot,
   map_slot_count,
 };
+
+/// The slots before the layers'.
+inline constexpr std::size_t core_slot_count = specular_slot;
 
 struct MapField {
   TextureMap Material::* member;
@@ -29,6 +41,40 @@ inline constexpr std::array<MapField, map_slot_count> map_fields = {{
     {&Material::normal_map, "normal_map"},
     {&Material::occlusion_map, "occlusion_map"},
     {&Material::emissive_map, "emissive_map"},
+    {&Material::specular_map, "specular_map"},
+    {&Material::specular_color_map, "specular_color_map"},
+    {&Material::clearcoat_map, "clearcoat_map"},
+    {&Material::clearcoat_roughness_map, "clearcoat_roughness_map"},
+    {&Material::clearcoat_normal_map, "clearcoat_normal_map"},
+    {&Material::sheen_color_map, "sheen_color_map"},
+    {&Material::sheen_roughness_map, "sheen_roughness_map"},
+    {&Material::transmission_map, "transmission_map"},
+    {&Material::thickness_map, "thickness_map"},
 }};
+
+/// From a geometry's texture coordinates to the picture's.
+[[nodiscard]] inline glm::mat3x2 uv_transform_of(const TextureMap& map) {
+  const auto cosine = static_cast<float>(std::cos(map.rotation.in_radians()));
+  const auto sine = static_cast<float>(std::sin(map.rotation.in_radians()));
+  return {Vec2(cosine, -sine) * map.scale.x, Vec2(sine, cosine) * map.scale.y, map.offset};
+}
+
+[[nodiscard]] inline bool is_physical(const Material& material) {
+  return material.shading == Shading::metallic_roughness ||
+         material.shading == Shading::specular_glossiness;
+}
+
+[[nodiscard]] inline bool is_transmissive(const Material& material) {
+  return is_physical(material) && material.transmission > 0;
+}
+
+/// Whether it needs more than the core of glTF's model.
+[[nodiscard]] inline bool is_layered(const Material& material) {
+  return is_physical(material) &&
+         (material.shading == Shading::specular_glossiness || material.ior != 1.5f ||
+          material.specular != 1 || material.specular_color != Color{1, 1, 1} ||
+          material.specular_map.texture || material.specular_color_map.texture ||
+          material.clearcoat > 0 || material.sheen_color != Color() || material.transmission > 0);
+}
 
 }  // namespace spinney

@@ -21,7 +21,9 @@ std::size_t Model::light_count() const {
 }
 
 std::span<const NamedCamera> Model::cameras() const { return data_->cameras; }
-std::span<const ClipInfo> Model::clips() const { return data_->clips; }
+std::span<const Clip> Model::clips() const { return data_->clips; }
+std::span<const std::string> Model::scenes() const { return data_->scenes; }
+std::span<const std::string> Model::variants() const { return data_->variants; }
 std::span<const std::filesystem::path> Model::side_files() const { return data_->side_files; }
 std::span<const std::string> Model::warnings() const { return data_->warnings; }
 

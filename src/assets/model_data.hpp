@@ -25,7 +25,13 @@ struct ModelData {
 
   struct Part {
     std::size_t geometry = 0;
-    OptionalIndex surface{};  ///< Without one, `default_material`.
+    OptionalIndex surface{};                      ///< Without one, `default_material`.
+    std::vector<OptionalIndex> group_surfaces{};  ///< If there are any, a list in its place.
+  };
+
+  struct Skin {
+    std::vector<std::size_t> joints{};  ///< Into `nodes`.
+    std::vector<Affine> inverse_binds{};
   };
 
   struct NamedLight {
@@ -41,6 +47,8 @@ struct ModelData {
     std::optional<Instances> instances{};
     OptionalIndex camera{};
     OptionalIndex light{};
+    OptionalIndex skin{};
+    std::vector<float> morph_weights{};  ///< As many as each geometry of its mesh has targets.
   };
 
   std::string name;
@@ -52,7 +60,11 @@ struct ModelData {
   std::vector<Node> nodes;
   std::vector<NamedCamera> cameras;
   std::vector<NamedLight> lights;
-  std::vector<ClipInfo> clips;
+  std::vector<Skin> skins;
+  std::vector<Clip> clips;
+  std::vector<std::string> scenes;
+  std::vector<std::string> variants;
+  bool is_left_handed = false;
   std::vector<std::string> warnings;
   std::vector<std::filesystem::path> side_files;
 

@@ -10,6 +10,8 @@
 #include <array>
 
 #include "assets/geometry_repair.hpp"
+#include "assets/material_maps.hpp"
+#include "assets/vertex_arrays.hpp"
 
 namespace spinney {
 namespace {
@@ -60,29 +62,20 @@ DVec3 weighted_tangent(const GeometryData& data, std::size_t index, const DVec3&
 }
 
 std::uint32_t duplicate_vertex(GeometryData& data, std::uint32_t vertex) {
-  const auto duplicate = [&](auto& array) {
+  for_each_vertex_array(data, [&](auto& array) {
     if (!array.empty()) array.push_back(array[vertex]);
-  };
-  duplicate(data.positions);
-  duplicate(data.normals);
-  duplicate(data.tangents);
-  duplicate(data.uvs);
-  duplicate(data.second_uvs);
-  duplicate(data.colors);
-  for (MorphTarget& target : data.morph_targets) {
-    duplicate(target.positions);
-    duplicate(target.normals);
-    duplicate(target.tangents);
-  }
+  });
   return static_cast<std::uint32_t>(data.positions.size() - 1);
 }
 
 }  // namespace
 
-void make_tangents(GeometryData& data, int uv_set) {
+void make_tangents(GeometryData& data, const TextureMap& map) {
   check_and_repair(data);
   if (data.indices.empty()) return;
-  const std::vector<Vec2>& uvs = uv_set == 0 ? data.uvs : data.second_uvs;
+  std::vector<Vec2> uvs = map.uv_set == 0 ? data.uvs : data.second_uvs;
+  const glm::mat2 turn(uv_transform_of(map));
+  for (Vec2& uv : uvs) uv = turn * uv;
   const std::vector<std::uint32_t> welded = weld(data, uvs);
 
   std::vector<Orientation> orientations;

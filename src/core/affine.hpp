@@ -55,6 +55,13 @@ void check_transform(const Transform& transform);
   return {turned(inner[0]), turned(inner[1]), turned(inner[2]), turned(inner[3]) + outer[3]};
 }
 
+/// The inverse transpose times the determinant: it turns normals, and a flattened matrix has one
+/// too.
+[[nodiscard]] inline glm::dmat3 cofactors_of(const glm::dmat3& linear) {
+  return {glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]),
+          glm::cross(linear[0], linear[1])};
+}
+
 /// No less than the most that the matrix lengthens any vector, and exactly that without shear.
 [[nodiscard]] double largest_stretch(const glm::dmat3& linear);
 

@@ -42,6 +42,13 @@ void draw_surfaces(Tile& tile, bool has_items) {
   shade_visible(tile);
 }
 
+void draw_radiance(Tile& tile) {
+  find_what_shows(tile);
+  clear_color(tile);
+  shade_visible(tile);
+  write_radiance(tile);
+}
+
 void draw_shadow_map(Tile& tile) {
   find_what_shows(tile);
   write_shadow_depths(tile);
@@ -53,6 +60,7 @@ void draw_tile(const Setup& setup, std::size_t index, std::span<const Bins> bins
   const bool has_items = tile.begin(setup, index, bins);
   switch (setup.pass->target.kind) {
     case Target::Kind::color: draw_color(tile, has_items); break;
+    case Target::Kind::radiance: draw_radiance(tile); break;
     case Target::Kind::surfaces: draw_surfaces(tile, has_items); break;
     case Target::Kind::shadow_map: draw_shadow_map(tile); break;
   }
@@ -77,8 +85,9 @@ CpuRenderer::~CpuRenderer() = default;
 void CpuRenderer::draw(const DrawList& list) {
   counters_ = {};
   for (std::size_t index = 0; index < list.passes.size(); ++index) {
-    setup_.build(list, index, shadow_depths_, workers_);
+    setup_.build(list, index, intermediates_, workers_);
     draw_pass();
+    if (setup_.radiance != nullptr) setup_.radiance->blur(workers_);
   }
 }
 

@@ -31,7 +31,7 @@ class CpuRenderer final : public Renderer {
 
   Workers& workers_;
   Setup setup_;
-  ShadowDepths shadow_depths_;
+  Intermediates intermediates_;
   std::vector<BinJob> jobs_;
   std::vector<Bins> bins_;                    ///< One for each worker.
   std::vector<std::unique_ptr<Tile>> tiles_;  ///< Likewise, made when first needed.

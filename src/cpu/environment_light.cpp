@@ -6,8 +6,7 @@
 #include <hwy/foreach_target.h>
 
 #include "assets/baked/tables.hpp"
-#include "core/affine.hpp"
-#include "cpu/shade-inl.hpp"
+#include "cpu/brdf-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
@@ -99,11 +98,14 @@ HWY_INLINE Float3 diffuse_radiance(const CookedEnvironment& environment, const F
                    splat(environment.scale), splat(Vec3(0)));
 }
 
-/// One bounce reflects F0 × scale + bias.
-struct Reflectance {
-  Float scale;
-  Float bias;
-};
+HWY_INLINE Float3 reflection(const Setup& setup, const Float3& normal, const Float3& to_eye,
+                             Float roughness) {
+  // A rough lobe leans from the mirror direction toward the normal.
+  const Float eye_cosine = dot(normal, to_eye);
+  const Float alpha = roughness * roughness;
+  const Float3 lobe = mix(normal * (eye_cosine + eye_cosine) - to_eye, normal, alpha * alpha);
+  return blurred_radiance(*setup.pass->look.environment, setup.world_from_view * lobe, roughness);
+}
 
 HWY_INLINE Float interpolated(const Square& square, Int top_left, Int top_right, Int bottom_left,
                               Int bottom_right) {
@@ -126,24 +128,10 @@ HWY_INLINE Reflectance reflectance_at(const std::uint32_t* table, Float eye_cosi
                        hn::ShiftRight<16>(d))};
 }
 
-/// What is reflected after one bounce, and what after more.
-struct Bounces {
-  Float single;
-  Float multiple;
-};
-
-HWY_INLINE Bounces bounces_of(Float head_on, const Reflectance& reflectance) {
-  const Float one = splat(1.0f);
-  const Float single = hn::MulAdd(head_on, reflectance.scale, reflectance.bias);
-  const Float mean_fresnel = mix(hn::Min(head_on, one), one, splat(1.0f / 21));
-  const Float kept = (one - reflectance.scale - reflectance.bias) * mean_fresnel;
-  return {single, single * kept / (one - kept)};
-}
-
 /// One channel. Metal and dielectric each conserve energy, and so does any mixture of the two.
 HWY_INLINE Float reflected(Float base, Float metallic, const Reflectance& reflectance,
                            const Bounces& coat, Float sharp, Float diffuse) {
-  const Bounces metal = bounces_of(base, reflectance);
+  const Bounces metal = bounces_of(base, splat(1.0f), reflectance);
   const Float under_coat =
       hn::MulAdd(base, splat(1.0f) - coat.single - coat.multiple, coat.multiple);
   return hn::MulAdd(mix(coat.single, metal.single, metallic), sharp,
@@ -181,22 +169,34 @@ HWY_INLINE Square panorama_square(Size size, const Float3& direction) {
 
 }  // namespace
 
+Reflectance look_up_reflectance(Float eye_cosine, Float roughness) {
+  return reflectance_at(baked::reflectance_table().data(), eye_cosine, roughness);
+}
+
+Float look_up_sheen_albedo(Float cosine, Float roughness) {
+  return reflectance_at(baked::sheen_table().data(), cosine, roughness).scale;
+}
+
+Float3 look_up_reflection(const Setup& setup, const Float3& normal, const Float3& to_eye,
+                          Float roughness) {
+  return reflection(setup, normal, to_eye, roughness);
+}
+
+Float3 look_up_diffuse(const Setup& setup, const Float3& normal) {
+  return diffuse_radiance(*setup.pass->look.environment, setup.world_from_view * normal);
+}
+
 void add_environment_light(const Setup& setup, Run run) {
   const CookedEnvironment& environment = *setup.pass->look.environment;
   const std::uint32_t* table = baked::reflectance_table().data();
   for (Packet& packet : run) {
     const Float3 to_eye = toward_eye(setup.lens, packet);
     const Float eye_cosine = dot(packet.normal, to_eye);
-    // A rough lobe leans from the mirror direction toward the normal.
-    const Float alpha = packet.roughness * packet.roughness;
-    const Float3 lobe =
-        mix(packet.normal * (eye_cosine + eye_cosine) - to_eye, packet.normal, alpha * alpha);
-    const Float3 sharp =
-        blurred_radiance(environment, setup.world_from_view * lobe, packet.roughness);
+    const Float3 sharp = reflection(setup, packet.normal, to_eye, packet.roughness);
     const Float3 diffuse = diffuse_radiance(environment, setup.world_from_view * packet.normal);
 
     const Reflectance reflectance = reflectance_at(table, eye_cosine, packet.roughness);
-    const Bounces coat = bounces_of(splat(dielectric_reflectance), reflectance);
+    const Bounces coat = bounces_of(splat(dielectric_reflectance), splat(1.0f), reflectance);
     const Float3 light = {
         reflected(packet.base_color.x, packet.metallic, reflectance, coat, sharp.x, diffuse.x),
         reflected(packet.base_color.y, packet.metallic, reflectance, coat, sharp.y, diffuse.y),

@@ -8,17 +8,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
-namespace {
-
-/// exp(-x), to within 10⁻⁴: three terms of its series at x / 64, squared six times.
-HWY_INLINE Float decay(Float x) {
-  constexpr std::array<float, 3> series = {1, 1, 0.5f};
-  Float result = splat(1.0f) / polynomial(clamp(x, 0, 32) * splat(1.0f / 64), series);
-  for (int i = 0; i < 6; ++i) result = result * result;
-  return result;
-}
-
-}  // namespace
 
 void find_fog(const Fog& fog, Run run) {
   if (const auto* linear = std::get_if<LinearFog>(&fog.thickness)) {
@@ -33,7 +22,7 @@ void find_fog(const Fog& fog, Run run) {
   const Float density = splat(static_cast<float>(std::get<ExponentialFog>(fog.thickness).density));
   for (Packet& packet : run) {
     const Float thickness = packet.position.z * density;
-    packet.fog = splat(1.0f) - decay(thickness * thickness);
+    packet.fog = splat(1.0f) - exp2(thickness * thickness * splat(-std::numbers::log2e_v<float>));
   }
 }
 

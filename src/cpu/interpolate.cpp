@@ -48,6 +48,7 @@ struct Triangles {
   Spread<Float> alpha;
   Float3 tint;
   Float3 face_normal;
+  std::array<Float3, 3> corner_normals;  ///< In view space.
 };
 
 /// Where each lane's data is.
@@ -88,11 +89,21 @@ HWY_INLINE Matrix cofactors(Matrix matrix, Float sign) {
           {cross(signed_x, matrix.y.xyz), sign}};
 }
 
+/// How one of a map's own coordinates changes along the edges.
+HWY_INLINE Spread<Float> picture_axis(const MapSetup& map, int axis, const Triangles& triangles) {
+  const Spread<Float>& u = triangles.u[map.uv_set];
+  const Spread<Float>& v = triangles.v[map.uv_set];
+  const Float by_u = splat(map.transform[0][axis]);
+  const Float by_v = splat(map.transform[1][axis]);
+  return {splat(0.0f), u.first_edge * by_u + v.first_edge * by_v,
+          u.second_edge * by_u + v.second_edge * by_v};
+}
+
 /// For a geometry without tangents: each face's own, from the normal map's coordinates.
-HWY_INLINE void derive_tangent(const Spread<Float3>& local, std::size_t uv_set,
+HWY_INLINE void derive_tangent(const Spread<Float3>& local, const MapSetup& map,
                                Triangles& triangles) {
-  const Spread<Float>& u = triangles.u[uv_set];
-  const Spread<Float>& v = triangles.v[uv_set];
+  const Spread<Float> u = picture_axis(map, 0, triangles);
+  const Spread<Float> v = picture_axis(map, 1, triangles);
   const Float sign =
       hn::CopySign(splat(1.0f), u.first_edge * v.second_edge - u.second_edge * v.first_edge);
   const Float3 tangent = normalize(local.change(v.second_edge, hn::Neg(v.first_edge)) * sign);
@@ -156,12 +167,19 @@ void load_triangles(const Tile& tile, const CookedGeometry& geometry, const Attr
   triangles.side = hn::IfThenElse(for_floats(hn::TestBit(load(ids), splat(back_bit))), splat(-1.0f),
                                   splat(1.0f));
   triangles.normal_matrix = cofactors(matrix, pivot.w * triangles.side);
-  if (wanted.contact) triangles.face_normal = face_normal_of(triangles);
+
   const std::array<Float4, 3> normals = sources.corners(geometry.normals);
   triangles.normal.set(normals[0].xyz, normals[1].xyz, normals[2].xyz);
-  if (wanted.tangent && geometry.tangents.empty()) {
-    derive_tangent(local, wanted.tangent_uv_set, triangles);
-  } else if (wanted.tangent) {
+  if (wanted.contact) {
+    triangles.face_normal = face_normal_of(triangles);
+    for (std::size_t i = 0; i < 3; ++i) {
+      triangles.corner_normals[i] =
+          normalize(transform_vector(triangles.normal_matrix, normals[i].xyz));
+    }
+  }
+  if (wanted.tangent_map != nullptr && geometry.tangents.empty()) {
+    derive_tangent(local, *wanted.tangent_map, triangles);
+  } else if (wanted.tangent_map != nullptr) {
     const std::array<Float4, 3> tangents = sources.corners(geometry.tangents);
     triangles.tangent.set(tangents[0].xyz, tangents[1].xyz, tangents[2].xyz);
     triangles.handedness = triangles.handedness * hn::CopySign(splat(1.0f), tangents[0].w);
@@ -231,12 +249,31 @@ HWY_INLINE void set_frame(const Triangles& triangles, const Barycentrics& place,
   packet.bitangent = cross(packet.normal, front_tangent) * triangles.handedness;
 }
 
-/// The centre of a partly covered pixel could lie inside a neighbour, and so in its shadow.
+/// The way up from a point to a corner's tangent plane, if it is under that.
+HWY_INLINE Float3 way_to_plane(const Float3& to_corner, const Float3& normal, Float weight) {
+  return normal * (hn::Max(dot(to_corner, normal), splat(0.0f)) * weight);
+}
+
+// The bulge is from Hanika, "Hacking the Shadow Terminator", 2021.
 HWY_INLINE void set_contact(const Triangles& triangles, const Barycentrics& place, Packet& packet) {
+  // The centre of a partly covered pixel could lie inside a neighbour, and so in its shadow.
   const Float first = saturate(place.first);
-  packet.contact =
-      triangles.position.at(first, hn::Min(saturate(place.second), splat(1.0f) - first));
+  const Float second = hn::Min(saturate(place.second), splat(1.0f) - first);
+  const Spread<Float3>& position = triangles.position;
+  const Float3 way = position.change(first, second);
+  packet.contact = position.start + way;
   packet.face_normal = triangles.face_normal;
+  packet.bulge =
+      way_to_plane(way * splat(-1.0f), triangles.corner_normals[0], splat(1.0f) - first - second) +
+      way_to_plane(position.first_edge - way, triangles.corner_normals[1], first) +
+      way_to_plane(position.second_edge - way, triangles.corner_normals[2], second);
+}
+
+/// The root mean square of the axes' lengths.
+HWY_INLINE Float scale_of(const Matrix& matrix) {
+  return hn::Sqrt((dot(matrix.x.xyz, matrix.x.xyz) + dot(matrix.y.xyz, matrix.y.xyz) +
+                   dot(matrix.z.xyz, matrix.z.xyz)) *
+                  splat(1.0f / 3));
 }
 
 }  // namespace
@@ -274,9 +311,10 @@ void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attribu
       packet.alpha = saturate(triangles.alpha.at(place.first, place.second));
     }
     if (wanted.tint) packet.base_color = packet.base_color * triangles.tint;
+    if (wanted.scale) packet.scale = scale_of(triangles.view_from_object);
     if (wanted.contact) set_contact(triangles, place, packet);
     if (wanted.normal && geometry.topology == Topology::triangles) {
-      set_frame(triangles, place, wanted.tangent, packet);
+      set_frame(triangles, place, wanted.tangent_map != nullptr, packet);
     } else if (wanted.normal) {
       packet.normal = toward_eye(tile.setup->lens, packet);
     }

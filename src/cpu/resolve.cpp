@@ -179,6 +179,28 @@ void resolve(Tile& tile) {
   }
 }
 
+void write_radiance(const Tile& tile) {
+  const Setup& setup = *tile.setup;
+  const Pass& pass = *setup.pass;
+  const float white = radiance_of_white(pass.look);
+  const Color* backdrop = std::get_if<Color>(&pass.look.background);
+  const Vec4 behind = backdrop != nullptr ? Vec4(to_vector(*backdrop) * white, 1) : Vec4(0);
+  const Vec4 fog = pass.fog ? Vec4(to_vector(pass.fog->color) * white, 0) : Vec4(0);
+  const Rect pixels = tile.pixels();
+  for (int y = pixels.top; y <= pixels.bottom; ++y) {
+    for (int x = pixels.left; x <= pixels.right; ++x) {
+      Vec4 mean(0);
+      for (std::size_t sample = 0; sample < setup.samples.size(); ++sample) {
+        const std::size_t address = sample * plane_stride + pixel_at(x, y);
+        mean += tile.radiances[address];
+        if (pass.fog) mean += fog * tile.fog_shares[address];
+      }
+      mean /= static_cast<float>(setup.samples.size());
+      setup.radiance->texels[pass.target.size.index(x, y)] = mean + behind * (1 - mean.a);
+    }
+  }
+}
+
 void write_empty(const Tile& tile) {
   const Pass& pass = *tile.setup->pass;
   const Int background = encoded(splat(Vec4(0)), std::get_if<Color>(&pass.look.background));

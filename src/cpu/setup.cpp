@@ -20,10 +20,7 @@ Lens make_lens(const View& view) {
 
 MapSetup make_map(const TextureMap& map, const CookedTexture& texture,
                   const CookedGeometry& geometry) {
-  const auto cosine = static_cast<float>(std::cos(map.rotation.in_radians()));
-  const auto sine = static_cast<float>(std::sin(map.rotation.in_radians()));
-  const glm::mat3x2 transform(Vec2(cosine, -sine) * map.scale.x, Vec2(sine, cosine) * map.scale.y,
-                              map.offset);
+  const glm::mat3x2 transform = uv_transform_of(map);
   return {.texture = &texture,
           .sampler = map.sampler,
           // The first set stands in for a second that the geometry lacks.
@@ -32,7 +29,9 @@ MapSetup make_map(const TextureMap& map, const CookedTexture& texture,
           .transform = transform};
 }
 
-Program make_program(const Pass& pass, const Batch& batch, Phase phase) {
+/// `maps` must have room, since earlier programs point into it.
+Program make_program(const Pass& pass, const Batch& batch, Phase phase,
+                     std::vector<MapSetup>& maps) {
   const DrawMaterial& drawn = pass.materials[batch.material];
   const Topology topology = batch.geometry->topology;
   const bool is_lit = drawn.material->shading != Shading::unlit && topology == Topology::triangles;
@@ -49,17 +48,24 @@ Program make_program(const Pass& pass, const Batch& batch, Phase phase) {
                      .tint = batch.is_tinted,
                      .contact = is_lit && batch.receives_shadow && !pass.shadow_maps.empty()},
       .is_lit = is_lit,
+      .is_layered = is_lit && pass.target.is_shaded() && is_layered(*drawn.material),
       .is_shadow_catcher = drawn.material->shading == Shading::shadow_catcher,
       .stroke_radius = static_cast<std::int32_t>(
           std::ceil(stroke_width(*drawn.material, *batch.geometry) * subpixels / 2))};
-  for (std::size_t slot = 0; slot < map_slot_count; ++slot) {
+  const std::size_t slots = program.is_layered ? std::size_t{map_slot_count} : core_slot_count;
+  for (std::size_t slot = 0; slot < slots; ++slot) {
+    MapSetup& map = maps.emplace_back();
     if (drawn.textures[slot] == nullptr || (!is_lit && slot != base_color_slot)) continue;
-    program.maps[slot] =
+    map =
         make_map(drawn.material->*map_fields[slot].member, *drawn.textures[slot], *batch.geometry);
-    program.attributes.uvs[program.maps[slot].uv_set] = true;
+    program.attributes.uvs[map.uv_set] = true;
+    if ((slot == normal_slot || slot == clearcoat_normal_slot) &&
+        program.attributes.tangent_map == nullptr) {
+      program.attributes.tangent_map = &map;
+    }
   }
-  program.attributes.tangent = program.maps[normal_slot].texture != nullptr;
-  program.attributes.tangent_uv_set = program.maps[normal_slot].uv_set;
+  program.maps = std::span(maps).last(slots);
+  program.attributes.scale = program.is_layered && drawn.material->thickness > Length();
   return program;
 }
 
@@ -127,7 +133,7 @@ ShadowLookup make_lookup(const ShadowMap& map, const Pass& drawn, std::span<cons
 
 }  // namespace
 
-void Setup::build(const DrawList& list, std::size_t index, ShadowDepths& depths, Workers& workers) {
+void Setup::build(const DrawList& list, std::size_t index, Intermediates& kept, Workers& workers) {
   const Pass& source = list.passes[index];
   pass = &source;
   lens = make_lens(source.view);
@@ -138,16 +144,7 @@ void Setup::build(const DrawList& list, std::size_t index, ShadowDepths& depths,
   samples = sample_positions(source.target.samples);
   world_from_view = glm::transpose(source.view.view_from_world);
 
-  programs.clear();
-  draws.resize(source.placements.size());
-  for (const Phase phase : {opaque_phase, masked_phase, blended_phase}) {
-    for (const Batch& batch : source.batches[phase]) {
-      for (Draw& draw : std::span(draws).subspan(batch.first_placement, batch.placement_count)) {
-        draw.program = static_cast<std::uint32_t>(programs.size());
-      }
-      programs.push_back(make_program(source, batch, phase));
-    }
-  }
+  set_up_programs();
   constexpr std::size_t chunk = 1024;  // About 50 microseconds.
   workers.for_each((draws.size() + chunk - 1) / chunk, [&](std::size_t job, std::size_t) {
     for (std::size_t i = job * chunk; i < std::min(draws.size(), (job + 1) * chunk); ++i) {
@@ -156,17 +153,45 @@ void Setup::build(const DrawList& list, std::size_t index, ShadowDepths& depths,
   });
 
   if (source.target.kind == Target::Kind::shadow_map) {
+    std::vector<std::vector<float>>& depths = kept.shadow_depths;
     if (depths.size() <= index) depths.resize(index + 1);
     if (depths[index].size() < size.area()) depths[index].resize(size.area());
     shadow_depths = depths[index];
   }
-  set_up_lights(list, depths);
+  const auto is_radiance = [](const Pass& other) {
+    return other.target.kind == Target::Kind::radiance;
+  };
+  const auto drawn =
+      static_cast<std::size_t>(std::ranges::count_if(list.passes.first(index), is_radiance));
+  radiance = is_radiance(source) ? &kept.radiances.at(drawn) : nullptr;
+  if (radiance != nullptr) radiance->resize(size);
+  behind_back_faces = kept.radiances.data();
+  behind_front_faces = &kept.radiances.at(drawn > 1 ? 1 : 0);
+  set_up_lights(list, kept);
 }
 
-void Setup::set_up_lights(const DrawList& list, const ShadowDepths& depths) {
+void Setup::set_up_programs() {
+  programs.clear();
+  maps.clear();
+  std::size_t batch_count = 0;
+  for (const std::vector<Batch>& batches : pass->batches) batch_count += batches.size();
+  maps.reserve(batch_count * map_slot_count);
+  draws.resize(pass->placements.size());
+  for (const Phase phase : {opaque_phase, masked_phase, blended_phase}) {
+    for (const Batch& batch : pass->batches[phase]) {
+      for (Draw& draw : std::span(draws).subspan(batch.first_placement, batch.placement_count)) {
+        draw.program = static_cast<std::uint32_t>(programs.size());
+      }
+      programs.push_back(make_program(*pass, batch, phase, maps));
+    }
+  }
+}
+
+void Setup::set_up_lights(const DrawList& list, const Intermediates& kept) {
   shadow_maps.clear();
   for (const ShadowMap& map : pass->shadow_maps) {
-    shadow_maps.push_back(make_lookup(map, list.passes[map.pass], depths[map.pass], pass->view));
+    shadow_maps.push_back(
+        make_lookup(map, list.passes[map.pass], kept.shadow_depths[map.pass], pass->view));
   }
   lights.clear();
   const glm::mat3 view_from_world = pass->view.view_from_world;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/parallel.hpp"
+#include "cpu/radiance_mips.hpp"
 #include "cpu/screen.hpp"
 #include "draw/draw_list.hpp"
 
@@ -35,12 +36,13 @@ struct MapSetup {
 /// What interpolation must work out.
 struct Attributes {
   bool normal = false;
-  bool tangent = false;
+
   bool color = false;
   bool tint = false;     ///< The instance's colour.
   bool contact = false;  ///< What shadow maps need.
+  bool scale = false;
   std::array<bool, 2> uvs{};
-  std::size_t tangent_uv_set = 0;
+  const MapSetup* tangent_map = nullptr;  ///< The normal map, if tangents are wanted.
 };
 
 /// A batch's geometry and material: what is the same for all lanes of a packet.
@@ -51,9 +53,10 @@ struct Program {
   Phase phase = opaque_phase;
   Side side = Side::front;
   float alpha_cutoff = 0;
-  std::array<MapSetup, map_slot_count> maps;
+  std::span<const MapSetup> maps;  ///< By slot. The layers' are there only if it is layered.
   Attributes attributes;
   bool is_lit = false;
+  bool is_layered = false;
   bool is_shadow_catcher = false;
   /// Half the width of its lines or points, in subpixels, or 0 if it fills triangles.
   std::int32_t stroke_radius = 0;
@@ -89,8 +92,16 @@ struct ShadowLookup {
   float to = 0;
 };
 
-/// The depths of a list's shadow maps, by pass.
-using ShadowDepths = std::vector<std::vector<float>>;
+/// What a list's passes leave with the renderer for later ones.
+struct Intermediates {
+  std::vector<std::vector<float>> shadow_depths;  ///< By pass.
+  std::array<RadianceMips, 2> radiances;
+};
+
+/// The radiance that exposure brings to 1: what stands in for colours that are not exposed.
+[[nodiscard]] inline float radiance_of_white(const Look& look) {
+  return 1 / std::max(look.exposure, 1e-20f);
+}
 
 struct ViewLight {
   DrawLight light;  ///< Its position and axis are in view space.
@@ -108,20 +119,24 @@ struct Setup {
   std::span<const SamplePosition> samples;
   glm::mat3 world_from_view{1};
   std::vector<Program> programs;
+  std::vector<MapSetup> maps;
   std::vector<Draw> draws;  ///< In step with the pass's placements.
   std::vector<ViewLight> lights;
   std::vector<ShadowLookup> shadow_maps;
-  std::span<float> shadow_depths;  ///< Where a shadow pass writes.
+  std::span<float> shadow_depths;    ///< Where a shadow pass writes.
+  RadianceMips* radiance = nullptr;  ///< Where a radiance pass writes.
+  const RadianceMips* behind_back_faces = nullptr;
+  const RadianceMips* behind_front_faces = nullptr;
 
   /// Keeps its memory from one pass to the next.
-  void build(const DrawList& list, std::size_t index, ShadowDepths& depths, Workers& workers);
+  void build(const DrawList& list, std::size_t index, Intermediates& kept, Workers& workers);
 
   [[nodiscard]] std::size_t tile_count() const { return Size{tile_columns, tile_rows}.area(); }
   [[nodiscard]] const Program& program_of(std::uint32_t draw) const {
     return programs[draws[draw].program];
   }
 
-  [[nodiscard]] bool wants_color() const { return pass->target.kind == Target::Kind::color; }
+  [[nodiscard]] bool wants_color() const { return pass->target.is_shaded(); }
   [[nodiscard]] bool shows_environment() const {
     return std::holds_alternative<EnvironmentBackground>(pass->look.background);
   }
@@ -130,7 +145,8 @@ struct Setup {
   [[nodiscard]] Facing facing(const Object& object) const;
 
  private:
-  void set_up_lights(const DrawList& list, const ShadowDepths& depths);
+  void set_up_programs();
+  void set_up_lights(const DrawList& list, const Intermediates& kept);
 };
 
 }  // namespace spinney::cpu

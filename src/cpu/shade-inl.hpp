@@ -47,9 +47,12 @@ struct Packet {
   Float3 radiance;
   Float fog;  ///< The share that fog hides. It is set only in a pass with fog.
 
+  Float scale;  ///< Of the object, and only if it has a thickness.
+
   // Only for surfaces that receive shadows.
   Float3 contact;  ///< The position, held inside the triangle.
   Float3 face_normal;
+  Float3 bulge;      ///< From there to the curved surface that the normals describe.
   Float unshadowed;  ///< The share of one light that arrives.
 };
 
@@ -97,6 +100,21 @@ void apply_opacity(const Program& program, Run run);
 /// Leaves the surface ready for lighting, with its emission in `radiance`.
 void apply_material(const Program& program, Run run);
 
+/// One of the material's maps, or ones without it.
+void sample_map(const Program& program, MapSlot slot, Run run, std::span<Float4> values);
+
+/// The normal as a normal map's value tilts it.
+HWY_INLINE Float3 tilted_normal(const Packet& packet, const Float3& value, float strength) {
+  const Vec3 scale(strength, strength, 1);
+  const Float3 tilt = mul_add(value, splat(2.0f * scale), splat(-scale));
+  return normalize(mul_add(packet.tangent, all_three(tilt.x),
+                           mul_add(packet.bitangent, all_three(tilt.y), packet.normal * tilt.z)));
+}
+
+/// Applies and lights a layered material, in place of the steps before and after
+/// (layered_light.cpp).
+void shade_layers(const Tile& tile, const Program& program, Run run);
+
 // Light (lighting.cpp and environment_light.cpp). These add to `radiance`.
 
 /// `is_shadowed` says whether `unshadowed` is set for this light.
@@ -139,6 +157,9 @@ void lay_over_samples(Tile& tile, const Fragments& fragments, Run run);
 
 /// Writes the tile's colour to the target.
 void resolve(Tile& tile);
+
+/// Writes its radiance, over the background, for transmissive surfaces to look through.
+void write_radiance(const Tile& tile);
 
 /// Writes a tile that shows nothing but a transparent or one-coloured background, or no surface.
 void write_empty(const Tile& tile);

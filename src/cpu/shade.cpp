@@ -35,6 +35,7 @@ void measure_light(const Tile& tile, bool receives_shadow, Run run, Brightness& 
     matt[i].normal = run[i].normal;
     matt[i].contact = run[i].contact;
     matt[i].face_normal = run[i].face_normal;
+    matt[i].bulge = run[i].bulge;
     matt[i].base_color = splat(Vec3(1));
     matt[i].radiance = splat(Vec3(1e-20f));  // So that where there is no light, none is lost.
     matt[i].metallic = splat(0.0f);
@@ -68,9 +69,11 @@ void shade_run(Tile& tile, const Program* program, const Fragments& fragments, R
   }
   tile.counters[shaded_fragments] += fragments.count;
   interpolate(tile, *program->geometry, program->attributes, fragments, run);
-  apply_material(*program, run);
+  if (!program->is_layered) apply_material(*program, run);
   if (!tile.setup->wants_color()) return;
-  if (program->is_shadow_catcher) {
+  if (program->is_layered) {
+    shade_layers(tile, *program, run);
+  } else if (program->is_shadow_catcher) {
     catch_shadows(tile, *program, run);
   } else if (program->is_lit) {
     light_run(tile, program->attributes.contact, run);

@@ -28,15 +28,19 @@ HWY_INLINE Receiver receiver_in(const ShadowLookup& map, float bias, Float3 poin
   const Float texel = splat(map.texel) * (map.is_orthographic ? splat(1.0f) : hn::Neg(point.z));
   // Both the map and the surface were placed in floats.
   const Float rounding = (sum(abs(point)) + sum(abs(packet.contact))) * splat(2e-6f);
-  const Float lift = texel * splat(bias) + rounding;
-  point = point + normal * lift;
+  const Float lift = texel * splat(0.5f * bias) + rounding;
+  // Where light grazes a coarse curved mesh, its facets would shadow each other in steps.
+  const Float3 bulge = transform_vector(splat(map.map_from_view), packet.bulge);
+  const Float3 to_light =
+      map.is_orthographic ? splat(Vec3(0, 0, 1)) : normalize(point) * splat(-1.0f);
+  const Float grazing = saturate(splat(2.0f) - dot(normalize(bulge), to_light) * splat(3.0f));
+  point = point + normal * lift + bulge * grazing;
 
   const Float inverse_w = map.is_orthographic ? splat(1.0f) : splat(-1.0f) / point.z;
   const Float depth = map.is_orthographic ? point.z : inverse_w;
   const Float depth_per_metre = inverse_w * inverse_w;
   const Float facing = map.is_orthographic ? normal.z : hn::Neg(dot(normal, point)) * inverse_w;
-  // Nearly edge on, the plane would rise past real casters.
-  const Float per_texel = texel * depth_per_metre / clamp(facing, 0.1f, 2);
+  const Float per_texel = texel * depth_per_metre / clamp(facing, 1e-3f, 2);
   return {point.x * inverse_w * splat(1 / map.texel) + splat(map.principal.x - 0.5f),
           splat(map.principal.y - 0.5f) - point.y * inverse_w * splat(1 / map.texel),
           depth + lift * depth_per_metre, hn::Neg(normal.x) * per_texel, normal.y * per_texel};

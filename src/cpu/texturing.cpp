@@ -249,13 +249,9 @@ void apply_metallic_roughness_occlusion(const Program& program, FootprintCache& 
 void apply_normal_map(const Program& program, FootprintCache& footprints, Run run) {
   const CookedTexture* texture = footprints.select(normal_slot);
   if (texture == nullptr) return;
-  const Vec3 scale(program.material->normal_scale, program.material->normal_scale, 1);
   for (Packet& packet : run) {
-    const Float3 tilt =
-        mul_add(filter(*texture, packet.footprint), splat(2.0f * scale), splat(-scale));
     packet.normal =
-        normalize(mul_add(packet.tangent, all_three(tilt.x),
-                          mul_add(packet.bitangent, all_three(tilt.y), packet.normal * tilt.z)));
+        tilted_normal(packet, filter(*texture, packet.footprint), program.material->normal_scale);
   }
 }
 
@@ -273,6 +269,16 @@ void apply_emission(const Program& program, FootprintCache& footprints, Run run)
 void apply_opacity(const Program& program, Run run) {
   FootprintCache footprints(program, run);
   apply_opacity(program, footprints, run);
+}
+
+void sample_map(const Program& program, MapSlot slot, Run run, std::span<Float4> values) {
+  const CookedTexture* texture = FootprintCache(program, run).select(slot);
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    values[i] = splat(Vec4(1));
+    if (texture == nullptr) continue;
+    values[i].xyz = filter(*texture, run[i].footprint);
+    if (!texture->alphas.empty()) values[i].w = filter_alpha(*texture, run[i].footprint);
+  }
 }
 
 void apply_material(const Program& program, Run run) {

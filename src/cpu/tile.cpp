@@ -25,7 +25,8 @@ bool Tile::begin(const Setup& pass_setup, std::size_t index, std::span<const Bin
   std::ranges::sort(entries[blended_phase], {},
                     [](const Entry& entry) { return entry.item->draw; });
   const KeptSamples& kept = setup->pass->target.kept;
-  blends = !entries[blended_phase].empty() || kept.loads_color || kept.stores;
+  blends = !entries[blended_phase].empty() || kept.loads_color || kept.stores ||
+           setup->pass->has_transmission;
 
   slots.assign(1, {});
   bucket_programs.assign(1, 0);

@@ -125,7 +125,7 @@ struct alignas(64) Tile {
   /// Each pixel's resolved colour so far: tone mapped and premultiplied.
   alignas(64) std::array<Vec4, tile_pixels> sums;
   /// Each sample's premultiplied radiance. Only a tile that `blends` fills it: one with something
-  /// to blend, or whose target keeps its samples.
+  /// to blend, or whose target keeps its samples, or in a pass that has transmission.
   alignas(64) std::array<Vec4, most_samples * plane_stride> radiances;
   /// In a pass with fog, the part of each sample's alpha that is fog and has no radiance.
   alignas(64) std::array<float, most_samples * plane_stride> fog_shares;

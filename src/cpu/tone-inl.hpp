@@ -17,7 +17,7 @@ HWY_INLINE Float3 neutral_tone(Float3 color) {
   const Float one = splat(1.0f);
   const Float least = hn::Min(hn::Min(color.x, color.y), hn::Min(color.z, splat(0.08f)));
   color = color - all_three(least - splat(6.25f) * least * least);
-  const Float peak = hn::Max(color.x, hn::Max(color.y, color.z));
+  const Float peak = largest(color);
   const FloatMask is_bright = peak > splat(0.76f);
   if (!any(is_bright)) return color;
   const Float new_peak = one - splat(0.24f * 0.24f) / (peak - splat(0.52f));

@@ -76,7 +76,7 @@ struct DrawLight {
   /// A cone lets through the square of cosine × scale + offset, clamped from 0 to 1.
   float cone_scale = 0;
   float cone_offset = 1;
-  float shadow_bias = 0;  ///< In texels.
+  float shadow_bias = 0;  ///< In halves of a texel.
   /// A run of the pass's: a directional light's cascades, or faces of a cube round another light.
   std::uint32_t first_shadow_map = 0;
   std::uint32_t shadow_map_count = 0;
@@ -105,13 +105,14 @@ struct KeptSamples {
 struct Target {
   enum class Kind : std::uint8_t {
     color,
+    radiance,    ///< Before tone mapping. It stays with the renderer, for transmissive surfaces.
     surfaces,    ///< Depth, ids and normals.
     shadow_map,  ///< Depth, which stays with the renderer.
   };
 
   Kind kind = Kind::color;
   Size size{};
-  int samples = 1;  ///< 1 or 4, and 1 unless it is colour.
+  int samples = 1;  ///< 1 or 4, and 1 unless it is shaded.
   std::size_t row_length = 0;
   std::span<Pixel> color{};
   KeptSamples kept{};
@@ -119,6 +120,7 @@ struct Target {
   std::span<std::uint32_t> ids{};
   std::span<Vec3> normals{};
 
+  [[nodiscard]] bool is_shaded() const { return kind == Kind::color || kind == Kind::radiance; }
   [[nodiscard]] std::size_t index(int x, int y) const {
     return static_cast<std::size_t>(y) * row_length + static_cast<std::size_t>(x);
   }
@@ -137,6 +139,11 @@ struct Pass {
   View view{};
   Look look{};
   std::optional<Fog> fog{};
+  /// Set in a pass with transmissive surfaces, and in the one or two radiance passes before it.
+  /// Back
+  /// faces look through the first, which is the opaque picture. Front faces look through the last,
+  /// which has the back faces too if any are drawn: the far wall of a bottle.
+  bool has_transmission = false;
   std::span<const DrawLight> lights{};
   std::span<const ShadowMap> shadow_maps{};
   std::span<const DrawMaterial> materials{};

@@ -35,7 +35,20 @@ void TargetData::fill_samples_from_picture() {
 }
 
 void TargetData::update_texture() {
-  if (canvas) canvas->paint(picture);
+  if (!canvas) return;
+  // Filtering mixes a shape's edge with the transparent pixels beside it, which must not be black.
+  bled = picture;
+  const Size size = picture.size;
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      for (int i = 0; i < 9 && picture.at(x, y).alpha == 0; ++i) {
+        const Pixel near = picture.at(std::clamp(x + i % 3 - 1, 0, size.width - 1),
+                                      std::clamp(y + i / 3 - 1, 0, size.height - 1));
+        if (near.alpha != 0) bled.at(x, y) = {near.red, near.green, near.blue, 0};
+      }
+    }
+  }
+  canvas->paint(bled);
 }
 
 RenderTarget::RenderTarget(Size size, int samples) : data_(std::make_shared<TargetData>()) {
@@ -52,8 +65,10 @@ int RenderTarget::samples() const { return data_->samples; }
 const Image& RenderTarget::picture() const { return data_->picture; }
 
 Texture RenderTarget::texture() const {
-  if (!data_->canvas) data_->canvas.emplace(picture(), ColorSpace::srgb);
-  return data_->canvas->texture();
+  if (data_->canvas) return data_->canvas->texture();
+  const TextureCanvas& canvas = data_->canvas.emplace(picture(), ColorSpace::srgb);
+  data_->update_texture();
+  return canvas.texture();
 }
 
 }  // namespace spinney

@@ -34,6 +34,9 @@ inline constexpr std::array<SamplePosition, 4> four_samples = {
 /// figure.
 inline constexpr float least_roughness = 0.0525f;
 
+/// Likewise for a sheen, which would shrink to a line round the outline.
+inline constexpr float least_sheen_roughness = 0.07f;
+
 /// From this share of a shadow cascade's reach to its end, it gives way to the next.
 inline constexpr double cascade_blend_start = 0.85;
 

@@ -14,6 +14,7 @@ struct TargetData {
   Image picture;
   int samples = 1;
   std::optional<TextureCanvas> canvas;  ///< Only once its texture has been asked for.
+  Image bled;                           ///< What the canvas is painted from.
 
   /// What one pass leaves for the next, as in `KeptSamples`. Only a target that is drawn over pays
   /// for them, and they mean nothing unless `has_samples` is set.

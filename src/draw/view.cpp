@@ -5,7 +5,7 @@
 
 namespace spinney {
 
-View make_view(const Viewpoint& viewpoint, Size size, double scene_reach) {
+View make_view(const Viewpoint& viewpoint, Size size, double scene_reach, double largest_object) {
   const Camera& camera = viewpoint.camera;
   View view;
   view.eye = viewpoint.pose.translation;
@@ -24,14 +24,14 @@ View make_view(const Viewpoint& viewpoint, Size size, double scene_reach) {
   }
 
   // Reversed float depth loses nothing to a close near plane. The limit is in clipping, whose
-  // doubles must keep six digits at the plane after starting from the farthest vertex.
+  // doubles must keep six digits at the plane after starting from a triangle's farthest vertex.
   constexpr double nearest_share = 1e-10;
   constexpr double nearest_ever = 1e-30;
   view.far = camera.far_plane ? camera.far_plane->in_metres() : 2 * scene_reach;
   if (camera.near_plane) {
     view.near = camera.near_plane->in_metres();
   } else if (!view.is_orthographic) {
-    view.near = nearest_share * std::min(scene_reach, view.far);
+    view.near = nearest_share * std::min({scene_reach, largest_object, view.far});
   }
   if (!view.is_orthographic) view.near = std::max(view.near, nearest_ever);
   view.far = std::max(view.far, view.near);

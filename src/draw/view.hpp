@@ -26,8 +26,9 @@ struct View {
   }
 };
 
-/// `scene_reach` is the farthest that anything is from the eye, for planes that the camera leaves
-/// open.
-[[nodiscard]] View make_view(const Viewpoint& viewpoint, Size size, double scene_reach);
+/// For planes that the camera leaves open: `scene_reach` is the farthest that anything is from the
+/// eye, and no triangle is larger than `largest_object`.
+[[nodiscard]] View make_view(const Viewpoint& viewpoint, Size size, double scene_reach,
+                             double largest_object = std::numeric_limits<double>::infinity());
 
 }  // namespace spinney

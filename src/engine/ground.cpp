@@ -92,8 +92,9 @@ Entity add_ground(Engine& engine, Scene& scene, Assets& assets, const GroundOpti
   Entity ground;
   const auto work = [&] {
     scene.update();
-    const Box box = box_around(scene, assets, {Vertices::that_show, options.layers});
+    Box box = box_around(scene, assets, {Vertices::that_show, options.layers});
     if (box.empty() || box.size() == DVec3(0)) return;
+    if (options.height) box.min.y = std::min(box.min.y, options.height->in_metres());
     const Patch patch = patch_under(box);
     if (!std::isfinite(static_cast<float>(100 * (patch.side + patch.height)))) {
       fail("the scene is too large to compute with");

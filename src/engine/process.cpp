@@ -147,14 +147,15 @@ void close_target(const RenderPass& pass) {
 }  // namespace
 
 void Engine::process(Scene& scene, Assets& assets, const Frame& frame) {
-  if (!std::isfinite(frame.seconds) || frame.seconds < 0) {
-    fail("process: seconds is {}, but must be finite and not negative", frame.seconds);
+  if (!std::isfinite(frame.elapsed.in_seconds()) || frame.elapsed < Duration()) {
+    fail("process: elapsed is {} s, but must be finite and not negative",
+         frame.elapsed.in_seconds());
   }
   for_each_pass(frame, [&](PassPlace place, const RenderPass& pass) {
     naming_pass(frame, place, [&] { check_pass(pass); });
   });
 
-  StageContext context{scene, assets, frame.seconds};
+  StageContext context{scene, assets, frame.elapsed};
   const auto draw_pass = [&](PassPlace place, const RenderPass& pass) {
     const Viewpoint viewpoint =
         naming_pass(frame, place, [&] { return viewpoint_of(scene, assets, pass); });

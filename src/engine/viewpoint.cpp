@@ -14,9 +14,6 @@
 namespace spinney {
 namespace {
 
-/// How much of the picture's width or height a framed scene takes.
-constexpr double framed_share = 0.9;
-
 /// Two opposite sides of a frustum that touch the scene, where they cross the camera's plane z = 0.
 struct Sides {
   double slope;
@@ -37,22 +34,22 @@ double middle_seen_from(double z, Sides wide, FunctionRef<Sides(double slope)> s
 
 /// Slides each of the frustum's four sides inward until it touches a vertex. Each opposite pair
 /// then meets in a line, and the eye stands as far back as the farther one.
-Viewpoint frame_scene(const Scene& scene, const Assets& assets, const Orbit& orbit, Size size,
-                      const Measured& measured) {
+Viewpoint frame_scene(const Orbit& orbit, Size size,
+                      FunctionRef<double(const DVec3&)> reach_toward) {
   const Quat rotation =
       rotation_about({0, 1, 0}, orbit.azimuth) * rotation_about({1, 0, 0}, -orbit.elevation);
   Viewpoint viewpoint{{.rotation = rotation}, {.lens = Perspective{orbit.vertical_fov}}};
   check_viewpoint(viewpoint, size);
+  if (!std::isfinite(orbit.fill) || orbit.fill <= 0) {
+    fail("fill is {}, but must be finite and above 0", orbit.fill);
+  }
   const glm::dmat3 axes(to_matrix(viewpoint.pose));
-  const auto reach_toward = [&](const DVec3& direction) {
-    return reach(scene, assets, direction, measured);
-  };
   const double front = reach_toward(axes[2]);
   if (!std::isfinite(front)) return viewpoint;
 
   // The least gap keeps the eye off the tip of something long that points at it.
   DVec3 eye(0, 0, front + 0.05 * (front + reach_toward(-axes[2])));
-  const double slope_y = framed_share * std::tan(orbit.vertical_fov.in_radians() / 2);
+  const double slope_y = orbit.fill * std::tan(orbit.vertical_fov.in_radians() / 2);
   const glm::dvec2 slopes(slope_y * size.width / size.height, slope_y);
   const auto sides_at = [&](int axis, double slope) {
     const double high = reach_toward(axes[2] * slope + axes[axis]);
@@ -89,9 +86,16 @@ void check_viewpoint(const Viewpoint& viewpoint, Size size) {
 
 Viewpoint find_viewpoint(const Scene& scene, const Assets& assets, const CameraChoice& camera,
                          Size size, Layers layers, std::span<const Entity> roots) {
+  if (std::holds_alternative<ActiveCamera>(camera)) {
+    const Entity active = scene.active_camera();
+    return find_viewpoint(scene, assets, active ? CameraChoice(active) : Orbit(), size, layers,
+                          roots);
+  }
   Viewpoint viewpoint;
   if (const auto* orbit = std::get_if<Orbit>(&camera)) {
-    viewpoint = frame_scene(scene, assets, *orbit, size, {Vertices::that_show, layers, roots});
+    viewpoint = frame_scene(*orbit, size, [&](const DVec3& direction) {
+      return reach(scene, assets, direction, {Vertices::that_show, layers, roots});
+    });
   } else if (const auto* entity = std::get_if<Entity>(&camera)) {
     viewpoint = viewpoint_of_entity(scene, *entity);
   } else {
@@ -105,6 +109,21 @@ Viewpoint viewpoint_of(const Scene& scene, const Assets& assets, const RenderOpt
   return with_place("render", [&] {
     return find_viewpoint(scene, assets, options.camera, options.size, options.layers);
   });
+}
+
+Viewpoint frame_motion(Scene& scene, const Assets& assets, const Orbit& orbit,
+                       const Motion& motion) {
+  const auto reach_in_any_pose = [&](const DVec3& direction) {
+    double most = -std::numeric_limits<double>::infinity();
+    for (std::size_t pose = 0; pose < motion.pose_count; ++pose) {
+      motion.set_pose(pose);
+      scene.update();
+      most = std::max(most, reach(scene, assets, direction, {Vertices::that_show, motion.layers}));
+    }
+    return most;
+  };
+  return with_place("frame_motion",
+                    [&] { return frame_scene(orbit, motion.size, reach_in_any_pose); });
 }
 
 }  // namespace spinney

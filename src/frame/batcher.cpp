@@ -7,10 +7,21 @@ namespace spinney {
 namespace {
 
 /// Empty if this kind of target does not show the material.
-std::optional<Phase> phase_of(const Material& material, Target::Kind kind) {
+std::optional<Phase> phase_of(const Material& material, Target::Kind kind, Faces faces) {
   const bool is_color = kind == Target::Kind::color;
   if (material.shading == Shading::shadow_catcher) {
     return is_color ? std::optional(blended_phase) : std::nullopt;
+  }
+  if (kind == Target::Kind::radiance &&
+      (material.alpha_mode == AlphaMode::blend ||
+       (is_transmissive(material) &&
+        (faces == Faces::without_glass || material.side != Side::both)))) {
+    return std::nullopt;
+  }
+  // Glass casts as a blended surface of the same clearness would.
+  if (kind == Target::Kind::shadow_map && is_transmissive(material) &&
+      material.transmission > 0.5f && !material.transmission_map.texture) {
+    return std::nullopt;
   }
   if (material.alpha_mode == AlphaMode::opaque) return opaque_phase;
   return material.alpha_mode == AlphaMode::blend && is_color ? blended_phase : masked_phase;
@@ -42,7 +53,7 @@ void Batcher::add(const Job& job, const Drawable& drawable) {
   const std::uint32_t material =
       is_shadow_map(job.pass) ? drawable.own_material : drawable.material;
   const std::optional<Phase> phase =
-      phase_of(*job.pass.materials[material].material, job.pass.target.kind);
+      phase_of(*job.pass.materials[material].material, job.pass.target.kind, job.faces);
   if (!phase) return;
 
   const Placement& placement = drawable.placement;
@@ -103,9 +114,14 @@ void Batcher::batch_solid(const Job& job, Phase phase) {
   });
   for (const Candidate& candidate : candidates_[phase]) {
     const Material& material = *pass.materials[candidate.material].material;
-    const bool has_sides =
-        !job.draws_both_sides && stroke_width(material, *candidate.drawable->geometry) == 0;
-    append(job, phase, candidate, has_sides ? material.side : Side::both);
+    if (job.faces == Faces::both || stroke_width(material, *candidate.drawable->geometry) > 0) {
+      append(job, phase, candidate, Side::both);
+    } else if (is_transmissive(material) && material.side == Side::both) {
+      append(job, phase, candidate, Side::back);
+      if (job.faces != Faces::with_back_of_glass) append(job, phase, candidate, Side::front);
+    } else {
+      append(job, phase, candidate, material.side);
+    }
   }
   std::ranges::sort(pass.batches[phase], {}, [&](const Batch& batch) {
     return pass.view.depth_of(pass.placements[batch.first_placement].matrix[3]);

@@ -8,6 +8,15 @@
 
 namespace spinney {
 
+enum class Faces : std::uint8_t {
+  as_materials_say,
+  both,  ///< Of solid surfaces.
+  /// Radiance passes leave out what is blended, and of transmissive surfaces all or the front
+  /// faces.
+  without_glass,
+  with_back_of_glass,
+};
+
 /// Puts drawables into a pass's phases, in order.
 class Batcher {
  public:
@@ -16,7 +25,7 @@ class Batcher {
     DVec3 eye;   ///< The pass's, relative to the camera's.
     const Frustum& frustum;
     Deformer& deformer;
-    bool draws_both_sides;
+    Faces faces;
   };
 
   /// Takes those that are seen, or for a shadow map those that cast.

@@ -7,6 +7,7 @@
 
 #include "core/limits.hpp"
 #include "draw/rules.hpp"
+#include "frame/frustum.hpp"
 #include "frame/shadow_views.hpp"
 
 namespace spinney {
@@ -38,6 +39,19 @@ Box shadowed_region(const Box& casters, const Box& receivers, const DVec3& shine
                  receivers);
 }
 
+/// Of a box or a frustum. Two whose numbers differ in one bit share an edge.
+using Corners = std::array<DVec3, 8>;
+using Planes = std::array<glm::dvec4, 6>;
+
+Planes planes_of(const Box& box) {
+  return {{{1, 0, 0, -box.min.x},
+           {0, 1, 0, -box.min.y},
+           {0, 0, 1, -box.min.z},
+           {-1, 0, 0, box.max.x},
+           {0, -1, 0, box.max.y},
+           {0, 0, -1, box.max.z}}};
+}
+
 class CascadePlanner {
  public:
   CascadePlanner(const ShadowJob& job, std::vector<ShadowView>& views)
@@ -66,8 +80,12 @@ class CascadePlanner {
     const double farthest = glm::length(glm::max(-region_.min, region_.max));
     if (nearest >= limit || farthest == 0) return;
     double reach = std::exp2(std::ceil(std::log2(std::min(farthest / cascade_blend_start, limit))));
-    for (int left = settings.cascades; left > 0; --left, reach /= 2) {
-      const bool is_last = left == 1 || reach / 2 <= std::max(nearest, job_.camera.near);
+    // This goes by all casters, seen or not, so that turning the camera cannot change it.
+    const double scene_reach = glm::length(glm::max(-casters_.min, casters_.max));
+    const double first =
+        std::clamp(settings.first_cascade.in_metres(), scene_reach * 0x1p-24, scene_reach / 16);
+    for (;; reach /= 2) {
+      const bool is_last = reach <= first || reach / 2 <= std::max(nearest, job_.camera.near);
       // However wide the view, a cascade is no wider than its sphere.
       add(is_last ? 0 : reach / 2, std::min(reach, limit),
           reach * std::min(view_width, 2.0) / job_.map_size, {DVec3(-reach), DVec3(reach)});
@@ -87,20 +105,47 @@ class CascadePlanner {
     const double most_depth = std::min(to, camera.far);
     if (least_depth > most_depth) return {};
 
-    Box in_world;
-    Box in_light;
+    Corners slice;
+    Corners region;
     for (int corner = 0; corner < 8; ++corner) {
-      const glm::dvec2 pixel = picture * glm::dvec2(corner & 1, corner >> 1 & 1);
-      const double depth = corner < 4 ? least_depth : most_depth;
-      const glm::dvec2 across =
-          (pixel - camera.principal) / camera.focal * (camera.is_orthographic ? 1 : depth);
-      const DVec3 point = DVec3(across.x, -across.y, -depth) * camera.view_from_world;
-      in_world.include(point);
-      in_light.include(light_from_world_ * point);
+      const glm::bvec3 is_high(corner & 1, corner & 2, corner & 4);
+      const double depth = is_high.z ? most_depth : least_depth;
+      const glm::dvec2 across = (picture * glm::dvec2(is_high) - camera.principal) / camera.focal *
+                                (camera.is_orthographic ? 1 : depth);
+      slice[static_cast<std::size_t>(corner)] =
+          DVec3(across.x, -across.y, -depth) * camera.view_from_world;
+      region[static_cast<std::size_t>(corner)] = glm::mix(region_.min, region_.max, is_high);
     }
-    in_world = overlap(in_world, region_);
-    if (in_world.empty()) return {};
-    return overlap(in_light, Volume::of(in_world).turned(light_from_world_).box());
+    // Every corner of what two convex bodies share lies on an edge of one of them.
+    View sliced = camera;
+    sliced.near = least_depth;
+    sliced.far = most_depth;
+    Box shared;
+    include_edges(slice, planes_of(region_), shared);
+    include_edges(region, Frustum(sliced, job_.picture, DVec3(0)).planes(), shared);
+    return shared;
+  }
+
+  /// Widens a box in the light's axes to what the planes leave of a body's twelve edges.
+  void include_edges(const Corners& corners, const Planes& planes, Box& box) const {
+    for (std::size_t start = 0; start < corners.size(); ++start) {
+      for (const std::size_t end : {start | 1, start | 2, start | 4}) {
+        double first = 0;
+        double last = end == start ? -1 : 1;
+        for (const glm::dvec4& plane : planes) {
+          const double at_start = glm::dot(plane, glm::dvec4(corners[start], 1));
+          const double at_end = glm::dot(plane, glm::dvec4(corners[end], 1));
+          if (at_start < 0) {
+            first = std::max(first, at_end < 0 ? 2 : at_start / (at_start - at_end));
+          }
+          if (at_start >= 0 && at_end < 0) last = std::min(last, at_start / (at_start - at_end));
+        }
+        if (first > last) continue;
+        for (const double share : {first, last}) {
+          box.include(light_from_world_ * glm::mix(corners[start], corners[end], share));
+        }
+      }
+    }
   }
 
   void add(double from, double to, double texel, const Box& sphere) {

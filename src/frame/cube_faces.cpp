@@ -78,7 +78,7 @@ void plan_cube_faces(const ShadowJob& job, std::vector<ShadowView>& views) {
     behind_casters.min.z *= 1 - 1e-6;
     const Box shadowed = seen_through(behind_casters, faces[i], job.light.position, job.receivers);
     const double far = 1.001 * std::min(casters[i].max.z, shadowed.max.z);
-    const double near = std::max(light.shadow.near.in_metres(), 1e-5 * far);
+    const double near = std::max(light.shadow.near.in_metres(), 1e-9 * far);
     if (shadowed.empty() || near >= far) continue;
     const TexelWindow window(shadowed, texel);
     views.push_back({.view = {.eye = job.camera.eye + job.light.position,

@@ -13,7 +13,7 @@ class Deformer {
  public:
   void clear();
 
-  /// Returns the pose's number. They count up from 0.
+  /// Returns the pose's number. They count up from 0. Joints are copied, and weights are not.
   std::uint32_t add(const CookedGeometry& source, const Pose& pose);
 
   /// Where the posed geometry will be after `run`.
@@ -24,11 +24,14 @@ class Deformer {
  private:
   struct Entry {
     const CookedGeometry* source = nullptr;
-    Pose pose{};
+    std::span<const float> weights{};
+    std::size_t first_joint = 0;  ///< In `joints_`.
+    std::size_t joint_count = 0;
     const CookedGeometry* posed = nullptr;
   };
 
   std::vector<Entry> entries_;
+  std::vector<glm::mat4> joints_;
   std::vector<std::uint32_t> reserved_;
   /// In step with `reserved_`, and then those that earlier lists needed.
   std::vector<std::unique_ptr<DeformedGeometry>> results_;

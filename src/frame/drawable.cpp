@@ -18,6 +18,22 @@ Volume Drawable::volume() const {
                                                       : volume_of(placement.instance);
 }
 
+void Drawable::list_volumes(const Frustum& frustum, std::vector<Volume>& volumes) const {
+  constexpr std::size_t most = 512;
+  const auto add = [&](const Volume& volume) {
+    if (frustum.may_hold(volume, stroke_margin)) volumes.push_back(volume);
+  };
+  if (placement.instance != Placement::whole_block) {
+    add(volume());
+  } else if (const BoundsTree& tree = placement.block->tree; tree.order().size() <= most) {
+    for (const std::uint32_t instance : tree.order()) add(volume_of(instance));
+  } else {
+    std::size_t level = 0;
+    while (tree.levels()[level].size() > most) ++level;
+    for (const TreeBox& group : tree.levels()[level]) add(volume_of(group));
+  }
+}
+
 void Drawable::for_each_instance_in(const Frustum& frustum,
                                     FunctionRef<void(std::uint32_t)> visit) const {
   placement.block->tree.search(

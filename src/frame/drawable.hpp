@@ -41,6 +41,10 @@ struct Drawable {
 
   [[nodiscard]] Volume volume() const;
 
+  /// Appends volumes around as much of it as the frustum may hold: for a block, a few hundred at
+  /// most.
+  void list_volumes(const Frustum& frustum, std::vector<Volume>& volumes) const;
+
   /// Of a whole block: calls `visit` for each instance that the frustum may hold.
   void for_each_instance_in(const Frustum& frustum, FunctionRef<void(std::uint32_t)> visit) const;
   [[nodiscard]] bool has_instance_in(const Frustum& frustum) const;

@@ -18,9 +18,11 @@ class Frustum {
   /// Lines and points reach `margin` pixels past their vertices.
   [[nodiscard]] bool may_hold(const Volume& volume, double margin = 0) const;
 
+  /// Inside is where dot(plane, (point - eye, 1)) is not negative. The sides come first.
+  [[nodiscard]] const std::array<glm::dvec4, 6>& planes() const { return planes_; }
+
  private:
   DVec3 eye_{0};
-  /// Inside is where dot(plane, (point - eye, 1)) is not negative. The sides come first.
   std::array<glm::dvec4, 6> planes_{};
   /// What a side gains when it moves out by one pixel.
   glm::dvec4 per_pixel_{0};

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "core/fail.hpp"
-#include "scene/mesh_parts.hpp"
 
 namespace spinney {
 namespace {
@@ -33,6 +32,7 @@ void Gatherer::gather(const Job& job) {
   drawables_.clear();
   materials_.reset(job.assets);
   reach_ = 0;
+  largest_object_ = 0;
   rank_count_ = 0;
   if (const MaterialId id = job.request.material_override) {
     with_place("material_override", [&] { materials_.number_of(id); });
@@ -50,18 +50,16 @@ void Gatherer::add_mesh(const Job& job, std::uint32_t mesh) {
   const std::uint32_t node = scene.meshes[mesh].node.index();
   const MeshRenderer& renderer = scene.mesh_renderers[mesh];
   const BatchedMesh* batch = scene.batch_of(mesh);
-  Drawable drawable{.placement = {.matrix = scene.hierarchy.world_matrix(node),
-                                  .first_id = job.ids != nullptr ? job.ids->first_id_of(mesh) : 0},
+  Drawable drawable{.placement = {.first_id = job.ids != nullptr ? job.ids->first_id_of(mesh) : 0},
                     .render_order = scene.nodes[node].render_order,
                     .is_culled = renderer.frustum_culled,
                     .culls_instances = batch != nullptr ? batch->per_object_frustum_culled
                                                         : renderer.frustum_culled,
                     .casts_shadow = renderer.cast_shadow && job.wants_casters,
                     .receives_shadow = renderer.receive_shadow};
-  drawable.placement.matrix[3] -= job.view.eye;
 
   const std::size_t first = drawables_.size();
-  for_each_part(scene, job.assets, mesh, [&](const MeshPart& part) {
+  finder_.for_each_part(scene, job.assets, mesh, [&](const MeshPart& part) {
     // A batch's parts share one rank, so that its later instance wins a tie whatever the geometry.
     if (batch == nullptr || drawable.geometry == nullptr) {
       drawable.placement.rank = next_rank(drawable.render_order);
@@ -87,10 +85,15 @@ void Gatherer::add_part(const Job& job, std::uint32_t mesh, const MeshPart& part
     fail("{}: {}", scene.describe_mesh(mesh), error.what());
   }
   const MaterialId override = job.request.material_override;
-  drawable.material = override ? materials_.number_of(override) : drawable.own_material;
+  const bool is_catcher =
+      materials()[drawable.own_material].material->shading == Shading::shadow_catcher;
+  drawable.material =
+      override && !is_catcher ? materials_.number_of(override) : drawable.own_material;
   drawable.geometry = part.geometry;
   drawable.meshlets = part.meshlets;
   drawable.bounds = part.bounds;
+  drawable.placement.matrix = part.matrix;
+  drawable.placement.matrix[3] -= job.view.eye;
   drawable.placement.block = part.block;
   drawable.placement.instance = part.block != nullptr ? Placement::whole_block : 0;
   if (part.geometry->topology == Topology::triangles &&
@@ -104,6 +107,9 @@ void Gatherer::add_part(const Job& job, std::uint32_t mesh, const MeshPart& part
     fail("{}: its world transform is too large to compute with", scene.describe_mesh(mesh));
   }
   reach_ = std::max(reach_, reach);
+  const double stretch = largest_stretch(glm::dmat3(part.matrix)) *
+                         (part.block != nullptr ? part.block->tree.root().stretch : 1);
+  largest_object_ = std::max(largest_object_, 2 * stretch * part.bounds.radius);
   drawable.stroke_margin =
       std::max(stroke_width(*materials()[drawable.material].material, *part.geometry),
                stroke_width(*materials()[drawable.own_material].material, *part.geometry)) /

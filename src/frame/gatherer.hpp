@@ -7,10 +7,9 @@
 #include "frame/material_table.hpp"
 #include "frame/pass_request.hpp"
 #include "frame/pick_table.hpp"
+#include "scene/mesh_parts.hpp"
 
 namespace spinney {
-
-struct MeshPart;
 
 /// Flattens a scene into what the camera sees and what may cast a shadow on that.
 class Gatherer {
@@ -33,6 +32,8 @@ class Gatherer {
   [[nodiscard]] std::span<const DrawMaterial> materials() const { return materials_.all(); }
   /// No less than the distance from the eye to any vertex, seen or not.
   [[nodiscard]] double reach() const { return reach_; }
+  /// No less than the size of any one mesh or instance.
+  [[nodiscard]] double largest_object() const { return largest_object_; }
 
  private:
   void add_mesh(const Job& job, std::uint32_t mesh);
@@ -42,8 +43,10 @@ class Gatherer {
   [[nodiscard]] std::int64_t next_rank(int render_order);
 
   std::vector<Drawable> drawables_;
+  PartFinder finder_;
   MaterialTable materials_;
   double reach_ = 0;
+  double largest_object_ = 0;
   std::int64_t rank_count_ = 0;
   std::vector<BatchItem> items_;
   std::vector<std::uint32_t> part_of_instance_;

@@ -11,13 +11,13 @@ namespace {
 /// What the sides of all maps are multiplied by, so that they fit in memory. It goes by the lights
 /// alone, so that it does not change as the camera moves.
 double shadow_map_scale(std::span<const PlacedLight> lights) {
+  constexpr int usual_cascades = 8;
   double texels = 0;
   for (const PlacedLight& placed : lights) {
     if (!placed.casts_shadow()) continue;
     const Light& light = *placed.light;
     const bool has_one_map = light.type == LightType::spot && light.outer_cone <= 45_deg;
-    const int maps =
-        light.type == LightType::directional ? light.shadow.cascades : (has_one_map ? 1 : 6);
+    const int maps = light.type == LightType::directional ? usual_cascades : (has_one_map ? 1 : 6);
     texels += maps * std::pow(light.shadow.size, 2);
   }
   return std::min(1.0, std::sqrt(limits::shadow_texels / texels));
@@ -50,16 +50,33 @@ DrawList ListBuilder::build(const Scene& scene, const Assets& assets, const Pass
        .wants_casters =
            request.shadows && std::ranges::any_of(placed_lights_, &PlacedLight::casts_shadow),
        .deformer = deformer_});
-  view = make_view(request.viewpoint, target.size, gatherer_.reach());
+  view = make_view(request.viewpoint, target.size, gatherer_.reach(), gatherer_.largest_object());
 
   light_the_scene(view, target.size);
-  Pass& pass = fill_pass(target, view, view.eye, request.draws_both_sides);
-  pass.look = request.look;
-  pass.fog = is_color ? scene.fog() : std::nullopt;
-  pass.lights = lights_;
-  pass.shadow_maps = shadow_maps_;
+  bool has_transmission = false;
+  bool has_far_walls = false;
+  for (const Drawable& drawable : gatherer_.drawables()) {
+    const Material& material = *gatherer_.materials()[drawable.material].material;
+    if (!is_color || !drawable.is_seen || !is_transmissive(material)) continue;
+    has_transmission = true;
+    has_far_walls |= material.side == Side::both;
+  }
+  const auto add_pass = [&](const Target& into, Faces faces) {
+    Pass& pass = fill_pass(into, view, view.eye, faces);
+    pass.look = request.look;
+    pass.fog = is_color ? scene.fog() : std::nullopt;
+    pass.has_transmission = has_transmission;
+    pass.lights = lights_;
+    pass.shadow_maps = shadow_maps_;
+    ++pass_count_;
+  };
+  const Target radiance = {
+      .kind = Target::Kind::radiance, .size = target.size, .samples = target.samples};
+  if (has_transmission) add_pass(radiance, Faces::without_glass);
+  if (has_far_walls) add_pass(radiance, Faces::with_back_of_glass);
+  add_pass(target, request.draws_both_sides ? Faces::both : Faces::as_materials_say);
   deformer_.run();
-  return {std::span(passes_).first(++pass_count_)};
+  return {std::span(passes_).first(pass_count_)};
 }
 
 Frustum ListBuilder::frustum_of(const View& view, Size size, const DVec3& eye) const {
@@ -67,7 +84,7 @@ Frustum ListBuilder::frustum_of(const View& view, Size size, const DVec3& eye) c
 }
 
 Pass& ListBuilder::fill_pass(const Target& target, const View& view, const DVec3& camera_eye,
-                             bool draws_both_sides) {
+                             Faces faces) {
   if (pass_count_ == passes_.size()) passes_.emplace_back();
   Pass& pass = passes_[pass_count_];
   pass = {.target = target,
@@ -76,7 +93,7 @@ Pass& ListBuilder::fill_pass(const Target& target, const View& view, const DVec3
           .batches = std::move(pass.batches),
           .placements = std::move(pass.placements)};
   const DVec3 eye = view.eye - camera_eye;
-  batcher_.fill({pass, eye, frustum_of(view, target.size, eye), deformer_, draws_both_sides},
+  batcher_.fill({pass, eye, frustum_of(view, target.size, eye), deformer_, faces},
                 gatherer_.drawables());
   return pass;
 }
@@ -85,9 +102,10 @@ void ListBuilder::light_the_scene(const View& camera, Size picture) {
   casters_.clear();
   receivers_.clear();
   if (std::ranges::any_of(placed_lights_, &PlacedLight::casts_shadow)) {
+    const Frustum frustum(camera, picture, DVec3(0));
     for (const Drawable& drawable : gatherer_.drawables()) {
-      if (drawable.casts_shadow) casters_.push_back(drawable.volume());
-      if (drawable.is_seen && drawable.receives_shadow) receivers_.push_back(drawable.volume());
+      if (drawable.casts_shadow) drawable.list_volumes(Frustum(), casters_);
+      if (drawable.is_seen && drawable.receives_shadow) drawable.list_volumes(frustum, receivers_);
     }
   }
 
@@ -109,7 +127,7 @@ void ListBuilder::add_shadow_maps(const ShadowJob& job, DrawLight& light) {
   for (const ShadowView& shadow : shadow_views_) {
     const Target target = {.kind = Target::Kind::shadow_map, .size = shadow.size};
     // Light is stopped by either side of a surface.
-    if (fill_pass(target, shadow.view, job.camera.eye, true).placements.empty()) continue;
+    if (fill_pass(target, shadow.view, job.camera.eye, Faces::both).placements.empty()) continue;
     shadow_maps_.push_back(
         {pass_count_++, static_cast<float>(shadow.from), static_cast<float>(shadow.to)});
     ++light.shadow_map_count;

@@ -14,9 +14,9 @@ class ListBuilder {
   /// Tests hold the pictures with and without culling against each other.
   explicit ListBuilder(bool culls = true) : culls_(culls) {}
 
-  /// The shadow maps that the request needs, and then its own pass. The list is good until the next
-  /// call, or until the scene changes. Throws an error that names the mesh for an id that the
-  /// stores do not know.
+  /// The shadow maps and radiance that the request needs, and then its own pass. The list is good
+  /// until the next call, or until the scene changes. Throws an error that names the mesh for an id
+  /// that the stores do not know.
   [[nodiscard]] DrawList build(const Scene& scene, const Assets& assets,
                                const PassRequest& request);
 
@@ -25,8 +25,7 @@ class ListBuilder {
 
  private:
   /// The next of `passes_`, filled. It counts once `pass_count_` does.
-  Pass& fill_pass(const Target& target, const View& view, const DVec3& camera_eye,
-                  bool draws_both_sides);
+  Pass& fill_pass(const Target& target, const View& view, const DVec3& camera_eye, Faces faces);
   void light_the_scene(const View& camera, Size picture);
   void add_shadow_maps(const ShadowJob& job, DrawLight& light);
   [[nodiscard]] Frustum frustum_of(const View& view, Size size, const DVec3& eye) const;

@@ -23,9 +23,11 @@ DrawMaterial resolve(const Material& material, const Assets& assets) {
     }
     drawn.textures[slot] = &CookedTexture::of(assets.textures.get(id));
   }
-  if (const CookedTexture* normals = drawn.textures[normal_slot];
-      normals != nullptr && normals->space != ColorSpace::linear) {
-    fail("its material's normal_map is a colour texture: make it with ColorSpace::linear");
+  for (const MapSlot slot : {normal_slot, clearcoat_normal_slot}) {
+    if (drawn.textures[slot] != nullptr && drawn.textures[slot]->space != ColorSpace::linear) {
+      fail("its material's {} is a colour texture: make it with ColorSpace::linear",
+           map_fields[slot].name);
+    }
   }
   return drawn;
 }

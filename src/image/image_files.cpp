@@ -5,7 +5,6 @@
 
 #include "core/fail.hpp"
 #include "core/limits.hpp"
-#include "core/mapped_file.hpp"
 #include "core/text.hpp"
 #include "image/codecs.hpp"
 #include "spinney/core/files.hpp"
@@ -61,10 +60,6 @@ void save_image(const std::filesystem::path& path, const Image& image) {
 
 Image decode_image(std::span<const std::byte> bytes) { return decoder_for(bytes)(bytes); }
 
-Image load_image(const std::filesystem::path& path) {
-  return with_place(path.string(), [&] { return decode_image(map_file(path).bytes); });
-}
-
 HdrImage decode_hdr_image(std::span<const std::byte> bytes) {
   if (is_radiance(bytes)) return decode_radiance(bytes);
   if (is_exr(bytes)) return decode_exr(bytes);
@@ -73,10 +68,6 @@ HdrImage decode_hdr_image(std::span<const std::byte> bytes) {
   std::ranges::transform(image.pixels, linear.pixels.begin(),
                          [](Pixel pixel) { return srgb(pixel.red, pixel.green, pixel.blue); });
   return linear;
-}
-
-HdrImage load_hdr_image(const std::filesystem::path& path) {
-  return with_place(path.string(), [&] { return decode_hdr_image(map_file(path).bytes); });
 }
 
 }  // namespace spinney

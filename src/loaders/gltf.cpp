@@ -2,21 +2,25 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <glm/ext/vector_float1.hpp>
 
-#include "loaders/gltf_accessor.hpp"
 #include "loaders/gltf_container.hpp"
 #include "loaders/gltf_parts.hpp"
 
 namespace spinney::gltf {
 namespace {
 
-constexpr std::array<std::string_view, 7> supported_extensions = {
-    "EXT_mesh_gpu_instancing", "EXT_texture_webp",
-    "KHR_lights_punctual",     "KHR_materials_emissive_strength",
-    "KHR_materials_unlit",     "KHR_mesh_quantization",
-    "KHR_texture_transform"};
+constexpr auto supported_extensions = std::to_array<std::string_view>({
+    "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression",
+    "EXT_texture_avif",           "EXT_texture_webp",
+    "KHR_draco_mesh_compression", "KHR_lights_punctual",
+    "KHR_materials_clearcoat",    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",          "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",        "KHR_materials_specular",
+    "KHR_materials_transmission", "KHR_materials_unlit",
+    "KHR_materials_variants",     "KHR_materials_volume",
+    "KHR_mesh_quantization",      "KHR_texture_basisu",
+    "KHR_texture_transform",
+});
 
 void check_version(const Json& root) {
   if (!root["asset"]) fail("this is JSON, but not a glTF model: it has no \"asset\"");
@@ -52,55 +56,62 @@ void check_extensions(const Json& root, Warnings& warnings) {
   }
 }
 
-void warn_of_deformation(const Json& root, Warnings& warnings) {
-  const auto has_weights = [](const Json& owner) {
-    return std::ranges::any_of(owner["weights"].items(),
-                               [](const Json& weight) { return weight.number() != 0; });
-  };
-  if (!root["skins"].items().empty()) {
-    warnings.emplace_back("skins are not supported, so skinned meshes are drawn unposed");
-  }
-  if (std::ranges::any_of(root["meshes"].items(), has_weights) ||
-      std::ranges::any_of(root["nodes"].items(), has_weights)) {
-    warnings.emplace_back("morph targets are not supported, so their default weights are ignored");
-  }
+std::vector<std::string> names_of(const Json& list) {
+  std::vector<std::string> names;
+  for (const Json& item : list.items()) names.push_back(item.name());
+  return names;
 }
 
-ClipInfo read_clip(const File& file, const Json& animation) {
-  ClipInfo clip{animation.name()};
-  for (const Json& sampler : animation["samplers"].items()) {
-    const Accessor times(file, sampler.required("input"), 1, 1);
-    if (times.count() == 0) continue;
-    const std::array last = {static_cast<std::uint32_t>(times.count() - 1)};
-    const double end = times.vectors<glm::vec1>(last)[0].x;
-    if (!std::isfinite(end)) sampler.fail("its last key time is not finite");
-    clip.seconds = std::max(clip.seconds, end);
-  }
-  return clip;
+ModelData::OptionalIndex find_choice(const std::optional<NameOrIndex>& choice,
+                                     std::span<const std::string> names, std::string_view noun) {
+  return choice ? std::optional(choice->find_in(names, noun)) : std::nullopt;
+}
+
+void with_document(Bytes bytes,
+                   FunctionRef<void(const Json& root, std::optional<Bytes> binary)> use) {
+  std::string converted_text;
+  const Container container = open_container(bytes, converted_text);
+  const JsonDocument document(container.json);
+  check_version(document.root());
+  use(document.root(), container.binary);
 }
 
 }  // namespace
 
-ModelData read_model(Bytes bytes, const UriReader& uris) {
-  std::string converted_text;
-  const Container container = open_container(bytes, converted_text);
-  const JsonDocument document(container.json);
-  const Json& root = document.root();
+ModelData read_model(Bytes bytes, const UriReader& uris, const LoadOptions& options) {
   ModelData model;
-  check_version(root);
-  check_extensions(root, model.warnings);
-  warn_of_deformation(root, model.warnings);
+  with_document(bytes, [&](const Json& root, std::optional<Bytes> binary) {
+    check_extensions(root, model.warnings);
+    model.scenes = names_of(root["scenes"]);
+    model.variants = names_of(root.extension("KHR_materials_variants")["variants"]);
+    const ModelData::OptionalIndex scene = find_choice(options.scene, model.scenes, "scene");
+    const ModelData::OptionalIndex variant =
+        find_choice(options.variant, model.variants, "variant");
 
-  const File file(root, container.binary, uris, model.warnings);
-  read_cameras_and_lights(file, model);
-  read_nodes(file, model);
-  read_textures(file, read_materials(file, model), model);
-  read_meshes(file, model);
-  for (const Json& animation : root["animations"].items()) {
-    model.clips.push_back(read_clip(file, animation));
-  }
+    const File file(root, binary, uris, model.warnings);
+    read_cameras_and_lights(file, model);
+    const NodeNumbers numbers = read_nodes(file, scene, model);
+    read_skins(file, numbers, model);
+    read_clips(file, numbers, model);
+    read_textures(file, read_materials(file, model), model);
+    read_meshes(file, variant, model);
+  });
   model.side_files = uris.files_read();
   return model;
+}
+
+void with_picture(Bytes bytes, const UriReader& uris, std::size_t index,
+                  FunctionRef<void(Bytes)> use) {
+  with_document(bytes, [&](const Json& root, std::optional<Bytes> binary) {
+    const std::span images = root["images"].items();
+    if (index >= images.size()) {
+      fail("there is no picture {}: the model has {}{}", index, images.size(),
+           images.empty() ? "" : ", numbered from 0");
+    }
+    Warnings ignored;
+    const File file(root, binary, uris, ignored);
+    with_place(images[index].place(), [&] { use(read_image(file, images[index], ignored).bytes); });
+  });
 }
 
 }  // namespace spinney::gltf

@@ -1,7 +1,7 @@
 #include "loaders/gltf_accessor.hpp"
 
 #include <algorithm>
-#include <array>
+
 #include <limits>
 #include <type_traits>
 
@@ -29,7 +29,10 @@ std::size_t component_size(const Json& json, std::size_t code) {
   return with_component_type(json, code, [](auto component) { return sizeof component; });
 }
 
-constexpr std::array<std::string_view, 5> type_names = {"", "SCALAR", "VEC2", "VEC3", "VEC4"};
+std::string type_with(std::size_t components) {
+  if (components == 1) return "SCALAR";
+  return components == 16 ? "MAT4" : fmt::format("VEC{}", components);
+}
 
 template <class Component>
 float to_float(Component value, bool is_normalized) {
@@ -40,14 +43,26 @@ float to_float(Component value, bool is_normalized) {
 
 }  // namespace
 
-Accessor::Accessor(const File& file, const Json& reference, std::size_t fewest, std::size_t most)
+Accessor::Accessor(const File& file, const Json& reference, std::size_t fewest, std::size_t most,
+                   std::optional<DecodedElements> decoded)
     : json_(file.follow(reference, "accessors")), is_normalized_(json_["normalized"].is_true()) {
-  const std::string_view type = json_.required("type").text();
-  elements_.components =
-      static_cast<std::size_t>(std::ranges::find(type_names, type) - type_names.begin());
-  if (elements_.components < fewest || elements_.components > most) {
-    reference.fail("its accessor's type is {}, but must be {}", type, type_names[fewest]);
+  const std::string type =
+      decoded ? type_with(decoded->components) : std::string(json_.required("type").text());
+  elements_.components = fewest;
+  while (elements_.components <= most && type_with(elements_.components) != type) {
+    ++elements_.components;
   }
+  if (elements_.components > most) {
+    reference.fail("its accessor's type is {}, but must be {}", type, type_with(fewest));
+  }
+  if (decoded) {
+    dense_ = std::move(decoded->bytes);
+    elements_ = {dense_.data(), decoded->count,
+                 decoded->components * component_size(json_, decoded->component_type),
+                 decoded->component_type, decoded->components};
+    return;
+  }
+
   elements_.component_type = json_.required("componentType").count();
   elements_.count = json_.required("count").count();
   const std::size_t limit = json_["bufferView"] ? limits::elements : limits::unstored_elements;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -8,11 +9,20 @@
 
 namespace spinney::gltf {
 
+/// What a decoder gives in place of an accessor's buffer view: elements with no gaps between them.
+struct DecodedElements {
+  std::vector<std::byte> bytes{};
+  std::size_t count = 0;
+  std::size_t components = 0;
+  std::size_t component_type = 0;
+};
+
 /// An accessor whose every element is known to lie inside its buffer.
 class Accessor {
  public:
   /// Throws unless elements have from `fewest` to `most` components.
-  Accessor(const File& file, const Json& reference, std::size_t fewest, std::size_t most);
+  Accessor(const File& file, const Json& reference, std::size_t fewest, std::size_t most,
+           std::optional<DecodedElements> decoded = {});
   Accessor(const Accessor&) = delete;
   Accessor& operator=(const Accessor&) = delete;
 
@@ -28,13 +38,20 @@ class Accessor {
     return values;
   }
 
+  /// Every component of every element.
+  [[nodiscard]] std::vector<float> numbers() const {
+    std::vector<float> values(count() * elements_.components);
+    read_floats({}, values.data(), elements_.components);
+    return values;
+  }
+
   /// Throws unless the components are whole numbers.
   [[nodiscard]] std::vector<std::uint32_t> indices() const {
     return read_indices(json_, elements_);
   }
 
-  /// Reads whole numbers as fractions of their type's range, even if the file forgot to ask.
-  void assume_normalized() { is_normalized_ = true; }
+  /// Whether whole numbers are fractions of their type's range, whatever the file says.
+  void set_normalized(bool is_normalized) { is_normalized_ = is_normalized; }
 
  private:
   struct Elements {

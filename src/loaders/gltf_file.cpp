@@ -1,16 +1,43 @@
 #include "loaders/gltf_file.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "core/parallel.hpp"
+#include "loaders/gltf_meshopt.hpp"
+
 namespace spinney::gltf {
+namespace {
+
+constexpr std::string_view meshopt = "EXT_meshopt_compression";
+
+}  // namespace
 
 File::File(const Json& root, std::optional<Bytes> binary_chunk, const UriReader& uris,
            Warnings& warnings)
     : root_(root), uris_(uris) {
+  const std::span views = root["bufferViews"].items();
+  const bool has_compressed_views =
+      std::ranges::any_of(views, [](const Json& view) { return bool(view.extension(meshopt)); });
   for (const Json& buffer : root["buffers"].items()) {
+    if (buffer.extension(meshopt)["fallback"].is_true()) {
+      buffers_.emplace_back().failure = buffer.message("it only stands in for compressed data");
+      continue;
+    }
     buffers_.push_back(read_buffer(buffer, std::exchange(binary_chunk, {}), warnings));
-    if (!buffers_.back().failure.empty()) warnings.push_back(buffers_.back().failure);
+    // So does one with no data in a compressed file, whether or not it says so.
+    const bool is_placeholder = !buffer["uri"] && has_compressed_views;
+    if (!buffers_.back().failure.empty() && !is_placeholder) {
+      warnings.push_back(buffers_.back().failure);
+    }
   }
+  if (!has_compressed_views) return;
+  decoded_views_.resize(views.size());
+  parallel_for(views.size(), [&](std::size_t i) {
+    if (const Json& extension = views[i].extension(meshopt)) {
+      decoded_views_[i] = decode_meshopt(extension, stored_bytes(extension));
+    }
+  });
 }
 
 File::Buffer File::read_buffer(const Json& buffer, std::optional<Bytes> binary_chunk,
@@ -39,16 +66,21 @@ File::Buffer File::read_buffer(const Json& buffer, std::optional<Bytes> binary_c
   return result;
 }
 
-Bytes File::view_bytes(const Json& view) const {
-  const Buffer& buffer = buffers_[index(view.required("buffer"), "buffers")];
+Bytes File::stored_bytes(const Json& range) const {
+  const Buffer& buffer = buffers_[index(range.required("buffer"), "buffers")];
   if (!buffer.failure.empty()) throw_error(buffer.failure);
   const Bytes bytes = buffer.content.bytes;
-  const std::size_t offset = view["byteOffset"].count_or(0);
-  const std::size_t length = view.required("byteLength").count();
+  const std::size_t offset = range["byteOffset"].count_or(0);
+  const std::size_t length = range.required("byteLength").count();
   if (offset + length > bytes.size()) {
-    view.fail("it ends at byte {}, past its buffer's length of {}", offset + length, bytes.size());
+    range.fail("it ends at byte {}, past its buffer's length of {}", offset + length, bytes.size());
   }
   return bytes.subspan(offset, length);
+}
+
+Bytes File::view_bytes(const Json& view) const {
+  if (!view.extension(meshopt)) return stored_bytes(view);
+  return decoded_views_[static_cast<std::size_t>(&view - root_["bufferViews"].items().data())];
 }
 
 SharedBytes File::read_uri(const Json& uri, Warnings& warnings) const {

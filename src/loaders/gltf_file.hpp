@@ -16,8 +16,8 @@ using Warnings = std::vector<std::string>;
 /// A glTF document and its buffers. Any number of threads may read it.
 class File {
  public:
-  /// Throws for a buffer that is shorter than it says. One that cannot be read at all is a warning
-  /// here, and an error for whoever needs it.
+  /// Decodes compressed buffer views. Throws for a buffer that is shorter than it says. One that
+  /// cannot be read at all is a warning here, and an error for whoever needs it.
   File(const Json& root, std::optional<Bytes> binary_chunk, const UriReader& uris,
        Warnings& warnings);
 
@@ -53,9 +53,13 @@ class File {
   [[nodiscard]] Buffer read_buffer(const Json& buffer, std::optional<Bytes> binary_chunk,
                                    Warnings& warnings) const;
 
+  /// `range` has a buffer, an offset and a length.
+  [[nodiscard]] Bytes stored_bytes(const Json& range) const;
+
   const Json& root_;
   const UriReader& uris_;
   std::vector<Buffer> buffers_;
+  std::vector<std::vector<std::byte>> decoded_views_;
 };
 
 }  // namespace spinney::gltf

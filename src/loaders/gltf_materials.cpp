@@ -87,17 +87,33 @@ Material read_factors(const Json& json) {
   };
 }
 
+Color read_rgb(const Json& json, double fallback) {
+  const Vec4 color = read_color(json, glm::dvec4(fallback));
+  return {color.r, color.g, color.b};
+}
+
 class MaterialReader {
  public:
   MaterialReader(const File& file, Warnings& warnings) : file_(file), warnings_(warnings) {}
 
   ModelData::Surface read(const Json& json) {
     ModelData::Surface surface{read_factors(json)};
+    const Json& older = json.extension("KHR_materials_pbrSpecularGlossiness");
     const Json& pbr = json["pbrMetallicRoughness"];
-    read_map(pbr["baseColorTexture"], base_color_slot, ColorSpace::srgb, surface);
-    if (surface.material.shading != Shading::unlit) {
+    const bool is_lit = surface.material.shading != Shading::unlit;
+    if (older && is_lit) {
+      read_specular_glossiness(older, surface);
+    } else {
+      read_map(pbr["baseColorTexture"], base_color_slot, ColorSpace::srgb, surface);
+    }
+    if (is_lit && !older) {
       read_map(pbr["metallicRoughnessTexture"], metallic_roughness_slot, ColorSpace::linear,
                surface);
+      read_reflection(json, surface);
+      read_coats(json, surface);
+      read_transmission(json, surface);
+    }
+    if (is_lit) {
       read_map(json["normalTexture"], normal_slot, ColorSpace::linear, surface);
       read_map(json["occlusionTexture"], occlusion_slot, ColorSpace::linear, surface);
       read_map(json["emissiveTexture"], emissive_slot, ColorSpace::srgb, surface);
@@ -109,18 +125,80 @@ class MaterialReader {
   std::vector<TextureRequest> take_requests() { return std::move(requests_); }
 
  private:
+  void read_specular_glossiness(const Json& json, ModelData::Surface& surface) {
+    Material& material = surface.material;
+    const Vec4 diffuse = glm::min(read_color(json["diffuseFactor"], glm::dvec4(1)), 1.0f);
+    material.shading = Shading::specular_glossiness;
+    material.base_color = {diffuse.r, diffuse.g, diffuse.b};
+    material.opacity = diffuse.a;
+    material.metallic = 0;
+    material.roughness = 1 - read_fraction(json["glossinessFactor"], 1);
+    material.specular_color = read_rgb(json["specularFactor"], 1);
+    read_map(json["diffuseTexture"], base_color_slot, ColorSpace::srgb, surface);
+    read_map(json["specularGlossinessTexture"], specular_color_slot, ColorSpace::srgb, surface);
+  }
+
+  void read_reflection(const Json& json, ModelData::Surface& surface) {
+    Material& material = surface.material;
+    const float ior = read_amount(json.extension("KHR_materials_ior")["ior"], 1.5);
+    material.ior = ior == 0 ? 0 : std::max(ior, 1.0f);
+    const Json& specular = json.extension("KHR_materials_specular");
+    material.specular = read_fraction(specular["specularFactor"], 1);
+    material.specular_color = read_rgb(specular["specularColorFactor"], 1);
+    read_map(specular["specularTexture"], specular_slot, ColorSpace::linear, surface);
+    read_map(specular["specularColorTexture"], specular_color_slot, ColorSpace::srgb, surface);
+  }
+
+  void read_coats(const Json& json, ModelData::Surface& surface) {
+    Material& material = surface.material;
+    const Json& coat = json.extension("KHR_materials_clearcoat");
+    material.clearcoat = read_fraction(coat["clearcoatFactor"], 0);
+    material.clearcoat_roughness = read_fraction(coat["clearcoatRoughnessFactor"], 0);
+    material.clearcoat_normal_scale =
+        static_cast<float>(coat["clearcoatNormalTexture"]["scale"].number_or(1));
+    read_map(coat["clearcoatTexture"], clearcoat_slot, ColorSpace::linear, surface);
+    read_map(coat["clearcoatRoughnessTexture"], clearcoat_roughness_slot, ColorSpace::linear,
+             surface);
+    read_map(coat["clearcoatNormalTexture"], clearcoat_normal_slot, ColorSpace::linear, surface);
+
+    const Json& sheen = json.extension("KHR_materials_sheen");
+    material.sheen_color = read_rgb(sheen["sheenColorFactor"], 0);
+    material.sheen_roughness = read_fraction(sheen["sheenRoughnessFactor"], 0);
+    read_map(sheen["sheenColorTexture"], sheen_color_slot, ColorSpace::srgb, surface);
+    // Alpha is linear either way, and this picture is mostly the colour's too.
+    read_map(sheen["sheenRoughnessTexture"], sheen_roughness_slot, ColorSpace::srgb, surface);
+  }
+
+  void read_transmission(const Json& json, ModelData::Surface& surface) {
+    Material& material = surface.material;
+    const Json& transmission = json.extension("KHR_materials_transmission");
+    material.transmission = read_fraction(transmission["transmissionFactor"], 0);
+    read_map(transmission["transmissionTexture"], transmission_slot, ColorSpace::linear, surface);
+
+    const Json& volume = json.extension("KHR_materials_volume");
+    material.thickness = metres(read_amount(volume["thicknessFactor"], 0));
+    material.attenuation_color = read_rgb(volume["attenuationColor"], 1);
+    if (const double distance = volume["attenuationDistance"].number_or(0); distance > 0) {
+      material.attenuation_distance = metres(distance);
+    }
+    read_map(volume["thicknessTexture"], thickness_slot, ColorSpace::linear, surface);
+  }
+
   void read_map(const Json& json, MapSlot slot, ColorSpace space, ModelData::Surface& surface) {
     if (!json || !file_.optional_index(json.required("index"), "textures")) return;
     const Json& texture = file_.follow(json["index"], "textures");
-    const Json& source =
-        texture["source"] ? texture["source"] : texture.extension("EXT_texture_webp")["source"];
-    const std::optional<std::size_t> image = file_.optional_index(source, "images");
+    // A plain picture beside a compressed one is the one that it was made from.
+    std::optional<std::size_t> image = file_.optional_index(texture["source"], "images");
+    const bool is_from_extension = !image;
+    for (const char* name : {"EXT_texture_webp", "EXT_texture_avif", "KHR_texture_basisu"}) {
+      if (!image) image = file_.optional_index(texture.extension(name)["source"], "images");
+    }
     if (!image) {
       warnings_.push_back(
           texture.message("it has no picture in a supported format, so it is left out"));
       return;
     }
-    const TextureRequest request{*image, space};
+    const TextureRequest request{*image, space, is_from_extension};
     const auto [entry, is_new] = request_numbers_.emplace(request, requests_.size());
     if (is_new) requests_.push_back(request);
     surface.textures[slot] = entry->second;

@@ -1,165 +1,60 @@
 #include <algorithm>
 #include <map>
-#include <numeric>
 
-#include "assets/tangents.hpp"
+#include "assets/cooked_geometry.hpp"
 #include "core/parallel.hpp"
-#include "loaders/gltf_accessor.hpp"
 #include "loaders/gltf_parts.hpp"
+#include "loaders/gltf_primitive.hpp"
 
 namespace spinney::gltf {
 namespace {
 
-enum Mode : std::uint8_t {
-  point_list,
-  line_list,
-  line_loop,
-  line_strip,
-  triangle_list,
-  triangle_strip,
-  triangle_fan
-};
+using OptionalIndex = ModelData::OptionalIndex;
 
-Topology topology_of(std::size_t mode) {
-  if (mode == point_list) return Topology::points;
-  return mode < triangle_list ? Topology::lines : Topology::triangles;
-}
-
-/// A geometry to make, from the first primitive that needs it.
-struct Primitive {
-  const Json* json = nullptr;
-  std::optional<int> tangent_uv_set{};  ///< Of its material's normal map, if there is one.
-  std::optional<Geometry> geometry{};
-  Warnings warnings{};
-
-  /// Equal for primitives that differ only in their material, as recoloured copies of a part do.
-  [[nodiscard]] std::vector<double> key() const {
-    std::vector<double> numbers = {(*json)["indices"].number_or(-1),
-                                   (*json)["mode"].number_or(triangle_list),
-                                   static_cast<double>(tangent_uv_set.value_or(-1))};
-    for (const char* name :
-         {"POSITION", "NORMAL", "TANGENT", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"}) {
-      numbers.push_back(json->required("attributes")[name].number_or(-1));
-    }
-    return numbers;
-  }
-};
-
-std::vector<std::uint32_t> read_corners(const File& file, const Json& json, std::size_t vertices) {
-  if (!json["indices"]) {
-    std::vector<std::uint32_t> corners(vertices);
-    std::iota(corners.begin(), corners.end(), 0u);
-    return corners;
-  }
-  std::vector<std::uint32_t> corners = Accessor(file, json["indices"], 1, 1).indices();
-  for (const std::uint32_t corner : corners) {
-    if (corner >= vertices) json.fail("index {} is past the last of {} vertices", corner, vertices);
-  }
-  return corners;
-}
-
-/// Turns strips, loops and fans into lists.
-std::vector<std::uint32_t> unroll(std::vector<std::uint32_t> corners, std::size_t mode) {
-  if (mode == point_list || mode == line_list || mode == triangle_list) return corners;
-  if (mode == line_loop && corners.size() > 2) corners.push_back(corners[0]);
-  std::vector<std::uint32_t> list;
-  for (std::size_t i = 0; i + static_cast<std::size_t>(topology_of(mode)) <= corners.size(); ++i) {
-    if (mode == triangle_fan) {
-      list.insert(list.end(), {corners[i + 1], corners[i + 2], corners[0]});
-    } else if (mode == triangle_strip) {
-      list.insert(list.end(), {corners[i], corners[i + 1 + i % 2], corners[i + 2 - i % 2]});
-    } else {
-      list.insert(list.end(), {corners[i], corners[i + 1]});
+OptionalIndex surface_of(const File& file, const Json& primitive, OptionalIndex variant) {
+  for (const Json& mapping : primitive.extension("KHR_materials_variants")["mappings"].items()) {
+    for (const Json& listed : mapping["variants"].items()) {
+      if (variant && listed.count() == *variant) {
+        return file.index(mapping.required("material"), "materials");
+      }
     }
   }
-  return list;
+  return file.optional_index(primitive["material"], "materials");
 }
 
-/// Many primitives may each use a little of one huge vertex array. For such a one, renumbers the
-/// indices and returns the vertices that it needs; otherwise returns none, which means all.
-std::vector<std::uint32_t> select_vertices(std::vector<std::uint32_t>& indices,
-                                           std::size_t vertices) {
-  if (indices.size() >= vertices) return {};
-  std::vector<std::uint32_t> used = indices;
-  std::ranges::sort(used);
-  used.erase(std::unique(used.begin(), used.end()), used.end());
-  for (std::uint32_t& index : indices) {
-    index = static_cast<std::uint32_t>(std::ranges::lower_bound(used, index) - used.begin());
-  }
-  return used;
+const TextureMap* normal_map_of(const ModelData::Surface& surface) {
+  if (surface.textures[normal_slot]) return &surface.material.normal_map;
+  return surface.textures[clearcoat_normal_slot] ? &surface.material.clearcoat_normal_map : nullptr;
 }
 
-void read_vertices(const File& file, const Json& attributes, const Accessor& positions,
-                   GeometryData& data) {
-  const std::vector<std::uint32_t> selection = select_vertices(data.indices, positions.count());
-  data.positions = positions.vectors<Vec3>(selection);
-  const auto read = [&]<class Vector>(std::string_view name, std::size_t fewest, Vector fill) {
-    if (!attributes[name]) return std::vector<Vector>();
-    Accessor accessor(file, attributes[name], fewest, 4);
-    if (accessor.count() != positions.count()) {
-      attributes[name].fail("its count is {}, but POSITION's is {}", accessor.count(),
-                            positions.count());
+/// glTF has no place for the names, so exporters agree on one among the extras, which may hold
+/// anything.
+std::vector<std::string> target_names_of(const Json& mesh) {
+  std::vector<std::string> names(morph_target_count(mesh));
+  try {
+    const std::span given = mesh["extras"]["targetNames"].items();
+    for (std::size_t i = 0; i < std::min(names.size(), given.size()); ++i) {
+      names[i] = given[i].text();
     }
-    // Of these attributes, only texture coordinates make sense as whole numbers.
-    if (!name.starts_with("TEXCOORD")) accessor.assume_normalized();
-    return accessor.vectors(selection, fill);
-  };
-  data.normals = read("NORMAL", 3, Vec3(0));
-  if (attributes["NORMAL"]) data.tangents = read("TANGENT", 3, Vec4(0, 0, 0, 1));
-  data.uvs = read("TEXCOORD_0", 2, Vec2(0));
-  data.second_uvs = read("TEXCOORD_1", 2, Vec2(0));
-  data.colors = read("COLOR_0", 3, Vec4(1));
-}
-
-void add_missing_tangents(int wanted_uv_set, GeometryData& data) {
-  if (data.topology != Topology::triangles) return;
-  const auto has_direction = [](const Vec4& tangent) { return glm::length(Vec3(tangent)) > 0; };
-  if (std::ranges::any_of(data.tangents, has_direction)) return;
-  const int uv_set = data.second_uvs.empty() ? 0 : wanted_uv_set;
-  if (uv_set == 1 || !data.uvs.empty()) make_tangents(data, uv_set);
-}
-
-void read_primitive(const File& file, Primitive& primitive) {
-  const Json& json = *primitive.json;
-  const Json& attributes = json.required("attributes");
-  const std::size_t mode = json["mode"].count_or(triangle_list);
-  if (mode > triangle_fan) json.fail("mode {} is not one of glTF's", mode);
-  if (!attributes["POSITION"]) {
-    primitive.warnings.push_back(json.message("it has no positions, so it is left out"));
-    return;
+  } catch (const Error&) {
+    std::ranges::fill(names, "");
   }
-
-  const Accessor positions(file, attributes["POSITION"], 3, 4);
-  GeometryData data{.indices = unroll(read_corners(file, json, positions.count()), mode),
-                    .topology = topology_of(mode)};
-  if (const std::size_t spare = data.indices.size() % static_cast<std::size_t>(data.topology);
-      spare != 0) {
-    primitive.warnings.push_back(
-        json.message("its last triangle or line is incomplete, and is left out"));
-    data.indices.resize(data.indices.size() - spare);
-  }
-  if (data.indices.empty()) return;
-  read_vertices(file, attributes, positions, data);
-  primitive.geometry = with_place(json.place(), [&] {
-    if (primitive.tangent_uv_set) add_missing_tangents(*primitive.tangent_uv_set, data);
-    return Geometry(std::move(data));
-  });
+  return names;
 }
 
 /// Fills the model's meshes with parts whose geometries are for now indices into the result.
-std::vector<Primitive> plan_primitives(const File& file, ModelData& model) {
+std::vector<Primitive> plan_primitives(const File& file, OptionalIndex variant, ModelData& model) {
   const std::span meshes = file.root()["meshes"].items();
   model.meshes.resize(meshes.size());
   std::vector<Primitive> primitives;
   std::map<std::vector<double>, std::size_t> numbers;
   for (const ModelData::Node& node : model.nodes) {
     if (!node.mesh || !model.meshes[*node.mesh].empty()) continue;
+    const std::vector<std::string> target_names = target_names_of(meshes[*node.mesh]);
     for (const Json& json : meshes[*node.mesh]["primitives"].items()) {
-      const ModelData::OptionalIndex surface = file.optional_index(json["material"], "materials");
-      Primitive primitive{&json};
-      if (surface && model.surfaces[*surface].textures[normal_slot]) {
-        primitive.tangent_uv_set = model.surfaces[*surface].material.normal_map.uv_set;
-      }
+      const OptionalIndex surface = surface_of(file, json, variant);
+      const Primitive primitive{&json, surface ? normal_map_of(model.surfaces[*surface]) : nullptr,
+                                target_names};
       const auto [entry, is_new] = numbers.emplace(primitive.key(), primitives.size());
       if (is_new) primitives.push_back(primitive);
       model.meshes[*node.mesh].push_back({entry->second, surface});
@@ -168,22 +63,55 @@ std::vector<Primitive> plan_primitives(const File& file, ModelData& model) {
   return primitives;
 }
 
+struct Outcome {
+  std::optional<Geometry> geometry;
+  Warnings warnings;
+};
+
+void check_joints(const ModelData& model, std::span<const Primitive> primitives,
+                  std::span<const Outcome> outcomes) {
+  for (const ModelData::Node& node : model.nodes) {
+    if (!node.mesh || !node.skin) continue;
+    const std::size_t joints = model.skins[*node.skin].joints.size();
+    for (const ModelData::Part& part : model.meshes[*node.mesh]) {
+      const std::optional<Geometry>& geometry = outcomes[part.geometry].geometry;
+      const std::size_t needed = geometry ? CookedGeometry::of(*geometry).joint_boxes.size() : 0;
+      if (needed > joints) {
+        primitives[part.geometry].json->fail(
+            "joint index {} has weight, but is past the last of the {} joints of skins[{}]",
+            needed - 1, joints, *node.skin);
+      }
+    }
+  }
+}
+
 }  // namespace
 
-void read_meshes(const File& file, ModelData& model) {
-  std::vector<Primitive> primitives = plan_primitives(file, model);
-  parallel_for(primitives.size(), [&](std::size_t i) { read_primitive(file, primitives[i]); });
+std::size_t morph_target_count(const Json& mesh) {
+  std::size_t count = 0;
+  for (const Json& primitive : mesh["primitives"].items()) {
+    count = std::max(count, primitive["targets"].items().size());
+  }
+  return count;
+}
+
+void read_meshes(const File& file, OptionalIndex variant, ModelData& model) {
+  const std::vector<Primitive> primitives = plan_primitives(file, variant, model);
+  std::vector<Outcome> outcomes(primitives.size());
+  parallel_for(primitives.size(), [&](std::size_t i) {
+    outcomes[i].geometry = primitives[i].read(file, outcomes[i].warnings);
+  });
+  check_joints(model, primitives, outcomes);
 
   std::vector<std::size_t> numbers;
-  for (const Primitive& primitive : primitives) {
-    model.warnings.insert(model.warnings.end(), primitive.warnings.begin(),
-                          primitive.warnings.end());
+  for (const Outcome& outcome : outcomes) {
+    model.warnings.insert(model.warnings.end(), outcome.warnings.begin(), outcome.warnings.end());
     numbers.push_back(model.geometries.size());
-    if (primitive.geometry) model.geometries.push_back(*primitive.geometry);
+    if (outcome.geometry) model.geometries.push_back(*outcome.geometry);
   }
   for (std::vector<ModelData::Part>& parts : model.meshes) {
     std::erase_if(parts,
-                  [&](const ModelData::Part& part) { return !primitives[part.geometry].geometry; });
+                  [&](const ModelData::Part& part) { return !outcomes[part.geometry].geometry; });
     for (ModelData::Part& part : parts) part.geometry = numbers[part.geometry];
   }
 }

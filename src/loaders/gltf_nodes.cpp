@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "core/affine.hpp"
 #include "loaders/gltf_accessor.hpp"
@@ -61,11 +62,12 @@ Hierarchy read_hierarchy(const File& file) {
 }
 
 /// A scene may list a node twice, or beside one of its ancestors; it is still drawn once.
-std::vector<std::size_t> scene_roots(const File& file, const Hierarchy& hierarchy) {
+std::vector<std::size_t> scene_roots(const File& file, const Hierarchy& hierarchy,
+                                     OptionalIndex chosen) {
   const std::span scenes = file.root()["scenes"].items();
   if (scenes.empty()) return hierarchy.roots();
   const Json& scene =
-      file.root()["scene"] ? file.follow(file.root()["scene"], "scenes") : scenes[0];
+      scenes[chosen ? *chosen : file.optional_index(file.root()["scene"], "scenes").value_or(0)];
 
   std::vector<bool> listed(hierarchy.parents.size());
   for (const Json& node : scene["nodes"].items()) listed[file.index(node, "nodes")] = true;
@@ -137,40 +139,83 @@ std::optional<Instances> read_instances(const File& file, const Json& node) {
   return with_place(attributes.place(), [&] { return Instances(std::move(matrices)); });
 }
 
+/// The node's own, else its mesh's, else zeros.
+std::vector<float> read_morph_weights(const Json& node, const Json& mesh) {
+  const std::span given = (node["weights"] ? node : mesh)["weights"].items();
+  std::vector<float> weights(morph_target_count(mesh));
+  for (std::size_t i = 0; i < std::min(weights.size(), given.size()); ++i) {
+    weights[i] = static_cast<float>(given[i].number_or(0));
+    if (!std::isfinite(weights[i])) given[i].fail("the weight is too large");
+  }
+  return weights;
+}
+
 /// Returns the index of the model's node that children hang from.
-std::size_t add_node(const File& file, const Json& json, OptionalIndex parent, ModelData& model) {
+std::size_t add_bare_node(const Json& json, OptionalIndex parent, ModelData& model) {
   const Decomposition parts = read_transform(json);
   model.nodes.push_back({.name = json.name(), .transform = parts.outer, .parent = parent});
   if (parts.inner) {
     model.nodes.push_back(
         {.name = json.name(), .transform = *parts.inner, .parent = model.nodes.size() - 1});
   }
-  ModelData::Node& node = model.nodes.back();
+  return model.nodes.size() - 1;
+}
+
+void read_content(const File& file, const Json& json, ModelData::Node& node) {
   node.mesh = file.optional_index(json["mesh"], "meshes");
-  if (node.mesh) node.instances = read_instances(file, json);
+  if (node.mesh) {
+    node.instances = read_instances(file, json);
+    node.skin = file.optional_index(json["skin"], "skins");
+    node.morph_weights = read_morph_weights(json, file.follow(json["mesh"], "meshes"));
+  }
   node.camera = file.optional_index(json["camera"], "cameras");
   if (const Json& light = json.extension("KHR_lights_punctual")["light"]) {
     node.light = light.index_into(file.root().extension("KHR_lights_punctual")["lights"], "lights");
   }
-  return model.nodes.size() - 1;
+}
+
+/// Some exporters leave a skeleton out of the scene that its mesh is in. Its joints and their
+/// ancestors come along, with nothing on them.
+void add_missing_joints(const File& file, const Hierarchy& hierarchy, NodeNumbers& added,
+                        ModelData& model) {
+  std::set<std::size_t> skins;
+  for (const ModelData::Node& node : model.nodes) {
+    if (node.skin) skins.insert(*node.skin);
+  }
+  for (const std::size_t skin : skins) {
+    for (const Json& joint : file.root()["skins"].items()[skin]["joints"].items()) {
+      std::vector<std::size_t> missing;
+      OptionalIndex node = file.index(joint, "nodes");
+      for (; node && !added[*node]; node = hierarchy.parents[*node]) missing.push_back(*node);
+      for (OptionalIndex parent = node ? added[*node] : std::nullopt; !missing.empty();
+           missing.pop_back()) {
+        parent = added[missing.back()] =
+            add_bare_node(file.root()["nodes"].items()[missing.back()], parent, model);
+      }
+    }
+  }
 }
 
 }  // namespace
 
-void read_nodes(const File& file, ModelData& model) {
+NodeNumbers read_nodes(const File& file, OptionalIndex scene, ModelData& model) {
   const std::span nodes = file.root()["nodes"].items();
   const Hierarchy hierarchy = read_hierarchy(file);
-  std::vector<OptionalIndex> added(nodes.size());
-  hierarchy.walk(scene_roots(file, hierarchy), [&](std::size_t node) {
+  NodeNumbers added(nodes.size());
+  hierarchy.walk(scene_roots(file, hierarchy, scene), [&](std::size_t node) {
     const OptionalIndex parent = hierarchy.parents[node];
-    added[node] = add_node(file, nodes[node], parent ? added[*parent] : std::nullopt, model);
+    added[node] = add_bare_node(nodes[node], parent ? added[*parent] : std::nullopt, model);
+    read_content(file, nodes[node], model.nodes.back());
   });
+  add_missing_joints(file, hierarchy, added, model);
 
-  if (!nodes.empty()) return;
   const std::span meshes = file.root()["meshes"].items();
-  for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
-    model.nodes.push_back({.name = meshes[mesh].name(), .mesh = mesh});
+  for (std::size_t mesh = 0; nodes.empty() && mesh < meshes.size(); ++mesh) {
+    model.nodes.push_back({.name = meshes[mesh].name(),
+                           .mesh = mesh,
+                           .morph_weights = read_morph_weights(Json(), meshes[mesh])});
   }
+  return added;
 }
 
 }  // namespace spinney::gltf

@@ -10,23 +10,19 @@ struct Outcome {
   Warnings warnings;
 };
 
-Image decode(const File& file, const Json& image, Warnings& warnings) {
-  if (image["bufferView"]) {
-    return decode_image(file.view_bytes(file.follow(image["bufferView"], "bufferViews")));
-  }
-  if (!image["uri"]) fail("it has neither a \"uri\" nor a \"bufferView\"");
-  const SharedBytes content = file.read_uri(image["uri"], warnings);
-  const std::string_view uri = image["uri"].text();
-  if (is_data_uri(uri)) return decode_image(content.bytes);
-  return with_place(fmt::format("\"{}\"", uri), [&] { return decode_image(content.bytes); });
-}
-
 Outcome read_texture(const File& file, const TextureRequest& request) {
   const Json& image = file.root()["images"].items()[request.image];
   Outcome outcome;
+  bool is_found = false;
   try {
-    outcome.texture = Texture(decode(file, image, outcome.warnings), request.space);
+    const SharedBytes content = read_image(file, image, outcome.warnings);
+    is_found = true;
+    const auto decode = [&] { return Texture(decode_image(content.bytes), request.space); };
+    const std::string_view uri = image["bufferView"] ? "" : image["uri"].text();
+    outcome.texture =
+        uri.empty() || is_data_uri(uri) ? decode() : with_place(fmt::format("\"{}\"", uri), decode);
   } catch (const Error& error) {
+    if (is_found && request.is_from_extension) image.fail("{}", error.what());
     outcome.warnings.push_back(
         image.message("{}; the model is drawn without this texture", error.what()));
   }
@@ -34,6 +30,14 @@ Outcome read_texture(const File& file, const TextureRequest& request) {
 }
 
 }  // namespace
+
+SharedBytes read_image(const File& file, const Json& image, Warnings& warnings) {
+  if (image["bufferView"]) {
+    return {file.view_bytes(file.follow(image["bufferView"], "bufferViews")), nullptr};
+  }
+  if (!image["uri"]) fail("it has neither a \"uri\" nor a \"bufferView\"");
+  return file.read_uri(image["uri"], warnings);
+}
 
 void read_textures(const File& file, const std::vector<TextureRequest>& requests,
                    ModelData& model) {

@@ -30,15 +30,18 @@ std::vector<std::string> tidied(const std::vector<std::string>& warnings, std::s
 }  // namespace
 
 Model load_model(const ModelBytes& file, const LoadOptions& options) {
-  ModelData model;
-  Workers(options.threads).run([&] {
-    model =
-        with_place(file.name, [&] { return gltf::read_model(file.bytes, UriReader(file.folder)); });
+  ModelData data;
+  Workers workers(options.threads);
+  workers.run([&] {
+    data = with_place(
+        file.name, [&] { return gltf::read_model(file.bytes, UriReader(file.folder), options); });
   });
-  if (model.geometries.empty()) model.warnings.emplace_back("there is nothing to draw");
-  model.name = std::filesystem::path(file.name).stem().string();
-  model.warnings = tidied(model.warnings, file.name);
-  return ModelData::seal(std::move(model));
+  if (data.geometries.empty()) data.warnings.emplace_back("there is nothing to draw");
+  data.name = std::filesystem::path(file.name).stem().string();
+  data.warnings = tidied(data.warnings, file.name);
+  Model model = ModelData::seal(std::move(data));
+  if (options.left_handed) workers.run([&] { model = with_other_handedness(model); });
+  return model;
 }
 
 Model load_model(const std::filesystem::path& path, const LoadOptions& options) {

@@ -1,6 +1,7 @@
 #include "spinney/scene/instantiate.hpp"
 
 #include "assets/model_data.hpp"
+#include "scene/scene_data.hpp"
 
 namespace spinney {
 namespace {
@@ -13,14 +14,15 @@ class Instantiation {
 
   ModelInstance run(const InstantiateOptions& options) {
     ModelInstance instance{scene_.create(model_.name, {}, options.parent),
-                           std::vector<Entity>(model_.cameras.size())};
+                           std::vector<Entity>(model_.cameras.size()),
+                           {}};
     add_assets();
-    std::vector<Entity> entities;
+    std::vector<Entity>& entities = instance.nodes;
     for (const ModelData::Node& node : model_.nodes) {
       const Entity entity = scene_.create(node.name, node.transform,
                                           node.parent ? entities[*node.parent] : instance.root);
       entities.push_back(entity);
-      if (node.mesh) add_meshes(entity, model_.meshes[*node.mesh], node.instances, options.shadows);
+      if (node.mesh) add_meshes(entity, node, model_.meshes[*node.mesh], options.shadows);
       if (node.camera) {
         const NamedCamera& camera = model_.cameras[*node.camera];
         const Entity holder = add_holder(entity, camera.name, " camera");
@@ -33,6 +35,7 @@ class Instantiation {
         scene_.set_light(add_holder(entity, light.name, " light"), light.light);
       }
     }
+    add_skeletals(entities);
     return instance;
   }
 
@@ -57,23 +60,43 @@ class Instantiation {
     }
   }
 
-  MaterialId material_for(const ModelData::Part& part) {
-    if (part.surface) return materials_[*part.surface];
+  MaterialId material_for(ModelData::OptionalIndex surface) {
+    if (surface) return materials_[*surface];
     if (!default_material_) default_material_ = assets_.materials.add(model_.default_material);
     return default_material_;
   }
 
-  void add_meshes(Entity entity, const std::vector<ModelData::Part>& parts,
-                  const std::optional<Instances>& instances, bool shadows) {
+  void add_meshes(Entity entity, const ModelData::Node& node,
+                  std::span<const ModelData::Part> parts, bool shadows) {
     for (const ModelData::Part& part : parts) {
-      const Mesh mesh{geometries_[part.geometry], material_for(part), entity};
-      const MeshId id = instances ? scene_.add_mesh(mesh, *instances) : scene_.add_mesh(mesh);
+      std::vector<MaterialId> list(part.group_surfaces.size());
+      for (std::size_t i = 0; i < list.size(); ++i) list[i] = material_for(part.group_surfaces[i]);
+      const Mesh mesh{geometries_[part.geometry],
+                      list.empty() ? material_for(part.surface) : list[0], entity};
+      const MeshId id =
+          node.instances ? scene_.add_mesh(mesh, *node.instances) : scene_.add_mesh(mesh);
+      scene_.set_materials(id, std::move(list));
+      scene_.set_morph_weights(id, node.morph_weights);
       scene_.set_mesh_renderer(id, {.cast_shadow = shadows, .receive_shadow = shadows});
     }
   }
 
+  void add_skeletals(std::span<const Entity> entities) {
+    for (std::size_t node = 0; node < entities.size(); ++node) {
+      const ModelData::OptionalIndex skin = model_.nodes[node].skin;
+      if (!skin) continue;
+      Skeletal skeletal{.inverse_binds = model_.skins[*skin].inverse_binds};
+      for (const std::size_t joint : model_.skins[*skin].joints) {
+        skeletal.joints.push_back(entities[joint]);
+      }
+      scene_.set_skeletal(entities[node], std::move(skeletal));
+    }
+  }
+
   Entity add_holder(Entity node, const std::string& name, const char* suffix) {
-    return scene_.create(name.empty() ? std::string(scene_.name(node)) + suffix : name, {}, node);
+    const Transform turn = {.rotation =
+                                model_.is_left_handed ? Quat(0, 0, 1, 0) : Quat(1, 0, 0, 0)};
+    return scene_.create(name.empty() ? std::string(scene_.name(node)) + suffix : name, turn, node);
   }
 
   Scene& scene_;
@@ -88,7 +111,9 @@ class Instantiation {
 
 ModelInstance instantiate(Scene& scene, Assets& assets, const Model& model,
                           const InstantiateOptions& options) {
-  return Instantiation(scene, assets, ModelData::of(model)).run(options);
+  ModelInstance instance = Instantiation(scene, assets, ModelData::of(model)).run(options);
+  SceneData::of(scene).animators.set(instance.root.index(), Animator(model, instance.nodes));
+  return instance;
 }
 
 }  // namespace spinney

@@ -90,17 +90,7 @@ const Lod* Scene::lod(Entity entity) const {
 
 void Scene::set_lod(Entity entity, Lod lod) {
   const std::uint32_t node = data_->index_of(entity, "Scene::set_lod");
-  for (const LodLevel& level : lod.levels()) {
-    const std::uint32_t index = data_->index_of(level.node, "Scene::set_lod");
-    if (data_->hierarchy.is_within(node, index)) {
-      fail("Scene::set_lod: entity {} is the LOD's own node or an ancestor of it", index);
-    }
-    const std::uint32_t parent = data_->hierarchy.parent(index);
-    if (parent != node && data_->is_level(index)) {
-      fail("Scene::set_lod: entity {} is a level of entity {} already", index, parent);
-    }
-  }
-
+  for (const LodLevel& level : lod.levels()) data_->index_of(level.node, "Scene::set_lod");
   const auto later = [=](Scene& scene) {
     Lod left = lod;
     for (const LodLevel& level : lod.levels()) {
@@ -110,7 +100,20 @@ void Scene::set_lod(Entity entity, Lod lod) {
   };
   if (data_->queue.holds_back(later)) return;
 
+  for (const LodLevel& level : lod.levels()) {
+    const std::uint32_t index = level.node.index();
+    if (data_->hierarchy.is_within(node, index)) {
+      fail("Scene::set_lod: entity {} is the LOD's own node or an ancestor of it", index);
+    }
+    const std::uint32_t parent = data_->hierarchy.parent(index);
+    if (parent != node && data_->is_level(index)) {
+      fail("Scene::set_lod: entity {} is a level of entity {} already", index, parent);
+    }
+  }
+
+  lod.current_ = 0;
   if (const Lod* old = data_->lods.find(node)) {
+    if (old->levels_ == lod.levels_) lod.current_ = old->current_;
     for (const LodLevel& level : old->levels()) {
       data_->hierarchy.set_visible(level.node.index(), false);
     }
@@ -121,7 +124,6 @@ void Scene::set_lod(Entity entity, Lod lod) {
       data_->mesh_tree.note_moved(level.node.index());
     }
   }
-  lod.current_ = 0;
   show_only_current(data_->hierarchy, lod);
   data_->lods.set(node, std::move(lod));
 }

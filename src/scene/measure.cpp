@@ -36,9 +36,9 @@ class Search {
 
   [[nodiscard]] double best() const { return best_; }
 
-  void visit(const MeshPart& part, const DAffine& world_from_node, const DVec3& direction) {
-    if (skips(part, glm::dmat3(world_from_node))) return;
-    const Height height = Height{direction}.before(world_from_node);
+  void visit(const MeshPart& part, const DVec3& direction) {
+    if (skips(part, glm::dmat3(part.matrix))) return;
+    const Height height = Height{direction}.before(part.matrix);
     if (part.block == nullptr) {
       if (could_improve(height, part.bounds)) visit(part, part.pose, height);
       return;
@@ -99,16 +99,16 @@ double reach(const Scene& scene, const Assets& assets, const DVec3& direction,
   const SceneData& data = SceneData::of(scene);
   const bool counts_all = measured.vertices == Vertices::all;
   Search search(measured.vertices);
-  data.for_each_drawn_mesh(measured.layers, measured.roots, [&](std::uint32_t mesh) {
-    const auto visit = [&](const MeshPart& part) {
-      if (counts_all ||
-          data.material_of(mesh, part.material, assets).shading != Shading::shadow_catcher) {
-        search.visit(part, data.hierarchy.world_matrix(data.meshes[mesh].node.index()), direction);
-      }
-    };
-    for_each_part(data, assets, mesh, visit,
-                  counts_all ? HiddenInstances::count : HiddenInstances::are_skipped);
-  });
+  PartFinder finder(counts_all ? HiddenInstances::count : HiddenInstances::are_skipped);
+  const auto visit_part = [&](const MeshPart& part) {
+    const bool is_catcher = assets.materials.contains(part.material) &&
+                            assets.materials.get(part.material).shading == Shading::shadow_catcher;
+    if (!is_catcher) search.visit(part, direction);
+  };
+  data.for_each_drawn_mesh(
+      measured.layers, measured.roots,
+      [&](std::uint32_t mesh) { finder.for_each_part(data, assets, mesh, visit_part); },
+      counts_all ? SceneData::Levels::shown : SceneData::Levels::all);
   return search.best();
 }
 
@@ -129,8 +129,9 @@ Box bounds(const Scene& scene, const Assets& assets, Entity root) {
 std::uint64_t triangle_count(const Scene& scene, const Assets& assets) {
   const SceneData& data = SceneData::of(scene);
   std::uint64_t count = 0;
+  PartFinder finder;
   data.for_each_drawn_mesh(all_layers, {}, [&](std::uint32_t mesh) {
-    for_each_part(data, assets, mesh, [&](const MeshPart& part) {
+    finder.for_each_part(data, assets, mesh, [&](const MeshPart& part) {
       if (part.geometry->topology != Topology::triangles) return;
       const std::span meshlets =
           part.geometry->meshlets.subspan(part.meshlets.first, part.meshlets.count);

@@ -4,18 +4,41 @@
 #include "scene/batch_data.hpp"
 
 namespace spinney {
-namespace {
 
-/// All of a geometry that is drawn, which may be nothing.
-MeshPart whole_part(const SceneData& scene, const Assets& assets, std::uint32_t mesh, GeometryId id,
-                    const InstanceBlock* block) {
+void PartFinder::bind_to_joints(const SceneData& scene, std::uint32_t mesh,
+                                const Skeletal& skeletal, MeshPart& part) {
+  if (part.geometry->joint_boxes.size() > skeletal.joints.size()) {
+    fail("{}: its geometry gives weight to joint {}, past the last of {}",
+         scene.describe_mesh(mesh), part.geometry->joint_boxes.size() - 1, skeletal.joints.size());
+  }
+  const auto world_from_joint = [&](std::size_t joint) {
+    if (!detail::Ids::is_alive(skeletal.joints[joint], scene.entity_generations)) {
+      fail("{}: its joint {} has been destroyed", scene.describe_mesh(mesh), joint);
+    }
+    return scene.hierarchy.world_matrix(skeletal.joints[joint].index());
+  };
+  // Instances are relative to the node, so there the joints must be too.
+  part.matrix = pose_joints(*part.geometry, world_from_joint, skeletal.inverse_binds,
+                            part.block != nullptr ? &part.matrix : nullptr, joints_);
+  part.pose.joints = joints_;
+}
+
+MeshPart PartFinder::whole_part(const SceneData& scene, const Assets& assets, std::uint32_t mesh,
+                                GeometryId id, const InstanceBlock* block) {
   const CookedGeometry& geometry = CookedGeometry::of(scene.geometry_of(mesh, id, assets));
-  MeshPart part{.geometry = &geometry,
+  const std::uint32_t node = scene.meshes[mesh].node.index();
+  MeshPart part{.matrix = scene.hierarchy.world_matrix(node),
+                .geometry = &geometry,
                 .meshlets = geometry.meshlets_of(geometry.drawn_primitives),
                 .material = scene.meshes[mesh].material,
                 .block = block};
   if (const std::vector<float>* weights = scene.morph_weights.find(mesh)) part.pose = {*weights};
-  const Pose widest = part.has_pose_for_each_instance() ? Pose{block->largest_weights} : part.pose;
+  if (const Skeletal* skeletal = scene.skeletals.find(node);
+      skeletal != nullptr && geometry.is_skinned() && scene.batch_of(mesh) == nullptr) {
+    bind_to_joints(scene, mesh, *skeletal, part);
+  }
+  Pose widest = part.pose;
+  if (part.has_pose_for_each_instance()) widest.weights = block->largest_weights;
   if (!widest.weights.empty() && widest.weights.size() != geometry.morph_targets.size()) {
     fail("{}: it has {} morph weights, but its geometry has {} morph targets",
          scene.describe_mesh(mesh), widest.weights.size(), geometry.morph_targets.size());
@@ -24,10 +47,8 @@ MeshPart whole_part(const SceneData& scene, const Assets& assets, std::uint32_t 
   return part;
 }
 
-}  // namespace
-
-void for_each_part(const SceneData& scene, const Assets& assets, std::uint32_t mesh,
-                   FunctionRef<void(const MeshPart&)> visit, HiddenInstances hidden) {
+void PartFinder::for_each_part(const SceneData& scene, const Assets& assets, std::uint32_t mesh,
+                               FunctionRef<void(const MeshPart&)> visit) {
   const auto visit_unless_empty = [&](const MeshPart& part) {
     if (part.meshlets.count > 0 && (part.block == nullptr || !part.block->tree.empty())) {
       visit(part);
@@ -35,7 +56,7 @@ void for_each_part(const SceneData& scene, const Assets& assets, std::uint32_t m
   };
   if (const BatchedMesh* batch = scene.batch_of(mesh)) {
     for (const auto& [kind, block] : BatchData::blocks_of(*batch)) {
-      if (kind.is_visible || hidden == HiddenInstances::count) {
+      if (kind.is_visible || hidden_ == HiddenInstances::count) {
         visit_unless_empty(whole_part(scene, assets, mesh, kind.geometry, &block));
       }
     }

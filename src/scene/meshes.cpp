@@ -11,14 +11,17 @@ namespace spinney {
 namespace {
 
 void link_to_node(SceneData& data, std::uint32_t mesh) {
-  data.previous_on_node[mesh] =
+  const std::uint32_t previous =
       std::exchange(data.nodes[data.meshes[mesh].node.index()].last_mesh, mesh);
+  data.mesh_links[mesh] = {.previous = previous};
+  if (previous != SceneData::no_mesh) data.mesh_links[previous].next = mesh;
 }
 
 void unlink_from_node(SceneData& data, std::uint32_t mesh) {
-  std::uint32_t* link = &data.nodes[data.meshes[mesh].node.index()].last_mesh;
-  while (*link != mesh) link = &data.previous_on_node[*link];
-  *link = data.previous_on_node[mesh];
+  const auto [previous, next] = data.mesh_links[mesh];
+  if (previous != SceneData::no_mesh) data.mesh_links[previous].next = next;
+  (next != SceneData::no_mesh ? data.mesh_links[next].previous
+                              : data.nodes[data.meshes[mesh].node.index()].last_mesh) = previous;
 }
 
 template <class Held>
@@ -43,10 +46,21 @@ Instances* SceneData::instances_of(std::uint32_t mesh) const {
 BatchedMesh* SceneData::batch_of(std::uint32_t mesh) const { return held_or_null(batches, mesh); }
 
 void SceneData::for_each_drawn_mesh(Layers layers, std::span<const Entity> roots,
-                                    FunctionRef<void(std::uint32_t)> visit) const {
+                                    FunctionRef<void(std::uint32_t)> visit, Levels levels) const {
+  const auto is_wanted = [&](std::uint32_t mesh) {
+    if (levels == Levels::shown || lods.owners().empty() || !has_mesh(mesh)) {
+      return draws_mesh(mesh, layers);
+    }
+    std::uint32_t node = meshes[mesh].node.index();
+    if ((nodes[node].layers & layers) == 0) return false;
+    while (node != Hierarchy::no_node && (hierarchy.is_visible(node) || is_level(node))) {
+      node = hierarchy.parent(node);
+    }
+    return node == Hierarchy::no_node;
+  };
   if (roots.empty()) {
     for (std::uint32_t mesh = 0; mesh < meshes.size(); ++mesh) {
-      if (draws_mesh(mesh, layers)) visit(mesh);
+      if (is_wanted(mesh)) visit(mesh);
     }
     return;
   }
@@ -61,7 +75,7 @@ void SceneData::for_each_drawn_mesh(Layers layers, std::span<const Entity> roots
   std::ranges::sort(found);
   found.erase(std::ranges::unique(found).begin(), found.end());
   for (const std::uint32_t mesh : found) {
-    if (draws_mesh(mesh, layers)) visit(mesh);
+    if (is_wanted(mesh)) visit(mesh);
   }
 }
 
@@ -94,7 +108,7 @@ MeshId Scene::add_mesh(const Mesh& mesh) {
   if (data_->free_meshes.empty()) {
     data_->meshes.push_back(mesh);
     data_->mesh_generations.emplace_back();
-    data_->previous_on_node.emplace_back();
+    data_->mesh_links.emplace_back();
     data_->mesh_renderers.emplace_back();
   } else {
     index = data_->free_meshes.back();

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <tuple>
 
+#include "assets/material_maps.hpp"
 #include "core/fail.hpp"
 #include "scene/scene_data.hpp"
 
@@ -35,6 +36,31 @@ template <class Value>
 std::size_t hash_of(std::span<const Value> values) {
   return std::hash<std::string_view>()(
       {reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+}
+
+std::size_t hash_of(const Geometry& geometry) {
+  return hash_of(geometry.positions()) + 3 * hash_of(geometry.indices()) +
+         5 * hash_of(geometry.uvs()) + 7 * hash_of(geometry.second_uvs()) +
+         11 * hash_of(geometry.colors()) + 13 * hash_of(geometry.normals());
+}
+
+/// Of what tends to differ among many materials.
+std::size_t hash_of(const Material& material) {
+  std::size_t hash = 0;
+  const auto add = [&](std::initializer_list<float> numbers) {
+    for (const float number : numbers) hash = 31 * hash + std::hash<float>()(number);
+  };
+  add({material.opacity, material.metallic, material.roughness, material.emissive.red,
+       material.emissive.green, material.emissive.blue, material.emissive_strength,
+       material.alpha_cutoff, material.clearcoat, material.transmission});
+  for (const MapField& field : map_fields) {
+    const TextureMap& map = material.*field.member;
+    if (map.texture) {
+      add({static_cast<float>(map.texture.index()), map.offset.x, map.offset.y, map.scale.x,
+           map.scale.y});
+    }
+  }
+  return hash;
 }
 
 Material whitened(Material material) {
@@ -88,7 +114,9 @@ class Optimizer {
       sets[entry->second].push_back(mesh);
     }
     for (const std::vector<MeshId>& set : sets) {
-      if (set.size() > 1) merge(set);
+      for (const auto& [cell, neighbours] : split_by_place(set)) {
+        if (neighbours.size() > 1) merge(neighbours);
+      }
     }
     prune();
     report_.meshes_before = meshes.size();
@@ -105,8 +133,15 @@ class Optimizer {
         return true;
       });
     }
-    for (const Entity target : data_.light_targets.components()) {
-      if (scene_.contains(target)) is_kept_[target.index()] = true;
+    const auto keep_each = [&](std::span<const Entity> entities) {
+      for (const Entity entity : entities) {
+        if (scene_.contains(entity)) is_kept_[entity.index()] = true;
+      }
+    };
+    keep_each(data_.light_targets.components());
+    for (const Skeletal& skeletal : data_.skeletals.components()) keep_each(skeletal.joints);
+    for (const Animator& animator : data_.animators.components()) {
+      keep_each(animator.animated_nodes());
     }
   }
 
@@ -121,16 +156,13 @@ class Optimizer {
       return false;
     }
     const Geometry& geometry = data_.geometry_of(mesh, data_.meshes[mesh].geometry, assets_);
-    return geometry.morph_target_count() == 0 && !geometry.draw_range();
+    return geometry.morph_target_count() == 0 && !geometry.is_skinned() && !geometry.draw_range();
   }
 
   Likeness likeness_of(MeshId id) {
     const Mesh& mesh = scene_.mesh(id);
     const Material white = whitened(data_.material_of(id.index(), mesh.material, assets_));
-    const auto hash = [&] {
-      return std::hash<float>()(white.roughness + 2 * white.metallic + 4 * white.opacity) +
-             white.base_color_map.texture.index();
-    };
+    const auto hash = [&] { return hash_of(white); };
     const auto equals = [&](MaterialId other) {
       return whitened(assets_.materials.get(other)) == white;
     };
@@ -146,8 +178,30 @@ class Optimizer {
   GeometryId shared_geometry(GeometryId id) {
     const Geometry& geometry = assets_.geometries.get(id);
     return geometries_.find(
-        id, [&] { return hash_of(geometry.positions()); },
+        id, [&] { return hash_of(geometry); },
         [&](GeometryId other) { return draw_alike(geometry, assets_.geometries.get(other)); });
+  }
+
+  /// Instance matrices are floats, so a batch may be only so many times wider than its smallest
+  /// mesh.
+  [[nodiscard]] std::map<std::array<double, 3>, std::vector<MeshId>> split_by_place(
+      std::span<const MeshId> set) const {
+    constexpr double widest = 32768;  // Rounding is then a thousandth of that mesh.
+    double cell = std::numeric_limits<float>::max();
+    for (const MeshId id : set) {
+      const Mesh& mesh = scene_.mesh(id);
+      const double size = glm::length(assets_.geometries.get(mesh.geometry).bounds().size() *
+                                      DVec3(scene_.transform(mesh.node).scale));
+      if (size > 0) cell = std::min(cell, widest * size);
+    }
+    const DVec3 origin = scene_.transform(scene_.mesh(set[0]).node).translation;
+    std::map<std::array<double, 3>, std::vector<MeshId>> cells;
+    for (const MeshId id : set) {
+      const DVec3 place =
+          glm::round((scene_.transform(scene_.mesh(id).node).translation - origin) / cell);
+      cells[{place.x, place.y, place.z}].push_back(id);
+    }
+    return cells;
   }
 
   void merge(std::span<const MeshId> set) {

@@ -20,6 +20,7 @@ struct Query {
   double far;
   double threshold;
   std::vector<RayHit> hits{};
+  PartFinder finder = PartFinder();
   LastPose last_pose{};
 };
 
@@ -170,9 +171,7 @@ struct PartSearch {
     if (geometry.topology == Topology::triangles) {
       const bool is_back = meeting.is_clockwise != is_mirrored(linear);
       if (side == (is_back ? Side::front : Side::back)) return;
-      const glm::dmat3 cofactors(glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]),
-                                 glm::cross(linear[0], linear[1]));
-      DVec3 normal = cofactors * DVec3(interpolated(geometry.normals));
+      DVec3 normal = cofactors_of(linear) * DVec3(interpolated(geometry.normals));
       if (normal == DVec3(0)) normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
       hit.normal = direction_or_zero(meeting.is_clockwise ? -normal : normal);
     }
@@ -182,12 +181,14 @@ struct PartSearch {
 
 void cast_at_mesh(Query& query, const SceneData& data, const Assets& assets, std::uint32_t mesh) {
   const Entity node = data.meshes[mesh].node;
-  DAffine matrix = data.hierarchy.world_matrix(node.index());
-  matrix[3] -= query.ray.origin;
-  for_each_part(data, assets, mesh, [&](const MeshPart& part) {
+  query.finder.for_each_part(data, assets, mesh, [&](const MeshPart& part) {
+    DAffine matrix = part.matrix;
+    matrix[3] -= query.ray.origin;
+    const Material& material = data.material_of(mesh, part.material, assets);
+    if (material.shading == Shading::shadow_catcher) return;
     PartSearch search{query,
                       part,
-                      data.material_of(mesh, part.material, assets).side,
+                      material.side,
                       {.entity = node, .mesh = data.mesh_at(mesh), .material = part.material}};
     if (part.block == nullptr) {
       search.visit_object(matrix, part.pose);

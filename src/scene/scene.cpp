@@ -21,6 +21,7 @@ std::uint32_t parent_index(const SceneData& data, Entity parent, std::string_vie
 bool SceneData::has_more_than_meshes(std::uint32_t node) const {
   return user_data.find(node) != nullptr || cameras.find(node) != nullptr ||
          lights.find(node) != nullptr || lods.find(node) != nullptr ||
+         skeletals.find(node) != nullptr || animators.find(node) != nullptr ||
          std::ranges::any_of(component_pools, [&](const auto& pool) { return pool->has(node); });
 }
 
@@ -72,6 +73,8 @@ void Scene::destroy(Entity entity) {
     data_->lights.erase(node);
     data_->light_targets.erase(node);
     data_->lods.erase(node);
+    data_->skeletals.erase(node);
+    data_->animators.erase(node);
     for (const std::unique_ptr<ComponentPool>& pool : data_->component_pools) pool->erase(node);
     data_->entity_generations[node] = 0;
   }
@@ -157,18 +160,30 @@ std::vector<Entity> Scene::children(Entity entity) const {
   return entities;
 }
 
+Entity Scene::find_child(Entity entity, std::string_view name) const {
+  std::vector<std::uint32_t> stack = {data_->index_of(entity, "Scene::find_child")};
+  while (!stack.empty()) {
+    const Entity node = data_->entity_at(stack.back());
+    if (node != entity && this->name(node) == name) return node;
+    stack.pop_back();
+    const std::vector<std::uint32_t> below = data_->hierarchy.children(node.index());
+    stack.insert(stack.end(), below.rbegin(), below.rend());
+  }
+  return {};
+}
+
 void Scene::set_parent(Entity entity, Entity parent) {
   const std::uint32_t node = data_->index_of(entity, "Scene::set_parent");
   const std::uint32_t above = parent_index(*data_, parent, "Scene::set_parent");
-  if (data_->hierarchy.is_within(above, node)) {
-    fail("Scene::set_parent: putting entity {} under entity {} would make a cycle", node, above);
-  }
   const auto later = [=](Scene& scene) {
     if (scene.contains(entity) && (!parent || scene.contains(parent))) {
       scene.set_parent(entity, parent);
     }
   };
   if (data_->queue.holds_back(later)) return;
+  if (data_->hierarchy.is_within(above, node)) {
+    fail("Scene::set_parent: putting entity {} under entity {} would make a cycle", node, above);
+  }
   if (data_->hierarchy.parent(node) != above) data_->release_level(entity);
   data_->hierarchy.set_parent(node, above);
   data_->mesh_tree.note_moved(node);
@@ -187,6 +202,42 @@ const Camera* Scene::camera(Entity entity) const {
 void Scene::set_camera(Entity entity, const Camera& camera) {
   with_place("Scene::set_camera", [&] { check_camera(camera); });
   data_->cameras.set(data_->index_of(entity, "Scene::set_camera"), camera);
+}
+
+Entity Scene::active_camera() const {
+  return contains(data_->active_camera) ? data_->active_camera : Entity();
+}
+
+void Scene::set_active_camera(Entity entity) {
+  if (entity &&
+      data_->cameras.find(data_->index_of(entity, "Scene::set_active_camera")) == nullptr) {
+    fail("Scene::set_active_camera: entity {} has no camera", entity.index());
+  }
+  data_->active_camera = entity;
+}
+
+const Skeletal* Scene::skeletal(Entity entity) const {
+  return data_->skeletals.find(data_->index_of(entity, "Scene::skeletal"));
+}
+
+void Scene::set_skeletal(Entity entity, Skeletal skeletal) {
+  constexpr std::string_view function = "Scene::set_skeletal";
+  const std::uint32_t node = data_->index_of(entity, function);
+  for (const Entity joint : skeletal.joints) data_->index_of(joint, function);
+  const std::vector<Affine>& binds = skeletal.inverse_binds;
+  if (!binds.empty() && binds.size() != skeletal.joints.size()) {
+    fail("{}: there are {} inverse binds for {} joints", function, binds.size(),
+         skeletal.joints.size());
+  }
+  for (std::size_t i = 0; i < binds.size(); ++i) {
+    if (!is_finite(binds[i])) fail("{}: inverse bind {} is not finite", function, i);
+  }
+  if (skeletal.joints.empty()) {
+    data_->skeletals.erase(node);
+  } else {
+    data_->skeletals.set(node, std::move(skeletal));
+  }
+  data_->mesh_tree.note_moved(node);
 }
 
 const Light* Scene::light(Entity entity) const {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/ids.hpp"
+#include "scene/animator.hpp"
 #include "scene/change_queue.hpp"
 #include "scene/component_pool.hpp"
 #include "scene/hierarchy.hpp"
@@ -17,10 +18,19 @@ namespace spinney {
 struct SceneData {
   static constexpr std::uint32_t no_mesh = std::numeric_limits<std::uint32_t>::max();
 
+  /// Of levels of detail.
+  enum class Levels : std::uint8_t { shown, all };
+
   struct Node {
     Layers layers = first_layer;
     int render_order = 0;
     std::uint32_t last_mesh = no_mesh;
+  };
+
+  /// Among the meshes of one node.
+  struct MeshLinks {
+    std::uint32_t previous = no_mesh;
+    std::uint32_t next = no_mesh;
   };
 
   // By entity index. A generation of 0 marks an index that is free.
@@ -33,12 +43,14 @@ struct SceneData {
   Pool<Light> lights;
   Pool<Entity> light_targets;  ///< They may have been destroyed.
   Pool<Lod> lods;
+  Pool<Skeletal> skeletals;
+  Pool<Animator> animators;
   std::vector<std::unique_ptr<ComponentPool>> component_pools;  ///< In the order of registration.
 
   // By mesh index, likewise.
   std::vector<std::uint32_t> mesh_generations;
   std::vector<Mesh> meshes;
-  std::vector<std::uint32_t> previous_on_node;
+  std::vector<MeshLinks> mesh_links;
   std::vector<MeshRenderer> mesh_renderers;
   Pool<std::unique_ptr<Instances>> instances;
   Pool<std::unique_ptr<BatchedMesh>> batches;
@@ -46,6 +58,8 @@ struct SceneData {
   Pool<std::vector<MaterialId>> material_lists;
   std::vector<std::uint32_t> free_meshes;
 
+  Entity active_camera;         ///< It may have been destroyed.
+  std::vector<Entity> playing;  ///< Of animators; likewise.
   std::optional<Fog> fog;
   ChangeQueue queue;
   mutable MeshTree mesh_tree;
@@ -65,7 +79,8 @@ struct SceneData {
   /// Whether it is drawn once, in its geometry's own shape.
   [[nodiscard]] bool is_plain(std::uint32_t mesh) const {
     return instances.find(mesh) == nullptr && batches.find(mesh) == nullptr &&
-           morph_weights.find(mesh) == nullptr;
+           morph_weights.find(mesh) == nullptr &&
+           skeletals.find(meshes[mesh].node.index()) == nullptr;
   }
   /// Whether the node has user data, or any component but its transform and its meshes.
   [[nodiscard]] bool has_more_than_meshes(std::uint32_t node) const;
@@ -73,7 +88,7 @@ struct SceneData {
   /// From the newest to the oldest.
   template <class Visit>
   void for_each_mesh_on(std::uint32_t node, const Visit& visit) const {
-    for (auto mesh = nodes[node].last_mesh; mesh != no_mesh; mesh = previous_on_node[mesh]) {
+    for (auto mesh = nodes[node].last_mesh; mesh != no_mesh; mesh = mesh_links[mesh].previous) {
       visit(mesh);
     }
   }
@@ -81,7 +96,8 @@ struct SceneData {
   /// Calls `visit` once for each mesh that is drawn on these layers: on `roots` and under them, or
   /// without any in the whole scene, by index. The roots must be alive.
   void for_each_drawn_mesh(Layers layers, std::span<const Entity> roots,
-                           FunctionRef<void(std::uint32_t)> visit) const;
+                           FunctionRef<void(std::uint32_t)> visit,
+                           Levels levels = Levels::shown) const;
 
   /// Whether the node is a level of its parent's LOD.
   [[nodiscard]] bool is_level(std::uint32_t node) const;

@@ -82,6 +82,10 @@ std::vector<MeshId> split_instances(Scene& scene, Assets& assets, MeshId mesh) {
     fail("split_instances: {} is not instanced", data.describe_mesh(mesh.index()));
   }
   const Mesh whole = scene.mesh(mesh);
+  if (scene.skeletal(whole.node) != nullptr) {
+    fail("split_instances: {} is placed by joints, which plain meshes would share",
+         data.describe_mesh(mesh.index()));
+  }
   const bool wears_list = scene.is_multi_material(mesh);
   std::vector<MaterialId> worn(scene.materials(mesh).begin(), scene.materials(mesh).end());
   if (!wears_list) worn = {whole.material};

@@ -74,7 +74,7 @@ TEST(Geometry, MendsOnlyTheNormalsThatAreBroken) {
 TEST(Tangents, FollowUAndAreSplitAtAMirrorSeam) {
   GeometryData data = data_of(make_plane({.width_segments = 2}));
   for (Vec2& uv : data.uvs) uv.x = 1 - std::abs(2 * uv.x - 1);
-  make_tangents(data, 0);
+  make_tangents(data, {});
   EXPECT_EQ(data.positions.size(), 8u);
   for (std::size_t i = 0; i < data.indices.size(); ++i) {
     const float side = i < 6 ? 1 : -1;
@@ -90,8 +90,8 @@ TEST(Tangents, AreTheSameForAMeshWithoutIndices) {
     soup.normals.push_back(indexed.normals[index]);
     soup.uvs.push_back(indexed.uvs[index]);
   }
-  make_tangents(indexed, 0);
-  make_tangents(soup, 0);
+  make_tangents(indexed, {});
+  make_tangents(soup, {});
   for (std::size_t i = 0; i < indexed.indices.size(); ++i) {
     EXPECT_TRUE(is_near(Vec3(soup.tangents[i]), Vec3(indexed.tangents[indexed.indices[i]])));
     EXPECT_NEAR(glm::dot(Vec3(soup.tangents[i]), soup.normals[i]), 0, 1e-5);

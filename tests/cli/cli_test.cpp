@@ -5,7 +5,7 @@
 
 #include "core/bytes.hpp"
 #include "loaders/json.hpp"
-#include "support/gltf_text.hpp"
+#include "support/animated_gltf.hpp"
 
 namespace spinney::test {
 namespace {
@@ -116,10 +116,61 @@ TEST_F(Program, CastsShadowsOnTheModelAndTheGroundWhenAsked) {
   file.members["nodes"] = R"([{"mesh": 0, "rotation": [-0.5, 0, 0, 0.866]}])";
   folder.write("model.glb", file.glb());
   const auto covered = [&](std::string_view options) {
-    return std::ranges::count_if(draw(options).pixels, &Pixel::alpha);
+    return std::ranges::count_if(draw("--eye 2,2,3 " + std::string(options)).pixels, &Pixel::alpha);
   };
   EXPECT_GT(covered("--ground"), covered("") + 10);
-  EXPECT_GT(covered("--ground --sun 0,30,3 --shadows on"), covered("--ground --sun 0,30,3") + 10);
+  EXPECT_GT(covered("--ground --sun 200,15,3 --shadows on"),
+            covered("--ground --sun 200,15,3") + 10);
+}
+
+TEST_F(Program, PosesByAClipAndListsThoseThatExist) {
+  folder.write("model.glb", make_puppet().glb());
+  const auto right_edge = [&](std::string_view options) {
+    const std::string output = run(fmt::format("info model.glb --json {}", options)).output;
+    return JsonDocument(output).root()["bounds"]["max"].vector_or(DVec3(0)).x;
+  };
+  EXPECT_EQ(right_edge(""), 1);
+  EXPECT_EQ(right_edge("--time 0.5"), 2);
+  EXPECT_EQ(right_edge("--animation Slide --time 9"), 3);
+  EXPECT_EQ(right_edge("--animation 2 --time 9"), 1);
+  EXPECT_TRUE(refuses("info model.glb --animation Run", 1,
+                      R"(model.glb: there is no clip "Run"; there are 0 "Slide")"));
+  EXPECT_TRUE(refuses("render model.glb -o a.png --variant Oak", 1, "there are none"));
+}
+
+TEST_F(Program, FilmsAClipWithOneCameraThatHoldsAllOfIt) {
+  folder.write("model.glb", make_puppet().glb());
+  ASSERT_EQ(
+      run("render model.glb -o f%02d.png --fps 4 --size 40x30 --orbit 0,0 --meta m.json").status,
+      0);
+  EXPECT_FALSE(std::filesystem::exists(folder / "f04.png"));
+  EXPECT_EQ(folder.read("m_0000.json"), folder.read("m_0003.json"));
+  const auto columns = [&](const char* name) {
+    const Image picture = load_image(folder / name);
+    std::vector<int> covered;
+    for (int x = 0; x < 40; ++x) {
+      if (picture.at(x, 15).alpha > 0) covered.push_back(x);
+    }
+    return std::pair(covered.at(0), covered.back());
+  };
+  EXPECT_EQ(columns("f00.png").first, 2);
+  EXPECT_EQ(columns("f03.png").second, 37);
+
+  ASSERT_EQ(run("render model.glb -o all.png --fps 4 --size 40x30 --orbit 0,0").status, 0);
+  EXPECT_TRUE(contains(folder.read("all.png"), std::string("acTL\0\0\0\4", 8)));
+  EXPECT_EQ(load_image(folder / "all.png"), load_image(folder / "f00.png"));
+  EXPECT_TRUE(refuses("render model.glb -o a.jpg --fps 4", 2, "cannot be animated"));
+}
+
+TEST_F(Program, TakesATurntablesCameraRoundTheModel) {
+  ASSERT_EQ(run("render model.glb --meta m%d.json --turntable --fps 1 --eye 0.5,0.5,3").status, 0);
+  const JsonDocument quarter(folder.read("m1.json"));
+  EXPECT_TRUE(is_near(quarter.root()["camera"]["eye"].vector_or(DVec3(0)), {3.5, 0.5, 0}));
+  EXPECT_TRUE(std::filesystem::exists(folder / "m3.json"));
+  ASSERT_EQ(
+      run("render model.glb -o a.webp --turntable --duration 0.1 --size 16x16 --ground").status, 0);
+  EXPECT_TRUE(contains(folder.read("a.webp"), "ANIM"));
+  EXPECT_TRUE(refuses("render model.glb -o a.png --fps 9", 1, "there is no clip 0"));
 }
 
 TEST_F(Program, LeavesItsFilesAsTheyWereIfItCannotPrint) {

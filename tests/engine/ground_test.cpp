@@ -45,6 +45,8 @@ TEST_F(Ground, ChangesNeitherTheFramingNorTheSurfaces) {
   const Surfaces before = shot.surfaces();
   add_ground(engine, shot.scene, shot.assets);
   EXPECT_EQ(shot.surfaces().depth, before.depth);
+  EXPECT_NEAR(bounds(shot.scene, shot.assets).max.x, 0.7, 1e-6);
+  EXPECT_TRUE(raycast(shot.scene, shot.assets, {{2, 9, 0}, {0, -1, 0}}).empty());
 }
 
 TEST_F(Ground, NeedsSomethingToLieUnder) {

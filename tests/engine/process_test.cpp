@@ -162,6 +162,15 @@ TEST(Pass, ResolvesIntoATargetThatALaterPassUsesAsATexture) {
   }
 }
 
+TEST(Pass, GivesATextureWithNoDarkFringe) {
+  Shot shot;
+  const RenderTarget target({16, 16});
+  const Texture texture = target.texture();
+  shot.add(make_plane(), unlit());
+  process(shot, {pass_of(shot, target)});
+  EXPECT_EQ(texture.to_image().at(3, 8), (Pixel{255, 255, 255, 0}));
+}
+
 TEST(Pass, IsNamedInItsErrors) {
   Shot shot;
   const auto with = [&](FunctionRef<void(RenderPass&)> change, int samples = 4) {
@@ -180,7 +189,7 @@ TEST(Pass, IsNamedInItsErrors) {
   EXPECT_ERROR(with([](RenderPass& pass) { pass.material_override = Assets().materials.add({}); }),
                "material_override");
   EXPECT_ERROR(RenderTarget({8, 8}, 2), "samples is 2");
-  EXPECT_ERROR(Engine().process(shot.scene, shot.assets, {.seconds = -1}), "seconds is -1");
+  EXPECT_ERROR(Engine().process(shot.scene, shot.assets, {.elapsed = -1_s}), "elapsed is -1");
 }
 
 TEST(Frame, ChoosesLevelsOfDetailOnceFromTheMainCamera) {

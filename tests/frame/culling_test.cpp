@@ -26,6 +26,13 @@ TEST(FrustumCulling, StillChecksTheIdsOfWhatItLeavesOut) {
   EXPECT_ERROR(shot.picture(), "mesh 0 on node \"far\": its material is not in these assets");
 }
 
+TEST(NearPlane, IsNotPushedOutBySomethingFarAway) {
+  Shot shot;
+  shot.look({0, 0, 4}, {0, 0, 0});
+  shot.add(make_box(), unlit(), std::vector{Affine(1), Affine(to_matrix({{0, -1e12, 0}}))});
+  EXPECT_EQ(shot.center().alpha, 255);
+}
+
 TEST(DrawRange, CutsTheWholeAndItsGroupsShort) {
   Shot shot;
   GeometryData data{.groups = {{0, 6, 0}, {6, 3, 1}}, .draw_range = DrawRange{3, 5}};

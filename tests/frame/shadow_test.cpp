@@ -206,7 +206,7 @@ INSTANTIATE_TEST_SUITE_P(Lights, Yard,
 
 TEST(Shadows, NeverFallOnTheSurfaceThatCastsThem) {
   for (const LightType type : {LightType::directional, LightType::point}) {
-    for (const Angle elevation : {8_deg, 35_deg, 90_deg}) {
+    for (const Angle elevation : {0.5_deg, 8_deg, 35_deg, 90_deg}) {
       Shot shot;
       flag(shot,
            shot.add(make_plane({60_m, 60_m, 3, 3}), {},
@@ -221,6 +221,38 @@ TEST(Shadows, NeverFallOnTheSurfaceThatCastsThem) {
       shot.options.shadows = false;
       EXPECT_EQ(largest_difference(shadowed, shot.picture()), 0) << elevation.in_degrees();
     }
+  }
+}
+
+TEST(Shadows, LeaveTheTerminatorOfACoarseSmoothMeshAsItIs) {
+  Shot shot;
+  flag(shot, shot.add(make_sphere({0.9_m, 12, 8}), {}), both);
+  shot.add_light({.intensity = 3, .cast_shadow = true},
+                 look_at(direction_at(70_deg, 25_deg), {0, 0, 0}));
+  const Image shadowed = shot.picture();
+  shot.options.shadows = false;
+  EXPECT_LE(count_differing(shadowed, shot.picture(), 8), 10);
+}
+
+TEST(Cascades, StayAsFineWhateverIsFarAwayOrInView) {
+  for (const Camera& camera : {Camera(), Camera{Orthographic{4_m}}}) {
+    const auto finest_texel = [&](Length floor, const DVec3& far_off) {
+      Shot shot;
+      flag(shot, shot.add(make_box({floor, 1_m, floor}), {}), both);
+      flag(shot,
+           shot.add(make_box(), {},
+                    std::vector{Affine(to_matrix({{0, 1, 0}})), Affine(to_matrix({far_off}))}),
+           both);
+      shot.add_light({.cast_shadow = true}, look_at({-3, 2, 1}, {0, 0, 0}));
+      shot.look({0, 2, 5}, {0, 1, 0}, camera);
+      ListBuilder builder;
+      const DrawList list = shot.list_with(builder, {});
+      return 1 / list.passes[list.passes.back().shadow_maps.back().pass].view.focal.x;
+    };
+    const double usual = finest_texel(99_m, {0, 1, -9});
+    EXPECT_EQ(finest_texel(3000_m, {0, 1, -9}), usual);
+    EXPECT_EQ(finest_texel(99_m, {0, 1, -6000}), usual);
+    EXPECT_EQ(finest_texel(99_m, {0, -9999, 0}), usual);
   }
 }
 
@@ -259,7 +291,7 @@ TEST(Cascades, EndAtTheLightsShadowDistance) {
   EXPECT_EQ(red_from(16.5), 0);
   EXPECT_GT(red_from(18.5), 0);
   EXPECT_LT(red_from(18.5), red_from(21));
-  EXPECT_ERROR(shot.add_light({.shadow = {.cascades = 0}}), "shadow.cascades is 0");
+  EXPECT_ERROR(shot.add_light({.shadow = {.first_cascade = 0_m}}), "shadow.first_cascade is 0");
 }
 
 }  // namespace

@@ -192,7 +192,8 @@ TEST(Gltf, ReadsAllOfAMaterial) {
 
   // The one picture is cooked once as colour and once as data.
   ASSERT_EQ(model.textures.size(), 2u);
-  EXPECT_EQ(model.surfaces[0].textures, (std::array<ModelData::OptionalIndex, 5>{0, 1, 1, 1, 0}));
+  EXPECT_EQ(model.surfaces[0].textures,
+            (std::array<ModelData::OptionalIndex, map_slot_count>{0, 1, 1, 1, 0}));
   EXPECT_EQ(model.textures[1].color_space(), ColorSpace::linear);
   EXPECT_EQ(model.geometries.at(0).tangents()[0], Vec4(1, 0, 0, 1));
 }
@@ -241,7 +242,7 @@ TEST(Gltf, ListsClipsWithTheirLengths) {
       R"([{"name": "Walk", "samplers": [{"input": 3, "output": 0}], "channels": []}])";
   const ModelData model = load(file);
   EXPECT_EQ(model.clips.at(0).name, "Walk");
-  EXPECT_EQ(model.clips.at(0).seconds, 1.5);
+  EXPECT_EQ(model.clips.at(0).length, 1.5_s);
 }
 
 TEST(Gltf, LoadsAChainOfAHundredThousandNodes) {

@@ -31,7 +31,7 @@ class Components : public testing::Test {
   void process(std::size_t passes = 0) {
     const RenderPass pass = {.target = RenderTarget({4, 4})};
     engine.process(scene, assets,
-                   {.expressions = {{.passes = std::vector(passes, pass)}}, .seconds = 0.25});
+                   {.expressions = {{.passes = std::vector(passes, pass)}}, .elapsed = 0.25_s});
   }
 
   Assets assets;
@@ -61,7 +61,7 @@ TEST_F(Components, AreInOneStageAtATimeAndAreNotVisitedOnceSettled) {
   register_component<First>(
       scene, {.logic = {.each = [&](const StageContext& context, Entity, First& first) {
                 ++visits;
-                EXPECT_EQ(context.seconds, 0.25);
+                EXPECT_EQ(context.elapsed, 0.25_s);
                 return --first.value > 0 ? Stage::logic : Stage::settled;
               }}});
   const Entity brief = scene.create();
@@ -137,6 +137,17 @@ TEST_F(Components, QueueStructuralChangesUntilTheStageEnds) {
   process();
   EXPECT_THAT(log, ElementsAre("(true, false, 1, false, true)", "(false, true, 0, true, false)"));
   EXPECT_EQ(components<First>(scene).size(), 1u);
+}
+
+TEST_F(Components, CheckAQueuedChangeAgainstThoseBeforeIt) {
+  const Entity first = scene.create();
+  const Entity second = scene.create({}, {}, first);
+  register_component<First>(scene, {.logic = {[&](const StageContext&) {
+                                      scene.set_parent(second, {});
+                                      scene.set_parent(first, second);
+                                    }}});
+  process();
+  EXPECT_EQ(scene.parent(first), second);
 }
 
 TEST_F(Components, LoseNothingWhenAStepThrows) {

@@ -135,7 +135,7 @@ TEST(Morphs, MustMatchTheirGeometry) {
   EXPECT_ERROR(
       Geometry({.positions = std::vector(3, Vec3(0)), .morph_targets = {{.positions = {Vec3(0)}}}}),
       "morph target 0: there are 1 positions for 3 vertices");
-  EXPECT_EQ(make_slider().morph_target(1).name, "up");
+  EXPECT_EQ(make_slider().to_data().morph_targets.at(1).name, "up");
   Shot shot;
   const MeshId mesh = shot.scene.meshes(shot.add(make_slider(), {})).at(0);
   EXPECT_ERROR(shot.scene.set_morph_weights(mesh, std::array{NAN}), "weight 0 is not finite");

@@ -62,7 +62,7 @@ TEST(Lod, MeasuresToItsNodesWorldOriginUnlessItOptsOut) {
   levels.lod.auto_update = false;
   levels.scene.set_lod(levels.holder, levels.lod);
   levels.scene.update_lods({0, 0, 50});
-  EXPECT_EQ(levels.visible(), (std::array{true, false, false}));
+  EXPECT_EQ(levels.visible(), (std::array{false, true, false}));
   levels.scene.update_lod(levels.holder, {0, 0, 50});
   EXPECT_EQ(levels.visible(), (std::array{false, false, true}));
 }
@@ -106,6 +106,17 @@ TEST(Lod, RefusesLevelsThatMakeNoSense) {
     EXPECT_ERROR(levels.scene.set_lod(levels.holder, circular), "own node or an ancestor");
   }
   EXPECT_EQ(levels.visible(), (std::array{true, false, false}));
+}
+
+TEST(Lod, ShowsOneLevelUnderAFramingCameraHoweverOftenItIsDrawn) {
+  Shot shot;
+  Lod lod;
+  lod.add_level({shot.add(make_box(2_m), unlit()), 0_m});
+  lod.add_level({shot.add(make_sphere(), unlit()), 4.5_m});
+  shot.scene.set_lod(shot.scene.create(), lod);
+  shot.options.camera = Orbit();
+  const Image first = shot.picture();
+  EXPECT_EQ(shot.picture(), first);
 }
 
 }  // namespace

@@ -67,6 +67,13 @@ TEST(Optimizer, KeepsThePictureAndReportsWhatItDid) {
   EXPECT_EQ(optimize_scene(shot.scene, shot.assets).merged_meshes, 0u);
 }
 
+TEST(Optimizer, SplitsASetThatFloatsCouldNotSpan) {
+  Shot shot;
+  for (const double x : {0.0, 1.0, 1e6, 1e6 + 0.013}) shot.add(make_box(1_cm), {}, {{x, 0, 0}});
+  EXPECT_EQ(optimize_scene(shot.scene, shot.assets).batches, 2u);
+  EXPECT_NEAR(bounds(shot.scene, shot.assets).max.x, 1e6 + 0.018, 1e-6);
+}
+
 TEST(Optimizer, GivesABatchItsMeshesVisibilityLayersAndOrder) {
   Shot shot;
   for (int i = 0; i < 2; ++i) {

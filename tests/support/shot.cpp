@@ -174,6 +174,16 @@ Shot make_busy_shot(unsigned seed) {
   }
   add_lights(shot, random);
   add_morphs_and_a_batch(shot, random);
+  if (seed % 3 == 1) {
+    shot.add(make_sphere(),
+             {.roughness = 0.2f,
+              .side = Side::both,
+              .clearcoat = 1,
+              .sheen_color = random.color(),
+              .transmission = 0.7f,
+              .thickness = 0.3_m},
+             {{-2, 1, -1}});
+  }
   for (const MeshId mesh : shot.scene.meshes()) {
     shot.scene.set_mesh_renderer(mesh, {.cast_shadow = true, .receive_shadow = true});
   }

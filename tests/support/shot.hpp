@@ -67,7 +67,7 @@ struct Shot {
 
 /// Has something for every route through the renderer: a clipped ground, a field of mirrored and
 /// sheared instances, masks, blending, coplanar surfaces, lines, points, morphs, a batch, all
-/// maps and all lights. Some seeds have shadows, and some fog.
+/// maps and all lights. Some seeds have shadows, some fog, and some glass.
 [[nodiscard]] Shot make_busy_shot(unsigned seed);
 
 /// Calls `work` with the kernels held to each instruction set that this processor has, best first.

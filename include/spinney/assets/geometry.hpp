@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -40,6 +41,17 @@ struct MorphTarget {
   std::vector<Vec3> positions{};
   std::vector<Vec3> normals{};
   std::vector<Vec3> tangents{};
+
+  bool operator==(const MorphTarget&) const = default;
+};
+
+/// Four of the joints that move a vertex, as indices into a `Skeletal`'s. A vertex's weights are
+/// made to sum to 1; a joint with no weight is ignored.
+struct Influences {
+  std::array<std::uint16_t, 4> joints{};
+  std::array<float, 4> weights{};
+
+  bool operator==(const Influences&) const = default;
 };
 
 /// A geometry in the making. Each vertex array but `positions` may be left empty.
@@ -56,6 +68,10 @@ struct GeometryData {
   Topology topology = Topology::triangles;
   std::optional<DrawRange> draw_range{};  ///< Without one, everything.
   std::vector<MorphTarget> morph_targets{};
+  std::vector<Influences> influences{};
+  std::vector<Influences> more_influences{};  ///< For a fifth to an eighth joint.
+
+  bool operator==(const GeometryData&) const = default;
 };
 
 /// Triangles, lines or points, checked and ready to draw. Immutable; copies share their memory.
@@ -81,15 +97,17 @@ class Geometry {
   [[nodiscard]] std::optional<DrawRange> draw_range() const;
 
   [[nodiscard]] std::size_t morph_target_count() const;
-  /// A copy. Throws if there is no such target.
-  [[nodiscard]] MorphTarget morph_target(std::size_t index) const;
+  [[nodiscard]] bool is_skinned() const;
+
+  /// A copy of all that it holds, from which the same geometry can be made, or a changed one.
+  [[nodiscard]] GeometryData to_data() const;
 
   /// 0 for lines and points.
   [[nodiscard]] std::size_t triangle_count() const {
     return topology() == Topology::triangles ? indices().size() / 3 : 0;
   }
 
-  /// Around the vertices that the indices use, before any morphing.
+  /// Around the vertices that the indices use, before any morphing or skinning.
   [[nodiscard]] Box bounds() const;
 
  private:

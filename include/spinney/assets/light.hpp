@@ -20,14 +20,15 @@ struct ShadowMaps {
   /// Texels along the side of a map, from 16 to 8192: fewer are faster and softer. A directional
   /// light has this many across the view, at the far end of each cascade.
   int size = 1024;
-  /// The most that a directional light has, from 1 to 16. Each reaches twice as far from the camera
-  /// as the one before.
-  int cascades = 8;
+  /// How far from the camera a directional light's first cascade reaches at most; in a small scene
+  /// it
+  /// is less. Each of the others reaches twice as far as the one before.
+  Length first_cascade = 2_m;
   /// How far from the camera a directional light's shadows reach. Without it, as far as they fall.
   std::optional<Length> distance{};
   /// What is nearer than this to a point or spot light, such as its own bulb, casts nothing.
   Length near{};
-  /// How far a surface is lifted, in texels, so that it does not shadow itself.
+  /// Scales how far a surface is lifted, at first half a texel, so that it does not shadow itself.
   float bias = 1;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "spinney/core/color.hpp"
@@ -43,9 +44,13 @@ struct TextureMap {
 enum class Shading : std::uint8_t {
   metallic_roughness,  ///< glTF's physically based model.
   unlit,               ///< The base colour as it is.
+  /// The older form of that model: the base colour is the diffuse one, and `specular_color` is what
+  /// is reflected head on. The alpha of its map multiplies the glossiness, which is 1 -
+  /// `roughness`.
+  specular_glossiness,
   /// Shows nothing but the shadows that fall on it, in the base colour. It is always blended: its
   /// alpha is `opacity` times the share of its light that shadows and its occlusion map take away.
-  /// It casts none, and is left out of framing and of depth, ids and normals.
+  /// It casts none, and is left out of bounds, rays, depth, ids and normals.
   shadow_catcher,
 };
 
@@ -79,6 +84,38 @@ struct Material {
   TextureMap occlusion_map{};  ///< In red. It dims environment, ambient and hemisphere light.
   float occlusion_strength = 1;
   TextureMap emissive_map{};
+
+  // The layers of glTF's KHR_materials extensions. Only a material that uses one pays for them.
+
+  float ior = 1.5f;  ///< 1 or more, or 0 for a perfect mirror.
+  /// These scale what a surface that is not metal reflects: all of it, and its colour head on.
+  float specular = 1;
+  Color specular_color{1, 1, 1};
+  TextureMap specular_map{};  ///< In alpha.
+  TextureMap specular_color_map{};
+
+  float clearcoat = 0;
+  float clearcoat_roughness = 0;
+  TextureMap clearcoat_map{};            ///< In red.
+  TextureMap clearcoat_roughness_map{};  ///< In green.
+  TextureMap clearcoat_normal_map{};     ///< Without one, the coat is smooth whatever is under it.
+  float clearcoat_normal_scale = 1;
+
+  Color sheen_color{};
+  float sheen_roughness = 0;
+  TextureMap sheen_color_map{};
+  TextureMap sheen_roughness_map{};  ///< In alpha.
+
+  /// The share of its diffuse light that instead passes through. What shows there is the opaque and
+  /// masked part of the picture, without other transmissive or blended things.
+  float transmission = 0;
+  TextureMap transmission_map{};  ///< In red.
+  Length
+      thickness{};  ///< Before the mesh is scaled. With none, it is a thin wall and bends no light.
+  TextureMap thickness_map{};  ///< In green.
+  /// White light takes this colour over this distance inside.
+  Color attenuation_color{1, 1, 1};
+  std::optional<Length> attenuation_distance{};
 
   bool wireframe = false;  ///< Draws the edges of triangles, whichever way they face.
   float line_width = 1;    ///< Of lines and wireframes, in pixels: above 0 and at most 64.

@@ -7,15 +7,11 @@
 #include <string>
 
 #include "spinney/assets/camera.hpp"
+#include "spinney/assets/clip.hpp"
 
 namespace spinney {
 
 struct ModelData;
-
-struct ClipInfo {
-  std::string name;
-  double seconds = 0;
-};
 
 struct NamedCamera {
   std::string name;
@@ -32,7 +28,10 @@ class Model {
 
   /// In the file's order. The views live as long as any copy of this model.
   [[nodiscard]] std::span<const NamedCamera> cameras() const;
-  [[nodiscard]] std::span<const ClipInfo> clips() const;
+  [[nodiscard]] std::span<const Clip> clips() const;
+  /// The names of what `LoadOptions` can choose from.
+  [[nodiscard]] std::span<const std::string> scenes() const;
+  [[nodiscard]] std::span<const std::string> variants() const;
 
   /// The other files that were read for it.
   [[nodiscard]] std::span<const std::filesystem::path> side_files() const;
@@ -46,5 +45,15 @@ class Model {
 
   std::shared_ptr<const ModelData> data_;
 };
+
+/// The model as it looks without animation, as one mesh on one node: a group for each material, and
+/// vertices in the order that the faces use them. Lines and points each make one more mesh.
+/// Cameras, lights and clips are left out.
+[[nodiscard]] Model to_static(const Model& model);
+
+/// The model in left-handed coordinates, for programs that hand its data to such an engine, or back
+/// again. x is mirrored everywhere, winding is swapped, UVs are untouched, and cameras and lights
+/// are turned half a turn to look along +z. Spinney itself draws such a model as its mirror image.
+[[nodiscard]] Model with_other_handedness(const Model& model);
 
 }  // namespace spinney

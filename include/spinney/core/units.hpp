@@ -57,6 +57,37 @@ class Angle {
   return radians(count / 180 * std::numbers::pi);
 }
 
+/// A span of time. A bare number does not convert to one: write `1.5_s`, `seconds(x)`, or
+/// `frames(n)` at 60 a second.
+class Duration {
+ public:
+  static constexpr double frames_a_second = 60;
+
+  constexpr Duration() = default;
+
+  [[nodiscard]] constexpr double in_seconds() const { return seconds_; }
+  [[nodiscard]] constexpr double in_frames() const { return seconds_ * frames_a_second; }
+
+  constexpr auto operator<=>(const Duration&) const = default;
+  constexpr Duration operator-() const { return Duration(-seconds_); }
+  constexpr Duration operator+(Duration other) const { return Duration(seconds_ + other.seconds_); }
+  constexpr Duration operator-(Duration other) const { return Duration(seconds_ - other.seconds_); }
+  constexpr Duration operator*(double factor) const { return Duration(seconds_ * factor); }
+  constexpr Duration operator/(double divisor) const { return Duration(seconds_ / divisor); }
+  friend constexpr Duration operator*(double factor, Duration time) { return time * factor; }
+
+ private:
+  friend constexpr Duration seconds(double count);
+  constexpr explicit Duration(double count) : seconds_(count) {}
+
+  double seconds_ = 0;
+};
+
+[[nodiscard]] constexpr Duration seconds(double count) { return Duration(count); }
+[[nodiscard]] constexpr Duration frames(double count) {
+  return seconds(count / Duration::frames_a_second);
+}
+
 inline namespace literals {
 
 constexpr Length operator""_m(long double count) { return metres(static_cast<double>(count)); }
@@ -70,6 +101,10 @@ constexpr Length operator""_mm(unsigned long long count) { return operator""_m(c
 constexpr Angle operator""_deg(long double count) { return degrees(static_cast<double>(count)); }
 constexpr Angle operator""_deg(unsigned long long count) {
   return degrees(static_cast<double>(count));
+}
+constexpr Duration operator""_s(long double count) { return seconds(static_cast<double>(count)); }
+constexpr Duration operator""_s(unsigned long long count) {
+  return seconds(static_cast<double>(count));
 }
 
 }  // namespace literals

@@ -17,6 +17,7 @@ struct Orbit {
   Angle azimuth = 30_deg;
   Angle elevation = 20_deg;
   Angle vertical_fov = 35_deg;
+  double fill = 0.9;  ///< The share of the picture's width or height that the scene takes. Above 0.
 };
 
 }  // namespace spinney

@@ -7,6 +7,8 @@ namespace spinney {
 struct GroundOptions {
   float darkness = 0.85f;       ///< The alpha of a full shadow, from 0 to 1.
   Layers layers = first_layer;  ///< Those that the ground lies under, and is drawn on.
+  /// In world space. Without it, or if the scene reaches lower, that of the scene's lowest point.
+  std::optional<Length> height{};
 };
 
 /// Puts a shadow catcher under all that shows, and returns its node, or an empty id if nothing

@@ -5,8 +5,24 @@
 #include "spinney/assets/environment.hpp"
 #include "spinney/assets/texture.hpp"
 #include "spinney/loaders/load_model.hpp"
+#include "spinney/scene/scene.hpp"
 
 namespace spinney {
+
+// These load a model into a scene. For many copies of one, call `load_model` once and `instantiate`
+// for each.
+
+/// Returns the node of one mesh, as `to_static` makes it.
+Entity load_static(Scene& scene, Assets& assets, const std::filesystem::path& path,
+                   const LoadOptions& options = {});
+
+/// Returns the root of an entity for each node, which `animate` and `Scene::find_child` take.
+Entity load_animated(Scene& scene, Assets& assets, const std::filesystem::path& path,
+                     const LoadOptions& options = {});
+
+/// `add_sequences`, from a file.
+std::size_t load_sequences(Scene& scene, Entity entity, const std::filesystem::path& path,
+                           const LoadOptions& options = {});
 
 /// Reads what `load_image` reads.
 [[nodiscard]] Texture load_texture(const std::filesystem::path& path,

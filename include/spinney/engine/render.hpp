@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -90,5 +91,17 @@ class Engine {
 /// picture, and spares framing the scene again.
 [[nodiscard]] Viewpoint viewpoint_of(const Scene& scene, const Assets& assets,
                                      const RenderOptions& options);
+
+/// The poses that a scene goes through, and the picture that they are for.
+struct Motion {
+  std::size_t pose_count = 0;
+  std::function<void(std::size_t)> set_pose{};  ///< It is called for each pose several times.
+  Size size{1024, 1024};
+  Layers layers = first_layer;
+};
+
+/// One camera that frames all of the poses together. The scene is left in the last.
+[[nodiscard]] Viewpoint frame_motion(Scene& scene, const Assets& assets, const Orbit& orbit,
+                                     const Motion& motion);
 
 }  // namespace spinney

@@ -13,8 +13,11 @@
 
 namespace spinney {
 
+/// The scene's active camera, or without one a default `Orbit`.
+struct ActiveCamera {};
+
 /// An entity must have a camera.
-using CameraChoice = std::variant<Orbit, Viewpoint, Entity>;
+using CameraChoice = std::variant<ActiveCamera, Orbit, Viewpoint, Entity>;
 
 /// In pixels from the target's top left corner. It must lie inside the target.
 struct Viewport {
@@ -44,7 +47,7 @@ struct RenderPass {
   /// scene's lights still shine.
   std::optional<std::vector<Entity>> entities{};
   Layers layers = first_layer;
-  /// If given, every mesh shows with it. Shadows are still cast by the meshes' own materials.
+  /// If given, every mesh but a shadow catcher shows with it. Shadows are still cast by their own.
   MaterialId material_override{};
 
   // These are as in `RenderOptions`.
@@ -64,7 +67,7 @@ struct Expression {
 /// One step of a scene, and what is drawn of it. Without passes, it only runs the other stages.
 struct Frame {
   std::vector<Expression> expressions{};
-  double seconds = 0;  ///< Since the frame before. Finite, and not negative.
+  Duration elapsed{};  ///< Since the frame before. Finite, and not negative.
   /// Where levels of detail are measured from, in world space. Without it, from the camera of the
   /// first pass into the target that is drawn last.
   std::optional<DVec3> lod_eye{};

@@ -30,11 +30,9 @@ void save_image(const std::filesystem::path& path, const Image& image);
 /// gives the first image of its largest level. HDR and EXR are clamped from 0 to 1 and encoded as
 /// sRGB. Throws for anything else, or for damaged data.
 [[nodiscard]] Image decode_image(std::span<const std::byte> bytes);
-[[nodiscard]] Image load_image(const std::filesystem::path& path);
 
-/// Radiance HDR or OpenEXR, told apart by content, or any picture that `load_image` reads, which
+/// Radiance HDR or OpenEXR, told apart by content, or any picture that `decode_image` reads, which
 /// is taken as sRGB.
 [[nodiscard]] HdrImage decode_hdr_image(std::span<const std::byte> bytes);
-[[nodiscard]] HdrImage load_hdr_image(const std::filesystem::path& path);
 
 }  // namespace spinney

@@ -7,11 +7,16 @@
 #include <string>
 
 #include "spinney/assets/model.hpp"
+#include "spinney/core/name_or_index.hpp"
 
 namespace spinney {
 
 struct LoadOptions {
   int threads = 0;  ///< As for `Engine`.
+  /// One of the file's scenes, and one of its material variants. Without them, its defaults.
+  std::optional<NameOrIndex> scene{};
+  std::optional<NameOrIndex> variant{};
+  bool left_handed = false;  ///< As `with_other_handedness` makes it.
 };
 
 /// A model file that is already in memory.

@@ -17,10 +17,11 @@
 // their registration, and for each runs the shared step and then one sweep over the components that
 // are in that stage.
 //
-// During a stage, these are checked at once but wait for its end: `add_component`,
-// `remove_component`, `set_stage`, and the scene's `destroy`, `set_parent`, `set_lod` and
-// `remove_mesh`. One whose entity has been destroyed by then is dropped. A new entity or mesh
-// disturbs no sweep, so it can be used at once.
+// During a stage, these wait for its end, and until then the scene reads as it was:
+// `add_component`, `remove_component`, `set_stage`, and the scene's `destroy`, `set_parent`,
+// `set_lod` and `remove_mesh`. Their ids are checked at once, and the rest then. One whose entity
+// has been destroyed by then is dropped. A new entity or mesh disturbs no sweep, so it can be used
+// at once.
 
 namespace spinney {
 
@@ -36,7 +37,7 @@ enum class Stage : std::uint8_t {
 struct StageContext {
   Scene& scene;
   Assets& assets;
-  double seconds = 0;  ///< As in `Frame`.
+  Duration elapsed{};  ///< As in `Frame`.
   /// In the Render stage: which expression of the frame, which pass of that, and where its camera
   /// is in world space.
   std::size_t expression = 0;

@@ -18,10 +18,13 @@ struct ModelInstance {
   Entity root;
   /// For each of `Model::cameras`, the first entity that has it, or an empty id if none has.
   std::vector<Entity> cameras;
+  /// One for each of the model's, each after its parent.
+  std::vector<Entity> nodes;
 };
 
-/// Adds a node for each of the model's, and its assets to the stores. Geometries and textures are
-/// shared with the model, not copied. Each light and camera is a child of its node.
+/// Adds a node for each of the model's, and its assets to the stores. Geometries, textures and
+/// clips are shared with the model, not copied. Each light and camera is a child of its node, and
+/// no camera is active. The root can be given to `animate`.
 ModelInstance instantiate(Scene& scene, Assets& assets, const Model& model,
                           const InstantiateOptions& options = {});
 

@@ -28,8 +28,9 @@ struct OptimizeReport {
 ///
 /// Meshes merge if their materials differ only in name and base colour, their geometries have the
 /// same attributes, and they agree in parent, visibility, layers, render order and `MeshRenderer`.
-/// A mesh is left alone if it has morph targets or a draw range, or if its node has children, user
-/// data or any other component, or is a level of detail or a light's target.
+/// A mesh is left alone if it has morph targets, a skin or a draw range, or if its node has
+/// children, user data or any other component, or is a level of detail, a joint, animated or a
+/// light's target.
 ///
 /// Throws as rendering does for a mesh whose assets are unknown, and during a stage, and then
 /// changes nothing.

@@ -19,6 +19,7 @@
 #include "spinney/scene/batched_mesh.hpp"
 #include "spinney/scene/entity.hpp"
 #include "spinney/scene/lod.hpp"
+#include "spinney/scene/skeletal.hpp"
 
 namespace spinney {
 
@@ -100,6 +101,8 @@ class Scene {
   [[nodiscard]] Entity parent(Entity entity) const;
   /// In the order that they were attached.
   [[nodiscard]] std::vector<Entity> children(Entity entity) const;
+  /// The first of that name under the node, depth first, or an empty id.
+  [[nodiscard]] Entity find_child(Entity entity, std::string_view name) const;
   /// The node keeps its transform, so it moves with its new parent. Throws for a cycle.
   void set_parent(Entity entity, Entity parent);
 
@@ -156,6 +159,15 @@ class Scene {
   /// Null if the node has none.
   [[nodiscard]] const Camera* camera(Entity entity) const;
   void set_camera(Entity entity, const Camera& camera);
+  /// The one that pictures use unless they name another. None is until it is turned on; an empty id
+  /// turns it off again.
+  [[nodiscard]] Entity active_camera() const;
+  void set_active_camera(Entity entity);
+
+  /// Null if the node has none. Drawing throws if a joint that has weight is missing or destroyed.
+  [[nodiscard]] const Skeletal* skeletal(Entity entity) const;
+  /// One without joints removes it.
+  void set_skeletal(Entity entity, Skeletal skeletal);
 
   /// Null if the node has none.
   [[nodiscard]] const Light* light(Entity entity) const;
@@ -170,9 +182,10 @@ class Scene {
 
   /// Null if the node has none. To change its levels, set a changed copy.
   [[nodiscard]] const Lod* lod(Entity entity) const;
-  /// The levels become the node's children, and level 0 shows. Former levels that are left out stay
-  /// children, hidden. A level that is destroyed or given another parent stops being one. Throws
-  /// for a level that is the node itself, an ancestor of it, or a level of another node.
+  /// The levels become the node's children, and level 0 shows, unless they are the levels that it
+  /// has. Former levels that are left out stay children, hidden. A level that is destroyed or given
+  /// another parent stops being one. Throws for a level that is the node itself, an ancestor of it,
+  /// or a level of another node.
   void set_lod(Entity entity, Lod lod);
   /// Shows, for each LOD with `auto_update`, the level for the distance from `eye` to its node's
   /// world origin. Rendering calls it.

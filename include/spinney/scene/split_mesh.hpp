@@ -13,7 +13,7 @@ std::vector<MeshId> split_by_material(Scene& scene, Assets& assets, MeshId mesh)
 
 /// Replaces an instanced mesh with one plain mesh for each instance, in order, each on a new node
 /// under the mesh's own; a sheared instance takes two nodes. Colours become copies of the material,
-/// and weights move along. Throws for a mesh that is not instanced.
+/// and weights move along. Throws for a mesh that is not instanced, or is skinned.
 std::vector<MeshId> split_instances(Scene& scene, Assets& assets, MeshId mesh);
 
 }  // namespace spinney

@@ -94,12 +94,33 @@ glm::dvec2 reflectance(double view_cosine, double roughness) {
   return sum / double{samples};
 }
 
-std::vector<std::uint32_t> reflectance_entries() {
+/// The sheen of `src/cpu/layered_light.cpp`, over a grid that is finest near the horizon.
+glm::dvec2 sheen_albedo(double view_cosine, double roughness) {
+  constexpr int steps = 48;
+  const double exponent = 1 / std::pow(std::max(roughness, 0.05), 2);
+  const DVec3 view(std::sqrt(1 - view_cosine * view_cosine), 0, view_cosine);
+  double sum = 0;
+  for (int ring = 0; ring < steps; ++ring) {
+    const double root = (ring + 0.5) / steps;
+    const double cosine = root * root;
+    const double masking = std::min(0.25 / (cosine + view_cosine - cosine * view_cosine), 1.0);
+    for (int step = 0; step < steps; ++step) {
+      const DVec3 light =
+          direction_at(radians(pi * (step + 0.5) / steps), radians(std::asin(cosine)));
+      const double height = glm::normalize(view + DVec3(light.z, light.x, light.y)).z;
+      sum += (2 + exponent) * std::pow(1 - height * height, exponent / 2) * masking * cosine * 2 *
+             root;
+    }
+  }
+  return {std::min(sum / (steps * steps), 1.0), 0};
+}
+
+std::vector<std::uint32_t> table_of(glm::dvec2 (*function)(double view_cosine, double roughness)) {
   constexpr double last = reflectance_side - 1;
   std::vector<std::uint32_t> entries;
   for (int y = 0; y < reflectance_side; ++y) {
     for (int x = 0; x < reflectance_side; ++x) {
-      const glm::uvec2 pair(glm::round(65535.0 * reflectance(std::max(x / last, 1e-3), y / last)));
+      const glm::uvec2 pair(glm::round(65535.0 * function(std::max(x / last, 1e-3), y / last)));
       entries.push_back(pair.x | pair.y << 16);
     }
   }
@@ -121,7 +142,8 @@ void bake(const std::filesystem::path& path) {
   const Environment studio(studio_panorama());
   const std::string source = "#include \"assets/baked/tables.hpp\"\n" +
                              definition("studio_texels", CookedEnvironment::of(studio)->texels) +
-                             definition("reflectance_table", reflectance_entries());
+                             definition("reflectance_table", table_of(reflectance)) +
+                             definition("sheen_table", table_of(sheen_albedo));
   write_files(std::array{FileToWrite{path, as_bytes(source)}});
 }
 

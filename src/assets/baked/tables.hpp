@@ -21,4 +21,7 @@ inline constexpr int reflectance_side = 32;
 /// in its low 16 bits and the bias in its high ones, as fractions of 65535.
 [[nodiscard]] std::span<const std::uint32_t> reflectance_table();
 
+/// What a white sheen reflects of a white environment, laid out likewise, with no bias.
+[[nodiscard]] std::span<const std::uint32_t> sheen_table();
+
 }  // namespace spinney::baked

@@ -1,0 +1,128 @@
+#include "film.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "cameras.hpp"
+
+namespace spinney::cli {
+namespace {
+
+/// Framing looks at no more poses than this, which leave no gap that its margin does not cover.
+constexpr std::size_t most_poses = 180;
+
+Transform inverse_of(const Transform& turn) {
+  const Quat back = glm::conjugate(turn.rotation);
+  return {glm::dmat3(to_matrix({.rotation = back})) * -turn.translation, back};
+}
+
+}  // namespace
+
+Film::Film(const Request& request, Engine& engine, Subject& subject)
+    : request_(request), engine_(engine), subject_(subject), options_(request.options) {
+  count_frames();
+  const bool aims_at_center = request.camera.eye && !request.camera.target;
+  const Box box = request.motion.is_turntable || aims_at_center || (request.ground && plays_)
+                      ? bounds_of_motion()
+                      : Box();
+  if (!box.empty()) {
+    axis_ = request.camera.target.value_or(box.center());
+    ground_options_.height = metres(box.min.y);
+  }
+  options_.camera = choose_camera(request, subject, axis_);
+  if (auto* orbit = std::get_if<Orbit>(&options_.camera)) {
+    if (request.ground) orbit->fill = 0.76;  // Room for the shadow.
+    options_.camera = naming_model(request, [&] { return frame_all(*orbit); });
+  }
+  if (request.environment == "none") {
+    options_.environment = Environment::none();
+  } else if (request.environment != "studio") {
+    options_.environment = load_environment(request.environment, {.threads = request.threads});
+  }
+}
+
+void Film::count_frames() {
+  constexpr Duration usual_turn = 4_s;
+  constexpr double most_frames = 100'000;
+  const MotionRequest& motion = request_.motion;
+  if (!motion.is_film) return;
+  plays_ = subject_.has_clip && !(motion.is_turntable && motion.time);
+  if (plays_) clip_length_ = animation_state(subject_.scene, subject_.instance.root).length;
+  Duration length = clip_length_ - motion.time.value_or(Duration());
+  if (motion.is_turntable) {
+    // A whole number of the clip's loops, so that the film loops too.
+    length = clip_length_ > Duration()
+                 ? clip_length_ * std::ceil(usual_turn.in_seconds() / clip_length_.in_seconds())
+                 : usual_turn;
+  }
+  const double count = std::round(motion.duration.value_or(length).in_seconds() * motion.fps);
+  if (count > most_frames) {
+    throw Error(fmt::format("{}: {} frames are past the limit of {}; give a shorter --duration",
+                            request_.model.string(), count, most_frames));
+  }
+  frame_count_ = static_cast<std::size_t>(std::max(count, 1.0));
+}
+
+void Film::pose(std::size_t frame) {
+  if (!plays_) return;
+  const double time = request_.motion.time.value_or(Duration()).in_seconds() +
+                      static_cast<double>(frame) / request_.motion.fps;
+  const double length = clip_length_.in_seconds();
+  const bool loops = (request_.motion.is_turntable || request_.motion.duration) && length > 0;
+  set_animation_time(subject_.scene, subject_.instance.root,
+                     seconds(loops ? std::fmod(time, length) : time));
+  subject_.scene.update();
+}
+
+Box Film::bounds_of_motion() {
+  const std::size_t poses = plays_ ? std::min(frame_count_, most_poses) : 1;
+  Box all;
+  for (std::size_t i = 0; i < poses; ++i) {
+    pose(i * frame_count_ / poses);
+    const Box box = naming_model(request_, [&] { return bounds(subject_.scene, subject_.assets); });
+    all = {glm::min(all.min, box.min), glm::max(all.max, box.max)};
+  }
+  return all;
+}
+
+Transform Film::turn_at(std::size_t frame) const {
+  if (!request_.motion.is_turntable) return {};
+  const Quat rotation = rotation_about(
+      {0, 1, 0}, 360_deg * static_cast<double>(frame) / static_cast<double>(frame_count_));
+  return {axis_ - glm::dmat3(to_matrix({.rotation = rotation})) * axis_, rotation};
+}
+
+// To frame it, the model turns under a fixed camera. In the pictures it stands still and the camera
+// goes round, so that depth, normals and poses are all of one world.
+Viewpoint Film::frame_all(const Orbit& orbit) {
+  const std::size_t poses = std::min(frame_count_, most_poses);
+  const auto set_pose = [&](std::size_t i) {
+    pose(i * frame_count_ / poses);
+    subject_.scene.set_transform(subject_.instance.root,
+                                 inverse_of(turn_at(i * frame_count_ / poses)));
+  };
+  const Viewpoint viewpoint =
+      frame_motion(subject_.scene, subject_.assets, orbit, {poses, set_pose, options_.size});
+  subject_.scene.set_transform(subject_.instance.root, {});
+  return viewpoint;
+}
+
+RenderOptions Film::prepare_frame(std::size_t frame) {
+  pose(frame);
+  return naming_model(request_, [&] {
+    if (request_.ground && (plays_ || !ground_)) {
+      if (ground_) subject_.scene.destroy(ground_);
+      ground_ = add_ground(engine_, subject_.scene, subject_.assets, ground_options_);
+    }
+    RenderOptions options = options_;
+    Viewpoint viewpoint = viewpoint_of(subject_.scene, subject_.assets, options);
+    const Transform turn = turn_at(frame);
+    viewpoint.pose.translation = to_matrix(turn) * glm::dvec4(viewpoint.pose.translation, 1);
+    viewpoint.pose.rotation = turn.rotation * viewpoint.pose.rotation;
+    options.camera = viewpoint;
+    return options;
+  });
+}
+
+}  // namespace spinney::cli

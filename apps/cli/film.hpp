@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "subject.hpp"
+
+namespace spinney::cli {
+
+/// The pictures of one run, which may be a single still: poses the subject for each, and gives the
+/// options to draw it with.
+class Film {
+ public:
+  /// Finds the camera, and loads the environment.
+  Film(const Request& request, Engine& engine, Subject& subject);
+
+  [[nodiscard]] std::size_t frame_count() const { return frame_count_; }
+
+  /// The options' camera is a `Viewpoint`.
+  [[nodiscard]] RenderOptions prepare_frame(std::size_t frame);
+
+ private:
+  void count_frames();
+  void pose(std::size_t frame);
+  [[nodiscard]] Box bounds_of_motion();
+  /// The turntable's turn of the camera, about the vertical through `axis_`.
+  [[nodiscard]] Transform turn_at(std::size_t frame) const;
+  [[nodiscard]] Viewpoint frame_all(const Orbit& orbit);
+
+  const Request& request_;
+  Engine& engine_;
+  Subject& subject_;
+  RenderOptions options_;
+  std::size_t frame_count_ = 1;
+  Duration clip_length_;
+  bool plays_ = false;
+  DVec3 axis_{0};
+  GroundOptions ground_options_;
+  Entity ground_;
+};
+
+}  // namespace spinney::cli

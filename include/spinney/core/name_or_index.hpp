@@ -1,0 +1,31 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace spinney {
+
+/// One of a list, by its name or by its index from 0. A name that none has is tried as an index, so
+/// what a user typed can be passed as it is.
+class NameOrIndex {
+ public:
+  template <std::integral Number>
+  NameOrIndex(Number index) : text_(std::to_string(index)), is_index_(true) {}
+  NameOrIndex(std::string_view name) : text_(name) {}
+  NameOrIndex(const std::string& name) : text_(name) {}
+  NameOrIndex(const char* name) : text_(name) {}
+
+  /// Its index among these names. If it has none, throws an error that lists them, and calls them
+  /// `noun`.
+  [[nodiscard]] std::size_t find_in(std::span<const std::string> names,
+                                    std::string_view noun) const;
+
+ private:
+  std::string text_;
+  bool is_index_ = false;
+};
+
+}  // namespace spinney

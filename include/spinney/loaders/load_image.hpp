@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+
+#include "spinney/core/image.hpp"
+
+// Everything that loads a picture by path comes through these. A path may also be a model's, for
+// its first picture, or be like "model.glb#2", for its third. If the model has no such picture, the
+// error says how many it has.
+
+namespace spinney {
+
+/// Reads what `decode_image` does.
+[[nodiscard]] Image load_image(const std::filesystem::path& path);
+
+/// Reads what `decode_hdr_image` does.
+[[nodiscard]] HdrImage load_hdr_image(const std::filesystem::path& path);
+
+}  // namespace spinney

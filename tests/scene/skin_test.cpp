@@ -1,0 +1,118 @@
+#include "support/shot.hpp"
+
+namespace spinney::test {
+namespace {
+
+/// A ball on eight joints, and the same ball bent by plain arithmetic.
+struct BentBall {
+  Shot skinned;
+  Shot plain;
+
+  BentBall(unsigned seed, const Transform& root_transform) {
+    Random random(seed);
+    Skeletal skeletal;
+    const Entity root = skinned.scene.create({}, root_transform);
+    std::vector<DAffine> matrices;
+    for (int i = 0; i < 8; ++i) {
+      const Transform joint = {random.in_cube(0.3f), rotation_about(random.in_cube(1), 25_deg),
+                               Vec3(1) + random.in_cube(0.3f)};
+      const Transform bind = {random.in_cube(0.2f)};
+      skeletal.joints.push_back(skinned.scene.create({}, joint, root));
+      skeletal.inverse_binds.emplace_back(to_matrix(bind));
+      matrices.emplace_back(glm::dmat4(to_matrix(joint)) * glm::dmat4(to_matrix(bind)));
+    }
+
+    GeometryData data = make_sphere(0.6_m).to_data();
+    GeometryData bent = data;
+    for (std::size_t vertex = 0; vertex < data.positions.size(); ++vertex) {
+      std::array<Influences, 2> sets = {{{{0, 1, 2, 3}}, {{4, 5, 6, 7}}}};
+      DAffine sum(0);
+      double total = 0;
+      for (std::size_t i = 0; i < 8; ++i) {
+        const float weight = 3 * std::exp(2 * data.positions[vertex][static_cast<int>(i % 3)] *
+                                          (i < 4 ? 1.0f : -1.0f));
+        sets[i / 4].weights[i % 4] = weight;
+        sum += matrices[i] * double{weight};
+        total += weight;
+      }
+      data.influences.push_back(sets[0]);
+      data.more_influences.push_back(sets[1]);
+      bent.positions[vertex] = sum * glm::dvec4(data.positions[vertex], 1) / total;
+      bent.normals[vertex] =
+          glm::transpose(glm::inverse(glm::dmat3(sum))) * DVec3(data.normals[vertex]);
+    }
+    skinned.scene.set_skeletal(
+        skinned.add(Geometry(data), {}, {{50, 0, 0}, random.rotation(), {-3, 1, 1}}), skeletal);
+    plain.add(Geometry(bent), {}, root_transform);
+    for (Shot* shot : {&skinned, &plain}) {
+      shot->options.environment = Environment::studio();
+      shot->look(root_transform.translation + DVec3(0, 0, 4), root_transform.translation,
+                 {Orthographic{2_m}});
+    }
+  }
+};
+
+TEST(Skin, DrawsAndMeasuresAsPlainArithmeticSaysAlsoMirroredAndFarOff) {
+  unsigned seed = 0;
+  for (const Transform& root :
+       {Transform(), Transform{.scale = {1, -1, 1}}, Transform{{450000, 0, -5400000}}}) {
+    BentBall ball(++seed, root);
+    EXPECT_LE(count_differing(ball.skinned.picture(), ball.plain.picture(), 1), 2);
+    const Box box = bounds(ball.skinned.scene, ball.skinned.assets);
+    EXPECT_TRUE(is_near(box.min, bounds(ball.plain.scene, ball.plain.assets).min));
+    EXPECT_TRUE(is_near(box.max, bounds(ball.plain.scene, ball.plain.assets).max));
+  }
+}
+
+TEST(Skin, IsCulledPickedAndShadowedWhereItsJointIs) {
+  Shot shot;
+  GeometryData data = make_box(0.5_m).to_data();
+  data.influences.resize(data.positions.size());
+  const Entity joint = shot.scene.create();
+  const Entity node = shot.add(Geometry(data), unlit(), {{90, 0, 0}});
+  EXPECT_TRUE(shot.hits_at(0.1, 0).empty());
+  shot.scene.set_skeletal(node, {{joint}});
+  EXPECT_EQ(shot.center().alpha, 255);
+  EXPECT_EQ(shot.hits_at(0.1, 0).at(0).entity, node);
+
+  shot.scene.set_transform(joint, {{-3, 0, 3}});
+  EXPECT_EQ(shot.placement_count(), 0u);
+  EXPECT_TRUE(shot.hits_at(0.1, 0).empty());
+  shot.add_wall({});
+  shot.add_light({.cast_shadow = true}, look_at({-1, 0, 1}, {0, 0, 0}));
+  for (const MeshId mesh : shot.scene.meshes()) {
+    shot.scene.set_mesh_renderer(mesh, {.cast_shadow = true, .receive_shadow = true});
+  }
+  EXPECT_EQ(shot.center().red, 0);
+  EXPECT_GT(shot.pixel_at(0.8, 0).red, 0);
+}
+
+TEST(Skin, NamesTheMeshThatLacksAJoint) {
+  Shot shot;
+  const Entity node = shot.add(Geometry({.positions = std::vector(3, Vec3(0)),
+                                         .influences = std::vector(3, Influences{{1, 7}, {1, 0}})}),
+                               {});
+  const Entity joint = shot.scene.create();
+  shot.scene.set_skeletal(node, {{joint}});
+  EXPECT_ERROR(shot.picture(),
+               "mesh 0 on node 0: its geometry gives weight to joint 1, past the last of 1");
+  EXPECT_ERROR(shot.scene.set_skeletal(node, {{joint, joint}, {Affine(1)}}),
+               "1 inverse binds for 2 joints");
+  shot.scene.set_skeletal(node, {{joint, joint}});
+  shot.scene.destroy(joint);
+  EXPECT_ERROR(shot.picture(), "its joint 1 has been destroyed");
+}
+
+TEST(Morphs, TurnTangentsToo) {
+  Shot shot;
+  GeometryData data = make_plane({2_m, 2_m}).to_data();
+  data.tangents.assign(4, {1, 0, 0, 1});
+  data.morph_targets = {{.tangents = std::vector(4, Vec3(-1, 1, 0))}};
+  const TextureMap leaning = shot.add_map({{1, 1}, {{255, 128, 128, 255}}}, ColorSpace::linear);
+  shot.scene.set_morph_weights(
+      shot.scene.meshes(shot.add(Geometry(data), {.normal_map = leaning})).at(0), std::array{1.0f});
+  EXPECT_TRUE(is_near(shot.surfaces().normals.at(9, 9), {0, 1, 0}, 0.01));
+}
+
+}  // namespace
+}  // namespace spinney::test
