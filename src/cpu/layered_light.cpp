@@ -82,6 +82,13 @@ HWY_INLINE ColorBounces color_bounces(const Float3& head_on, Float at_grazing,
   return {{red.single, green.single, blue.single}, {red.multiple, green.multiple, blue.multiple}};
 }
 
+/// The share of light from all around that the coat sends toward the eye.
+HWY_INLINE Float coat_albedo(const LayerPacket& layer) {
+  const Reflectance coat =
+      look_up_reflectance(dot(layer.coat_normal, layer.to_eye), layer.coat_roughness);
+  return hn::MulAdd(splat(dielectric_reflectance), coat.scale, coat.bias);
+}
+
 void add_environment(const Setup& setup, Stack stack, Packet& surface, LayerPacket& layer) {
   const Float one = splat(1.0f);
   const Float3 sharp = look_up_reflection(setup, surface.normal, layer.to_eye, surface.roughness);
@@ -99,13 +106,9 @@ void add_environment(const Setup& setup, Stack stack, Packet& surface, LayerPack
                surface, layer);
 
   if (!stack.has_coat) return;
-  const Reflectance coat =
-      look_up_reflectance(dot(layer.coat_normal, layer.to_eye), layer.coat_roughness);
   layer.coat_radiance =
       mul_add(look_up_reflection(setup, layer.coat_normal, layer.to_eye, layer.coat_roughness),
-              all_three(hn::MulAdd(splat(dielectric_reflectance), coat.scale, coat.bias) *
-                        surface.occlusion),
-              layer.coat_radiance);
+              all_three(coat_albedo(layer) * surface.occlusion), layer.coat_radiance);
 }
 
 void add_layered_light(const DrawLight& light, bool is_shadowed, Stack stack, Run run,
@@ -126,10 +129,8 @@ void add_layered_light(const DrawLight& light, bool is_shadowed, Stack stack, Ru
 
 /// The coat dims all that is under it, emission too.
 void lay_coat_over(Packet& surface, const LayerPacket& layer) {
-  const Float fresnel = mix(splat(dielectric_reflectance), splat(1.0f),
-                            schlick(dot(layer.coat_normal, layer.to_eye)));
-  surface.radiance =
-      surface.radiance * (splat(1.0f) - layer.coat * fresnel) + layer.coat_radiance * layer.coat;
+  surface.radiance = surface.radiance * (splat(1.0f) - layer.coat * coat_albedo(layer)) +
+                     layer.coat_radiance * layer.coat;
 }
 
 }  // namespace
