@@ -140,9 +140,8 @@ struct Pass {
   Look look{};
   std::optional<Fog> fog{};
   /// Set in a pass with transmissive surfaces, and in the one or two radiance passes before it.
-  /// Back
-  /// faces look through the first, which is the opaque picture. Front faces look through the last,
-  /// which has the back faces too if any are drawn: the far wall of a bottle.
+  /// Back faces look through the first, which is the opaque picture. Front faces look through the
+  /// last, which has the back faces too if any are drawn: the far wall of a bottle.
   bool has_transmission = false;
   std::span<const DrawLight> lights{};
   std::span<const ShadowMap> shadow_maps{};

@@ -9,9 +9,8 @@ namespace spinney {
 enum class Vertices : std::uint8_t {
   all,
   /// Without hidden instances, and nodes or triangles that are scaled to nothing, which is how
-  /// files hide
-  /// them. Every level of detail counts, since the camera that is being sought will choose among
-  /// them.
+  /// files hide them. Every level of detail counts, since the camera that is being sought will
+  /// choose among them.
   that_show,
 };
 

@@ -21,8 +21,7 @@ struct ShadowMaps {
   /// light has this many across the view, at the far end of each cascade.
   int size = 1024;
   /// How far from the camera a directional light's first cascade reaches at most; in a small scene
-  /// it
-  /// is less. Each of the others reaches twice as far as the one before.
+  /// it is less. Each of the others reaches twice as far as the one before.
   Length first_cascade = 2_m;
   /// How far from the camera a directional light's shadows reach. Without it, as far as they fall.
   std::optional<Length> distance{};

@@ -45,8 +45,7 @@ enum class Shading : std::uint8_t {
   metallic_roughness,  ///< glTF's physically based model.
   unlit,               ///< The base colour as it is.
   /// The older form of that model: the base colour is the diffuse one, and `specular_color` is what
-  /// is reflected head on. The alpha of its map multiplies the glossiness, which is 1 -
-  /// `roughness`.
+  /// is reflected head on. Its map's alpha multiplies the glossiness, which is 1 - `roughness`.
   specular_glossiness,
   /// Shows nothing but the shadows that fall on it, in the base colour. It is always blended: its
   /// alpha is `opacity` times the share of its light that shadows and its occlusion map take away.
@@ -110,8 +109,8 @@ struct Material {
   /// masked part of the picture, without other transmissive or blended things.
   float transmission = 0;
   TextureMap transmission_map{};  ///< In red.
-  Length
-      thickness{};  ///< Before the mesh is scaled. With none, it is a thin wall and bends no light.
+  /// Before the mesh is scaled. With none, it is a thin wall and bends no light.
+  Length thickness{};
   TextureMap thickness_map{};  ///< In green.
   /// White light takes this colour over this distance inside.
   Color attenuation_color{1, 1, 1};

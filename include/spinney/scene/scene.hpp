@@ -110,8 +110,7 @@ class Scene {
   [[nodiscard]] DAffine world_matrix(Entity entity) const;
 
   /// Recomputes the world matrices of what has moved, on oneTBB's threads if that is a lot.
-  /// Rendering
-  /// calls it.
+  /// Rendering calls it.
   void update();
 
   /// The node must exist. The geometry and the material are looked up when the scene is drawn.
