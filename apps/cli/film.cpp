@@ -9,9 +9,6 @@
 namespace spinney::cli {
 namespace {
 
-/// Framing looks at no more poses than this, which leave no gap that its margin does not cover.
-constexpr std::size_t most_poses = 180;
-
 Transform inverse_of(const Transform& turn) {
   const Quat back = glm::conjugate(turn.rotation);
   return {glm::dmat3(to_matrix({.rotation = back})) * -turn.translation, back};
@@ -76,10 +73,10 @@ void Film::pose(std::size_t frame) {
 }
 
 Box Film::bounds_of_motion() {
-  const std::size_t poses = plays_ ? std::min(frame_count_, most_poses) : 1;
+  const std::size_t poses = plays_ ? frame_count_ : 1;
   Box all;
   for (std::size_t i = 0; i < poses; ++i) {
-    pose(i * frame_count_ / poses);
+    pose(i);
     const Box box = naming_model(request_, [&] { return bounds(subject_.scene, subject_.assets); });
     all = {glm::min(all.min, box.min), glm::max(all.max, box.max)};
   }
@@ -96,14 +93,12 @@ Transform Film::turn_at(std::size_t frame) const {
 // To frame it, the model turns under a fixed camera. In the pictures it stands still and the camera
 // goes round, so that depth, normals and poses are all of one world.
 Viewpoint Film::frame_all(const Orbit& orbit) {
-  const std::size_t poses = std::min(frame_count_, most_poses);
   const auto set_pose = [&](std::size_t i) {
-    pose(i * frame_count_ / poses);
-    subject_.scene.set_transform(subject_.instance.root,
-                                 inverse_of(turn_at(i * frame_count_ / poses)));
+    pose(i);
+    subject_.scene.set_transform(subject_.instance.root, inverse_of(turn_at(i)));
   };
   const Viewpoint viewpoint =
-      frame_motion(subject_.scene, subject_.assets, orbit, {poses, set_pose, options_.size});
+      frame_motion(subject_.scene, subject_.assets, orbit, {frame_count_, set_pose, options_.size});
   subject_.scene.set_transform(subject_.instance.root, {});
   return viewpoint;
 }
@@ -112,7 +107,12 @@ RenderOptions Film::prepare_frame(std::size_t frame) {
   pose(frame);
   return naming_model(request_, [&] {
     if (request_.ground && (plays_ || !ground_)) {
-      if (ground_) subject_.scene.destroy(ground_);
+      if (ground_) {
+        subject_.scene.destroy(ground_);
+        subject_.assets = assets_without_ground_;
+      } else {
+        assets_without_ground_ = subject_.assets;
+      }
       ground_ = add_ground(engine_, subject_.scene, subject_.assets, ground_options_);
     }
     RenderOptions options = options_;

@@ -36,6 +36,7 @@ class Film {
   DVec3 axis_{0};
   GroundOptions ground_options_;
   Entity ground_;
+  Assets assets_without_ground_;  ///< Each ground adds assets, which must not pile up.
 };
 
 }  // namespace spinney::cli

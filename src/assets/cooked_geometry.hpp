@@ -113,6 +113,8 @@ struct GeometryArrays {
   std::span<const Box> joint_boxes;
   Topology topology = Topology::triangles;
   bool is_indexed = false;
+  /// It can be deformed and was given no normals, so each pose has its own made.
+  bool makes_normals = false;
   PrimitiveRange drawn_primitives;
 
   /// In the order of the runs between the ends of groups and of the draw range, which no meshlet

@@ -81,8 +81,11 @@ DAffine pose_joints(const CookedGeometry& geometry,
   } else {
     const auto first = static_cast<std::size_t>(
         std::ranges::find_if_not(geometry.joint_boxes, &Box::empty) - geometry.joint_boxes.begin());
+    const glm::dmat3 linear(world_from_geometry(first));
+    const double scale = largest_stretch(linear);
+    space = DAffine(scale > 1e-6 && scale < 1e6 ? scale : 1);  // Clips hide joints by scaling them.
     space[3] = world_from_joint(first)[3];
-    if (is_mirrored(glm::dmat3(world_from_geometry(first)))) space[0].x = -1;
+    if (is_mirrored(linear)) space[0].x *= -1;
   }
   glm::dmat3 inverse = glm::inverse(glm::dmat3(space));
   if (!is_finite(inverse[0] + inverse[1] + inverse[2])) inverse = glm::dmat3(0);
@@ -113,7 +116,9 @@ LocalBounds bounds_in_pose(const CookedGeometry& geometry, const Pose& pose) {
 void DeformedGeometry::deform(const CookedGeometry& source, const Pose& pose) {
   const SkinnedArrays moved = {
       morphed(source.positions, source, &CookedMorphTarget::positions, pose, positions_),
-      morphed(source.normals, source, &CookedMorphTarget::normals, pose, normals_),
+      source.makes_normals
+          ? std::span<Vec3>()
+          : morphed(source.normals, source, &CookedMorphTarget::normals, pose, normals_),
       morphed(source.tangents, source, &CookedMorphTarget::tangents, pose, tangents_)};
   if (!pose.joints.empty()) skin(source, pose.joints, moved);
 
@@ -121,8 +126,33 @@ void DeformedGeometry::deform(const CookedGeometry& source, const Pose& pose) {
   if (!moved.positions.empty()) cooked_.positions = moved.positions;
   if (!moved.normals.empty()) cooked_.normals = moved.normals;
   if (!moved.tangents.empty()) cooked_.tangents = moved.tangents;
+  if (source.makes_normals) make_normals();
   fit_meshlets(source);
   cooked_.version = unique_number();
+}
+
+/// Weighted by angle, as those at rest are, but in floats.
+void DeformedGeometry::make_normals() {
+  normals_.assign(cooked_.positions.size() + CookedGeometry::readable_after_end, Vec3(0));
+  for (std::size_t first = 0; first < cooked_.indices.size(); first += 3) {
+    const std::span corners = cooked_.indices.subspan(first, 3);
+    const auto edge = [&](std::size_t from, std::size_t to) {
+      return cooked_.positions[corners[to % 3]] - cooked_.positions[corners[from]];
+    };
+    const Vec3 across = glm::cross(edge(0, 1), edge(0, 2));
+    const float length = glm::length(across);
+    if (!std::isnormal(length)) continue;
+    for (std::size_t i = 0; i < 3; ++i) {
+      const float angle =
+          cooked_.is_indexed ? std::atan2(length, glm::dot(edge(i, i + 1), edge(i, i + 2))) : 1;
+      normals_[corners[i]] += across * (angle / length);
+    }
+  }
+  for (Vec3& normal : std::span(normals_).first(cooked_.is_indexed ? normals_.size() : 0)) {
+    const float length = glm::length(normal);
+    normal = length > 1e-5f ? normal / length : Vec3(0);
+  }
+  cooked_.normals = {normals_.data(), cooked_.positions.size()};
 }
 
 void DeformedGeometry::fit_meshlets(const CookedGeometry& source) {
@@ -149,6 +179,7 @@ void DeformedGeometry::fit_meshlets(const CookedGeometry& source) {
 }
 
 const CookedGeometry& LastPose::of(const CookedGeometry& source, const Pose& pose) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a temporary is refused.
   if (pose.is_at_rest()) return source;
   if (source_ != &source || !std::ranges::equal(pose.weights, weights_) ||
       !std::ranges::equal(pose.joints, joints_)) {

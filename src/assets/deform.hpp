@@ -17,8 +17,9 @@ struct Pose {
 };
 
 /// Fills `joints` for a skinned geometry, and returns the matrix from their space to the world's.
-/// That is `frame` if one is given. Otherwise it lies at a joint, so that floats do, and mirrors if
-/// that joint does, so that a mirrored skeleton is not drawn inside out.
+/// That is `frame` if one is given. Otherwise it lies at a joint, so that floats do. It mirrors if
+/// that joint does, so that a mirrored skeleton is not drawn inside out, and has that joint's
+/// scale, which a volume's thickness follows.
 [[nodiscard]] DAffine pose_joints(const CookedGeometry& geometry,
                                   FunctionRef<DAffine(std::size_t joint)> world_from_joint,
                                   std::span<const Affine> inverse_binds, const DAffine* frame,
@@ -38,6 +39,7 @@ class DeformedGeometry {
   [[nodiscard]] const CookedGeometry& cooked() const { return cooked_; }
 
  private:
+  void make_normals();
   void fit_meshlets(const CookedGeometry& source);
 
   CookedGeometry cooked_;
@@ -52,6 +54,7 @@ class LastPose {
  public:
   /// Good until the next call. It is `source` itself if the pose is at rest.
   [[nodiscard]] const CookedGeometry& of(const CookedGeometry& source, const Pose& pose);
+  const CookedGeometry& of(CookedGeometry&& source, const Pose& pose) = delete;
 
  private:
   const CookedGeometry* source_ = nullptr;

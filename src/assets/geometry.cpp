@@ -50,10 +50,18 @@ CookedMorphTarget cook(const MorphTarget& target) {
   return cooked;
 }
 
+bool must_make_normals_in_each_pose(const GeometryData& data) {
+  const auto has_normals = [](const MorphTarget& target) { return !target.normals.empty(); };
+  return data.topology == Topology::triangles && data.normals.empty() &&
+         (!data.morph_targets.empty() || !data.influences.empty()) &&
+         std::ranges::none_of(data.morph_targets, has_normals);
+}
+
 }  // namespace
 
 Geometry::Geometry(GeometryData data) {
   const bool was_indexed = !data.indices.empty();
+  const bool makes_normals = must_make_normals_in_each_pose(data);
   check_and_repair(data);
   const auto storage = std::make_shared<Storage>();
   storage->meshlets = build_meshlets(data);
@@ -78,6 +86,7 @@ Geometry::Geometry(GeometryData data) {
   cooked->joint_boxes = storage->joint_boxes;
   cooked->topology = kept.topology;
   cooked->is_indexed = was_indexed;
+  cooked->makes_normals = makes_normals;
   cooked->drawn_primitives = drawn_primitives_of(kept);
   cooked->meshlets = meshlets.meshlets;
   cooked->meshlet_vertices = with_readable_end(meshlets.vertices);
@@ -126,6 +135,7 @@ GeometryData Geometry::to_data() const {
   const auto copy = [](auto from, auto& to) { to.assign(from.begin(), from.end()); };
   GeometryData data = without_vertices(*cooked_);
   for_each_vertex_array(*cooked_, data, copy);
+  if (cooked_->makes_normals) data.normals.clear();
   if (is_indexed()) copy(indices(), data.indices);
   copy(groups(), data.groups);
   data.draw_range = draw_range();

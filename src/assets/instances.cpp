@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <list>
 #include <numeric>
 
 #include "assets/instance_block.hpp"
@@ -201,7 +202,10 @@ void sort_instances(Instances& instances,
   if (instances.count() == 0) return;
   std::vector<std::size_t> order(instances.count());
   std::iota(order.begin(), order.end(), std::size_t{0});
-  std::ranges::stable_sort(order, std::cref(comes_before));
+  // Not std::stable_sort, which clang finds deprecated calls in.
+  std::list<std::size_t> sorted(order.begin(), order.end());
+  sorted.sort(std::cref(comes_before));
+  std::ranges::copy(sorted, order.begin());
   InstanceData& data = InstanceData::to_change(instances);
   reorder(data.matrices, order);
   reorder(data.colors, order);

@@ -21,6 +21,15 @@ struct Piece {
   std::span<const std::uint32_t> indices;
 };
 
+/// What the pieces of a group share. A volume's thickness is in its mesh's units, which are about
+/// to become the model's, so glass takes a material for each scale that it comes in.
+struct Look {
+  OptionalIndex surface;
+  float thickness_scale = 1;
+
+  auto operator<=>(const Look&) const = default;
+};
+
 /// Appends `value`, or `fallback` without one. An array that has had only fallbacks stays empty.
 template <class Value>
 void append(std::vector<Value>& array, std::size_t count, const Value* value,
@@ -63,10 +72,12 @@ class Baker {
     for (const ModelData::Node& node : model.nodes) {
       world_.push_back(
           compose(node.parent ? world_[*node.parent] : DAffine(1), to_matrix(node.transform)));
+    }
+    for (const ModelData::Node& node : model.nodes) {
       if (!node.mesh) continue;
       // Floats could not hold map coordinates, so those stay on the node.
       constexpr double far_off = 1e4;
-      if (pieces_.empty() && glm::length(world_.back()[3]) > far_off) origin_ = world_.back()[3];
+      if (pieces_.empty() && glm::length(world_of(node)[3]) > far_off) origin_ = world_of(node)[3];
       for (const ModelData::Part& part : model.meshes[*node.mesh]) list_pieces(node, part);
     }
   }
@@ -80,18 +91,19 @@ class Baker {
     baked.clips.clear();
     baked.cameras.clear();
     baked.lights.clear();
-    for (const auto& [topology, by_surface] : pieces_) {
+    for (const auto& [topology, by_look] : pieces_) {
       ModelData::Part part{baked.geometries.size()};
       GeometryData data{.topology = topology};
-      for (const auto& [surface, pieces] : by_surface) {
+      for (const auto& [look, pieces] : by_look) {
         const auto start = static_cast<std::uint32_t>(data.indices.size());
         for (const Piece& piece : pieces) add_piece(piece, data);
         data.groups.push_back({start, static_cast<std::uint32_t>(data.indices.size()) - start,
                                static_cast<std::uint32_t>(data.groups.size())});
-        part.group_surfaces.push_back(surface);
-        if (surface) {
-          scale_thickness(pieces[0], baked.surfaces[*surface].material,
-                          model_.surfaces[*surface].material);
+        part.group_surfaces.push_back(look.surface);
+        if (look.surface && look.thickness_scale != 1) {
+          part.group_surfaces.back() = baked.surfaces.size();
+          Material& scaled = baked.surfaces.emplace_back(model_.surfaces[*look.surface]).material;
+          scaled.thickness = scaled.thickness * look.thickness_scale;
         }
       }
       if (data.uvs.empty()
@@ -116,7 +128,13 @@ class Baker {
       if (index_count_ > limits::elements) {
         fail("as one mesh, it would have more than {} indices", limits::elements);
       }
-      pieces_[geometry.topology][surface].push_back({&node, &geometry, indices});
+      const Piece piece = {&node, &geometry, indices};
+      Look look = {surface};
+      if (surface && model_.surfaces[*surface].material.thickness > Length()) {
+        look.thickness_scale =
+            static_cast<float>(std::min(largest_stretch(glm::dmat3(pose(piece))), 1e30));
+      }
+      pieces_[geometry.topology][look].push_back(piece);
     };
     if (part.group_surfaces.empty()) add(part.surface, geometry.drawn_primitives);
     for (const GeometryGroup& group : geometry.groups) {
@@ -126,19 +144,14 @@ class Baker {
     }
   }
 
-  [[nodiscard]] const DAffine& world_of(const Piece& piece) const {
-    return world_[static_cast<std::size_t>(piece.node - model_.nodes.data())];
+  [[nodiscard]] const DAffine& world_of(const ModelData::Node& node) const {
+    return world_[static_cast<std::size_t>(&node - model_.nodes.data())];
   }
 
-  /// A volume's thickness is in its mesh's units, which are about to become the model's.
-  void scale_thickness(const Piece& piece, Material& baked, const Material& original) const {
-    baked.thickness =
-        original.thickness * std::min(largest_stretch(glm::dmat3(world_of(piece))), 1e30);
-  }
-
-  void add_piece(const Piece& piece, GeometryData& data) {
+  /// Fills `joints_`, and returns the matrix from their space to the world's.
+  DAffine pose(const Piece& piece) {
     const ModelData::Node& node = *piece.node;
-    DAffine frame = world_of(piece);
+    DAffine frame = world_of(node);
     joints_.clear();
     if (node.skin && piece.geometry->is_skinned()) {
       const ModelData::Skin& skin = model_.skins[*node.skin];
@@ -146,6 +159,12 @@ class Baker {
       frame = pose_joints(*piece.geometry, world_from_joint, skin.inverse_binds,
                           node.instances ? &frame : nullptr, joints_);
     }
+    return frame;
+  }
+
+  void add_piece(const Piece& piece, GeometryData& data) {
+    const ModelData::Node& node = *piece.node;
+    DAffine frame = pose(piece);
     frame[3] -= origin_;
     const CookedGeometry& posed = last_pose_.of(*piece.geometry, {node.morph_weights, joints_});
     if (!node.instances) add_copy(posed, piece.indices, frame, data);
@@ -174,7 +193,7 @@ class Baker {
   std::vector<DAffine> world_;
   DVec3 origin_{0};
   /// Triangles first.
-  std::map<Topology, std::map<OptionalIndex, std::vector<Piece>>, std::greater<>> pieces_;
+  std::map<Topology, std::map<Look, std::vector<Piece>>, std::greater<>> pieces_;
   std::size_t index_count_ = 0;
   std::vector<glm::mat4> joints_;
   LastPose last_pose_;

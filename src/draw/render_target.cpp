@@ -65,7 +65,7 @@ int RenderTarget::samples() const { return data_->samples; }
 const Image& RenderTarget::picture() const { return data_->picture; }
 
 Texture RenderTarget::texture() const {
-  if (data_->canvas) return data_->canvas->texture();
+  if (const std::optional<TextureCanvas>& made = data_->canvas) return made->texture();
   const TextureCanvas& canvas = data_->canvas.emplace(picture(), ColorSpace::srgb);
   data_->update_texture();
   return canvas.texture();

@@ -55,8 +55,8 @@ Pattern make_pattern(int variant, float reach) {
 
 /// The light from under an elevation grows as the square of its sine.
 std::size_t sector_at(float height, float squared_distance) {
-  return static_cast<std::size_t>(sectors * height * height / (height * height + squared_distance) +
-                                  0.5f);
+  const float sector = sectors * height * height / (height * height + squared_distance);
+  return (static_cast<std::size_t>(2 * sector) + 1) / 2;  // The nearest, without a call.
 }
 
 float hidden_along(const Bearing& bearing, const Raster<Slab>& slabs, int x, int y, float reach) {

@@ -28,7 +28,8 @@ std::size_t component_type_of(draco::DataType type) {
 DracoMesh::DracoMesh(const File& file, const Json& extension) : extension_(extension) {
   const Bytes bytes = file.view_bytes(file.follow(extension.required("bufferView"), "bufferViews"));
   draco::DecoderBuffer buffer;
-  buffer.Init(as_text(bytes).data(), bytes.size());
+  const std::string_view packed = as_text(bytes);
+  buffer.Init(packed.data(), packed.size());
   std::string failure = "it claims more than memory can hold";
   try {
     draco::StatusOr<std::unique_ptr<draco::Mesh>> result =

@@ -65,7 +65,10 @@ std::size_t Animator::add_clips_of(const Model& other) {
          other.clips().size(), ModelData::of(other).name);
   }
   const std::size_t first = sequences.names().size();
-  for (const Clip& clip : other.clips()) bind(other, clip, node_of);
+  const bool is_mirrored =
+      ModelData::of(other).is_left_handed != ModelData::of(model_).is_left_handed;
+  const Model owner = is_mirrored ? with_other_handedness(other) : other;
+  for (const Clip& clip : owner.clips()) bind(owner, clip, node_of);
   return first;
 }
 

@@ -162,6 +162,14 @@ TEST_F(Program, FilmsAClipWithOneCameraThatHoldsAllOfIt) {
   EXPECT_TRUE(refuses("render model.glb -o a.jpg --fps 4", 2, "cannot be animated"));
 }
 
+TEST_F(Program, FramesEveryPoseOfALongFilm) {
+  folder.write("model.glb", make_puppet().glb());
+  const std::string film = "render model.glb --fps 2 --size 8x8 --orbit 0,0 ";
+  ASSERT_EQ(run(film + "--duration 1 --meta short.json").status, 0);
+  ASSERT_EQ(run(film + "--duration 180 --meta long.json").status, 0);
+  EXPECT_EQ(folder.read("long_0000.json"), folder.read("short_0000.json"));
+}
+
 TEST_F(Program, TakesATurntablesCameraRoundTheModel) {
   ASSERT_EQ(run("render model.glb --meta m%d.json --turntable --fps 1 --eye 0.5,0.5,3").status, 0);
   const JsonDocument quarter(folder.read("m1.json"));

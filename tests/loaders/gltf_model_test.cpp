@@ -119,6 +119,31 @@ TEST(LeftHanded, TwiceIsTheOriginal) {
   EXPECT_FALSE(b.is_left_handed);
 }
 
+TEST(Gltf, GivesAddedClipsTheHandednessOfTheModelThatPlaysThem) {
+  Scene scene;
+  Assets assets;
+  const Entity root =
+      instantiate(scene, assets, load_with(make_puppet(), {.left_handed = true})).root;
+  set_animation_time(scene, root, 1_s, add_sequences(scene, root, load_with(make_puppet(), {})));
+  EXPECT_EQ(scene.transform(scene.find_child(root, "hip")).translation.x, -2);
+}
+
+TEST(Gltf, KeepsTheThicknessOfGlassAtEachScaleInAStaticModel) {
+  GltfText file;
+  file.members["materials"] = R"([{"extensions": {"KHR_materials_volume": {"thicknessFactor": 1},
+      "KHR_materials_transmission": {"transmissionFactor": 1}}}])";
+  file.set_primitive(R"({"attributes": {"POSITION": 0}, "indices": 2, "material": 0})");
+  file.members["nodes"] = R"([{"mesh": 0}, {"mesh": 0, "scale": [4, 4, 4]}])";
+  file.members.erase("scenes");
+  const Model model = to_static(load_with(file, {}));
+  std::vector<double> thicknesses;
+  for (const auto surface : ModelData::of(model).meshes[0][0].group_surfaces) {
+    thicknesses.push_back(
+        ModelData::of(model).surfaces[surface.value_or(0)].material.thickness.in_metres());
+  }
+  EXPECT_EQ(thicknesses, (std::vector<double>{1, 4}));
+}
+
 TEST(Gltf, LoadsAnySceneOrVariantAndListsThemForAnUnknownOne) {
   GltfText file;
   file.members["nodes"] = R"([{"name": "a", "mesh": 0}, {"name": "b", "mesh": 0}])";

@@ -64,6 +64,44 @@ TEST(Skin, DrawsAndMeasuresAsPlainArithmeticSaysAlsoMirroredAndFarOff) {
   }
 }
 
+TEST(Skin, AndMorphsMakeNormalsAgainIfTheGeometryHadNone) {
+  GeometryData flat = make_plane({1.5_m, 1.5_m, 6, 6}).to_data();
+  flat.normals.clear();
+  GeometryData dome = flat;
+  MorphTarget& target = flat.morph_targets.emplace_back();
+  for (Vec3& position : dome.positions) {
+    position += target.positions.emplace_back(0, 0, -glm::dot(position, position));
+  }
+  Shot morphed;
+  Shot plain;
+  morphed.scene.set_morph_weights(
+      morphed.scene.add_mesh({morphed.assets.geometries.add(Geometry(flat)),
+                              morphed.assets.materials.add({}), morphed.scene.create()}),
+      std::array{1.0f});
+  plain.add(Geometry(dome), {});
+  morphed.options.environment = plain.options.environment = Environment::studio();
+  EXPECT_LE(largest_difference(morphed.picture(), plain.picture()), 1);
+}
+
+TEST(Skin, ScalesAVolumesThicknessAsANodeWould) {
+  const Material glass = {.roughness = 0,
+                          .transmission = 1,
+                          .thickness = 100_m,
+                          .attenuation_color = {0.2f, 0.8f, 0.2f},
+                          .attenuation_distance = 1_m};
+  const Transform centimetres = {.scale = Vec3(0.01f)};
+  GeometryData data = make_sphere(50_m).to_data();
+  Shot plain;
+  plain.add(Geometry(data), glass, centimetres);
+  Shot skinned;
+  data.influences.resize(data.positions.size());
+  skinned.scene.set_skeletal(skinned.add(Geometry(data), glass),
+                             {{skinned.scene.create({}, centimetres)}});
+  for (Shot* shot : {&plain, &skinned}) shot->add_wall(unlit(), -2);
+  EXPECT_GT(plain.center().green, 200);
+  EXPECT_TRUE(is_near(skinned.center(), plain.center()));
+}
+
 TEST(Skin, IsCulledPickedAndShadowedWhereItsJointIs) {
   Shot shot;
   GeometryData data = make_box(0.5_m).to_data();
