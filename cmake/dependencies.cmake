@@ -1,9 +1,11 @@
 # The versions are Debian 12's. scripts/packages.txt names the packages.
 
+find_package(assimp 5.2 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(glm 0.9.9 REQUIRED)
 find_package(libavif REQUIRED)
 find_package(meshoptimizer REQUIRED)
+find_package(pugixml 1.13 REQUIRED)
 find_package(simdjson 3 REQUIRED)
 find_package(TBB 2021 REQUIRED)
 find_package(tinyexr REQUIRED)
@@ -18,4 +20,5 @@ pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg>=2.1)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc>=2.5)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp>=1.2)
 pkg_check_modules(webpdemux REQUIRED IMPORTED_TARGET libwebpdemux>=1.2)
+pkg_check_modules(xxhash REQUIRED libxxhash>=0.8)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd>=1.5)

@@ -49,3 +49,12 @@ function(spinney_module name)
   set_target_properties(${target} PROPERTIES SPINNEY_VISIBLE_MODULES "${visible}")
   set_property(TARGET spinney APPEND PROPERTY SPINNEY_MODULES ${name})
 endfunction()
+
+# Gives a module the headers of a library that is not linked, since loading it would slow the start
+# of every program. The macro is the name to open it by.
+function(spinney_opens_on_first_use module library macro)
+  target_include_directories(spinney_${module} SYSTEM PRIVATE
+    $<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_definitions(spinney_${module} PRIVATE
+    ${macro}="$<TARGET_SONAME_FILE_NAME:${library}>")
+endfunction()

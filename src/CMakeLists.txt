@@ -4,18 +4,17 @@ spinney_configure(spinney)
 target_include_directories(spinney PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(spinney PUBLIC glm::glm PRIVATE fmt::fmt)
 
-spinney_module(core USES TBB::tbb)
+spinney_module(core USES TBB::tbb ${CMAKE_DL_LIBS})
+target_include_directories(spinney_core SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS}) # It is inlined.
 spinney_module(assets STANDS_ON core USES meshoptimizer::meshoptimizer)
 spinney_module(image STANDS_ON core
   USES PkgConfig::deflate PkgConfig::spng PkgConfig::stb PkgConfig::turbojpeg PkgConfig::webp
-    PkgConfig::zstd tinyexr::tinyexr ${CMAKE_DL_LIBS})
-# libavif is not linked, but opened on first use.
-target_include_directories(spinney_image SYSTEM PRIVATE
-  $<TARGET_PROPERTY:avif,INTERFACE_INCLUDE_DIRECTORIES>)
-target_compile_definitions(spinney_image PRIVATE
-  SPINNEY_AVIF_SONAME="$<TARGET_SONAME_FILE_NAME:avif>")
+    PkgConfig::zstd tinyexr::tinyexr)
+spinney_opens_on_first_use(image avif SPINNEY_AVIF_SONAME)
 spinney_module(loaders STANDS_ON assets image
-  USES meshoptimizer::meshoptimizer PkgConfig::draco simdjson::simdjson PkgConfig::utf8proc)
+  USES meshoptimizer::meshoptimizer PkgConfig::draco pugixml::shared simdjson::simdjson
+    PkgConfig::utf8proc)
+spinney_opens_on_first_use(loaders assimp::assimp SPINNEY_ASSIMP_SONAME)
 spinney_module(scene STANDS_ON assets)
 spinney_module(draw STANDS_ON assets image)
 spinney_module(frame STANDS_ON scene draw)
@@ -39,5 +38,17 @@ add_custom_command(OUTPUT baked_tables.cpp
   COMMAND spinney_bake baked_tables.cpp
   DEPENDS spinney_bake
   COMMENT "Baking the studio and the reflectance table")
-target_sources(spinney PRIVATE assets/baked/studio.cpp baked_tables.cpp)
+
+set(importer_folders core assets image loaders ../include/spinney/assets)
+list(TRANSFORM importer_folders PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+list(TRANSFORM importer_folders APPEND /*pp OUTPUT_VARIABLE importer_patterns)
+file(GLOB importer_sources CONFIGURE_DEPENDS ${importer_patterns})
+list(JOIN importer_folders , importer_folders)
+add_custom_command(OUTPUT importer_version.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=importer_version.cpp -DFOLDERS=${importer_folders}
+    -DLIBRARIES=${assimp_VERSION} -P ${PROJECT_SOURCE_DIR}/cmake/importer_version.cmake
+  DEPENDS ${importer_sources}
+  VERBATIM)
+
+target_sources(spinney PRIVATE assets/baked/studio.cpp baked_tables.cpp importer_version.cpp)
 target_include_directories(spinney PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -9,7 +9,8 @@ function(spinney_test_program target)
   target_compile_options(${target} PRIVATE -O0)
   target_include_directories(${target} PRIVATE . ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${target} PRIVATE spinney::spinney fmt::fmt GTest::gmock_main)
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES ENVIRONMENT XDG_CACHE_HOME=/dev/null) # No test fills the user's cache.
 endfunction()
 
 get_target_property(modules spinney SPINNEY_MODULES)
@@ -24,6 +25,7 @@ target_link_libraries(spinney_tests PRIVATE
   PkgConfig::highway PkgConfig::spng PkgConfig::turbojpeg
   PkgConfig::webpdemux PkgConfig::zstd tinyexr::tinyexr)
 target_compile_definitions(spinney_tests PRIVATE
+  SPINNEY_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files"
   SPINNEY_PROGRAM="$<TARGET_FILE:spinney_cli>"
   $<TARGET_PROPERTY:spinney_cpu,INTERFACE_COMPILE_DEFINITIONS>)
 add_dependencies(spinney_tests spinney_cli)

@@ -3,21 +3,21 @@
 
 #include <CLI/CLI.hpp>
 #include <array>
-#include <functional>
 
+#include "loading_options.hpp"
 #include "numbering.hpp"
+#include "option_group.hpp"
 #include "request.hpp"
 #include "values.hpp"
 
 namespace spinney::cli {
 namespace {
 
-using Text = const std::string&;
-
 constexpr const char* program_examples = R"(Examples:
   spinney demo -o spinney.png
   spinney render model.glb -o out.png
   spinney info model.glb
+  spinney convert model.fbx model.spny
   spinney bench model.glb --frames 20 --json
 
 "spinney COMMAND --help" lists a command's options.
@@ -33,32 +33,6 @@ constexpr const char* render_examples = R"(Examples:
   spinney render model.glb -o rgb.png --depth depth.npy --ids ids.npy --meta meta.json
   spinney render model.glb -o cv.png --size 640x480 --intrinsics 600,600,319.5,239.5 \
       --pose 1,0,0,0,0,-1,0,0,0,0,-1,4)";
-
-/// Adds options to one command, under one heading of its help.
-class OptionGroup {
- public:
-  OptionGroup(CLI::App& command, std::string heading)
-      : command_(command), heading_(std::move(heading)) {}
-
-  void add(Text name, Text value_name, Text help, const std::function<void(Text)>& take) const {
-    const auto take_or_explain = [name, take](Text value) {
-      try {
-        if (value.empty()) throw UsageError("the value is empty");
-        take(value);
-      } catch (const UsageError& error) {
-        throw UsageError(fmt::format("{}: {}", name.substr(0, name.find(',')), error.what()));
-      }
-    };
-    command_.add_option_function<std::string>(name, take_or_explain, help)
-        ->type_name(value_name)
-        ->group(heading_)
-        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
-  }
-
- private:
-  CLI::App& command_;
-  std::string heading_;
-};
 
 void add_picture_options(CLI::App& command, Request& request) {
   RenderOptions& options = request.options;
@@ -132,29 +106,16 @@ void add_data_options(CLI::App& command, OutputPaths& outputs) {
             [&](Text value) { outputs.meta = value; });
 }
 
-void add_loading_options(CLI::App& command, Request& request) {
-  constexpr int most_threads = 1024;
-  const OptionGroup group(command, "Running");
-  group.add("--threads", "N", "Worker threads (default: one for each CPU)",
-            [&](Text value) { request.threads = parse_count(value, 1, most_threads); });
-  group.add("--cache-dir", "DIR", "Ignored: models are not cached", [](Text) {});
-  command.add_flag("--no-cache")->description("Ignored likewise")->group("Running");
-}
-
 constexpr double longest_time = 1e9;
 
-void add_model_options(CLI::App& command, Request& request) {
-  const OptionGroup group(command, "Model");
+void add_pose_options(CLI::App& command, Request& request) {
+  const OptionGroup group(command, "Pose");
   group.add("--animation", "NAME|INDEX", "Pose it by that clip (default: its rest pose)",
             [&](Text value) { request.motion.clip = value; });
   group.add("--time", "SECONDS", "Where in that clip, or in the first (default 0)",
             [&](Text value) {
               request.motion.time = seconds(parse_number(value, -longest_time, longest_time));
             });
-  group.add("--scene", "NAME|INDEX", "One of the file's scenes",
-            [&](Text value) { request.scene = value; });
-  group.add("--variant", "NAME|INDEX", "One of the file's material variants",
-            [&](Text value) { request.variant = value; });
 }
 
 void add_film_options(CLI::App& command, MotionRequest& motion) {
@@ -178,6 +139,39 @@ void add_film_options(CLI::App& command, MotionRequest& motion) {
             });
 }
 
+constexpr const char* model_help = "glTF, OBJ, FBX, Collada, STL, PLY, .spny and others";
+
+void add_path(CLI::App& command, Text name, Text help, std::filesystem::path& path) {
+  command.add_option_function<std::string>(
+             name, [&](Text value) { path = value; }, help)
+      ->type_name("")
+      ->required();
+}
+
+void add_convert_command(CLI::App& program, Request& request) {
+  CLI::App& command =
+      *program.add_subcommand("convert", "Write a model as one optimised file")->group("Commands");
+  command.preparse_callback([&](std::size_t) { request.command = Command::convert; });
+  add_path(command, "MODEL", model_help, request.model);
+  add_path(command, "OUT", "A .spny file", request.converted);
+  add_import_options(command, request.loading);
+  add_running_options(command, request.loading);
+}
+
+void add_cache_command(CLI::App& program, Request& request) {
+  CLI::App& command =
+      *program.add_subcommand("cache", "Show or clear the cache of models")->group("Commands");
+  command.preparse_callback([&](std::size_t) { request.command = Command::cache; });
+  const auto take_job = [&](Text value) {
+    request.clears_cache = parse_choice(value, {"info", "clear"}) == 1;
+  };
+  command.add_option_function<std::string>("JOB", take_job, "info or clear")
+      ->type_name("")
+      ->required();
+  command.add_flag("--json", request.json, "Print one JSON document");
+  add_cache_options(command, request.loading.cache);
+}
+
 void add_command(CLI::App& program, Command kind, Text name, Text help, Request& request) {
   CLI::App& command = *program.add_subcommand(name, help)->group("Commands");
   command.preparse_callback([&request, kind](std::size_t) {
@@ -186,13 +180,7 @@ void add_command(CLI::App& program, Command kind, Text name, Text help, Request&
     if (kind == Command::demo) request.options.size = {1280, 720};
   });
   command.footer(kind == Command::render ? render_examples : "");
-  if (kind != Command::demo) {
-    command
-        .add_option_function<std::string>(
-            "MODEL", [&](Text value) { request.model = value; }, "A .gltf or .glb file")
-        ->type_name("")
-        ->required();
-  }
+  if (kind != Command::demo) add_path(command, "MODEL", model_help, request.model);
   if (kind == Command::info || kind == Command::bench) {
     command.add_flag("--json", request.json, "Print one JSON document");
   }
@@ -207,9 +195,10 @@ void add_command(CLI::App& program, Command kind, Text name, Text help, Request&
     add_light_options(command, request);
     add_data_options(command, request.outputs);
   }
-  if (kind != Command::demo) add_model_options(command, request);
+  if (kind != Command::demo) add_pose_options(command, request);
   if (kind == Command::render || kind == Command::demo) add_film_options(command, request.motion);
-  add_loading_options(command, request);
+  if (kind != Command::demo) add_import_options(command, request.loading);
+  add_running_options(command, request.loading);
 }
 
 void check_camera(const CameraRequest& camera) {
@@ -231,8 +220,8 @@ void check_camera(const CameraRequest& camera) {
 void check_outputs(const Request& request) {
   const OutputPaths& outputs = request.outputs;
   std::vector<std::filesystem::path> taken;
-  for (const auto& path : {request.model, outputs.picture, outputs.depth, outputs.ids,
-                           outputs.normals, outputs.meta}) {
+  for (const auto& path : {request.model, request.converted, outputs.picture, outputs.depth,
+                           outputs.ids, outputs.normals, outputs.meta}) {
     if (path.empty()) continue;
     std::error_code error;
     std::filesystem::path resolved =
@@ -242,6 +231,10 @@ void check_outputs(const Request& request) {
       throw UsageError(fmt::format("{} is named twice", path.string()));
     }
     taken.push_back(resolved);
+  }
+  if (request.command == Command::convert &&
+      CLI::detail::to_lower(request.converted.extension().string()) != ".spny") {
+    throw UsageError(fmt::format("{} must end in .spny", request.converted.string()));
   }
   const bool must_write = request.command == Command::render || request.command == Command::demo;
   if (must_write && taken.size() == (request.model.empty() ? 0 : 1)) {
@@ -277,6 +270,8 @@ std::optional<Request> parse_command_line(int count, const char* const* argument
   add_command(program, Command::info, "info", "Say what a model holds", request);
   add_command(program, Command::bench, "bench", "Time the drawing of a model", request);
   add_command(program, Command::demo, "demo", "Draw the built-in scene", request);
+  add_convert_command(program, request);
+  add_cache_command(program, request);
   program.footer(program_examples);
 
   try {
@@ -288,7 +283,7 @@ std::optional<Request> parse_command_line(int count, const char* const* argument
     if (!program.get_subcommands().empty()) throw UsageError(error.what());
   }
   if (program.get_subcommands().empty()) {
-    throw UsageError(fmt::format("expected render, info, bench or demo{}",
+    throw UsageError(fmt::format("expected render, info, bench, demo, convert or cache{}",
                                  count > 1 ? fmt::format(", but got \"{}\"", arguments[1]) : ""));
   }
   const bool can_be_film = request.command == Command::render || request.command == Command::demo;

@@ -35,7 +35,8 @@ Film::Film(const Request& request, Engine& engine, Subject& subject)
   if (request.environment == "none") {
     options_.environment = Environment::none();
   } else if (request.environment != "studio") {
-    options_.environment = load_environment(request.environment, {.threads = request.threads});
+    options_.environment =
+        load_environment(request.environment, {.threads = request.loading.threads});
   }
 }
 

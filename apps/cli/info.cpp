@@ -35,12 +35,12 @@ std::string as_json(const Subject& subject, const Model& model, const Box& box) 
       "{{\n  \"triangles\": {},\n  \"bounds\": {{\"min\": {}, \"max\": {}}},\n  \"materials\": "
       "{},\n  \"textures\": {},\n"
       "  \"animations\": [{}],\n  \"cameras\": [{}],\n  \"lights\": {},\n  \"from_cache\": "
-      "false,\n  \"load_ms\": {:.3f},\n"
+      "{},\n  \"load_ms\": {:.3f},\n"
       "  \"scenes\": [{}],\n  \"variants\": [{}],\n  \"warnings\": [{}]\n}}\n",
       triangle_count(subject.scene, subject.assets), to_json(box.min), to_json(box.max),
       model.material_count(), model.texture_count(), joined(clips), joined(cameras),
-      model.light_count(), subject.load_ms, as_json(model.scenes()), as_json(model.variants()),
-      as_json(model.warnings()));
+      model.light_count(), model.is_from_cache(), subject.load_ms, as_json(model.scenes()),
+      as_json(model.variants()), as_json(model.warnings()));
 }
 
 std::string as_table(const Subject& subject, const Model& model, const Box& box) {
@@ -76,7 +76,8 @@ std::string as_table(const Subject& subject, const Model& model, const Box& box)
     add_row(heading, names.size());
     for (std::size_t i = 0; i < names.size(); ++i) add_item(i, names[i], "");
   }
-  add_row("loaded in", fmt::format("{:.1f} ms", subject.load_ms));
+  add_row("loaded in", fmt::format("{:.1f} ms{}", subject.load_ms,
+                                   model.is_from_cache() ? ", from the cache" : ""));
   return table;
 }
 

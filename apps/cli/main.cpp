@@ -8,10 +8,16 @@ namespace spinney::cli {
 namespace {
 
 void run(const Request& request) {
+  if (request.command == Command::cache) {
+    run_cache(request);
+    return;
+  }
   try {
     Subject subject = load_subject(request);
     if (request.command == Command::info && subject.model) {
       run_info(request, subject, *subject.model);
+    } else if (request.command == Command::convert && subject.model) {
+      save_model(request.converted, *subject.model);
     } else if (request.command == Command::bench) {
       run_bench(request, subject);
     } else {
@@ -34,6 +40,7 @@ int main(int count, char** arguments) {
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGPIPE, SIG_IGN);
   try {
+    if (spinney::serve_import(count, arguments)) return 0;
     if (const std::optional<Request> request = parse_command_line(count, arguments)) run(*request);
     return 0;
   } catch (const UsageError& error) {

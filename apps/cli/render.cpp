@@ -7,7 +7,7 @@
 namespace spinney::cli {
 
 void run_render(const Request& request, Subject& subject) {
-  Engine engine({.threads = request.threads});
+  Engine engine({.threads = request.loading.threads});
   Film film(request, engine, subject);
   const OutputPaths& paths = request.outputs;
   std::optional<AnimationEncoder> encoder;

@@ -15,7 +15,7 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-enum class Command : std::uint8_t { render, info, bench, demo };
+enum class Command : std::uint8_t { render, info, bench, demo, convert, cache };
 
 struct Sun {
   DVec3 direction;
@@ -57,10 +57,10 @@ struct OutputPaths {
 struct Request {
   Command command = Command::render;
   std::filesystem::path model;
-  std::optional<NameOrIndex> scene;
-  std::optional<NameOrIndex> variant;
+  LoadOptions loading;
+  std::filesystem::path converted;
+  bool clears_cache = false;
   MotionRequest motion;
-  int threads = 0;
   bool json = false;
   int frames = 10;
 

@@ -29,9 +29,7 @@ Subject load_subject(const Request& request) {
   if (request.command == Command::demo) {
     subject.instance.root = build_demo_scene(subject.scene, subject.assets, request.model_lights);
   } else {
-    subject.model = load_model(
-        request.model,
-        {.threads = request.threads, .scene = request.scene, .variant = request.variant});
+    subject.model = load_model(request.model, request.loading);
     subject.instance = instantiate(subject.scene, subject.assets, *subject.model,
                                    {.lights = request.model_lights, .shadows = true});
   }

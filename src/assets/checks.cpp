@@ -84,6 +84,9 @@ void check_material(const Material& material) {
   check_not_negative("alpha_cutoff", material.alpha_cutoff);
   check_finite("normal_scale", material.normal_scale);
   check_fraction("occlusion_strength", material.occlusion_strength);
+  require(material.shininess >= 0 && material.shininess <= 10'000, "shininess", material.shininess,
+          "from 0 to 10000");
+  check_color("ambient_color", material.ambient_color);
   check_layers(material);
   const auto check_pixels = [](std::string_view name, float value) {
     require(value > 0 && value <= 64, name, value, "above 0 and at most 64");

@@ -154,6 +154,7 @@ struct CookedGeometry : GeometryArrays {
   [[nodiscard]] static const CookedGeometry& of(const Geometry& geometry) {
     return *geometry.cooked_;
   }
+  [[nodiscard]] static Geometry seal(std::shared_ptr<const CookedGeometry> cooked);
 
  private:
   mutable BoundsTree tree_;

@@ -41,7 +41,19 @@ struct CookedTexture {
   std::shared_ptr<const void> owner;
 
   [[nodiscard]] static const CookedTexture& of(const Texture& texture) { return *texture.cooked_; }
+  [[nodiscard]] static Texture seal(std::shared_ptr<const CookedTexture> cooked);
 };
+
+/// A cooked texture as a file has it: views that nobody has checked yet.
+struct StoredTexture {
+  Size size;
+  ColorSpace space = ColorSpace::srgb;
+  std::span<const std::uint32_t> texels;
+  std::span<const std::uint8_t> alphas;
+};
+
+/// Uses the arrays in place, and throws unless they fit the size. `owner` keeps them alive.
+[[nodiscard]] Texture adopt_texture(StoredTexture stored, std::shared_ptr<const void> owner);
 
 struct TextureStorage;
 

@@ -5,6 +5,7 @@
 #include "assets/cooked_geometry.hpp"
 #include "assets/geometry_repair.hpp"
 #include "assets/meshlets.hpp"
+#include "assets/stored_geometry.hpp"
 #include "assets/vertex_arrays.hpp"
 #include "core/ids.hpp"
 
@@ -27,11 +28,11 @@ std::span<const Element> with_readable_end(std::vector<Element>& array) {
   return {array.data(), count};
 }
 
-std::vector<Box> joint_boxes_of(const GeometryData& data) {
+std::vector<Box> joint_boxes_of(const GeometryArrays& data) {
   std::vector<Box> boxes;
-  for (const std::vector<Influences>* set : {&data.influences, &data.more_influences}) {
-    for (std::size_t vertex = 0; vertex < set->size(); ++vertex) {
-      const auto& [joints, weights] = (*set)[vertex];
+  for (const std::span<const Influences> set : data.influences) {
+    for (std::size_t vertex = 0; vertex < set.size(); ++vertex) {
+      const auto& [joints, weights] = set[vertex];
       for (std::size_t i = 0; i < joints.size(); ++i) {
         if (weights[i] == 0) continue;
         if (joints[i] >= boxes.size()) boxes.resize(std::size_t{joints[i]} + 1);
@@ -42,8 +43,9 @@ std::vector<Box> joint_boxes_of(const GeometryData& data) {
   return boxes;
 }
 
-CookedMorphTarget cook(const MorphTarget& target) {
-  CookedMorphTarget cooked{target.name, target.positions, target.normals, target.tangents};
+template <class Arrays>
+CookedMorphTarget cook(std::string_view name, const Arrays& target) {
+  CookedMorphTarget cooked{name, target.positions, target.normals, target.tangents};
   for (const Vec3& move : target.positions) {
     cooked.largest_move = glm::max(cooked.largest_move, glm::abs(move));
   }
@@ -78,11 +80,11 @@ Geometry::Geometry(GeometryData data) {
   cooked->indices = kept.indices;
   cooked->groups = kept.groups;
   for (const MorphTarget& target : kept.morph_targets) {
-    storage->morph_targets.push_back(cook(target));
+    storage->morph_targets.push_back(cook(target.name, target));
   }
   cooked->morph_targets = storage->morph_targets;
-  storage->joint_boxes = joint_boxes_of(kept);
   cooked->influences = {kept.influences, kept.more_influences};
+  storage->joint_boxes = joint_boxes_of(*cooked);
   cooked->joint_boxes = storage->joint_boxes;
   cooked->topology = kept.topology;
   cooked->is_indexed = was_indexed;
@@ -97,6 +99,32 @@ Geometry::Geometry(GeometryData data) {
   cooked->version = unique_number();
   cooked->owner = storage;
   cooked_ = cooked;
+}
+
+Geometry CookedGeometry::seal(std::shared_ptr<const CookedGeometry> cooked) {
+  return {std::in_place, std::move(cooked)};
+}
+
+Geometry adopt_geometry(StoredGeometry stored, std::shared_ptr<const void> owner) {
+  check_stored(stored);
+  struct Derived {
+    std::shared_ptr<const void> owner;
+    std::vector<StoredGeometry::Target> names;
+    std::vector<Box> joint_boxes;
+    std::vector<CookedMorphTarget> morph_targets{};
+  };
+  const auto derived = std::make_shared<Derived>(
+      Derived{std::move(owner), std::move(stored.targets), joint_boxes_of(stored.arrays)});
+  for (const StoredGeometry::Target& target : derived->names) {
+    derived->morph_targets.push_back(cook(target.name, target.arrays));
+  }
+  const auto cooked = std::make_shared<CookedGeometry>();
+  static_cast<GeometryArrays&>(*cooked) = stored.arrays;
+  cooked->morph_targets = derived->morph_targets;
+  cooked->joint_boxes = derived->joint_boxes;
+  cooked->version = unique_number();
+  cooked->owner = derived;
+  return CookedGeometry::seal(cooked);
 }
 
 std::span<const Vec3> Geometry::positions() const { return cooked_->positions; }

@@ -150,6 +150,7 @@ void check_and_repair(GeometryData& data) {
   }
   check_primitives(data);
   replace_non_finite(data.positions, 0);  // Only unused ones are left.
+  replace_non_finite(data.normals, 0);
   replace_non_finite(data.tangents, 0);
   replace_non_finite(data.uvs, 0);
   replace_non_finite(data.second_uvs, 0);

@@ -70,6 +70,7 @@ inline constexpr std::array<MapField, map_slot_count> map_fields = {{
 
 /// Whether it needs more than the core of glTF's model.
 [[nodiscard]] inline bool is_layered(const Material& material) {
+  if (material.shading == Shading::blinn_phong) return true;
   return is_physical(material) &&
          (material.shading == Shading::specular_glossiness || material.ior != 1.5f ||
           material.specular != 1 || material.specular_color != Color{1, 1, 1} ||

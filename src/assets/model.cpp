@@ -25,6 +25,7 @@ std::span<const Clip> Model::clips() const { return data_->clips; }
 std::span<const std::string> Model::scenes() const { return data_->scenes; }
 std::span<const std::string> Model::variants() const { return data_->variants; }
 std::span<const std::filesystem::path> Model::side_files() const { return data_->side_files; }
-std::span<const std::string> Model::warnings() const { return data_->warnings; }
+std::span<const std::string> Model::warnings() const { return data_->warning_lines; }
+bool Model::is_from_cache() const { return data_->is_from_cache; }
 
 }  // namespace spinney

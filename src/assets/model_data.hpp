@@ -51,7 +51,6 @@ struct ModelData {
     std::vector<float> morph_weights{};  ///< As many as each geometry of its mesh has targets.
   };
 
-  std::string name;
   std::vector<Geometry> geometries;
   std::vector<Texture> textures;
   std::vector<Surface> surfaces;
@@ -65,7 +64,15 @@ struct ModelData {
   std::vector<std::string> scenes;
   std::vector<std::string> variants;
   bool is_left_handed = false;
+  /// Its file did not say which way is up, or how long a unit is. The first node is then above all
+  /// others, and is there to carry them.
+  bool lacks_units = false;
   std::vector<std::string> warnings;
+
+  // These tell of one load, and are not stored with the model.
+  std::string name;
+  std::vector<std::string> warning_lines;  ///< Each once, and naming the file.
+  bool is_from_cache = false;
   std::vector<std::filesystem::path> side_files;
 
   [[nodiscard]] static Model seal(ModelData data);

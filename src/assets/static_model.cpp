@@ -84,6 +84,7 @@ class Baker {
 
   ModelData bake() {
     ModelData baked = model_;
+    baked.lacks_units = false;
     baked.geometries.clear();
     baked.meshes.assign(1, {});
     baked.nodes = {{.name = model_.name, .transform = {origin_}, .mesh = 0}};

@@ -151,10 +151,25 @@ void TextureCanvas::paint(const Image& image) {
   cooked_->version = unique_number();
 }
 
-Texture TextureCanvas::texture() const {
+Texture TextureCanvas::texture() const { return CookedTexture::seal(cooked_); }
+
+Texture CookedTexture::seal(std::shared_ptr<const CookedTexture> cooked) {
   Texture texture;
-  texture.cooked_ = cooked_;
+  texture.cooked_ = std::move(cooked);
   return texture;
+}
+
+Texture adopt_texture(StoredTexture stored, std::shared_ptr<const void> owner) {
+  std::vector<MipLevel> levels =
+      plan_levels(limits::checked_picture_size(stored.size.width, stored.size.height));
+  const std::size_t count = static_cast<std::size_t>(levels.back().first_texel) + 16;
+  if (stored.texels.size() != count || (!stored.alphas.empty() && stored.alphas.size() != count)) {
+    fail("its levels need {} texels, but it has {}, and {} alphas", count, stored.texels.size(),
+         stored.alphas.size());
+  }
+  return CookedTexture::seal(std::make_shared<CookedTexture>(
+      CookedTexture{stored.space, std::move(levels), stored.texels, stored.alphas, unique_number(),
+                    std::move(owner)}));
 }
 
 Texture::Texture(const Image& image, ColorSpace space) {

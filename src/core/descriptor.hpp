@@ -7,6 +7,8 @@
 #include <system_error>
 #include <utility>
 
+#include "core/bytes.hpp"
+
 namespace spinney {
 
 /// Owns an open file, or a negative number if opening failed.
@@ -19,6 +21,16 @@ class Descriptor {
 
   [[nodiscard]] int number() const { return number_; }
   [[nodiscard]] bool is_open() const { return number_ >= 0; }
+
+  /// False if that fails, with the reason in `errno`.
+  [[nodiscard]] bool write_all(Bytes bytes) const {
+    while (!bytes.empty()) {
+      const ssize_t count = ::write(number_, bytes.data(), bytes.size());
+      if (count < 0 && errno != EINTR) return false;
+      if (count > 0) bytes = bytes.subspan(static_cast<std::size_t>(count));
+    }
+    return true;
+  }
 
   /// False if the system reports, this late, that a write failed.
   bool close() { return !is_open() || ::close(std::exchange(number_, -1)) == 0; }

@@ -30,7 +30,10 @@ SharedBytes read_to_end(const Descriptor& file) {
 }  // namespace
 
 SharedBytes map_file(const std::filesystem::path& path) {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  return map_file(Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC)));
+}
+
+SharedBytes map_file(const Descriptor& file) {
   struct stat status{};
   if (!file.is_open() || ::fstat(file.number(), &status) != 0) {
     fail("cannot be opened: {}", system_reason());

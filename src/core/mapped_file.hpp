@@ -7,6 +7,8 @@
 
 namespace spinney {
 
+class Descriptor;
+
 /// Bytes, and whatever keeps them alive.
 struct SharedBytes {
   Bytes bytes;
@@ -16,5 +18,6 @@ struct SharedBytes {
 /// Maps a regular file, or reads a pipe to its end. An error gives the cause without the path,
 /// which the caller knows better how to show.
 [[nodiscard]] SharedBytes map_file(const std::filesystem::path& path);
+[[nodiscard]] SharedBytes map_file(const Descriptor& file);
 
 }  // namespace spinney

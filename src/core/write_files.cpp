@@ -8,6 +8,7 @@
 #include "core/descriptor.hpp"
 #include "core/fail.hpp"
 #include "core/ids.hpp"
+#include "core/write_pieces.hpp"
 #include "spinney/core/files.hpp"
 
 namespace spinney {
@@ -30,7 +31,7 @@ fs::path follow_links(fs::path path) {
 /// A file whose content is on disk under a temporary name until `commit`.
 class PendingFile {
  public:
-  explicit PendingFile(const FileToWrite& file) : file_(file) {}
+  PendingFile(const fs::path& path, std::span<const Bytes> pieces) : path_(path), pieces_(pieces) {}
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
   ~PendingFile() {
@@ -39,13 +40,13 @@ class PendingFile {
 
   void prepare() {
     struct stat existing{};
-    const bool exists = ::stat(file_.path.c_str(), &existing) == 0;
+    const bool exists = ::stat(path_.c_str(), &existing) == 0;
     if (!exists && errno != ENOENT) fail_with_reason();
-    if (exists && S_ISDIR(existing.st_mode)) fail("{}: this is a folder", file_.path.string());
+    if (exists && S_ISDIR(existing.st_mode)) fail("{}: this is a folder", path_.string());
     if (exists && !S_ISREG(existing.st_mode)) return;
-    if (exists && ::access(file_.path.c_str(), W_OK) != 0) fail_with_reason();
+    if (exists && ::access(path_.c_str(), W_OK) != 0) fail_with_reason();
 
-    target_ = follow_links(file_.path);
+    target_ = follow_links(path_);
     for (;;) {
       const fs::path name =
           target_.parent_path() / fmt::format(".spinney-{}-{}.tmp", ::getpid(), unique_number());
@@ -62,7 +63,7 @@ class PendingFile {
   /// Devices and pipes have no old content to keep, and cannot be renamed over.
   void write_if_stream() {
     if (!target_.empty()) return;
-    Descriptor output(::open(file_.path.c_str(), O_WRONLY | O_CLOEXEC));
+    Descriptor output(::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
     if (!output.is_open()) fail_with_reason();
     write_and_close(output);
   }
@@ -76,19 +77,18 @@ class PendingFile {
  private:
   [[noreturn]] void fail_with_reason() const {
     const std::string reason = system_reason();
-    fail("{}: cannot be written: {}", file_.path.string(), reason);
+    fail("{}: cannot be written: {}", path_.string(), reason);
   }
 
   void write_and_close(Descriptor& output) const {
-    for (Bytes rest = file_.content; !rest.empty();) {
-      const ssize_t count = ::write(output.number(), rest.data(), rest.size());
-      if (count < 0 && errno != EINTR) fail_with_reason();
-      if (count > 0) rest = rest.subspan(static_cast<std::size_t>(count));
+    for (const Bytes piece : pieces_) {
+      if (!output.write_all(piece)) fail_with_reason();
     }
     if (!output.close()) fail_with_reason();
   }
 
-  const FileToWrite& file_;
+  const fs::path& path_;
+  std::span<const Bytes> pieces_;
   fs::path target_;
   fs::path temporary_;
 };
@@ -97,10 +97,19 @@ class PendingFile {
 
 void write_files(std::span<const FileToWrite> files, const std::function<void()>& before_renaming) {
   std::deque<PendingFile> pending;
-  for (const FileToWrite& file : files) pending.emplace_back(file).prepare();
+  for (const FileToWrite& file : files) {
+    pending.emplace_back(file.path, std::span(&file.content, 1)).prepare();
+  }
   for (PendingFile& file : pending) file.write_if_stream();
   if (before_renaming) before_renaming();
   for (PendingFile& file : pending) file.commit();
+}
+
+void write_pieces(const fs::path& path, std::span<const Bytes> pieces) {
+  PendingFile file(path, pieces);
+  file.prepare();
+  file.write_if_stream();
+  file.commit();
 }
 
 }  // namespace spinney

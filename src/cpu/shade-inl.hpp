@@ -114,6 +114,8 @@ HWY_INLINE Float3 tilted_normal(const Packet& packet, const Float3& value, float
 /// Applies and lights a layered material, in place of the steps before and after
 /// (layered_light.cpp).
 void shade_layers(const Tile& tile, const Program& program, Run run);
+/// Likewise (blinn_phong.cpp).
+void shade_blinn_phong(const Tile& tile, const Program& program, Run run);
 
 // Light (lighting.cpp and environment_light.cpp). These add to `radiance`.
 

@@ -71,7 +71,9 @@ void shade_run(Tile& tile, const Program* program, const Fragments& fragments, R
   interpolate(tile, *program->geometry, program->attributes, fragments, run);
   if (!program->is_layered) apply_material(*program, run);
   if (!tile.setup->wants_color()) return;
-  if (program->is_layered) {
+  if (program->is_layered && program->material->shading == Shading::blinn_phong) {
+    shade_blinn_phong(tile, *program, run);
+  } else if (program->is_layered) {
     shade_layers(tile, *program, run);
   } else if (program->is_shadow_catcher) {
     catch_shadows(tile, *program, run);

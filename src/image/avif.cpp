@@ -2,39 +2,20 @@
 // so it is opened when the first AVIF picture comes.
 
 #include <avif/avif.h>
-#include <dlfcn.h>
 
 #include <memory>
 #include <new>
 
 #include "core/fail.hpp"
 #include "core/limits.hpp"
+#include "core/shared_library.hpp"
 #include "image/codecs.hpp"
 
 namespace spinney {
 namespace {
 
-/// It is never closed, since codecs leave thread-local state behind.
-void* open_library() {
-  void* handle = dlopen(SPINNEY_AVIF_SONAME, RTLD_LAZY | RTLD_LOCAL);
-  if (handle == nullptr) {
-    fail("AVIF pictures need {}, which cannot be opened: {}", SPINNEY_AVIF_SONAME, dlerror());
-  }
-  return handle;
-}
-
-/// A function of the library, called with the type that its header declares.
-template <class Function>
-struct Symbol {
-  Symbol(void* handle, const char* name) : call(reinterpret_cast<Function*>(dlsym(handle, name))) {
-    if (call == nullptr) fail("{} lacks {}", SPINNEY_AVIF_SONAME, name);
-  }
-
-  Function* call;
-};
-
 struct Library {
-  void* handle = open_library();
+  SharedLibrary handle{SPINNEY_AVIF_SONAME, "AVIF pictures"};
   Symbol<decltype(avifCodecName)> codec_name{handle, "avifCodecName"};
   Symbol<decltype(avifDecoderCreate)> create_decoder{handle, "avifDecoderCreate"};
   Symbol<decltype(avifDecoderDestroy)> destroy_decoder{handle, "avifDecoderDestroy"};

@@ -96,7 +96,6 @@ ModelData read_model(Bytes bytes, const UriReader& uris, const LoadOptions& opti
     read_textures(file, read_materials(file, model), model);
     read_meshes(file, variant, model);
   });
-  model.side_files = uris.files_read();
   return model;
 }
 

@@ -1,6 +1,5 @@
 #include "loaders/gltf_container.hpp"
 
-#include <array>
 #include <cstdint>
 
 #include "core/fail.hpp"
@@ -17,44 +16,10 @@ constexpr std::size_t chunk_header_size = 8;
 /// Chunks are padded to four bytes, and writers forget the padding or forget to count it.
 constexpr std::size_t most_padding = 3;
 
-struct Lookalike {
-  std::string_view start;  ///< In lower case.
-  std::string_view description;
-};
-
-constexpr std::array<Lookalike, 14> lookalikes = {{
-    {"<!doctype html", "a web page (HTML), as a failed download leaves"},
-    {"<html", "a web page (HTML), as a failed download leaves"},
-    {"<", "XML or HTML"},
-    {"version https://git-lfs", "a Git LFS pointer (\"git lfs pull\" fetches the real file)"},
-    {"pk\x03\x04", "a ZIP archive (unpack it first)"},
-    {"\x1f\x8b", "compressed with gzip (unpack it first)"},
-    {"\x89png", "a PNG picture"},
-    {"\xff\xd8\xff", "a JPEG picture"},
-    {"kaydara fbx", "an FBX file"},
-    {"; fbx", "an FBX file"},
-    {"solid", "an STL file"},
-    {"ply", "a PLY file"},
-    {"blender", "a Blender file"},
-    {"%pdf", "a PDF document"},
-}};
-
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view padding = " \t\r\n\0\x1a"sv;
   text = text.substr(0, text.find_last_not_of(padding) + 1);
   return text.substr(std::min(text.find_first_not_of(padding), text.size()));
-}
-
-[[noreturn]] void refuse(std::string_view raw, std::string_view text) {
-  constexpr std::size_t telling_length = 32;
-  for (const Lookalike& lookalike : lookalikes) {
-    for (const std::string_view form : {raw, text}) {
-      if (to_lower(form.substr(0, telling_length)).starts_with(lookalike.start)) {
-        fail("this is not a glTF model: it is {}", lookalike.description);
-      }
-    }
-  }
-  fail("this is not a glTF model: it starts neither as GLB nor as JSON");
 }
 
 std::size_t word_at(Bytes bytes, std::size_t offset) {
@@ -115,7 +80,9 @@ Container open_container(Bytes file, std::string& storage) {
   // Only a file that starts like JSON is worth converting whole.
   constexpr std::size_t start_length = 4096;
   const std::string_view start = trimmed(to_utf8(raw.substr(0, start_length), storage));
-  if (!start.empty() && !start.starts_with('{') && !start.starts_with('/')) refuse(raw, start);
+  if (!start.empty() && !start.starts_with('{') && !start.starts_with('/')) {
+    fail("this is not a glTF model: it starts neither as GLB nor as JSON");
+  }
   const std::string_view json = trimmed(to_utf8(raw, storage));
   if (json.empty()) fail("the file is empty but for blanks or zeros");
   return {json, std::nullopt};

@@ -1,14 +1,117 @@
 #include "spinney/loaders/load_model.hpp"
 
+#include <array>
 #include <set>
 
+#include "core/digest.hpp"
 #include "core/fail.hpp"
-#include "core/mapped_file.hpp"
 #include "core/parallel.hpp"
+#include "loaders/assimp.hpp"
+#include "loaders/cache_entry.hpp"
+#include "loaders/child_import.hpp"
 #include "loaders/gltf.hpp"
+#include "loaders/model_format.hpp"
+#include "loaders/spny.hpp"
 
 namespace spinney {
 namespace {
+
+/// One file on its way to a model: from the cache if that holds it, and else through an importer.
+class Import {
+ public:
+  Import(const ModelBytes& file, const LoadOptions& options, const CacheEntry& entry)
+      : file_(file), options_(options), entry_(entry) {}
+
+  /// `owner` keeps the file's bytes alive, or is empty.
+  [[nodiscard]] ModelData run(const std::shared_ptr<const void>& owner) {
+    const ModelFormat format = identify_model(file_.bytes, file_.name);
+    if (format != ModelFormat::gltf) {
+      if (options_.scene) static_cast<void>(options_.scene->find_in({}, "scene"));
+      if (options_.variant) static_cast<void>(options_.variant->find_in({}, "variant"));
+    }
+    if (format == ModelFormat::spny) return spny::read_model(spny::Container({file_.bytes, owner}));
+
+    digest_ = digest_of(file_.bytes);
+    if (std::optional<ModelData> cached = from_cache()) return std::move(*cached);
+    if (format != ModelFormat::gltf && options_.import_process) {
+      return from_child(*options_.import_process);
+    }
+    return from_importer(format);
+  }
+
+ private:
+  [[nodiscard]] UriReader make_reader() const { return {file_.folder, options_.asset_root}; }
+
+  /// Asks again for every side file that the import asked for, found or not.
+  [[nodiscard]] bool is_current(const spny::Container& container, const UriReader& uris) const {
+    const spny::Origin origin = spny::read_origin(container);
+    if (origin.source_digest != digest_) return false;
+    parallel_for(origin.uris.size(), [&](std::size_t i) { uris.try_to_read(origin.uris[i].uri); });
+    return uris.outcomes() == origin.uris;
+  }
+
+  [[nodiscard]] std::optional<ModelData> from_cache() const {
+    const std::optional<SharedBytes> stored = entry_.read();
+    if (!stored) return std::nullopt;
+    try {
+      const spny::Container container(*stored);
+      const UriReader uris = make_reader();
+      if (!is_current(container, uris)) return std::nullopt;
+      ModelData model = spny::read_model(container);
+      model.side_files = uris.files_read();
+      model.is_from_cache = true;
+      return model;
+    } catch (const Error&) {
+      return std::nullopt;  // It is damaged, and will be replaced.
+    }
+  }
+
+  [[nodiscard]] ModelData from_child(const ImportProcess& process) const {
+    const spny::Container container(import_in_child(file_, options_, process));
+    ModelData model = spny::read_model(container);
+    const UriReader uris = make_reader();
+    if (is_current(container, uris)) entry_.write({&container.file().bytes, 1});
+    model.side_files = uris.files_read();
+    return model;
+  }
+
+  [[nodiscard]] ModelData from_importer(ModelFormat format) const {
+    const UriReader uris = make_reader();
+    ModelData model = format == ModelFormat::gltf
+                          ? gltf::read_model(file_.bytes, uris, options_)
+                          : assimp::read_model(file_.bytes, file_.name, uris);
+    model.side_files = uris.files_read();
+    if (entry_.is_writable()) {
+      spny::write_model(model, {digest_, uris.outcomes()},
+                        [&](std::span<const Bytes> pieces) { entry_.write(pieces); });
+    }
+    return model;
+  }
+
+  const ModelBytes& file_;
+  const LoadOptions& options_;
+  const CacheEntry& entry_;
+  std::uint64_t digest_ = 0;
+};
+
+/// A model that lacks units has them on its first node, which is above all others.
+void apply_units(const LoadOptions& options, ModelData& model) {
+  if (!options.up && !options.unit) return;
+  if (!model.lacks_units || model.nodes.empty()) {
+    model.warnings.emplace_back(
+        "it says what its axes and units are, so --up and --scale are ignored");
+    return;
+  }
+  const auto scale = static_cast<float>(options.unit.value_or(1_m).in_metres());
+  if (!std::isnormal(scale) || scale < 0) fail("the unit is {} m, but must be above 0", scale);
+  const std::array<Quat, 6> turns = {
+      rotation_about({0, 0, 1}, 90_deg),  Quat(1, 0, 0, 0), rotation_about({1, 0, 0}, -90_deg),
+      rotation_about({0, 0, 1}, -90_deg), Quat(0, 1, 0, 0), rotation_about({1, 0, 0}, 90_deg)};
+  model.nodes[0].transform = {
+      .rotation = turns.at(static_cast<std::size_t>(options.up.value_or(Axis::y))),
+      .scale = Vec3(scale)};
+  model.lacks_units = false;
+}
 
 /// Each warning once, as a line that names the file.
 std::vector<std::string> tidied(const std::vector<std::string>& warnings, std::string_view file) {
@@ -27,26 +130,35 @@ std::vector<std::string> tidied(const std::vector<std::string>& warnings, std::s
   return lines;
 }
 
-}  // namespace
-
-Model load_model(const ModelBytes& file, const LoadOptions& options) {
+Model load(const ModelBytes& file, const std::shared_ptr<const void>& owner,
+           const CacheEntry& entry, const LoadOptions& options) {
   ModelData data;
   Workers workers(options.threads);
   workers.run([&] {
-    data = with_place(
-        file.name, [&] { return gltf::read_model(file.bytes, UriReader(file.folder), options); });
+    with_place(file.name, [&] {
+      data = Import(file, options, entry).run(owner);
+      apply_units(options, data);
+    });
   });
   if (data.geometries.empty()) data.warnings.emplace_back("there is nothing to draw");
   data.name = std::filesystem::path(file.name).stem().string();
-  data.warnings = tidied(data.warnings, file.name);
+  data.warning_lines = tidied(data.warnings, file.name);
+  const bool is_mirrored = data.is_left_handed != options.left_handed;
   Model model = ModelData::seal(std::move(data));
-  if (options.left_handed) workers.run([&] { model = with_other_handedness(model); });
+  if (is_mirrored) workers.run([&] { model = with_other_handedness(model); });
   return model;
+}
+
+}  // namespace
+
+Model load_model(const ModelBytes& file, const LoadOptions& options) {
+  return load(file, nullptr, {}, options);
 }
 
 Model load_model(const std::filesystem::path& path, const LoadOptions& options) {
   const SharedBytes content = with_place(path.string(), [&] { return map_file(path); });
-  return load_model(ModelBytes{content.bytes, path.string(), path.parent_path()}, options);
+  return load({content.bytes, path.string(), path.parent_path()}, content.owner, {path, options},
+              options);
 }
 
 }  // namespace spinney

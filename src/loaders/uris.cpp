@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "core/digest.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 
@@ -147,6 +148,22 @@ std::optional<fs::path> find_file(const fs::path& folder, const fs::path& relati
 
 bool is_data_uri(std::string_view uri) { return to_lower(uri.substr(0, 5)) == "data:"; }
 
+UriReader::UriReader(std::optional<fs::path> folder, const std::optional<fs::path>& root)
+    : folder_(std::move(folder)) {
+  if (!root) return;
+  std::error_code error;
+  root_ = fs::canonical(*root / ".", error);
+  if (error) fail("--asset-root {}: {}", root->string(), error.message());
+}
+
+std::vector<UriOutcome> UriReader::outcomes() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<UriOutcome> list;
+  list.reserve(outcomes_.size());
+  for (const auto& [uri, digest] : outcomes_) list.push_back({uri, digest});
+  return list;
+}
+
 std::vector<fs::path> UriReader::files_read() const {
   const std::scoped_lock lock(mutex_);
   return {files_read_.begin(), files_read_.end()};
@@ -154,21 +171,52 @@ std::vector<fs::path> UriReader::files_read() const {
 
 SharedBytes UriReader::read(std::string_view uri, std::string& remark) const {
   if (is_data_uri(uri)) return read_data_uri(uri);
+  const auto note = [&](std::uint64_t digest) {
+    const std::scoped_lock lock(mutex_);
+    outcomes_.emplace(uri, digest);
+  };
+  try {
+    remark.clear();
+    SharedBytes content = read_file(uri, remark);
+    note(digest_of(content.bytes) + 3 * digest_of(as_bytes(remark)));
+    return content;
+  } catch (const Error& error) {
+    note(digest_of(as_bytes(error.what())));
+    throw;
+  }
+}
+
+void UriReader::try_to_read(std::string_view uri) const {
+  try {
+    std::string remark;
+    static_cast<void>(read(uri, remark));
+  } catch (const Error&) {
+    return;  // That is an outcome too.
+  }
+}
+
+SharedBytes UriReader::open(const fs::path& path, std::string_view uri) const {
+  std::error_code error;
+  const fs::path real = root_ ? fs::canonical(path, error) : path;
+  if (root_ && (error || std::ranges::mismatch(*root_, real).in1 != root_->end())) {
+    fail("\"{}\" is outside the folder that --asset-root allows", uri);
+  }
+  const std::scoped_lock lock(mutex_);
+  files_read_.insert(path);
+  return with_place(fmt::format("\"{}\"", uri), [&] { return map_file(real); });
+}
+
+SharedBytes UriReader::read_file(std::string_view uri, std::string& remark) const {
   constexpr std::size_t longest_path = 4096;
   if (uri.size() > longest_path) {
     fail("its URI is {} bytes long, and is not a data: URI", uri.size());
   }
   if (!folder_) fail("\"{}\" cannot be read: the model came from memory, without a folder", uri);
-  const auto open = [&](const fs::path& path) {
-    const std::scoped_lock lock(mutex_);
-    files_read_.insert(path);
-    return with_place(fmt::format("\"{}\"", uri), [&] { return map_file(path); });
-  };
 
   const std::vector<std::string> spellings = spellings_of(uri);
   for (const std::string& path : spellings) {
     if (is_absolute(path)) continue;
-    if (const auto found = find_file(*folder_, path)) return open(*found);
+    if (const auto found = find_file(*folder_, path)) return open(*found, uri);
   }
   for (const std::string& path : spellings) {
     for (std::size_t slash = path.find('/'); slash != std::string::npos;
@@ -177,7 +225,7 @@ SharedBytes UriReader::read(std::string_view uri, std::string& remark) const {
       if (is_absolute(end) || end.find("../") != std::string::npos) continue;
       if (const auto found = find_file(*folder_, end)) {
         remark = fmt::format(R"(using "{}" beside the model for "{}")", end, uri);
-        return open(*found);
+        return open(*found, uri);
       }
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -12,11 +13,20 @@
 
 namespace spinney {
 
+/// What came of asking for a side file.
+struct UriOutcome {
+  std::string uri;
+  std::uint64_t digest = 0;  ///< Of the content and the remark, or of the error.
+
+  bool operator==(const UriOutcome&) const = default;
+};
+
 /// Reads what the URIs in a model name: `data:` URIs, and regular files by relative path.
 class UriReader {
  public:
-  /// Without a folder, only `data:` URIs can be read.
-  explicit UriReader(std::optional<std::filesystem::path> folder) : folder_(std::move(folder)) {}
+  /// Without a folder, only `data:` URIs can be read. With a root, only what really lies under it.
+  UriReader(std::optional<std::filesystem::path> folder,
+            const std::optional<std::filesystem::path>& root);
 
   /// Forgives backslashes, letter case, Unicode form, and escapes that are missing or unusual. An
   /// absolute path or a URL is never followed. For those, and for a file that is not where the path
@@ -24,13 +34,22 @@ class UriReader {
   /// Throws an error that names the file. Any number of threads may call it.
   [[nodiscard]] SharedBytes read(std::string_view uri, std::string& remark) const;
 
-  /// Sorted.
+  /// For the outcome alone.
+  void try_to_read(std::string_view uri) const;
+
+  /// Both are sorted, and leave `data:` URIs out.
   [[nodiscard]] std::vector<std::filesystem::path> files_read() const;
+  [[nodiscard]] std::vector<UriOutcome> outcomes() const;
 
  private:
+  [[nodiscard]] SharedBytes read_file(std::string_view uri, std::string& remark) const;
+  [[nodiscard]] SharedBytes open(const std::filesystem::path& path, std::string_view uri) const;
+
   std::optional<std::filesystem::path> folder_;
+  std::optional<std::filesystem::path> root_;
   mutable std::mutex mutex_;
   mutable std::set<std::filesystem::path> files_read_;
+  mutable std::map<std::string, std::uint64_t> outcomes_;
 };
 
 [[nodiscard]] bool is_data_uri(std::string_view uri);

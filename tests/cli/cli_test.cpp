@@ -181,6 +181,25 @@ TEST_F(Program, TakesATurntablesCameraRoundTheModel) {
   EXPECT_TRUE(refuses("render model.glb -o a.png --fps 9", 1, "there is no clip 0"));
 }
 
+TEST_F(Program, CachesAnImportAndConvertsItToAFileThatStandsAlone) {
+  folder.write("part.obj", "v 0 0 0\nv 100 0 0\nv 0 0 200\nf 1 2 3\n");
+  const auto info = [&](std::string_view options) {
+    return run(fmt::format("info part.obj --json --cache-dir kept {}", options)).output;
+  };
+  EXPECT_TRUE(contains(info(""), R"("from_cache": false)"));
+  EXPECT_TRUE(contains(info(""), R"("from_cache": true)"));
+  EXPECT_TRUE(contains(info("--no-cache"), R"("from_cache": false)"));
+  EXPECT_TRUE(contains(run("cache info --json --cache-dir kept").output, R"("entries": 1,)"));
+  EXPECT_TRUE(contains(run("cache clear --json --cache-dir kept").output, R"("entries": 0,)"));
+
+  ASSERT_EQ(run("convert part.obj part.spny --up z --scale 0.01 --no-cache").status, 0);
+  std::filesystem::remove(folder / "part.obj");
+  const JsonDocument converted(run("info part.spny --json").output);
+  EXPECT_TRUE(is_near(converted.root()["bounds"]["max"].vector_or(DVec3(0)), {1, 2, 0}));
+  EXPECT_TRUE(refuses("convert model.glb a.png", 2, "must end in .spny"));
+  EXPECT_TRUE(refuses("convert part.spny part.spny", 2, "named twice"));
+}
+
 TEST_F(Program, LeavesItsFilesAsTheyWereIfItCannotPrint) {
   folder.write("a.png", "old");
   EXPECT_EQ(run("bench model.glb -o a.png --size 8x8 --frames 1 >/dev/full").status, 1);

@@ -137,9 +137,9 @@ TEST(BrokenGltf, IsRefusedWithItsPlaceAndCause) {
   wild.buffer[wild.buffer.size() - 2] = 4;
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"", "the file is empty"},
-      {"\n<!DOCTYPE html><html>", "this is not a glTF model: it is a web page"},
+      {"\n<!DOCTYPE html><html>", "this is not a model: it is a web page"},
       {"version https://git-lfs.github.com/spec/v1",
-       "this is not a glTF model: it is a Git LFS pointer"},
+       "this is not a model: it is a Git LFS pointer"},
       {R"({"name": "package"})", "this is JSON, but not a glTF model"},
       {R"({"asset": oops})", "line 1, column 11: this is not valid JSON: \"oops\""},
       {"{\"a\": 1\n \"b\": 2}", "line 2, column 2: this is not valid JSON"},

@@ -67,7 +67,8 @@ class Random {
     return {between(-reach, reach), between(-reach, reach), between(-reach, reach)};
   }
   Quat rotation() {
-    return rotation_about(in_cube(1) + Vec3(0, 1e-3f, 0), degrees(between(0, 360)));
+    const Angle angle = degrees(between(0, 360));  // Compilers differ in the order of arguments.
+    return rotation_about(in_cube(1) + Vec3(0, 1e-3f, 0), angle);
   }
   Color color() { return {between(0, 1), between(0, 1), between(0, 1)}; }
   Image image(Size size);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "spinney/core/math.hpp"
@@ -112,6 +113,9 @@ class Geometry {
 
  private:
   friend struct CookedGeometry;
+  Geometry(std::in_place_t, std::shared_ptr<const CookedGeometry> cooked)
+      : cooked_(std::move(cooked)) {}
+
   std::shared_ptr<const CookedGeometry> cooked_;
 };
 

@@ -51,6 +51,9 @@ enum class Shading : std::uint8_t {
   /// alpha is `opacity` times the share of its light that shadows and its occlusion map take away.
   /// It casts none, and is left out of bounds, rays, depth, ids and normals.
   shadow_catcher,
+  /// As OBJ, FBX and Collada have it. The base colour is the diffuse one, and `specular_color`,
+  /// with its map, is the peak of a highlight that `shininess` narrows. It has no other layer.
+  blinn_phong,
 };
 
 enum class AlphaMode : std::uint8_t {
@@ -83,6 +86,9 @@ struct Material {
   TextureMap occlusion_map{};  ///< In red. It dims environment, ambient and hemisphere light.
   float occlusion_strength = 1;
   TextureMap emissive_map{};
+
+  float shininess = 30;          ///< Blinn-Phong's exponent, from 0 to 10,000.
+  Color ambient_color{1, 1, 1};  ///< Tints what Blinn-Phong gets of ambient and hemisphere lights.
 
   // The layers of glTF's KHR_materials extensions. Only a material that uses one pays for them.
 

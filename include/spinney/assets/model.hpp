@@ -36,6 +36,9 @@ class Model {
   /// The other files that were read for it.
   [[nodiscard]] std::span<const std::filesystem::path> side_files() const;
 
+  /// Whether it was read from the cache, rather than imported.
+  [[nodiscard]] bool is_from_cache() const;
+
   /// What was repaired or left out, a line each.
   [[nodiscard]] std::span<const std::string> warnings() const;
 

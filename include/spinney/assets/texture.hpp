@@ -31,7 +31,6 @@ class Texture {
 
  private:
   friend struct CookedTexture;
-  friend class TextureCanvas;
   Texture() = default;
   std::shared_ptr<const CookedTexture> cooked_;
 };

@@ -18,6 +18,10 @@ class NameOrIndex {
   NameOrIndex(const std::string& name) : text_(name) {}
   NameOrIndex(const char* name) : text_(name) {}
 
+  [[nodiscard]] const std::string& text() const { return text_; }
+  /// Whether it was given as a number, and so matches no name.
+  [[nodiscard]] bool is_index() const { return is_index_; }
+
   /// Its index among these names. If it has none, throws an error that lists them, and calls them
   /// `noun`.
   [[nodiscard]] std::size_t find_in(std::span<const std::string> names,

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "option_group.hpp"
+#include "values.hpp"
+
+// The options that fill `LoadOptions`. They are inline, since each source file that includes CLI11
+// takes long to compile.
+
+namespace spinney::cli {
+
+inline std::uint64_t parse_mebibytes(Text value) {
+  return static_cast<std::uint64_t>(parse_count(value, 1, 1 << 30)) << 20;
+}
+
+inline void add_cache_options(CLI::App& command, CacheOptions& cache) {
+  const OptionGroup group(command, "Cache");
+  group.add("--cache-dir", "DIR", "Where imported models are kept (default ~/.cache/spinney)",
+            [&](Text value) { cache.folder = value; });
+  group.add("--cache-size", "MIB", "The most that is kept there (default 4096)",
+            [&](Text value) { cache.most_bytes = parse_mebibytes(value); });
+}
+
+inline void add_import_options(CLI::App& command, LoadOptions& loading) {
+  const OptionGroup group(command, "Import");
+  group.add("--scene", "NAME|INDEX", "One of the file's scenes",
+            [&](Text value) { loading.scene = value; });
+  group.add("--variant", "NAME|INDEX", "One of the file's material variants",
+            [&](Text value) { loading.variant = value; });
+  group.add("--up", "x|y|z|-x|-y|-z", "Which way is up, if the file does not say (default y)",
+            [&](Text value) {
+              loading.up =
+                  static_cast<Axis>(parse_choice(value, {"x", "y", "z", "-x", "-y", "-z"}));
+            });
+  group.add("--scale", "METRES", "The length of a unit, if the file does not say (default 1)",
+            [&](Text value) { loading.unit = metres(parse_number(value, 1e-12, 1e12)); });
+  group.add("--asset-root", "DIR", "Read no side file outside this folder",
+            [&](Text value) { loading.asset_root = value; });
+
+  ImportProcess& process = loading.import_process.emplace(ImportProcess{"/proc/self/exe"});
+  group.add("--time-limit", "SECONDS", "For importing a format other than glTF (default 120)",
+            [&](Text value) { process.time_limit = seconds(parse_number(value, 1e-3, 1e9)); });
+  group.add("--memory-limit", "MIB", "Likewise (default 8192)",
+            [&](Text value) { process.most_bytes = parse_mebibytes(value); });
+}
+
+inline void add_running_options(CLI::App& command, LoadOptions& loading) {
+  constexpr int most_threads = 1024;
+  add_cache_options(command, loading.cache);
+  command
+      .add_flag_callback(
+          "--no-cache", [&] { loading.cache.use = CacheUse::none; }, "Neither read nor fill it")
+      ->group("Cache");
+  OptionGroup(command, "Running")
+      .add("--threads", "N", "Worker threads (default: one for each CPU)",
+           [&](Text value) { loading.threads = parse_count(value, 1, most_threads); });
+}
+
+}  // namespace spinney::cli

@@ -1,0 +1,145 @@
+#include "loaders/assimp.hpp"
+
+#include <algorithm>
+
+#include "assets/checks.hpp"
+#include "core/fail.hpp"
+#include "core/parallel.hpp"
+#include "loaders/assimp_parts.hpp"
+#include "loaders/mend.hpp"
+#include "loaders/text_lines.hpp"
+
+namespace spinney::assimp {
+namespace {
+
+using MaterialsByName = std::map<std::string, SourceMaterial>;
+
+/// Its pictures are named from its own folder. Returns why it cannot be read, or nothing.
+std::string add_library(const std::string& name, const UriReader& uris, MaterialsByName& materials,
+                        ModelData& model) {
+  try {
+    std::string remark;
+    const SharedBytes file = uris.read(name, remark);
+    if (!remark.empty()) model.warnings.push_back(remark);
+    const std::string folder = remark.empty() ? name.substr(0, name.find_last_of("/\\") + 1) : "";
+    const auto place = [&](std::string& picture) {
+      if (!picture.empty() && !picture.starts_with('/')) picture.insert(0, folder);
+    };
+    for (SourceMaterial& source : read_mtl(file.bytes)) {
+      std::ranges::for_each(source.pictures, place);
+      place(source.opacity_picture);
+      materials.emplace(source.material.name, source);
+    }
+    return {};
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+/// A line is one name with spaces in it, or several names. Failing both, a renamed pair of files
+/// still shares its stem.
+MaterialsByName read_libraries(std::span<const std::string> lines,
+                               const std::filesystem::path& name, const UriReader& uris,
+                               ModelData& model) {
+  MaterialsByName materials;
+  for (const std::string& line : lines) {
+    const std::string failure = add_library(line, uris, materials, model);
+    bool is_found = failure.empty();
+    for (std::string_view words = is_found ? std::string_view() : line; !words.empty();) {
+      is_found |= add_library(std::string(take_word(words)), uris, materials, model).empty();
+    }
+    if (is_found) continue;
+    const std::string twin = name.stem().string() + ".mtl";
+    model.warnings.push_back(
+        add_library(twin, uris, materials, model).empty()
+            ? fmt::format("{}; using \"{}\"", failure, twin)
+            : fmt::format("{}; the model is drawn without these materials", failure));
+  }
+  return materials;
+}
+
+std::shared_ptr<const aiScene> import_mended(Bytes bytes, const std::filesystem::path& name,
+                                             ModelFormat format, const UriReader& uris,
+                                             std::vector<std::string>& libraries) {
+  switch (format) {
+    case ModelFormat::obj: {
+      MendedObj mended = mend_obj(bytes);
+      libraries = std::move(mended.libraries);
+      return import_scene(mended.text, "model.obj", uris);
+    }
+    case ModelFormat::fbx: return import_scene(mend_fbx(bytes), "model.fbx", uris);
+    case ModelFormat::collada: return import_scene(mend_collada(bytes), "model.dae", uris);
+    case ModelFormat::stl: return import_scene(mend_stl(bytes), "model.stl", uris);
+    case ModelFormat::ply: return import_scene(mend_ply(bytes), "model.ply", uris);
+    default: return import_scene(as_text(bytes), name.filename(), uris);
+  }
+}
+
+/// Only those that some mesh uses, since Assimp adds one of its own. Returns each mesh's.
+std::vector<std::size_t> add_materials(const aiScene& scene, ModelFormat format,
+                                       const MaterialsByName& library, const UriReader& uris,
+                                       ModelData& model) {
+  std::vector<SourceMaterial> all = read_materials(scene, format);
+  all.emplace_back();
+  std::vector<SourceMaterial> used;
+  std::map<std::pair<std::size_t, bool>, std::size_t> numbers;
+  std::vector<std::size_t> surfaces;
+  for (const aiMesh* mesh : list_of(scene.mMeshes, scene.mNumMeshes)) {
+    const std::size_t index = std::min<std::size_t>(mesh->mMaterialIndex, all.size() - 1);
+    const auto named = library.find(all[index].material.name);
+    SourceMaterial source = named != library.end() ? named->second : all[index];
+    // The grey that stands in for a colour must not dim those of the vertices.
+    const bool turns_white =
+        mesh->mColors[0] != nullptr && source.material.base_color == all.back().material.base_color;
+    if (turns_white) source.material.base_color = {1, 1, 1};
+    const auto [entry, is_new] = numbers.emplace(std::pair(index, turns_white), used.size());
+    if (is_new) used.push_back(std::move(source));
+    surfaces.push_back(entry->second);
+  }
+  const auto read = [&](const std::string& picture, std::string& remark) {
+    return read_picture(scene, uris, picture, remark);
+  };
+  add_surfaces(used, read, model);
+  return surfaces;
+}
+
+std::vector<std::optional<ModelData::Part>> add_geometries(const aiScene& scene, ModelFormat format,
+                                                           std::span<const std::size_t> surfaces,
+                                                           ModelData& model) {
+  std::vector<std::optional<Geometry>> geometries(surfaces.size());
+  parallel_for(geometries.size(), [&](std::size_t i) {
+    const aiMesh& mesh = *scene.mMeshes[i];
+    geometries[i] = with_place(fmt::format("mesh {} \"{}\"", i, text_of(mesh.mName)), [&] {
+      return read_geometry(mesh, format, model.surfaces[surfaces[i]]);
+    });
+  });
+  std::vector<std::optional<ModelData::Part>> parts(geometries.size());
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (const std::optional<Geometry>& geometry = geometries[i]) {
+      parts[i] = {model.geometries.size(), surfaces[i]};
+      model.geometries.push_back(*geometry);
+    }
+  }
+  return parts;
+}
+
+}  // namespace
+
+ModelData read_model(Bytes bytes, std::string_view name, const UriReader& uris) {
+  const ModelFormat format = identify_model(bytes, name);
+  std::vector<std::string> libraries;
+  const std::shared_ptr<const aiScene> scene = import_mended(bytes, name, format, uris, libraries);
+
+  ModelData model;
+  model.lacks_units = format != ModelFormat::fbx && format != ModelFormat::collada;
+  const MaterialsByName library = read_libraries(libraries, name, uris, model);
+  const std::vector<std::size_t> surfaces = add_materials(*scene, format, library, uris, model);
+  const NodeNames names =
+      read_nodes(*scene, format, add_geometries(*scene, format, surfaces, model), model);
+  read_clips(*scene, names, model);
+  if (format == ModelFormat::fbx) mend_fbx_joints(names, model);
+  check_model(model);
+  return model;
+}
+
+}  // namespace spinney::assimp

@@ -1,0 +1,168 @@
+// The child is a fresh program, since a fork of one that has threads may hold their locks. It is
+// handed three descriptors: the source, a file for its answer, and a pipe that closes at its death.
+
+#include "loaders/child_import.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <fstream>
+
+#include "core/descriptor.hpp"
+#include "core/digest.hpp"
+#include "core/fail.hpp"
+#include "core/parallel.hpp"
+#include "loaders/assimp.hpp"
+#include "loaders/spny.hpp"
+
+namespace spinney {
+namespace {
+
+constexpr std::string_view job_word = "--serve-import";
+enum Argument : std::uint8_t { job = 1, name, folder, asset_root, threads, argument_count };
+enum ChildDescriptor : std::uint8_t { source_number = 3, answer_number, lifeline_number, spare };
+
+void write_or_fail(const Descriptor& file, Bytes bytes) {
+  if (!file.write_all(bytes)) fail("the importer cannot be run: {}", system_reason());
+}
+
+/// With a number above the child's, so that handing one over cannot close another.
+int out_of_the_way(int number) {
+  const Descriptor original(number);
+  const int moved = original.is_open() ? ::fcntl(number, F_DUPFD_CLOEXEC, int{spare}) : -1;
+  if (moved < 0) fail("the importer cannot be run: {}", system_reason());
+  return moved;
+}
+
+/// An empty argument is no path, and "." before a slash changes none.
+std::string to_argument(const std::optional<std::filesystem::path>& path) {
+  return path ? (*path / ".").string() : "";
+}
+
+std::optional<std::filesystem::path> to_path(std::string_view argument) {
+  return argument.empty() ? std::nullopt : std::optional<std::filesystem::path>(argument);
+}
+
+class Child {
+ public:
+  Child(std::vector<std::string> words, const std::array<int, 3>& descriptors) {
+    std::vector<char*> arguments(words.size() + 1);
+    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    int number = source_number;
+    for (const int given : descriptors) posix_spawn_file_actions_adddup2(&actions, given, number++);
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+      posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+    }
+    errno = ::posix_spawnp(&id_, arguments[0], &actions, nullptr, arguments.data(), environ);
+    const std::string reason = errno != 0 ? system_reason() : "";
+    posix_spawn_file_actions_destroy(&actions);
+    if (!reason.empty()) fail("the importer \"{}\" cannot be run: {}", words[0], reason);
+  }
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child() { stop(); }
+
+  [[nodiscard]] std::uint64_t resident_bytes() const {
+    std::uint64_t pages = 0;
+    std::ifstream(fmt::format("/proc/{}/statm", id_)) >> pages >> pages;
+    return pages * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
+  }
+
+  /// Returns its status. The signal changes nothing for one that is already ending.
+  int stop() {
+    int status = 0;
+    if (id_ == 0) return status;
+    ::kill(id_, SIGKILL);
+    while (::waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
+    id_ = 0;
+    return status;
+  }
+
+ private:
+  pid_t id_ = 0;
+};
+
+/// Memory is watched rather than capped, since a cap counts address space that is never touched.
+void watch(const Child& child, const Descriptor& lifeline, const ImportProcess& limits) {
+  constexpr int milliseconds_between_looks = 10;
+  const auto start = std::chrono::steady_clock::now();
+  for (pollfd end{lifeline.number(), POLLIN, 0};
+       ::poll(&end, 1, milliseconds_between_looks) <= 0;) {
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    if (elapsed.count() > limits.time_limit.in_seconds()) {
+      fail("the importer was stopped at its time limit of {} s (--time-limit)",
+           limits.time_limit.in_seconds());
+    }
+    if (child.resident_bytes() > limits.most_bytes) {
+      fail("the importer was stopped at its memory limit of {} MiB (--memory-limit)",
+           limits.most_bytes >> 20);
+    }
+  }
+}
+
+/// A .spny file, or else the text of an error.
+void answer(const char* const* arguments, const Descriptor& output) {
+  try {
+    const SharedBytes source = map_file(Descriptor(source_number));
+    const UriReader uris(to_path(arguments[folder]), to_path(arguments[asset_root]));
+    Workers(std::stoi(arguments[threads])).run([&] {
+      ModelData model = assimp::read_model(source.bytes, arguments[name], uris);
+      spny::write_model(std::move(model), {digest_of(source.bytes), uris.outcomes()},
+                        [&](std::span<const Bytes> pieces) {
+                          for (const Bytes piece : pieces) write_or_fail(output, piece);
+                        });
+    });
+  } catch (const std::bad_alloc&) {
+    write_or_fail(output, as_bytes("there is not enough memory"));
+  } catch (const std::exception& error) {
+    write_or_fail(output, as_bytes(error.what()));
+  }
+}
+
+}  // namespace
+
+SharedBytes import_in_child(const ModelBytes& file, const LoadOptions& options,
+                            const ImportProcess& process) {
+  const Descriptor source(out_of_the_way(::memfd_create("source", MFD_CLOEXEC)));
+  const Descriptor output(out_of_the_way(::memfd_create("answer", MFD_CLOEXEC)));
+  write_or_fail(source, file.bytes);
+  std::array<int, 2> ends = {-1, -1};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail("the importer cannot be run: {}", system_reason());
+  const Descriptor lifeline(ends[0]);
+  Descriptor childs_end(out_of_the_way(ends[1]));
+
+  Child child({process.program, std::string(job_word), file.name, to_argument(file.folder),
+               to_argument(options.asset_root), std::to_string(options.threads)},
+              {source.number(), output.number(), childs_end.number()});
+  childs_end.close();
+  watch(child, lifeline, process);
+  if (const int status = child.stop(); WIFSIGNALED(status)) {
+    fail("the importer crashed on it ({})", ::strsignal(WTERMSIG(status)));
+  }
+  SharedBytes result = map_file(output);
+  if (result.bytes.empty()) fail("the importer ended without an answer");
+  if (!spny::is_spny(result.bytes)) fail("{}", as_text(result.bytes));
+  return result;
+}
+
+bool serve_import(int count, const char* const* arguments) {
+  if (count != argument_count || arguments[job] != job_word) return false;
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const rlimit no_core_files{};
+  ::setrlimit(RLIMIT_CORE, &no_core_files);
+  answer(arguments, Descriptor(answer_number));
+  return true;
+}
+
+}  // namespace spinney
