@@ -42,6 +42,23 @@ void add_morphs_and_a_batch(Shot& shot, Random& random) {
   shot.scene.add_batch(shot.scene.mesh(morphed).material, node, std::move(batch));
 }
 
+void add_strokes(Shot& shot, Random& random) {
+  shot.add(make_box(), {.base_color = random.color(), .wireframe = true, .line_width = 3},
+           scattered(random, 100, 40, 1));
+  GeometryData strokes;
+  for (int i = 0; i < 400; ++i) {
+    strokes.positions.push_back(random.in_cube(i < 20 ? 30 : 3) + Vec3(0, 2, -6));
+  }
+  for (const Topology topology : {Topology::points, Topology::lines}) {
+    strokes.topology = topology;
+    shot.add(Geometry(strokes),
+             {.base_color = random.color(),
+              .opacity = 0.5f,
+              .alpha_mode = topology == Topology::lines ? AlphaMode::blend : AlphaMode::opaque,
+              .point_size = 5});
+  }
+}
+
 void add_lights(Shot& shot, Random& random) {
   shot.add_light({.intensity = 1.5f, .cast_shadow = true, .shadow = {.size = 96}},
                  look_at({1, 2, 1}, {0, 0, 0}));
@@ -158,20 +175,7 @@ Shot make_busy_shot(unsigned seed) {
   for (int i = 0; i < 3; ++i) {
     shot.add(make_plane(), unlit(random.color()), {.translation = {2, 2, -1}});
   }
-  shot.add(make_box(), {.base_color = random.color(), .wireframe = true, .line_width = 3},
-           scattered(random, 100, 40, 1));
-  GeometryData strokes;
-  for (int i = 0; i < 400; ++i) {
-    strokes.positions.push_back(random.in_cube(i < 20 ? 30 : 3) + Vec3(0, 2, -6));
-  }
-  for (const Topology topology : {Topology::points, Topology::lines}) {
-    strokes.topology = topology;
-    shot.add(Geometry(strokes),
-             {.base_color = random.color(),
-              .opacity = 0.5f,
-              .alpha_mode = topology == Topology::lines ? AlphaMode::blend : AlphaMode::opaque,
-              .point_size = 5});
-  }
+  add_strokes(shot, random);
   add_lights(shot, random);
   add_morphs_and_a_batch(shot, random);
   if (seed % 3 == 1) {
