@@ -16,10 +16,11 @@ spinney_module(loaders STANDS_ON assets image
     PkgConfig::utf8proc)
 spinney_opens_on_first_use(loaders assimp::assimp SPINNEY_ASSIMP_SONAME)
 spinney_module(scene STANDS_ON assets)
+spinney_module(exchange STANDS_ON scene loaders)
 spinney_module(draw STANDS_ON assets image)
 spinney_module(frame STANDS_ON scene draw)
 spinney_module(cpu STANDS_ON draw USES PkgConfig::highway)
-spinney_module(engine STANDS_ON loaders frame cpu)
+spinney_module(engine STANDS_ON exchange frame cpu)
 
 # Kernels keep vectors in structs, which rules out the scalable instruction sets. AVX-512 has not
 # been tested, and too few processors stop at SSSE3 to pay for compiling it.
@@ -44,9 +45,11 @@ list(TRANSFORM importer_folders PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 list(TRANSFORM importer_folders APPEND /*pp OUTPUT_VARIABLE importer_patterns)
 file(GLOB importer_sources CONFIGURE_DEPENDS ${importer_patterns})
 list(JOIN importer_folders , importer_folders)
+string(JOIN , importer_libraries ${assimp_VERSION} ${draco_VERSION} ${meshoptimizer_VERSION}
+  ${spng_VERSION} ${turbojpeg_VERSION} ${webp_VERSION} ${libavif_VERSION})
 add_custom_command(OUTPUT importer_version.cpp
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=importer_version.cpp -DFOLDERS=${importer_folders}
-    -DLIBRARIES=${assimp_VERSION} -P ${PROJECT_SOURCE_DIR}/cmake/importer_version.cmake
+    -DLIBRARIES=${importer_libraries} -P ${PROJECT_SOURCE_DIR}/cmake/importer_version.cmake
   DEPENDS ${importer_sources}
   VERBATIM)
 

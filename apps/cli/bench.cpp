@@ -22,7 +22,8 @@ double peak_mebibytes() {
 void run_bench(const Request& request, Subject& subject) {
   constexpr Angle turn_per_frame = 0.05_deg;
   Engine engine({.threads = request.loading.threads});
-  const RenderOptions first_options = Film(request, engine, subject).prepare_frame(0);
+  Film film(request, engine, subject);
+  const RenderOptions first_options = film.prepare_frame(0);
   Image picture;
   const auto time_frame = [&](int number) {
     RenderOptions options = first_options;

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <array>
 
+#include "batch_options.hpp"
 #include "loading_options.hpp"
 #include "numbering.hpp"
 #include "option_group.hpp"
@@ -17,7 +17,8 @@ constexpr const char* program_examples = R"(Examples:
   spinney demo -o spinney.png
   spinney render model.glb -o out.png
   spinney info model.glb
-  spinney convert model.fbx model.spny
+  spinney convert model.fbx model.glb
+  spinney batch models -o thumbnails --size 256x256
   spinney bench model.glb --frames 20 --json
 
 "spinney COMMAND --help" lists a command's options.
@@ -37,8 +38,11 @@ constexpr const char* render_examples = R"(Examples:
 void add_picture_options(CLI::App& command, Request& request) {
   RenderOptions& options = request.options;
   const OptionGroup group(command, "Picture");
-  group.add("-o,--output", "FILE", "A .png, .jpg or .webp file, or - for a PNG on standard output",
-            [&](Text value) { request.outputs.picture = value; });
+  if (command.get_name() != "batch") {
+    group.add("-o,--output", "FILE",
+              "A .png, .jpg or .webp file, or - for a PNG on standard output",
+              [&](Text value) { request.outputs.picture = value; });
+  }
   group.add(
       "--size", "WxH",
       fmt::format("Pixels (default {})", command.get_name() == "demo" ? "1280x720" : "1024x1024"),
@@ -120,7 +124,9 @@ void add_pose_options(CLI::App& command, Request& request) {
 
 void add_film_options(CLI::App& command, MotionRequest& motion) {
   const std::string heading =
-      "Film (into an animated .png or .webp, or files named like frame_%04d.png)";
+      command.get_name() == "batch"
+          ? "Film (into an animated .png or .webp)"
+          : "Film (into an animated .png or .webp, or files named like frame_%04d.png)";
   const OptionGroup group(command, heading);
   group.add("--fps", "N", "Draw the whole clip, at this many frames a second (default 30)",
             [&](Text value) {
@@ -139,7 +145,8 @@ void add_film_options(CLI::App& command, MotionRequest& motion) {
             });
 }
 
-constexpr const char* model_help = "glTF, OBJ, FBX, Collada, STL, PLY, .spny and others";
+constexpr const char* model_help =
+    "glTF, OBJ, FBX, Collada, STL, PLY, three.js JSON, .spny and others";
 
 void add_path(CLI::App& command, Text name, Text help, std::filesystem::path& path) {
   command.add_option_function<std::string>(
@@ -150,10 +157,30 @@ void add_path(CLI::App& command, Text name, Text help, std::filesystem::path& pa
 
 void add_convert_command(CLI::App& program, Request& request) {
   CLI::App& command =
-      *program.add_subcommand("convert", "Write a model as one optimised file")->group("Commands");
+      *program.add_subcommand("convert", "Write a model in another format")->group("Commands");
   command.preparse_callback([&](std::size_t) { request.command = Command::convert; });
   add_path(command, "MODEL", model_help, request.model);
-  add_path(command, "OUT", "A .spny file", request.converted);
+  add_path(command, "OUT", "A .spny, .glb, .gltf, .obj or .json (three.js) file",
+           request.converted);
+  add_pose_options(command, request);
+  add_import_options(command, request.loading);
+  add_running_options(command, request.loading);
+}
+
+void add_batch_command(CLI::App& program, Request& request) {
+  CLI::App& command =
+      *program.add_subcommand("batch", "Draw many models into a folder")->group("Commands");
+  command.preparse_callback([&](std::size_t) {
+    request.command = Command::batch;
+    request.options.shadows = false;
+  });
+  add_batch_options(command, request.batch);
+  add_picture_options(command, request);
+  add_camera_options(command, request.camera);
+  add_light_options(command, request);
+  add_data_options(command, request.outputs);
+  add_pose_options(command, request);
+  add_film_options(command, request.motion);
   add_import_options(command, request.loading);
   add_running_options(command, request.loading);
 }
@@ -201,62 +228,6 @@ void add_command(CLI::App& program, Command kind, Text name, Text help, Request&
   add_running_options(command, request.loading);
 }
 
-void check_camera(const CameraRequest& camera) {
-  const int places = int{camera.orbit.has_value()} + int{camera.eye.has_value()} +
-                     int{camera.pose.has_value()} + int{camera.name.has_value()};
-  if (places > 1) throw UsageError("give only one of --orbit, --eye, --pose and --camera");
-  if (camera.target && !camera.eye) throw UsageError("--target needs --eye");
-  if (camera.target && camera.target == camera.eye) {
-    throw UsageError("--eye and --target are the same point");
-  }
-  if (camera.intrinsics && !camera.pose && !camera.eye) {
-    throw UsageError("--intrinsics needs --pose or --eye");
-  }
-  if (camera.fov && (camera.intrinsics || camera.name)) {
-    throw UsageError("--fov cannot be given with --intrinsics or --camera");
-  }
-}
-
-void check_outputs(const Request& request) {
-  const OutputPaths& outputs = request.outputs;
-  std::vector<std::filesystem::path> taken;
-  for (const auto& path : {request.model, request.converted, outputs.picture, outputs.depth,
-                           outputs.ids, outputs.normals, outputs.meta}) {
-    if (path.empty()) continue;
-    std::error_code error;
-    std::filesystem::path resolved =
-        std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-    if (error) resolved = path;
-    if (std::ranges::find(taken, resolved) != taken.end()) {
-      throw UsageError(fmt::format("{} is named twice", path.string()));
-    }
-    taken.push_back(resolved);
-  }
-  if (request.command == Command::convert &&
-      CLI::detail::to_lower(request.converted.extension().string()) != ".spny") {
-    throw UsageError(fmt::format("{} must end in .spny", request.converted.string()));
-  }
-  const bool must_write = request.command == Command::render || request.command == Command::demo;
-  if (must_write && taken.size() == (request.model.empty() ? 0 : 1)) {
-    throw UsageError("say where the picture goes, as in -o out.png");
-  }
-  if (outputs.depth == "-" || outputs.ids == "-" || outputs.normals == "-" || outputs.meta == "-") {
-    throw UsageError("only -o can be -");
-  }
-  if (outputs.picture_is_piped()) {
-    if (request.command == Command::bench) throw UsageError("-o -: bench prints its figures there");
-    if (::isatty(STDOUT_FILENO) != 0) throw UsageError("-o -: standard output is a terminal");
-  } else if (!outputs.picture.empty() && !format_of(outputs.picture)) {
-    throw UsageError(
-        fmt::format("-o: {} must end in .png, .jpg or .webp", outputs.picture.string()));
-  }
-  if (request.motion.is_film && format_of(outputs.picture) == ImageFormat::jpeg &&
-      !is_numbered(outputs.picture)) {
-    throw UsageError(
-        "-o: a JPEG cannot be animated; use .png or .webp, or a name like frame_%04d.jpg");
-  }
-}
-
 }  // namespace
 
 std::optional<Request> parse_command_line(int count, const char* const* arguments) {
@@ -271,6 +242,7 @@ std::optional<Request> parse_command_line(int count, const char* const* argument
   add_command(program, Command::bench, "bench", "Time the drawing of a model", request);
   add_command(program, Command::demo, "demo", "Draw the built-in scene", request);
   add_convert_command(program, request);
+  add_batch_command(program, request);
   add_cache_command(program, request);
   program.footer(program_examples);
 
@@ -283,13 +255,13 @@ std::optional<Request> parse_command_line(int count, const char* const* argument
     if (!program.get_subcommands().empty()) throw UsageError(error.what());
   }
   if (program.get_subcommands().empty()) {
-    throw UsageError(fmt::format("expected render, info, bench, demo, convert or cache{}",
+    throw UsageError(fmt::format("expected render, info, bench, demo, convert, batch or cache{}",
                                  count > 1 ? fmt::format(", but got \"{}\"", arguments[1]) : ""));
   }
   const bool can_be_film = request.command == Command::render || request.command == Command::demo;
   request.motion.is_film |= can_be_film && is_numbered(request.outputs.picture);
-  check_camera(request.camera);
-  check_outputs(request);
+  if (request.command == Command::batch) complete_batch(*program.get_subcommands()[0], request);
+  check_request(request);
   return request;
 }
 

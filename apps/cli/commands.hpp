@@ -4,7 +4,12 @@
 
 namespace spinney::cli {
 
-void run_render(const Request& request, Subject& subject);
+/// `prefix` is put before the name of each output, once that has its number.
+void run_render(const Request& request, Engine& engine, Subject& subject,
+                const std::string& prefix = {});
+/// False if any model failed.
+[[nodiscard]] bool run_batch(Request request);
+void run_convert(const Request& request, const Subject& subject, const Model& model);
 void run_info(const Request& request, const Subject& subject, const Model& model);
 void run_cache(const Request& request);
 void run_bench(const Request& request, Subject& subject);

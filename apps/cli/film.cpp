@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <utility>
 
 #include "cameras.hpp"
 
@@ -32,12 +33,14 @@ Film::Film(const Request& request, Engine& engine, Subject& subject)
     if (request.ground) orbit->fill = 0.76;  // Room for the shadow.
     options_.camera = naming_model(request, [&] { return frame_all(*orbit); });
   }
-  if (request.environment == "none") {
-    options_.environment = Environment::none();
-  } else if (request.environment != "studio") {
-    options_.environment =
-        load_environment(request.environment, {.threads = request.loading.threads});
-  }
+}
+
+Film::~Film() { remove_ground(); }
+
+void Film::remove_ground() {
+  if (!ground_) return;
+  subject_.scene.destroy(std::exchange(ground_, {}));
+  subject_.assets = std::move(assets_without_ground_);
 }
 
 void Film::count_frames() {
@@ -108,12 +111,8 @@ RenderOptions Film::prepare_frame(std::size_t frame) {
   pose(frame);
   return naming_model(request_, [&] {
     if (request_.ground && (plays_ || !ground_)) {
-      if (ground_) {
-        subject_.scene.destroy(ground_);
-        subject_.assets = assets_without_ground_;
-      } else {
-        assets_without_ground_ = subject_.assets;
-      }
+      remove_ground();
+      assets_without_ground_ = subject_.assets;
       ground_ = add_ground(engine_, subject_.scene, subject_.assets, ground_options_);
     }
     RenderOptions options = options_;

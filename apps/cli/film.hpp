@@ -10,8 +10,12 @@ namespace spinney::cli {
 /// options to draw it with.
 class Film {
  public:
-  /// Finds the camera, and loads the environment.
+  /// Finds the camera.
   Film(const Request& request, Engine& engine, Subject& subject);
+  Film(const Film&) = delete;
+  Film& operator=(const Film&) = delete;
+  /// Takes its ground out of the scene again.
+  ~Film();
 
   [[nodiscard]] std::size_t frame_count() const { return frame_count_; }
 
@@ -19,6 +23,7 @@ class Film {
   [[nodiscard]] RenderOptions prepare_frame(std::size_t frame);
 
  private:
+  void remove_ground();
   void count_frames();
   void pose(std::size_t frame);
   [[nodiscard]] Box bounds_of_motion();

@@ -13,12 +13,6 @@ std::string_view projection_of(const NamedCamera& camera) {
   return std::holds_alternative<Orthographic>(camera.camera.lens) ? "orthographic" : "perspective";
 }
 
-std::string as_json(std::span<const std::string> texts) {
-  std::vector<std::string> quoted;
-  for (const std::string& text : texts) quoted.push_back(to_json(text));
-  return joined(quoted);
-}
-
 std::string as_json(const Subject& subject, const Model& model, const Box& box) {
   std::vector<std::string> clips;
   for (const Clip& clip : model.clips()) {
@@ -36,11 +30,11 @@ std::string as_json(const Subject& subject, const Model& model, const Box& box) 
       "{},\n  \"textures\": {},\n"
       "  \"animations\": [{}],\n  \"cameras\": [{}],\n  \"lights\": {},\n  \"from_cache\": "
       "{},\n  \"load_ms\": {:.3f},\n"
-      "  \"scenes\": [{}],\n  \"variants\": [{}],\n  \"warnings\": [{}]\n}}\n",
+      "  \"scenes\": {},\n  \"variants\": {},\n  \"warnings\": {}\n}}\n",
       triangle_count(subject.scene, subject.assets), to_json(box.min), to_json(box.max),
       model.material_count(), model.texture_count(), joined(clips), joined(cameras),
-      model.light_count(), model.is_from_cache(), subject.load_ms, as_json(model.scenes()),
-      as_json(model.variants()), as_json(model.warnings()));
+      model.light_count(), model.is_from_cache(), subject.load_ms, to_json(model.scenes()),
+      to_json(model.variants()), to_json(model.warnings()));
 }
 
 std::string as_table(const Subject& subject, const Model& model, const Box& box) {

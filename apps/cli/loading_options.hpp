@@ -20,6 +20,32 @@ inline void add_cache_options(CLI::App& command, CacheOptions& cache) {
             [&](Text value) { cache.most_bytes = parse_mebibytes(value); });
 }
 
+inline void add_limit_options(CLI::App& command, LoadOptions& loading) {
+  const OptionGroup group(command, "Limits");
+  ImportProcess& process = loading.import_process.emplace(ImportProcess{"/proc/self/exe"});
+  group.add("--time-limit", "SECONDS",
+            command.get_name() == "batch" ? "For each model (default 120)"
+                                          : "For an import through Assimp (default 120)",
+            [&](Text value) { process.time_limit = seconds(parse_number(value, 1e-3, 1e9)); });
+  group.add("--memory-limit", "MIB", "Likewise (default 8192)",
+            [&](Text value) { process.most_bytes = parse_mebibytes(value); });
+
+  LoadLimits& limits = loading.limits;
+  const auto parse_total = [](Text value) {
+    return static_cast<std::size_t>(parse_number(value, 1, 1e15));
+  };
+  group.add("--max-file", "MIB", "Of the model, and of each side file (default 16384)",
+            [&](Text value) { limits.file_bytes = parse_mebibytes(value); });
+  group.add("--max-vertices", "N", "In the whole model (default 134217728)",
+            [&, parse_total](Text value) { limits.vertices = parse_total(value); });
+  group.add("--max-instances", "N", "Likewise (default 67108864)",
+            [&, parse_total](Text value) { limits.instances = parse_total(value); });
+  group.add("--max-picture", "PIXELS", "A side of a texture (default and most 16384)",
+            [&](Text value) { limits.picture_side = parse_count(value, 1, 16384); });
+  group.add("--max-nesting", "N", "Of JSON and XML (default 1024, most 4096)",
+            [&](Text value) { limits.nesting = parse_count(value, 1, 4096); });
+}
+
 inline void add_import_options(CLI::App& command, LoadOptions& loading) {
   const OptionGroup group(command, "Import");
   group.add("--scene", "NAME|INDEX", "One of the file's scenes",
@@ -35,12 +61,7 @@ inline void add_import_options(CLI::App& command, LoadOptions& loading) {
             [&](Text value) { loading.unit = metres(parse_number(value, 1e-12, 1e12)); });
   group.add("--asset-root", "DIR", "Read no side file outside this folder",
             [&](Text value) { loading.asset_root = value; });
-
-  ImportProcess& process = loading.import_process.emplace(ImportProcess{"/proc/self/exe"});
-  group.add("--time-limit", "SECONDS", "For importing a format other than glTF (default 120)",
-            [&](Text value) { process.time_limit = seconds(parse_number(value, 1e-3, 1e9)); });
-  group.add("--memory-limit", "MIB", "Likewise (default 8192)",
-            [&](Text value) { process.most_bytes = parse_mebibytes(value); });
+  add_limit_options(command, loading);
 }
 
 inline void add_running_options(CLI::App& command, LoadOptions& loading) {

@@ -7,23 +7,28 @@
 namespace spinney::cli {
 namespace {
 
-void run(const Request& request) {
+/// Returns the exit status.
+int run(Request request) {
+  if (request.command == Command::batch) return run_batch(std::move(request)) ? 0 : 1;
   if (request.command == Command::cache) {
     run_cache(request);
-    return;
+    return 0;
   }
   try {
     Subject subject = load_subject(request);
+    request.options.environment = choose_environment(request, request.loading.threads);
     if (request.command == Command::info && subject.model) {
       run_info(request, subject, *subject.model);
     } else if (request.command == Command::convert && subject.model) {
-      save_model(request.converted, *subject.model);
+      run_convert(request, subject, *subject.model);
     } else if (request.command == Command::bench) {
       run_bench(request, subject);
     } else {
-      run_render(request, subject);
+      Engine engine({.threads = request.loading.threads});
+      run_render(request, engine, subject);
     }
     report_warnings(request, subject);
+    return 0;
   } catch (const std::bad_alloc&) {
     throw Error((request.model.empty() ? "demo" : request.model.string()) +
                 ": there is not enough memory");
@@ -41,8 +46,8 @@ int main(int count, char** arguments) {
   std::signal(SIGPIPE, SIG_IGN);
   try {
     if (spinney::serve_import(count, arguments)) return 0;
-    if (const std::optional<Request> request = parse_command_line(count, arguments)) run(*request);
-    return 0;
+    const std::optional<Request> request = parse_command_line(count, arguments);
+    return request ? run(*request) : 0;
   } catch (const UsageError& error) {
     complain(std::string(error.what()) + " (see spinney --help)");
     return 2;

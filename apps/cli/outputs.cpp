@@ -78,8 +78,9 @@ void Outputs::add(const std::filesystem::path& path, std::string content) {
   if (path == "-") {
     printed_ = std::move(content);
   } else if (!path.empty()) {
-    check_is_no_input(request_, subject_, path);
-    files_.push_back({path, std::as_bytes(std::span(contents_.emplace_back(std::move(content))))});
+    check_is_no_input(request_, subject_, prefix_ + path.string());
+    files_.push_back({prefix_ + path.string(),
+                      std::as_bytes(std::span(contents_.emplace_back(std::move(content))))});
   }
 }
 
@@ -89,8 +90,9 @@ void Outputs::add(const std::filesystem::path& path, std::span<const std::byte> 
 
 void Outputs::add_picture(const std::filesystem::path& path, const Image& picture) {
   if (path.empty()) return;
-  add(path, naming_file(path, [&] {
-        return encode_image(picture, format_of(path).value_or(ImageFormat::png));
+  const std::filesystem::path whole = prefix_ + path.string();
+  add(path, naming_file(whole, [&] {
+        return encode_image(picture, format_of(whole).value_or(ImageFormat::png));
       }));
 }
 

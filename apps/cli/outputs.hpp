@@ -8,10 +8,11 @@
 namespace spinney::cli {
 
 /// Files that are written together: all of them, or none. An empty path adds nothing, and "-" is
-/// standard output.
+/// standard output. The prefix goes before every other.
 class Outputs {
  public:
-  Outputs(const Request& request, Subject& subject) : request_(request), subject_(subject) {}
+  Outputs(const Request& request, Subject& subject, std::string prefix = {})
+      : request_(request), subject_(subject), prefix_(std::move(prefix)) {}
 
   void add(const std::filesystem::path& path, std::string content);
   void add(const std::filesystem::path& path, std::span<const std::byte> content);
@@ -24,6 +25,7 @@ class Outputs {
  private:
   const Request& request_;
   Subject& subject_;
+  std::string prefix_;
   std::deque<std::string> contents_;
   std::vector<FileToWrite> files_;
   std::string printed_;

@@ -16,7 +16,9 @@ constexpr const char* wipe_line = "\r\x1b[K";
 ProgressBar::ProgressBar(std::size_t steps)
     : steps_(steps), is_shown_(steps > 1 && ::isatty(STDERR_FILENO) != 0) {}
 
-ProgressBar::~ProgressBar() {
+ProgressBar::~ProgressBar() { wipe(); }
+
+void ProgressBar::wipe() const {
   if (is_shown_) std::fputs(wipe_line, stderr);
 }
 

@@ -16,6 +16,8 @@ class ProgressBar {
   ~ProgressBar();
 
   void show(std::size_t done) const;
+  /// Makes way for a line of text.
+  void wipe() const;
 
  private:
   std::size_t steps_;

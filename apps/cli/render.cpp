@@ -6,16 +6,17 @@
 
 namespace spinney::cli {
 
-void run_render(const Request& request, Subject& subject) {
-  Engine engine({.threads = request.loading.threads});
+void run_render(const Request& request, Engine& engine, Subject& subject,
+                const std::string& prefix) {
   Film film(request, engine, subject);
   const OutputPaths& paths = request.outputs;
   std::optional<AnimationEncoder> encoder;
   if (request.motion.is_film && !paths.picture.empty() && !is_numbered(paths.picture)) {
-    encoder.emplace(format_of(paths.picture).value_or(ImageFormat::png), request.motion.fps);
+    encoder.emplace(format_of(prefix + paths.picture.string()).value_or(ImageFormat::png),
+                    request.motion.fps);
   }
 
-  const ProgressBar progress(film.frame_count());
+  const ProgressBar progress(request.command == Command::batch ? 1 : film.frame_count());
   Image picture;
   for (std::size_t frame = 0; frame < film.frame_count(); ++frame) {
     progress.show(frame);
@@ -30,10 +31,10 @@ void run_render(const Request& request, Subject& subject) {
              numbered(paths.ids, frame), numbered(paths.normals, frame),
              numbered(paths.meta, frame)};
     }
-    Outputs outputs(request, subject);
+    Outputs outputs(request, subject, prefix);
     outputs.add_picture(own.picture, picture);
     outputs.add_data(own, engine, options);
-    if (encoder) naming_file(paths.picture, [&] { encoder->add(picture); });
+    if (encoder) naming_file(prefix + paths.picture.string(), [&] { encoder->add(picture); });
     if (encoder && frame + 1 == film.frame_count()) outputs.add(paths.picture, encoder->finish());
     outputs.write();
   }

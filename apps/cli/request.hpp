@@ -6,6 +6,7 @@
 #include <spinney/spinney.hpp>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace spinney::cli {
 
@@ -15,7 +16,7 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-enum class Command : std::uint8_t { render, info, bench, demo, convert, cache };
+enum class Command : std::uint8_t { render, info, bench, demo, convert, batch, cache };
 
 struct Sun {
   DVec3 direction;
@@ -53,18 +54,39 @@ struct OutputPaths {
   [[nodiscard]] bool picture_is_piped() const { return picture == "-"; }
 };
 
+struct View {
+  std::string name;
+  Angle azimuth;
+  Angle elevation;
+};
+
+struct BatchRequest {
+  std::vector<std::string> inputs;
+  std::filesystem::path folder;
+  std::string format = "png";
+  std::vector<View> views;  ///< With none, there is the one that the camera options give.
+  int views_round = 0;      ///< If not 0, this many of them are still to be made.
+  int jobs = 0;
+  int shard = 0;  ///< Below `shard_count`.
+  int shard_count = 1;
+  bool redoes = false;
+  bool fills_cache = false;
+  std::string settings;  ///< The options that change the pictures, as they were typed.
+};
+
 /// A command line, checked as far as it can be without reading a file.
 struct Request {
   Command command = Command::render;
   std::filesystem::path model;
   LoadOptions loading;
   std::filesystem::path converted;
+  BatchRequest batch;
   bool clears_cache = false;
   MotionRequest motion;
   bool json = false;
   int frames = 10;
 
-  RenderOptions options;  ///< But for the camera and the environment.
+  RenderOptions options;  ///< But for the camera, and until it is loaded the environment.
   CameraRequest camera;
   std::string environment = "studio";
   std::optional<Sun> sun;
@@ -72,6 +94,9 @@ struct Request {
   bool ground = false;
   OutputPaths outputs;
 };
+
+/// Throws `UsageError` for options that do not go together.
+void check_request(const Request& request);
 
 /// Empty if help or the version was asked for, and has been printed. Throws `UsageError`.
 [[nodiscard]] std::optional<Request> parse_command_line(int count, const char* const* arguments);

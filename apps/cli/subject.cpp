@@ -23,6 +23,12 @@ bool pose_by_clip(const Request& request, Subject& subject) {
 
 }  // namespace
 
+Environment choose_environment(const Request& request, int threads) {
+  if (request.environment == "none") return Environment::none();
+  if (request.environment == "studio") return Environment::studio();
+  return load_environment(request.environment, {.threads = threads});
+}
+
 Subject load_subject(const Request& request) {
   const Stopwatch stopwatch;
   Subject subject;
@@ -45,7 +51,7 @@ Subject load_subject(const Request& request) {
 
 void report_warnings(const Request& request, const Subject& subject) {
   if (!subject.model) return;
-  if (request.options.shadows && !request.sun &&
+  if (request.command != Command::convert && request.options.shadows && !request.sun &&
       (!request.model_lights || subject.model->light_count() == 0)) {
     complain(
         "warning: --shadows on: there is no light to cast them; add --sun, or --ground for a "

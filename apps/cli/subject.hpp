@@ -28,6 +28,7 @@ struct Subject {
   double load_ms = 0;
 };
 
+[[nodiscard]] Environment choose_environment(const Request& request, int threads);
 [[nodiscard]] Subject load_subject(const Request& request);
 
 /// Runs `work`, and puts the file's name, if there is one, in front of any error.

@@ -59,6 +59,28 @@ std::string to_json(const DVec3& vector) {
   return fmt::format("[{}, {}, {}]", vector.x + 0.0, vector.y + 0.0, vector.z + 0.0);
 }
 
+std::string to_json(std::span<const std::string> texts) {
+  std::vector<std::string> quoted;
+  for (const std::string& text : texts) quoted.push_back(to_json(text));
+  return '[' + joined(quoted) + ']';
+}
+
+std::string to_html(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const std::size_t length = character_length(text);
+    if (length == 0 || is_control(text[0])) {
+      result += "&#65533;";
+    } else if (std::string_view("<>&\"'").find(text[0]) != std::string_view::npos) {
+      result += fmt::format("&#{};", int{text[0]});
+    } else {
+      result += text.substr(0, length);
+    }
+    text.remove_prefix(length == 0 ? 1 : length);
+  }
+  return result;
+}
+
 std::string joined(std::span<const std::string> parts, std::string_view separator) {
   std::string result;
   for (const std::string& part : parts) {

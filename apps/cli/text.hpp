@@ -14,6 +14,11 @@ namespace spinney::cli {
 [[nodiscard]] std::string to_json(std::string_view text);
 [[nodiscard]] std::string to_json(const DVec3& vector);
 
+[[nodiscard]] std::string to_json(std::span<const std::string> texts);
+
+/// For the text or a quoted attribute of a web page.
+[[nodiscard]] std::string to_html(std::string_view text);
+
 [[nodiscard]] std::string joined(std::span<const std::string> parts,
                                  std::string_view separator = ", ");
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -82,6 +83,38 @@ DVec3 parse_point(std::string_view text) {
 Orbit parse_orbit(std::string_view text) {
   const std::vector<double> numbers = parse_numbers(text, {2}, "AZIMUTH,ELEVATION in degrees");
   return {degrees(numbers[0]), degrees(numbers[1])};
+}
+
+void parse_views(std::string_view text, BatchRequest& batch) {
+  constexpr std::array<glm::ivec2, 6> sides = {
+      {{0, 0}, {180, 0}, {-90, 0}, {90, 0}, {0, 90}, {0, -90}}};
+  batch.views.clear();
+  batch.views_round = to_number<int>(text) ? parse_count(text, 1, 10'000) : 0;
+  const bool has_names = text[0] >= 'a' && text[0] <= 'z';
+  for (std::size_t start = 0; batch.views_round == 0 && start < text.size();) {
+    const std::string_view part =
+        text.substr(start, text.find_first_of(has_names ? ",;" : ";", start) - start);
+    start += part.size() + 1;
+    if (!has_names) {
+      const Orbit orbit = parse_orbit(part);
+      batch.views.push_back({std::to_string(batch.views.size()), orbit.azimuth, orbit.elevation});
+    } else if (std::ranges::find(batch.views, part, &View::name) == batch.views.end()) {
+      const glm::ivec2 side =
+          sides[parse_choice(part, {"front", "back", "left", "right", "top", "bottom"})];
+      batch.views.push_back({std::string(part), degrees(side.x), degrees(side.y)});
+    }
+  }
+}
+
+void parse_shard(std::string_view text, BatchRequest& batch) {
+  const std::size_t slash = std::min(text.find('/'), text.size() - 1);
+  const int number = to_number<int>(text.substr(0, slash)).value_or(-1);
+  const int count = to_number<int>(text.substr(slash + 1)).value_or(0);
+  if (count < 1 || number < 0 || number > count) {
+    refuse(text, "I/N, where I is from 1 to N, or from 0 to N - 1");
+  }
+  batch.shard = number == 0 ? count - 1 : number - 1;
+  batch.shard_count = count;
 }
 
 Angle parse_field_of_view(std::string_view text) {

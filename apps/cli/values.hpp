@@ -21,6 +21,10 @@ namespace spinney::cli {
 [[nodiscard]] OpenCvPose parse_pose(std::string_view text);
 [[nodiscard]] Background parse_background(std::string_view text);
 
+/// These set the fields that the option stands for.
+void parse_views(std::string_view text, BatchRequest& batch);
+void parse_shard(std::string_view text, BatchRequest& batch);
+
 /// The place of `text` among the choices.
 [[nodiscard]] std::size_t parse_choice(std::string_view text,
                                        std::initializer_list<std::string_view> choices);

@@ -8,6 +8,7 @@
 #include "assets/model_data.hpp"
 #include "core/affine.hpp"
 #include "core/fail.hpp"
+#include "core/srgb.hpp"
 
 namespace spinney {
 namespace {
@@ -31,9 +32,63 @@ void check_each(const List& list, std::string_view name, const Check& check) {
 }
 
 void check_finite(std::span<const float> numbers, std::string_view name) {
-  if (!std::ranges::all_of(numbers, [](float number) { return std::isfinite(number); })) {
+  if (!are_finite(numbers)) {
     fail("its {} are not finite", name);
   }
+}
+
+void check_levels(const ModelData& model, const ModelData::Node& node) {
+  std::set<std::size_t> taken;
+  for (const ModelData::Level& level : node.levels) {
+    check_index(level.node, model.nodes, "nodes");
+    const ModelData::OptionalIndex parent = model.nodes[level.node].parent;
+    if (parent != static_cast<std::size_t>(&node - model.nodes.data()) ||
+        !taken.insert(level.node).second) {
+      fail("a level of detail is not its child, or is listed twice");
+    }
+    const double distance = level.distance.in_metres();
+    if (!(distance >= 0 && std::isfinite(distance) && level.hysteresis >= 0 &&
+          level.hysteresis <= 1)) {
+      fail("a level of detail has a distance of {} and a hysteresis of {}", distance,
+           level.hysteresis);
+    }
+  }
+}
+
+void check_ranges(const ModelData& model, const ModelData::Batch& batch) {
+  std::set<std::size_t> taken;
+  std::size_t vertex_room = batch.most_vertices.value_or(SIZE_MAX);
+  std::size_t index_room = batch.most_indices.value_or(SIZE_MAX);
+  const auto reserve = [](std::size_t used, std::size_t reserved, std::size_t& room) {
+    if (used > reserved || reserved > room) fail("a geometry does not fit the room that it has");
+    room -= reserved;
+  };
+  for (const ModelData::Batch::Range& range : batch.ranges) {
+    check_index(range.geometry, model.geometries, "geometries");
+    const Geometry& geometry = model.geometries[range.geometry];
+    if (!taken.insert(range.geometry).second ||
+        geometry.is_indexed() != model.geometries[batch.ranges[0].geometry].is_indexed()) {
+      fail("a geometry has two ranges, or only some are indexed");
+    }
+    reserve(geometry.positions().size(), range.reserved_vertices, vertex_room);
+    if (geometry.is_indexed()) {
+      reserve(geometry.indices().size(), range.reserved_indices, index_room);
+    }
+  }
+}
+
+void check_batch(const ModelData& model, const ModelData::Batch& batch) {
+  check_index(batch.surface, model.surfaces, "materials");
+  check_ranges(model, batch);
+  if (batch.slots.size() > batch.most_instances.value_or(SIZE_MAX)) {
+    fail("its {} instances are more than it has room for", batch.slots.size());
+  }
+  check_each(batch.slots, "instances", [&](const ModelData::Batch::Slot& slot) {
+    check_index(slot.geometry, model.geometries, "geometries");
+    if (!is_finite(slot.matrix) || !is_valid(slot.color)) {
+      fail("its matrix or colour is out of range");
+    }
+  });
 }
 
 void check_node(const ModelData& model, const ModelData::Node& node) {
@@ -43,7 +98,15 @@ void check_node(const ModelData& model, const ModelData::Node& node) {
   check_index(node.camera, model.cameras, "cameras");
   check_index(node.light, model.lights, "lights");
   check_index(node.skin, model.skins, "skins");
+  check_index(node.batch, model.batches, "batches");
+  check_index(node.light_target, model.nodes, "nodes");
+  check_levels(model, node);
   check_finite(node.morph_weights, "morph weights");
+  if (node.instances && !node.instances->morph_weights().empty() &&
+      node.instances->morph_weights(0).size() != node.morph_weights.size()) {
+    fail("its instances have {} weights for {} morph targets",
+         node.instances->morph_weights(0).size(), node.morph_weights.size());
+  }
   if (!node.mesh) return;
   for (const ModelData::Part& part : model.meshes[*node.mesh]) {
     const CookedGeometry& geometry = CookedGeometry::of(model.geometries[part.geometry]);
@@ -104,6 +167,8 @@ void check_model(const ModelData& model) {
   check_each(model.cameras, "cameras", [](const NamedCamera& one) { check_camera(one.camera); });
   check_each(model.lights, "lights", [](const auto& one) { check_light(one.light); });
   check_each(model.skins, "skins", [&](const ModelData::Skin& skin) { check_skin(model, skin); });
+  check_each(model.batches, "batches", [&](const auto& batch) { check_batch(model, batch); });
+  if (model.fog) with_place("fog", [&] { check_fog(*model.fog); });
   check_each(model.nodes, "nodes", [&](const ModelData::Node& node) { check_node(model, node); });
   std::set<const Keyframes*> checked;
   check_each(model.clips, "clips", [&](const Clip& clip) {

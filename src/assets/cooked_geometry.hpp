@@ -136,6 +136,11 @@ struct GeometryArrays {
     return indices[corner_place(topology, primitive, corner)];
   }
 
+  [[nodiscard]] std::span<const std::uint32_t> indices_of(PrimitiveRange range) const {
+    const auto corners = static_cast<std::size_t>(topology);
+    return indices.subspan(corners * range.first, corners * (range.end - range.first));
+  }
+
   /// Those of the group that are drawn.
   [[nodiscard]] PrimitiveRange primitives_in(const GeometryGroup& group) const {
     return primitives_of(group, topology, indices.size()).within(drawn_primitives);

@@ -159,6 +159,21 @@ GeometryData without_vertices(const GeometryArrays& source) {
   return data;
 }
 
+void turn_inside_out(GeometryData& data) {
+  const auto negate = [](auto& vectors) {
+    for (auto& vector : vectors) vector = -vector;
+  };
+  for (std::size_t first = 0; first < data.indices.size(); first += 3) {
+    std::swap(data.indices[first + 1], data.indices[first + 2]);
+  }
+  negate(data.normals);
+  negate(data.tangents);
+  for (MorphTarget& target : data.morph_targets) {
+    negate(target.normals);
+    negate(target.tangents);
+  }
+}
+
 GeometryData Geometry::to_data() const {
   const auto copy = [](auto from, auto& to) { to.assign(from.begin(), from.end()); };
   GeometryData data = without_vertices(*cooked_);

@@ -142,6 +142,21 @@ double angle_between(const DVec3& first, const DVec3& second) {
   return std::atan2(glm::length(glm::cross(first, second)), glm::dot(first, second));
 }
 
+std::vector<Influences> to_influences(std::span<const Vec4> joints, std::span<const Vec4> weights) {
+  std::vector<Influences> influences(std::min(joints.size(), weights.size()));
+  for (std::size_t vertex = 0; vertex < influences.size(); ++vertex) {
+    for (std::size_t i = 0; i < 4; ++i) {
+      const float joint = joints[vertex][static_cast<int>(i)];
+      const float weight = weights[vertex][static_cast<int>(i)];
+      if (!(weight > 0)) continue;  // Exporters leave anything in a slot without weight.
+      if (!(joint >= 0 && joint <= UINT16_MAX)) fail("joint {} is out of range", joint);
+      influences[vertex].joints[i] = static_cast<std::uint16_t>(joint);
+      influences[vertex].weights[i] = weight;
+    }
+  }
+  return influences;
+}
+
 void check_and_repair(GeometryData& data) {
   check_lengths(data);
   if (data.indices.empty()) {

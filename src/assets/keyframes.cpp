@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "core/affine.hpp"
+
 namespace spinney {
 namespace {
 
@@ -70,6 +72,16 @@ Quat sample_rotation(const Keyframes& keys, double seconds) {
 
 Quat blend_rotations(const Quat& from, const Quat& to, float share) {
   return share == 0 ? unit(from) : glm::slerp(unit(from), unit(to), share);
+}
+
+void normalize_rotations(Keyframes& keys) {
+  const bool is_spline = keys.interpolation == Interpolation::cubic_spline;
+  const std::size_t stride = is_spline ? 12 : 4;
+  for (std::size_t first = is_spline ? 4 : 0; first < keys.values.size(); first += stride) {
+    float* xyzw = &keys.values[first];
+    const Vec4 unit = unit_xyzw(Quat(xyzw[3], xyzw[0], xyzw[1], xyzw[2]));
+    std::copy_n(&unit.x, 4, xyzw);
+  }
 }
 
 }  // namespace spinney

@@ -84,6 +84,9 @@ Model with_other_handedness(const Model& model) {
   for (ModelData::Skin& skin : data.skins) {
     for (Affine& matrix : skin.inverse_binds) matrix = mirrored(matrix);
   }
+  for (ModelData::Batch& batch : data.batches) {
+    for (ModelData::Batch::Slot& slot : batch.slots) slot.matrix = mirrored(slot.matrix);
+  }
   for (Clip& clip : data.clips) mirror(clip);
   data.is_left_handed = !data.is_left_handed;
   return ModelData::seal(std::move(data));

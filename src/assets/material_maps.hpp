@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -57,6 +58,14 @@ inline constexpr std::array<MapField, map_slot_count> map_fields = {{
   const auto cosine = static_cast<float>(std::cos(map.rotation.in_radians()));
   const auto sine = static_cast<float>(std::sin(map.rotation.in_radians()));
   return {Vec2(cosine, -sine) * map.scale.x, Vec2(sine, cosine) * map.scale.y, map.offset};
+}
+
+/// Of the GGX lobe that is as wide as Blinn's highlight, and the other way round.
+[[nodiscard]] inline float roughness_of_shininess(float shininess) {
+  return std::sqrt(std::sqrt(2 / (shininess + 2)));
+}
+[[nodiscard]] inline float shininess_of_roughness(float roughness) {
+  return 2 / std::pow(std::max(roughness, 0.2f), 4.0f) - 2;
 }
 
 [[nodiscard]] inline bool is_physical(const Material& material) {

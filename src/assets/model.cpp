@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "assets/model_data.hpp"
+#include "core/affine.hpp"
 
 namespace spinney {
 
@@ -10,6 +11,41 @@ Model ModelData::seal(ModelData data) {
   Model model;
   model.data_ = std::make_shared<const ModelData>(std::move(data));
   return model;
+}
+
+void ModelData::Part::for_each_run(const CookedGeometry& cooked,
+                                   FunctionRef<void(OptionalIndex, PrimitiveRange)> visit) const {
+  const auto visit_unless_empty = [&](OptionalIndex worn, PrimitiveRange range) {
+    if (range.first < range.end) visit(worn, range);
+  };
+  if (group_surfaces.empty()) visit_unless_empty(surface, cooked.drawn_primitives);
+  for (const GeometryGroup& group : cooked.groups) {
+    if (group.material < group_surfaces.size()) {
+      visit_unless_empty(group_surfaces[group.material], cooked.primitives_in(group));
+    }
+  }
+}
+
+std::size_t ModelData::add_node(const std::string& node_name, const DAffine& matrix,
+                                OptionalIndex parent) {
+  const Decomposition parts = decompose(matrix);
+  check_transform(parts.outer);
+  nodes.push_back({node_name, parts.outer, parent});
+  if (parts.inner) {
+    check_transform(*parts.inner);
+    nodes.push_back({nodes.back().name, *parts.inner, nodes.size() - 1});
+  }
+  return nodes.size() - 1;
+}
+
+std::vector<DAffine> ModelData::world_matrices() const {
+  std::vector<DAffine> world;
+  world.reserve(nodes.size());
+  for (const Node& node : nodes) {
+    world.push_back(
+        compose(node.parent ? world[*node.parent] : DAffine(1), to_matrix(node.transform)));
+  }
+  return world;
 }
 
 std::size_t Model::material_count() const { return data_->surfaces.size(); }

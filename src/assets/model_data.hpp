@@ -5,7 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "assets/cooked_geometry.hpp"
 #include "assets/material_maps.hpp"
+#include "core/function_ref.hpp"
+#include "spinney/assets/fog.hpp"
 #include "spinney/assets/geometry.hpp"
 #include "spinney/assets/instances.hpp"
 #include "spinney/assets/light.hpp"
@@ -27,6 +30,10 @@ struct ModelData {
     std::size_t geometry = 0;
     OptionalIndex surface{};                      ///< Without one, `default_material`.
     std::vector<OptionalIndex> group_surfaces{};  ///< If there are any, a list in its place.
+
+    /// Visits each run of its geometry that is drawn, with the surface that it wears.
+    void for_each_run(const CookedGeometry& cooked,
+                      FunctionRef<void(OptionalIndex, PrimitiveRange)> visit) const;
   };
 
   struct Skin {
@@ -39,6 +46,45 @@ struct ModelData {
     Light light;
   };
 
+  /// As `BatchedMesh` has it.
+  struct Batch {
+    struct Range {
+      std::size_t geometry = 0;
+      std::size_t reserved_vertices = 0;
+      std::size_t reserved_indices = 0;
+    };
+    struct Slot {
+      OptionalIndex geometry{};  ///< None if the instance is deleted.
+      bool is_visible = true;
+      Affine matrix{1};
+      Color color{1, 1, 1};
+    };
+    OptionalIndex surface{};
+    std::vector<Range> ranges{};
+    std::vector<Slot> slots{};
+    std::optional<std::size_t> most_instances{};
+    std::optional<std::size_t> most_vertices{};
+    std::optional<std::size_t> most_indices{};
+    bool culls_each_instance = true;
+  };
+
+  struct Level {
+    std::size_t node = 0;  ///< A child of the node that has the levels.
+    Length distance{};
+    double hysteresis = 0;
+  };
+
+  /// How a node's content takes part in a picture.
+  struct Flags {
+    std::uint32_t layers = 1;
+    int render_order = 0;
+    bool frustum_culled = true;
+    bool cast_shadow = false;
+    bool receive_shadow = false;
+
+    bool operator==(const Flags&) const = default;
+  };
+
   struct Node {
     std::string name{};
     Transform transform{};
@@ -49,6 +95,12 @@ struct ModelData {
     OptionalIndex light{};
     OptionalIndex skin{};
     std::vector<float> morph_weights{};  ///< As many as each geometry of its mesh has targets.
+    Flags flags{};
+    bool is_visible = true;
+    OptionalIndex batch{};
+    OptionalIndex light_target{};
+    std::vector<Level> levels{};  ///< In order of distance.
+    bool updates_levels = true;
   };
 
   std::vector<Geometry> geometries;
@@ -61,9 +113,12 @@ struct ModelData {
   std::vector<NamedLight> lights;
   std::vector<Skin> skins;
   std::vector<Clip> clips;
+  std::vector<Batch> batches;
+  std::optional<Fog> fog;
   std::vector<std::string> scenes;
   std::vector<std::string> variants;
   bool is_left_handed = false;
+  bool has_shadow_flags = false;  ///< If not, those of its nodes and lights mean nothing.
   /// Its file did not say which way is up, or how long a unit is. The first node is then above all
   /// others, and is there to carry them.
   bool lacks_units = false;
@@ -74,6 +129,14 @@ struct ModelData {
   std::vector<std::string> warning_lines;  ///< Each once, and naming the file.
   bool is_from_cache = false;
   std::vector<std::filesystem::path> side_files;
+
+  /// Adds a node for the matrix, or two if it shears. Returns the one that has its whole effect.
+  std::size_t add_node(const std::string& node_name, const DAffine& matrix, OptionalIndex parent);
+  [[nodiscard]] const Material& material_of(OptionalIndex surface) const {
+    return surface ? surfaces[*surface].material : default_material;
+  }
+  /// In step with `nodes`.
+  [[nodiscard]] std::vector<DAffine> world_matrices() const;
 
   [[nodiscard]] static Model seal(ModelData data);
   [[nodiscard]] static const ModelData& of(const Model& model) { return *model.data_; }

@@ -73,12 +73,8 @@ void skin_vertex(const GeometryArrays& geometry, std::span<const glm::mat4> join
 void skin(const GeometryArrays& geometry, std::span<const glm::mat4> joints,
           const SkinnedArrays& vertices) {
   constexpr std::size_t chunk = 8192;  // About 100 microseconds.
-  const std::size_t count = vertices.positions.size();
-  parallel_for((count + chunk - 1) / chunk, [&](std::size_t index) {
-    for (std::size_t i = index * chunk; i < std::min(count, (index + 1) * chunk); ++i) {
-      skin_vertex(geometry, joints, vertices, i);
-    }
-  });
+  parallel_for_in_chunks(vertices.positions.size(), chunk,
+                         [&](std::size_t i) { skin_vertex(geometry, joints, vertices, i); });
 }
 
 }  // namespace spinney

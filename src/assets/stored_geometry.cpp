@@ -11,16 +11,6 @@
 namespace spinney {
 namespace {
 
-/// On the bits, and without a branch, so that it runs at the speed of memory.
-bool are_finite_floats(Bytes floats) {
-  constexpr std::uint32_t exponent = 0x7f800000;
-  std::uint32_t has_full_exponent = 0;
-  for (std::size_t at = 0; at < floats.size(); at += sizeof(float)) {
-    has_full_exponent |= (read_unaligned<std::uint32_t>(floats.data() + at) & exponent) == exponent;
-  }
-  return has_full_exponent == 0;
-}
-
 void check_vertices(const StoredGeometry& stored) {
   const GeometryArrays& arrays = stored.arrays;
   const std::size_t vertices = arrays.positions.size();
@@ -180,10 +170,8 @@ void check_stored(const StoredGeometry& stored) {
   check_meshlet_ranges(arrays);
   if (arrays.meshlets.empty() && !arrays.box.empty()) fail("it has bounds, but no primitives");
   constexpr std::size_t chunk = 128;
-  parallel_for((arrays.meshlets.size() + chunk - 1) / chunk, [&](std::size_t i) {
-    const std::size_t end = std::min((i + 1) * chunk, arrays.meshlets.size());
-    for (std::size_t number = i * chunk; number < end; ++number) check_meshlet(arrays, number);
-  });
+  parallel_for_in_chunks(arrays.meshlets.size(), chunk,
+                         [&](std::size_t i) { check_meshlet(arrays, i); });
 }
 
 }  // namespace spinney

@@ -7,6 +7,7 @@
 
 #include <meshoptimizer.h>
 
+#include <algorithm>
 #include <array>
 
 #include "assets/geometry_repair.hpp"
@@ -105,6 +106,17 @@ void make_tangents(GeometryData& data, const TextureMap& map) {
     }
     data.tangents[vertex] = Vec4(direction_or_zero(sum[orientation]), sign);
   }
+}
+
+bool add_missing_tangents(TextureMap map, GeometryData& data) {
+  const auto has_direction = [](const Vec4& tangent) { return glm::length(Vec3(tangent)) > 0; };
+  if (data.second_uvs.empty()) map.uv_set = 0;
+  if (data.topology != Topology::triangles || std::ranges::any_of(data.tangents, has_direction) ||
+      (map.uv_set == 0 && data.uvs.empty())) {
+    return false;
+  }
+  make_tangents(data, map);
+  return true;
 }
 
 }  // namespace spinney

@@ -9,4 +9,7 @@ namespace spinney {
 /// mirror seam is split in two. Throws as `check_and_repair` does.
 void make_tangents(GeometryData& data, const TextureMap& map);
 
+/// Likewise, but only for triangles that have UVs and no tangents. Returns whether it made any.
+bool add_missing_tangents(TextureMap map, GeometryData& data);
+
 }  // namespace spinney

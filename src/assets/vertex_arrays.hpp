@@ -32,6 +32,9 @@ void for_each_vertex_array(GeometryData& data, const Visit& visit) {
   for_each_vertex_array(GeometryArrays(), data, [&](auto, auto& array) { visit(array); });
 }
 
+/// Makes each triangle's back its front. It must have indices.
+void turn_inside_out(GeometryData& data);
+
 /// With the source's topology and the names of its morph targets, and nothing else.
 [[nodiscard]] GeometryData without_vertices(const GeometryArrays& source);
 

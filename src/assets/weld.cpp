@@ -83,12 +83,9 @@ void make_creased_normals(GeometryData& data, Angle crease) {
   const Fans fans = fans_of(data.positions);
   const auto least_cosine = static_cast<float>(std::cos(crease.in_radians()));
   constexpr std::size_t chunk = 4096;
-  const std::size_t count = fans.starts.size() - 1;
-  parallel_for((count + chunk - 1) / chunk, [&](std::size_t index) {
-    for (std::size_t i = index * chunk; i < std::min(count, (index + 1) * chunk); ++i) {
-      const std::size_t size = fans.starts[i + 1] - fans.starts[i];
-      smooth_fan(std::span(fans.corners).subspan(fans.starts[i], size), faces, least_cosine, data);
-    }
+  parallel_for_in_chunks(fans.starts.size() - 1, chunk, [&](std::size_t i) {
+    const std::size_t size = fans.starts[i + 1] - fans.starts[i];
+    smooth_fan(std::span(fans.corners).subspan(fans.starts[i], size), faces, least_cosine, data);
   });
 }
 

@@ -64,6 +64,21 @@ glm::dmat3 make_columns_perpendicular(glm::dmat3& linear, double tolerance) {
 
 }  // namespace
 
+bool are_finite_floats(Bytes floats) {
+  // On the bits, and without a branch, so that it runs at the speed of memory.
+  constexpr std::uint32_t exponent = 0x7f800000;
+  std::uint32_t has_full_exponent = 0;
+  for (std::size_t at = 0; at < floats.size(); at += sizeof(float)) {
+    has_full_exponent |= (read_unaligned<std::uint32_t>(floats.data() + at) & exponent) == exponent;
+  }
+  return has_full_exponent == 0;
+}
+
+Quat turn_toward(const DAffine& world, const DVec3& axis, const DVec3& direction) {
+  const DVec3 local = glm::normalize(glm::inverse(glm::dmat3(world)) * direction);
+  return is_finite(local) ? Quat(glm::dquat(axis, local)) : Quat(1, 0, 0, 0);
+}
+
 void check_transform(const Transform& transform) {
   const Quat& q = transform.rotation;
   const Vec4 rotation(q.x, q.y, q.z, q.w);

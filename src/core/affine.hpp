@@ -4,6 +4,7 @@
 #include <numbers>
 #include <optional>
 
+#include "core/bytes.hpp"
 #include "spinney/core/math.hpp"
 
 namespace spinney {
@@ -22,6 +23,11 @@ template <class Number>
 [[nodiscard]] bool is_finite(const glm::mat<4, 3, Number>& matrix) {
   return is_finite(matrix[0]) && is_finite(matrix[1]) && is_finite(matrix[2]) &&
          is_finite(matrix[3]);
+}
+
+[[nodiscard]] bool are_finite_floats(Bytes floats);
+[[nodiscard]] inline bool are_finite(std::span<const float> numbers) {
+  return are_finite_floats(std::as_bytes(numbers));
 }
 
 /// Throws unless every number is finite and the rotation is not zero.
@@ -84,6 +90,16 @@ struct Decomposition {
 
 /// Takes any finite matrix, also a mirrored, sheared or singular one.
 [[nodiscard]] Decomposition decompose(const DAffine& matrix);
+
+/// x, y, z and w of the unit quaternion. Zero is taken as no rotation.
+[[nodiscard]] inline Vec4 unit_xyzw(const Quat& rotation) {
+  const glm::dvec4 xyzw(rotation.x, rotation.y, rotation.z, rotation.w);
+  return xyzw == glm::dvec4(0) ? Vec4(0, 0, 0, 1) : Vec4(glm::normalize(xyzw));
+}
+
+/// The rotation for a child of `world` that points the child's `axis` along a direction in the
+/// world, or none if that cannot be done.
+[[nodiscard]] Quat turn_toward(const DAffine& world, const DVec3& axis, const DVec3& direction);
 
 /// The matrix's position and rotation, keeping the direction of its z axis, as cameras need.
 [[nodiscard]] Transform without_scale(const DAffine& matrix);

@@ -4,10 +4,10 @@
 
 namespace spinney::limits {
 
-Size checked_picture_size(std::int64_t width, std::int64_t height) {
-  if (width < 1 || height < 1 || width > picture_side || height > picture_side) {
-    fail("the size is {}x{}, but each side must be from 1 to {} pixels", width, height,
-         picture_side);
+Size checked_picture_size(std::int64_t width, std::int64_t height, int longest_side) {
+  if (width < 1 || height < 1 || width > longest_side || height > longest_side) {
+    fail("the size is {}x{}, but each side must be from 1 to {} pixels{}", width, height,
+         longest_side, longest_side < picture_side ? " (--max-picture)" : "");
   }
   return {static_cast<int>(width), static_cast<int>(height)};
 }

@@ -15,16 +15,21 @@ inline constexpr int picture_side = 16384;
 /// an index still fits 32 bits.
 inline constexpr std::size_t elements = std::size_t{1} << 28;
 
-/// Elements that a file may declare without storing them, as sparse accessors do.
-inline constexpr std::size_t unstored_elements = std::size_t{1} << 24;
+/// Elements that a file may declare without storing them, as sparse accessors do: this many, and
+/// the second number more for each byte that it does store.
+inline constexpr std::size_t unstored_elements = std::size_t{1} << 20;
+inline constexpr std::size_t unstored_elements_a_byte = 256;
+
+/// Of JSON and XML, which are walked by recursion.
+inline constexpr int nesting = 4096;
 
 /// In the shadow maps of one pass, roughly. Past it, all of them get coarser.
 inline constexpr double shadow_texels = 0x1p27;
 
 inline constexpr int threads = 1024;
 
-/// Returns the size, or throws if a side is not from 1 to `picture_side`.
-Size checked_picture_size(std::int64_t width, std::int64_t height);
+/// Returns the size, or throws if a side is not from 1 to `longest_side`.
+Size checked_picture_size(std::int64_t width, std::int64_t height, int longest_side = picture_side);
 
 /// Throws unless the size is allowed and is that of `pixel_count` pixels.
 void check_picture(Size size, std::size_t pixel_count);

@@ -17,7 +17,11 @@ struct SharedBytes {
 
 /// Maps a regular file, or reads a pipe to its end. An error gives the cause without the path,
 /// which the caller knows better how to show.
-[[nodiscard]] SharedBytes map_file(const std::filesystem::path& path);
-[[nodiscard]] SharedBytes map_file(const Descriptor& file);
+[[nodiscard]] SharedBytes map_file(const std::filesystem::path& path,
+                                   std::uint64_t most_bytes = UINT64_MAX);
+[[nodiscard]] SharedBytes map_file(const Descriptor& file, std::uint64_t most_bytes = UINT64_MAX);
+
+/// Throws the error that those do for a file past the limit.
+void check_file_size(std::uint64_t size, std::uint64_t most_bytes);
 
 }  // namespace spinney

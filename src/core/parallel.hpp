@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 
@@ -32,5 +33,14 @@ class Workers {
 /// Calls `body` for each index below `count`. If calls throw, the error of the lowest index is
 /// rethrown, so that a message does not depend on scheduling.
 void parallel_for(std::size_t count, FunctionRef<void(std::size_t)> body);
+
+/// Likewise, in runs of `chunk` indices, for a body that is too short to be handed out alone.
+template <class Body>
+void parallel_for_in_chunks(std::size_t count, std::size_t chunk, const Body& body) {
+  parallel_for((count + chunk - 1) / chunk, [&](std::size_t run) {
+    const std::size_t end = std::min(count, (run + 1) * chunk);
+    for (std::size_t index = run * chunk; index < end; ++index) body(index);
+  });
+}
 
 }  // namespace spinney

@@ -19,6 +19,8 @@ namespace spinney {
   return {color.red, color.green, color.blue};
 }
 
+[[nodiscard]] inline Color to_color(const Vec3& vector) { return {vector.r, vector.g, vector.b}; }
+
 /// Whether every channel is finite and not negative.
 [[nodiscard]] bool is_valid(const Color& color);
 

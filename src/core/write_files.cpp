@@ -47,17 +47,11 @@ class PendingFile {
     if (exists && ::access(path_.c_str(), W_OK) != 0) fail_with_reason();
 
     target_ = follow_links(path_);
-    for (;;) {
-      const fs::path name =
-          target_.parent_path() / fmt::format(".spinney-{}-{}.tmp", ::getpid(), unique_number());
-      Descriptor output(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-      if (!output.is_open() && errno == EEXIST) continue;  // Containers share process numbers.
-      if (!output.is_open()) fail_with_reason();
-      temporary_ = name;
-      if (exists) ::fchmod(output.number(), existing.st_mode & 0777);
-      write_and_close(output);
-      return;
-    }
+    // A file without a name vanishes if the process is killed, so no part of one is ever left.
+    const fs::path folder = target_.parent_path() / ".";
+    Descriptor nameless(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+    if (!nameless.is_open() || !write_and_name(nameless)) write_under_name();
+    if (exists) ::chmod(temporary_.c_str(), existing.st_mode & 0777);
   }
 
   /// Devices and pipes have no old content to keep, and cannot be renamed over.
@@ -80,10 +74,43 @@ class PendingFile {
     fail("{}: cannot be written: {}", path_.string(), reason);
   }
 
-  void write_and_close(Descriptor& output) const {
+  [[nodiscard]] fs::path unused_name() const {
+    return target_.parent_path() / fmt::format(".spinney-{}-{}.tmp", ::getpid(), unique_number());
+  }
+
+  /// False if the system has no way to name it.
+  bool write_and_name(Descriptor& output) {
+    write(output);
+    const std::string handle = fmt::format("/proc/self/fd/{}", output.number());
+    const fs::path name = unused_name();
+    if (::linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+      return false;
+    }
+    temporary_ = name;
+    if (!output.close()) fail_with_reason();
+    return true;
+  }
+
+  void write_under_name() {
+    for (;;) {
+      const fs::path name = unused_name();
+      Descriptor output(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+      if (!output.is_open() && errno == EEXIST) continue;  // Containers share process numbers.
+      if (!output.is_open()) fail_with_reason();
+      temporary_ = name;
+      write_and_close(output);
+      return;
+    }
+  }
+
+  void write(const Descriptor& output) const {
     for (const Bytes piece : pieces_) {
       if (!output.write_all(piece)) fail_with_reason();
     }
+  }
+
+  void write_and_close(Descriptor& output) const {
+    write(output);
     if (!output.close()) fail_with_reason();
   }
 

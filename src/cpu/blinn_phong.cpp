@@ -36,7 +36,7 @@ void add_light(const Lens& lens, const DrawLight& light, bool is_shadowed, const
 
 /// The highlight is taken for the GGX lobe of the same width, with the light that it sums to.
 void add_environment(const Setup& setup, float shininess, const Float3& specular, Packet& surface) {
-  const float roughness = std::sqrt(std::sqrt(2 / (shininess + 2)));
+  const float roughness = roughness_of_shininess(shininess);
   const Float3 sharp =
       look_up_reflection(setup, surface.normal, toward_eye(setup.lens, surface), splat(roughness));
   const Float3 reflected = surface.base_color * look_up_diffuse(setup, surface.normal) +

@@ -37,7 +37,7 @@ bool is_avif(Bytes bytes) {
   return box.find("avif") != std::string_view::npos || box.find("avis") != std::string_view::npos;
 }
 
-Image decode_avif(Bytes bytes) {
+Image decode_avif(Bytes bytes, int longest_side) {
   static const Library avif;
   const auto check = [](avifResult result) {
     if (result != AVIF_RESULT_OK) {
@@ -56,7 +56,8 @@ Image decode_avif(Bytes bytes) {
   // Older encoders leave out boxes that decoding does not need.
   decoder->strictFlags = AVIF_STRICT_DISABLED;
   const auto checked_size = [&] {
-    return limits::checked_picture_size(decoder->image->width, decoder->image->height);
+    return limits::checked_picture_size(decoder->image->width, decoder->image->height,
+                                        longest_side);
   };
   check(avif.set_input.call(decoder.get(), as_unsigned(bytes), bytes.size()));
   check(avif.parse.call(decoder.get()));

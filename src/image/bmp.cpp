@@ -109,10 +109,10 @@ std::vector<std::byte> version_4_file(const Header& header, Bytes palette, Bytes
 
 }  // namespace
 
-Image decode_bmp(Bytes bytes) {
+Image decode_bmp(Bytes bytes, int longest_side) {
   const Header header = read_header(bytes);
-  const Size size =
-      limits::checked_picture_size(header.width, std::abs(std::int64_t{header.height}));
+  const Size size = limits::checked_picture_size(
+      header.width, std::abs(std::int64_t{header.height}), longest_side);
   const std::size_t row_length =
       (static_cast<std::size_t>(size.width) * header.depth + 31) / 32 * 4;
   const Bytes rows = checked_part(bytes, header.pixels_offset,

@@ -5,7 +5,8 @@
 #include "core/bytes.hpp"
 #include "spinney/core/image.hpp"
 
-// Decoders throw the cause, without a file name. Encoders take a picture that has been checked.
+// Decoders throw the cause, without a file name, and refuse a side past `longest_side` before they
+// allocate. Encoders take a picture that has been checked.
 
 namespace spinney {
 
@@ -13,19 +14,22 @@ namespace spinney {
 /// TGA has no signature, so this asks whether the header makes sense. `decode_tga` relies on it.
 [[nodiscard]] bool is_tga(Bytes bytes);
 
-[[nodiscard]] Image decode_png(Bytes bytes);
-[[nodiscard]] Image decode_jpeg(Bytes bytes);
-[[nodiscard]] Image decode_webp(Bytes bytes);
-[[nodiscard]] Image decode_avif(Bytes bytes);
-[[nodiscard]] Image decode_ktx2(Bytes bytes);
-[[nodiscard]] Image decode_bmp(Bytes bytes);
-[[nodiscard]] Image decode_tga(Bytes bytes);
-[[nodiscard]] HdrImage decode_radiance(Bytes bytes);
-[[nodiscard]] HdrImage decode_exr(Bytes bytes);
+/// Chooses among the others by content.
+[[nodiscard]] Image decode_picture(Bytes bytes, int longest_side);
+
+[[nodiscard]] Image decode_png(Bytes bytes, int longest_side);
+[[nodiscard]] Image decode_jpeg(Bytes bytes, int longest_side);
+[[nodiscard]] Image decode_webp(Bytes bytes, int longest_side);
+[[nodiscard]] Image decode_avif(Bytes bytes, int longest_side);
+[[nodiscard]] Image decode_ktx2(Bytes bytes, int longest_side);
+[[nodiscard]] Image decode_bmp(Bytes bytes, int longest_side);
+[[nodiscard]] Image decode_tga(Bytes bytes, int longest_side);
+[[nodiscard]] HdrImage decode_radiance(Bytes bytes, int longest_side);
+[[nodiscard]] HdrImage decode_exr(Bytes bytes, int longest_side);
 
 /// Clamped to the range of a display, in sRGB.
-[[nodiscard]] Image decode_radiance_as_srgb(Bytes bytes);
-[[nodiscard]] Image decode_exr_as_srgb(Bytes bytes);
+[[nodiscard]] Image decode_radiance_as_srgb(Bytes bytes, int longest_side);
+[[nodiscard]] Image decode_exr_as_srgb(Bytes bytes, int longest_side);
 
 [[nodiscard]] std::vector<std::byte> encode_png(const Image& image);
 [[nodiscard]] std::vector<std::byte> encode_jpeg(const Image& image);

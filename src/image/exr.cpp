@@ -23,7 +23,7 @@ void check(int status, const char*& message) {
 }
 
 /// Checks the size before the decoder allocates for it, and returns the number of channels.
-int check_header(Bytes bytes) {
+int check_header(Bytes bytes, int longest_side) {
   const char* message = nullptr;
   EXRVersion version{};
   check(ParseEXRVersionFromMemory(&version, as_unsigned(bytes), bytes.size()), message);
@@ -34,15 +34,15 @@ int check_header(Bytes bytes) {
         message);
   const EXRBox2i& window = header.data_window;
   limits::checked_picture_size(std::int64_t{window.max_x} - window.min_x + 1,
-                               std::int64_t{window.max_y} - window.min_y + 1);
+                               std::int64_t{window.max_y} - window.min_y + 1, longest_side);
   return header.num_channels;
 }
 
 /// `convert` takes a colour, which OpenEXR has multiplied by alpha, and the alpha.
 template <class Value>
-Raster<Value> read_pixels(Bytes bytes, Value (*convert)(const Color&, float)) {
+Raster<Value> read_pixels(Bytes bytes, int longest_side, Value (*convert)(const Color&, float)) {
   // tinyexr copies a lone channel into all four.
-  const bool is_grey = check_header(bytes) == 1;
+  const bool is_grey = check_header(bytes, longest_side) == 1;
   const char* message = nullptr;
   float* channels = nullptr;
   Size size;
@@ -74,8 +74,12 @@ Pixel to_straight_srgb(const Color& color, float alpha) {
 
 }  // namespace
 
-HdrImage decode_exr(Bytes bytes) { return read_pixels(bytes, without_alpha); }
+HdrImage decode_exr(Bytes bytes, int longest_side) {
+  return read_pixels(bytes, longest_side, without_alpha);
+}
 
-Image decode_exr_as_srgb(Bytes bytes) { return read_pixels(bytes, to_straight_srgb); }
+Image decode_exr_as_srgb(Bytes bytes, int longest_side) {
+  return read_pixels(bytes, longest_side, to_straight_srgb);
+}
 
 }  // namespace spinney

@@ -12,7 +12,7 @@
 namespace spinney {
 namespace {
 
-using Decoder = Image (*)(Bytes);
+using Decoder = Image (*)(Bytes, int);
 
 bool is_radiance(Bytes bytes) { return as_text(bytes).starts_with("#?"); }
 bool is_exr(Bytes bytes) { return as_text(bytes).starts_with("v/1\x01"); }
@@ -58,11 +58,17 @@ void save_image(const std::filesystem::path& path, const Image& image) {
   write_files(std::array{FileToWrite{path, content}});
 }
 
-Image decode_image(std::span<const std::byte> bytes) { return decoder_for(bytes)(bytes); }
+Image decode_picture(Bytes bytes, int longest_side) {
+  return decoder_for(bytes)(bytes, longest_side);
+}
+
+Image decode_image(std::span<const std::byte> bytes) {
+  return decode_picture(bytes, limits::picture_side);
+}
 
 HdrImage decode_hdr_image(std::span<const std::byte> bytes) {
-  if (is_radiance(bytes)) return decode_radiance(bytes);
-  if (is_exr(bytes)) return decode_exr(bytes);
+  if (is_radiance(bytes)) return decode_radiance(bytes, limits::picture_side);
+  if (is_exr(bytes)) return decode_exr(bytes, limits::picture_side);
   const Image image = decode_image(bytes);
   HdrImage linear{image.size, std::vector<Color>(image.pixels.size())};
   std::ranges::transform(image.pixels, linear.pixels.begin(),

@@ -60,7 +60,7 @@ Image over_white(Image image) {
 
 }  // namespace
 
-Image decode_jpeg(Bytes bytes) {
+Image decode_jpeg(Bytes bytes, int longest_side) {
   // Some writers leave out only the end marker. With one added, a whole picture gives no warning.
   std::string completed;
   if (!has_end_marker(as_text(bytes))) {
@@ -76,7 +76,7 @@ Image decode_jpeg(Bytes bytes) {
                                          &height, &subsampling, &space);
   // TurboJPEG fails here for subsampling that it has no name for, yet decodes it.
   if (width == 0 || !completed.empty()) check_decoding(codec, status, !completed.empty());
-  const Size size = limits::checked_picture_size(width, height);
+  const Size size = limits::checked_picture_size(width, height, longest_side);
 
   const bool is_for_print = space == TJCS_CMYK || space == TJCS_YCCK;
   Image image{size, std::vector<Pixel>(size.area())};

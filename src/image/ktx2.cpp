@@ -173,9 +173,9 @@ Image read_first_image(const Ktx2Container& file) {
 
 }  // namespace
 
-Image decode_ktx2(Bytes bytes) {
+Image decode_ktx2(Bytes bytes, int longest_side) {
   return with_place("the KTX2 picture cannot be read",
-                    [&] { return read_first_image(read_ktx2_container(bytes)); });
+                    [&] { return read_first_image(read_ktx2_container(bytes, longest_side)); });
 }
 
 }  // namespace spinney

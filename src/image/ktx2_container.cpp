@@ -82,7 +82,7 @@ void read_descriptor(Bytes file, const Header& header, Ktx2Container& container)
 
 }  // namespace
 
-Ktx2Container read_ktx2_container(Bytes file) {
+Ktx2Container read_ktx2_container(Bytes file, int longest_side) {
   if (as_text(file).starts_with("\xabKTX 11")) fail("only version 2 is read, and this is KTX 1");
   ByteReader reader(file, "the header");
   const auto header = reader.read<Header>();
@@ -93,7 +93,8 @@ Ktx2Container read_ktx2_container(Bytes file) {
   check_counts(header);
 
   Ktx2Container container;
-  container.size = limits::checked_picture_size(header.width, std::max(header.height, 1u));
+  container.size =
+      limits::checked_picture_size(header.width, std::max(header.height, 1u), longest_side);
   container.vulkan_format = header.vulkan_format;
   container.scheme = static_cast<Supercompression>(header.scheme);
   container.images_in_level = count_images(header, 1);

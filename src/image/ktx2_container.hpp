@@ -23,6 +23,6 @@ struct Ktx2Container {
   std::uint64_t images_in_file = 1;
 };
 
-[[nodiscard]] Ktx2Container read_ktx2_container(Bytes file);
+[[nodiscard]] Ktx2Container read_ktx2_container(Bytes file, int longest_side);
 
 }  // namespace spinney

@@ -114,14 +114,14 @@ std::vector<std::byte> frame_control(const PackedAnimation& animation, std::size
 
 }  // namespace
 
-Image decode_png(Bytes bytes) {
+Image decode_png(Bytes bytes, int longest_side) {
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> decoder(spng_ctx_new(0), spng_ctx_free);
   if (!decoder) throw std::bad_alloc();
   const std::string essentials = without_remarks(as_text(bytes));
   check(spng_set_png_buffer(decoder.get(), essentials.data(), essentials.size()));
   spng_ihdr header{};
   check(spng_get_ihdr(decoder.get(), &header));
-  const Size size = limits::checked_picture_size(header.width, header.height);
+  const Size size = limits::checked_picture_size(header.width, header.height, longest_side);
   // Deflate shrinks data at most 1032 times, so a file that claims more is refused unallocated.
   if (size.area() * header.bit_depth / 8 / 1032 > bytes.size()) check(SPNG_IO_EOF);
 

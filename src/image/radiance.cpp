@@ -45,7 +45,7 @@ struct Layout {
   bool is_bottom_up = false;
 };
 
-Layout read_header(Reader& reader) {
+Layout read_header(Reader& reader, int longest_side) {
   for (std::string_view line = reader.line(); !line.empty(); line = reader.line()) {
     if (line.starts_with("FORMAT=") && !line.ends_with("rgbe")) {
       fail("the HDR picture has {}, and only RGBE is read", line);
@@ -63,7 +63,8 @@ Layout read_header(Reader& reader) {
     std::from_chars(digits.data(), digits.data() + digits.size(), number);
     return number;
   };
-  return {limits::checked_picture_size(number_after(columns), number_after(0)), line[0] == '+'};
+  return {limits::checked_picture_size(number_after(columns), number_after(0), longest_side),
+          line[0] == '+'};
 }
 
 void read_packed_channel(Reader& reader, std::span<Rgbe> row, std::size_t channel) {
@@ -89,7 +90,7 @@ void read_row(Reader& reader, std::span<Rgbe> row) {
   for (Rgbe& pixel : row) pixel = {reader.byte(), reader.byte(), reader.byte(), reader.byte()};
 }
 
-Color to_color(const Rgbe& pixel) {
+Color decoded(const Rgbe& pixel) {
   const float unit = pixel[3] == 0 ? 0 : std::ldexp(1.0f, pixel[3] - 136);
   const auto scaled = [&](float mantissa) { return mantissa * unit; };
   return {scaled(pixel[0]), scaled(pixel[1]), scaled(pixel[2])};
@@ -97,9 +98,9 @@ Color to_color(const Rgbe& pixel) {
 
 }  // namespace
 
-HdrImage decode_radiance(Bytes bytes) {
+HdrImage decode_radiance(Bytes bytes, int longest_side) {
   Reader reader(bytes);
-  const auto [size, is_bottom_up] = read_header(reader);
+  const auto [size, is_bottom_up] = read_header(reader, longest_side);
   // At best, eight bytes hold 127 pixels.
   if (size.area() / 16 > bytes.size()) fail("the HDR picture is truncated");
   HdrImage image{size, std::vector<Color>(size.area())};
@@ -107,13 +108,13 @@ HdrImage decode_radiance(Bytes bytes) {
   for (int y = 0; y < size.height; ++y) {
     read_row(reader, row);
     Color* output = &image.at(0, is_bottom_up ? size.height - 1 - y : y);
-    for (const Rgbe& pixel : row) *output++ = to_color(pixel);
+    for (const Rgbe& pixel : row) *output++ = decoded(pixel);
   }
   return image;
 }
 
-Image decode_radiance_as_srgb(Bytes bytes) {
-  const HdrImage linear = decode_radiance(bytes);
+Image decode_radiance_as_srgb(Bytes bytes, int longest_side) {
+  const HdrImage linear = decode_radiance(bytes, longest_side);
   Image image{linear.size, {}};
   image.pixels.reserve(linear.pixels.size());
   for (const Color& color : linear.pixels) {

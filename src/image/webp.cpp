@@ -28,13 +28,13 @@ void append_size(std::vector<std::byte>& file, Size size) {
 
 }  // namespace
 
-Image decode_webp(Bytes bytes) {
+Image decode_webp(Bytes bytes, int longest_side) {
   int width = 0;
   int height = 0;
   if (WebPGetInfo(as_unsigned(bytes), bytes.size(), &width, &height) == 0) {
     fail("the WebP header is damaged");
   }
-  const Size size = limits::checked_picture_size(width, height);
+  const Size size = limits::checked_picture_size(width, height, longest_side);
   Image image{size, std::vector<Pixel>(size.area())};
   if (WebPDecodeRGBAInto(as_unsigned(bytes), bytes.size(), channels_of(image),
                          size.area() * sizeof(Pixel), 4 * width) == nullptr) {

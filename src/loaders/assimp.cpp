@@ -23,7 +23,12 @@ std::string add_library(const std::string& name, const UriReader& uris, Material
     if (!remark.empty()) model.warnings.push_back(remark);
     const std::string folder = remark.empty() ? name.substr(0, name.find_last_of("/\\") + 1) : "";
     const auto place = [&](std::string& picture) {
-      if (!picture.empty() && !picture.starts_with('/')) picture.insert(0, folder);
+      // Of a path on the author's drive, the longest end that is there will be taken.
+      if (!picture.empty() && !is_absolute_path(picture)) {
+        picture.insert(0, folder);
+      } else if (!picture.empty() && !folder.empty()) {
+        picture.insert(picture.find_last_of("/\\") + 1, folder);
+      }
     };
     for (SourceMaterial& source : read_mtl(file.bytes)) {
       std::ranges::for_each(source.pictures, place);
@@ -60,6 +65,7 @@ MaterialsByName read_libraries(std::span<const std::string> lines,
 
 std::shared_ptr<const aiScene> import_mended(Bytes bytes, const std::filesystem::path& name,
                                              ModelFormat format, const UriReader& uris,
+                                             const LoadLimits& limits,
                                              std::vector<std::string>& libraries) {
   switch (format) {
     case ModelFormat::obj: {
@@ -68,7 +74,8 @@ std::shared_ptr<const aiScene> import_mended(Bytes bytes, const std::filesystem:
       return import_scene(mended.text, "model.obj", uris);
     }
     case ModelFormat::fbx: return import_scene(mend_fbx(bytes), "model.fbx", uris);
-    case ModelFormat::collada: return import_scene(mend_collada(bytes), "model.dae", uris);
+    case ModelFormat::collada:
+      return import_scene(mend_collada(bytes, limits.nesting), "model.dae", uris);
     case ModelFormat::stl: return import_scene(mend_stl(bytes), "model.stl", uris);
     case ModelFormat::ply: return import_scene(mend_ply(bytes), "model.ply", uris);
     default: return import_scene(as_text(bytes), name.filename(), uris);
@@ -78,7 +85,7 @@ std::shared_ptr<const aiScene> import_mended(Bytes bytes, const std::filesystem:
 /// Only those that some mesh uses, since Assimp adds one of its own. Returns each mesh's.
 std::vector<std::size_t> add_materials(const aiScene& scene, ModelFormat format,
                                        const MaterialsByName& library, const UriReader& uris,
-                                       ModelData& model) {
+                                       const LoadLimits& limits, ModelData& model) {
   std::vector<SourceMaterial> all = read_materials(scene, format);
   all.emplace_back();
   std::vector<SourceMaterial> used;
@@ -97,7 +104,7 @@ std::vector<std::size_t> add_materials(const aiScene& scene, ModelFormat format,
     surfaces.push_back(entry->second);
   }
   const auto read = [&](const std::string& picture, std::string& remark) {
-    return read_picture(scene, uris, picture, remark);
+    return read_picture(scene, uris, picture, limits.picture_side, remark);
   };
   add_surfaces(used, read, model);
   return surfaces;
@@ -125,15 +132,17 @@ std::vector<std::optional<ModelData::Part>> add_geometries(const aiScene& scene,
 
 }  // namespace
 
-ModelData read_model(Bytes bytes, std::string_view name, const UriReader& uris) {
-  const ModelFormat format = identify_model(bytes, name);
+ModelData read_model(const ModelBytes& file, ModelFormat format, const UriReader& uris,
+                     const LoadLimits& limits) {
   std::vector<std::string> libraries;
-  const std::shared_ptr<const aiScene> scene = import_mended(bytes, name, format, uris, libraries);
+  const std::shared_ptr<const aiScene> scene =
+      import_mended(file.bytes, file.name, format, uris, limits, libraries);
 
   ModelData model;
   model.lacks_units = format != ModelFormat::fbx && format != ModelFormat::collada;
-  const MaterialsByName library = read_libraries(libraries, name, uris, model);
-  const std::vector<std::size_t> surfaces = add_materials(*scene, format, library, uris, model);
+  const MaterialsByName library = read_libraries(libraries, file.name, uris, model);
+  const std::vector<std::size_t> surfaces =
+      add_materials(*scene, format, library, uris, limits, model);
   const NodeNames names =
       read_nodes(*scene, format, add_geometries(*scene, format, surfaces, model), model);
   read_clips(*scene, names, model);

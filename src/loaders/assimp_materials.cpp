@@ -4,8 +4,8 @@
 #include "core/fail.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "image/codecs.hpp"
 #include "loaders/assimp_parts.hpp"
-#include "spinney/image/image_files.hpp"
 
 namespace spinney::assimp {
 namespace {
@@ -125,11 +125,12 @@ const aiTexture* find_embedded(const aiScene& scene, const std::string& name) {
   return nullptr;
 }
 
-Image decode_embedded(const aiTexture& texture) {
+Image decode_embedded(const aiTexture& texture, int longest_side) {
   if (texture.mHeight == 0) {
-    return decode_image({reinterpret_cast<const std::byte*>(texture.pcData), texture.mWidth});
+    return decode_picture({reinterpret_cast<const std::byte*>(texture.pcData), texture.mWidth},
+                          longest_side);
   }
-  Image image{limits::checked_picture_size(texture.mWidth, texture.mHeight)};
+  Image image{limits::checked_picture_size(texture.mWidth, texture.mHeight, longest_side)};
   for (const aiTexel& texel : std::span(texture.pcData, image.size.area())) {
     image.pixels.push_back({texel.r, texel.g, texel.b, texel.a});
   }
@@ -147,11 +148,12 @@ std::vector<SourceMaterial> read_materials(const aiScene& scene, ModelFormat for
 }
 
 Image read_picture(const aiScene& scene, const UriReader& uris, const std::string& name,
-                   std::string& remark) {
+                   int longest_side, std::string& remark) {
   const aiTexture* embedded = find_embedded(scene, name);
   const SharedBytes file = embedded != nullptr ? SharedBytes() : uris.read(name, remark);
   return with_place(fmt::format("\"{}\"", name), [&] {
-    return embedded != nullptr ? decode_embedded(*embedded) : decode_image(file.bytes);
+    return embedded != nullptr ? decode_embedded(*embedded, longest_side)
+                               : decode_picture(file.bytes, longest_side);
   });
 }
 

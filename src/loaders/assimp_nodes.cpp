@@ -86,7 +86,8 @@ class NodeReader {
       : scene_(scene), parts_(parts), model_(model) {}
 
   NodeNames read(ModelFormat format) {
-    add_node({}, format == ModelFormat::fbx ? fbx_space_of(scene_) : DAffine(1), std::nullopt);
+    model_.add_node({}, format == ModelFormat::fbx ? fbx_space_of(scene_) : DAffine(1),
+                    std::nullopt);
     std::vector<std::pair<const aiNode*, std::size_t>> added;
     std::vector<std::pair<const aiNode*, std::size_t>> stack = {{scene_.mRootNode, 0}};
     while (!stack.empty()) {
@@ -96,12 +97,13 @@ class NodeReader {
       const std::string name = text_of(node->mName);
       const bool is_compensated = setting_of(node->mMetaData, "InheritType", 0) == 2;
       if (is_compensated) {
-        parent = add_node(fmt::format("{}{}Offset", name, fbx_helper_mark), DAffine(1), parent);
+        parent =
+            model_.add_node(fmt::format("{}{}Offset", name, fbx_helper_mark), DAffine(1), parent);
       }
       // Assimp names an OBJ's root after the name that it was given for the file.
       const bool is_own = node != scene_.mRootNode || format != ModelFormat::obj;
       const std::size_t index =
-          add_node(is_own ? name : "", to_affine(node->mTransformation), parent);
+          model_.add_node(is_own ? name : "", to_affine(node->mTransformation), parent);
       names_.nodes.emplace(name, index);
       if (is_compensated) names_.without_parents_scale.push_back(index);
       added.emplace_back(node, index);
@@ -115,14 +117,6 @@ class NodeReader {
   }
 
  private:
-  std::size_t add_node(const std::string& name, const DAffine& matrix,
-                       ModelData::OptionalIndex parent) {
-    const Decomposition parts = decompose(matrix);
-    model_.nodes.push_back({name, parts.outer, parent});
-    if (parts.inner) model_.nodes.push_back({name, *parts.inner, model_.nodes.size() - 1});
-    return model_.nodes.size() - 1;
-  }
-
   void add_meshes(const aiNode& node, std::size_t index) {
     std::vector<ModelData::Part> rigid;
     for (const std::size_t number : list_of(node.mMeshes, node.mNumMeshes)) {

@@ -18,6 +18,7 @@ class CacheEntry {
   /// Empty if there is none. This counts as a use.
   [[nodiscard]] std::optional<SharedBytes> read() const;
 
+  [[nodiscard]] bool is_in_use() const { return !path_.empty(); }
   [[nodiscard]] bool is_writable() const { return !path_.empty() && most_bytes_ > 0; }
   void write(std::span<const Bytes> pieces) const;
 

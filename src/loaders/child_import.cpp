@@ -1,5 +1,6 @@
 // The child is a fresh program, since a fork of one that has threads may hold their locks. It is
-// handed three descriptors: the source, a file for its answer, and a pipe that closes at its death.
+// handed four descriptors: the source, a file for its answer, a socket that closes at its death,
+// and a file for side files. It asks for one of a resolver's by sending its path over the socket.
 
 #include "loaders/child_import.hpp"
 
@@ -9,6 +10,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -28,8 +30,25 @@ namespace spinney {
 namespace {
 
 constexpr std::string_view job_word = "--serve-import";
-enum Argument : std::uint8_t { job = 1, name, folder, asset_root, threads, argument_count };
-enum ChildDescriptor : std::uint8_t { source_number = 3, answer_number, lifeline_number, spare };
+enum Argument : std::uint8_t {
+  job = 1,
+  name,
+  folder,
+  asset_root,
+  has_resolver,
+  threads,
+  file_bytes,
+  picture_side,
+  nesting,
+  argument_count
+};
+enum ChildDescriptor : std::uint8_t {
+  source_number = 3,
+  answer_number,
+  lifeline_number,
+  side_number,
+  spare
+};
 
 void write_or_fail(const Descriptor& file, Bytes bytes) {
   if (!file.write_all(bytes)) fail("the importer cannot be run: {}", system_reason());
@@ -54,7 +73,7 @@ std::optional<std::filesystem::path> to_path(std::string_view argument) {
 
 class Child {
  public:
-  Child(std::vector<std::string> words, const std::array<int, 3>& descriptors) {
+  Child(std::vector<std::string> words, const std::array<int, 4>& descriptors) {
     std::vector<char*> arguments(words.size() + 1);
     std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
     posix_spawn_file_actions_t actions;
@@ -93,12 +112,35 @@ class Child {
   pid_t id_ = 0;
 };
 
+/// False if the child has ended instead of asking.
+bool serve_side_file(const Descriptor& lifeline, const Descriptor& side, const Resolver& resolver) {
+  std::array<char, 8192> request{};  // A mark, since an empty message is the end, and the path.
+  const ssize_t length = ::recv(lifeline.number(), request.data(), request.size(), 0);
+  if (length <= 0 || !resolver) return false;
+  const auto content = resolver({request.data() + 1, static_cast<std::size_t>(length - 1)});
+  if (::ftruncate(side.number(), 0) != 0 || ::lseek(side.number(), 0, SEEK_SET) != 0) {
+    fail("the importer cannot be run: {}", system_reason());
+  }
+  if (content) write_or_fail(side, *content);
+  return ::send(lifeline.number(), content ? "y" : "n", 1, MSG_NOSIGNAL) == 1;
+}
+
+std::optional<std::vector<std::byte>> ask_for_side_file(std::string_view path) {
+  const std::string request = fmt::format("?{}", path);
+  char reply = 0;
+  ::send(lifeline_number, request.data(), request.size(), MSG_NOSIGNAL);
+  if (::recv(lifeline_number, &reply, 1, 0) != 1 || reply != 'y') return std::nullopt;
+  const SharedBytes content = map_file(Descriptor(::dup(side_number)));
+  return std::vector(content.bytes.begin(), content.bytes.end());
+}
+
 /// Memory is watched rather than capped, since a cap counts address space that is never touched.
-void watch(const Child& child, const Descriptor& lifeline, const ImportProcess& limits) {
+void watch(const Child& child, const Descriptor& lifeline, const ImportProcess& limits,
+           FunctionRef<bool()> serve) {
   constexpr int milliseconds_between_looks = 10;
   const auto start = std::chrono::steady_clock::now();
   for (pollfd end{lifeline.number(), POLLIN, 0};
-       ::poll(&end, 1, milliseconds_between_looks) <= 0;) {
+       ::poll(&end, 1, milliseconds_between_looks) <= 0 || serve();) {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     if (elapsed.count() > limits.time_limit.in_seconds()) {
       fail("the importer was stopped at its time limit of {} s (--time-limit)",
@@ -115,9 +157,16 @@ void watch(const Child& child, const Descriptor& lifeline, const ImportProcess& 
 void answer(const char* const* arguments, const Descriptor& output) {
   try {
     const SharedBytes source = map_file(Descriptor(source_number));
-    const UriReader uris(to_path(arguments[folder]), to_path(arguments[asset_root]));
+    ModelBytes file = {source.bytes, arguments[name], to_path(arguments[folder])};
+    if (std::stoi(arguments[has_resolver]) != 0) file.resolver = ask_for_side_file;
+    const LoadOptions options = {.asset_root = to_path(arguments[asset_root]),
+                                 .limits = {.file_bytes = std::stoull(arguments[file_bytes]),
+                                            .picture_side = std::stoi(arguments[picture_side]),
+                                            .nesting = std::stoi(arguments[nesting])}};
+    const UriReader uris(file, options);
     Workers(std::stoi(arguments[threads])).run([&] {
-      ModelData model = assimp::read_model(source.bytes, arguments[name], uris);
+      ModelData model =
+          assimp::read_model(file, identify_model(file.bytes, file.name), uris, options.limits);
       spny::write_model(std::move(model), {digest_of(source.bytes), uris.outcomes()},
                         [&](std::span<const Bytes> pieces) {
                           for (const Bytes piece : pieces) write_or_fail(output, piece);
@@ -136,17 +185,22 @@ SharedBytes import_in_child(const ModelBytes& file, const LoadOptions& options,
                             const ImportProcess& process) {
   const Descriptor source(out_of_the_way(::memfd_create("source", MFD_CLOEXEC)));
   const Descriptor output(out_of_the_way(::memfd_create("answer", MFD_CLOEXEC)));
+  const Descriptor side(out_of_the_way(::memfd_create("side", MFD_CLOEXEC)));
   write_or_fail(source, file.bytes);
   std::array<int, 2> ends = {-1, -1};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail("the importer cannot be run: {}", system_reason());
+  if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    fail("the importer cannot be run: {}", system_reason());
+  }
   const Descriptor lifeline(ends[0]);
   Descriptor childs_end(out_of_the_way(ends[1]));
 
   Child child({process.program, std::string(job_word), file.name, to_argument(file.folder),
-               to_argument(options.asset_root), std::to_string(options.threads)},
-              {source.number(), output.number(), childs_end.number()});
+               to_argument(options.asset_root), file.resolver ? "1" : "0",
+               std::to_string(options.threads), std::to_string(options.limits.file_bytes),
+               std::to_string(options.limits.picture_side), std::to_string(options.limits.nesting)},
+              {source.number(), output.number(), childs_end.number(), side.number()});
   childs_end.close();
-  watch(child, lifeline, process);
+  watch(child, lifeline, process, [&] { return serve_side_file(lifeline, side, file.resolver); });
   if (const int status = child.stop(); WIFSIGNALED(status)) {
     fail("the importer crashed on it ({})", ::strsignal(WTERMSIG(status)));
   }

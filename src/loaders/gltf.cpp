@@ -67,11 +67,11 @@ ModelData::OptionalIndex find_choice(const std::optional<NameOrIndex>& choice,
   return choice ? std::optional(choice->find_in(names, noun)) : std::nullopt;
 }
 
-void with_document(Bytes bytes,
+void with_document(Bytes bytes, const LoadLimits& limits,
                    FunctionRef<void(const Json& root, std::optional<Bytes> binary)> use) {
   std::string converted_text;
   const Container container = open_container(bytes, converted_text);
-  const JsonDocument document(container.json);
+  const JsonDocument document(container.json, {limits.nesting});
   check_version(document.root());
   use(document.root(), container.binary);
 }
@@ -80,7 +80,7 @@ void with_document(Bytes bytes,
 
 ModelData read_model(Bytes bytes, const UriReader& uris, const LoadOptions& options) {
   ModelData model;
-  with_document(bytes, [&](const Json& root, std::optional<Bytes> binary) {
+  with_document(bytes, options.limits, [&](const Json& root, std::optional<Bytes> binary) {
     check_extensions(root, model.warnings);
     model.scenes = names_of(root["scenes"]);
     model.variants = names_of(root.extension("KHR_materials_variants")["variants"]);
@@ -88,9 +88,10 @@ ModelData read_model(Bytes bytes, const UriReader& uris, const LoadOptions& opti
     const ModelData::OptionalIndex variant =
         find_choice(options.variant, model.variants, "variant");
 
-    const File file(root, binary, uris, model.warnings);
+    const File file(root, binary, uris, options.limits, model.warnings);
     read_cameras_and_lights(file, model);
     const NodeNumbers numbers = read_nodes(file, scene, model);
+    read_extras(file, scene, numbers, model);
     read_skins(file, numbers, model);
     read_clips(file, numbers, model);
     read_textures(file, read_materials(file, model), model);
@@ -101,15 +102,15 @@ ModelData read_model(Bytes bytes, const UriReader& uris, const LoadOptions& opti
 
 void with_picture(Bytes bytes, const UriReader& uris, std::size_t index,
                   FunctionRef<void(Bytes)> use) {
-  with_document(bytes, [&](const Json& root, std::optional<Bytes> binary) {
+  with_document(bytes, {}, [&](const Json& root, std::optional<Bytes> binary) {
     const std::span images = root["images"].items();
     if (index >= images.size()) {
       fail("there is no picture {}: the model has {}{}", index, images.size(),
            images.empty() ? "" : ", numbered from 0");
     }
     Warnings ignored;
-    const File file(root, binary, uris, ignored);
-    with_place(images[index].place(), [&] { use(read_image(file, images[index], ignored).bytes); });
+    const File file(root, binary, uris, {}, ignored);
+    images[index].with_place([&] { use(read_image(file, images[index], ignored).bytes); });
   });
 }
 

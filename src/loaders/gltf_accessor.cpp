@@ -65,10 +65,10 @@ Accessor::Accessor(const File& file, const Json& reference, std::size_t fewest, 
 
   elements_.component_type = json_.required("componentType").count();
   elements_.count = json_.required("count").count();
-  const std::size_t limit = json_["bufferView"] ? limits::elements : limits::unstored_elements;
-  if (elements_.count > limit) {
-    json_.fail("a count of {} is past the limit of {}", elements_.count, limit);
+  if (elements_.count > limits::elements) {
+    json_.fail("a count of {} is past the limit of {}", elements_.count, limits::elements);
   }
+  if (!json_["bufferView"]) file.allow_unstored(json_, elements_.count);
 
   if (json_["bufferView"]) locate(file, json_, elements_);
   if (json_["sparse"] || !json_["bufferView"]) make_dense(file);

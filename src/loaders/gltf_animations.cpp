@@ -13,10 +13,6 @@
 namespace spinney::gltf {
 namespace {
 
-bool are_finite(std::span<const float> numbers) {
-  return std::ranges::all_of(numbers, [](float number) { return std::isfinite(number); });
-}
-
 std::vector<Affine> read_inverse_binds(const File& file, const Json& reference,
                                        std::size_t joints) {
   const Accessor accessor(file, reference, 16, 16);

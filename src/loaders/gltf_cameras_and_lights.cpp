@@ -20,7 +20,7 @@ Camera read_camera(const Json& json) {
   const double far = lens["zfar"].number_or(0);
   if (near > 0 || is_orthographic) camera.near_plane = metres(near);
   if (far > std::max(near, 0.0)) camera.far_plane = metres(far);
-  with_place(json.place(), [&] { check_camera(camera); });
+  json.with_place([&] { check_camera(camera); });
   return camera;
 }
 
@@ -46,7 +46,7 @@ Light read_light(const Json& json) {
       radians(spot["outerConeAngle"].number_or(light.outer_cone.in_radians())), 0.001_deg, 90_deg);
   light.inner_cone =
       std::clamp(radians(spot["innerConeAngle"].number_or(0)), 0_deg, light.outer_cone);
-  with_place(json.place(), [&] { check_light(light); });
+  json.with_place([&] { check_light(light); });
   return light;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/limits.hpp"
 #include "core/parallel.hpp"
 #include "loaders/gltf_meshopt.hpp"
 
@@ -14,8 +15,8 @@ constexpr std::string_view meshopt = "EXT_meshopt_compression";
 }  // namespace
 
 File::File(const Json& root, std::optional<Bytes> binary_chunk, const UriReader& uris,
-           Warnings& warnings)
-    : root_(root), uris_(uris) {
+           const LoadLimits& limits, Warnings& warnings)
+    : root_(root), uris_(uris), limits_(limits) {
   const std::span views = root["bufferViews"].items();
   const bool has_compressed_views =
       std::ranges::any_of(views, [](const Json& view) { return bool(view.extension(meshopt)); });
@@ -76,6 +77,18 @@ Bytes File::stored_bytes(const Json& range) const {
     range.fail("it ends at byte {}, past its buffer's length of {}", offset + length, bytes.size());
   }
   return bytes.subspan(offset, length);
+}
+
+void File::allow_unstored(const Json& accessor, std::size_t count) const {
+  std::size_t most = limits::unstored_elements;
+  for (const Buffer& buffer : buffers_) {
+    most += limits::unstored_elements_a_byte * buffer.content.bytes.size();
+  }
+  if ((unstored_ += count) > most) {
+    accessor.fail(
+        "a count of {} is past the limit for elements that a file of this size does not store",
+        count);
+  }
 }
 
 Bytes File::view_bytes(const Json& view) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,9 +20,13 @@ class File {
   /// Decodes compressed buffer views. Throws for a buffer that is shorter than it says. One that
   /// cannot be read at all is a warning here, and an error for whoever needs it.
   File(const Json& root, std::optional<Bytes> binary_chunk, const UriReader& uris,
-       Warnings& warnings);
+       const LoadLimits& limits, Warnings& warnings);
 
   [[nodiscard]] const Json& root() const { return root_; }
+  [[nodiscard]] const LoadLimits& limits() const { return limits_; }
+
+  /// Throws if the file is too small to need this many more elements that it does not store.
+  void allow_unstored(const Json& accessor, std::size_t count) const;
 
   /// The number `reference`, checked to be an index into the top-level array `list`.
   [[nodiscard]] std::size_t index(const Json& reference, std::string_view list) const {
@@ -58,6 +63,8 @@ class File {
 
   const Json& root_;
   const UriReader& uris_;
+  LoadLimits limits_;
+  mutable std::atomic<std::size_t> unstored_ = 0;
   std::vector<Buffer> buffers_;
   std::vector<std::vector<std::byte>> decoded_views_;
 };

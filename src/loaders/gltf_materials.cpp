@@ -2,6 +2,7 @@
 #include <map>
 
 #include "assets/checks.hpp"
+#include "loaders/extras.hpp"
 #include "loaders/gltf_parts.hpp"
 
 namespace spinney::gltf {
@@ -50,7 +51,7 @@ float read_amount(const Json& json, double fallback) {
 }
 
 /// Takes three or four numbers, since exporters mix them up.
-Vec4 read_color(const Json& json, const glm::dvec4& fallback) {
+Vec4 read_rgba(const Json& json, const glm::dvec4& fallback) {
   return glm::max(
       json.items().size() == 3 ? glm::dvec4(json.vector_or(DVec3(0)), 1) : json.vector_or(fallback),
       0.0);
@@ -66,8 +67,8 @@ AlphaMode read_alpha_mode(const Json& json) {
 
 Material read_factors(const Json& json) {
   const Json& pbr = json["pbrMetallicRoughness"];
-  const Vec4 base = glm::min(read_color(pbr["baseColorFactor"], glm::dvec4(1)), 1.0f);
-  const Vec4 emissive = read_color(json["emissiveFactor"], glm::dvec4(0));
+  const Vec4 base = glm::min(read_rgba(pbr["baseColorFactor"], glm::dvec4(1)), 1.0f);
+  const Vec4 emissive = read_rgba(json["emissiveFactor"], glm::dvec4(0));
   return {
       .name = json.name(),
       .shading =
@@ -88,7 +89,7 @@ Material read_factors(const Json& json) {
 }
 
 Color read_rgb(const Json& json, double fallback) {
-  const Vec4 color = read_color(json, glm::dvec4(fallback));
+  const Vec4 color = read_rgba(json, glm::dvec4(fallback));
   return {color.r, color.g, color.b};
 }
 
@@ -118,7 +119,8 @@ class MaterialReader {
       read_map(json["occlusionTexture"], occlusion_slot, ColorSpace::linear, surface);
       read_map(json["emissiveTexture"], emissive_slot, ColorSpace::srgb, surface);
     }
-    with_place(json.place(), [&] { check_material(surface.material); });
+    read_material_extras(own_extras(json["extras"]), surface.material);
+    json.with_place([&] { check_material(surface.material); });
     return surface;
   }
 
@@ -127,7 +129,7 @@ class MaterialReader {
  private:
   void read_specular_glossiness(const Json& json, ModelData::Surface& surface) {
     Material& material = surface.material;
-    const Vec4 diffuse = glm::min(read_color(json["diffuseFactor"], glm::dvec4(1)), 1.0f);
+    const Vec4 diffuse = glm::min(read_rgba(json["diffuseFactor"], glm::dvec4(1)), 1.0f);
     material.shading = Shading::specular_glossiness;
     material.base_color = {diffuse.r, diffuse.g, diffuse.b};
     material.opacity = diffuse.a;

@@ -3,6 +3,7 @@
 
 #include "assets/cooked_geometry.hpp"
 #include "core/parallel.hpp"
+#include "loaders/budget.hpp"
 #include "loaders/gltf_parts.hpp"
 #include "loaders/gltf_primitive.hpp"
 
@@ -63,6 +64,23 @@ std::vector<Primitive> plan_primitives(const File& file, OptionalIndex variant, 
   return primitives;
 }
 
+/// By what the accessors declare. A primitive takes only the vertices that its indices can reach.
+void check_size(const File& file, std::span<const Primitive> primitives) {
+  Budget budget(file.limits());
+  const auto count_of = [&](const Json& reference) {
+    return file.follow(reference, "accessors")["count"].count_or(0);
+  };
+  for (const Primitive& primitive : primitives) {
+    const Json& json = *primitive.json;
+    if (!json["attributes"]["POSITION"]) continue;
+    const std::size_t vertices = count_of(json["attributes"]["POSITION"]);
+    const std::size_t indices = json["indices"] ? count_of(json["indices"]) : vertices;
+    json.with_place([&] {
+      budget.spend_geometry(std::min(vertices, indices), indices, primitive.target_names.size());
+    });
+  }
+}
+
 struct Outcome {
   std::optional<Geometry> geometry;
   Warnings warnings;
@@ -97,6 +115,7 @@ std::size_t morph_target_count(const Json& mesh) {
 
 void read_meshes(const File& file, OptionalIndex variant, ModelData& model) {
   const std::vector<Primitive> primitives = plan_primitives(file, variant, model);
+  check_size(file, primitives);
   std::vector<Outcome> outcomes(primitives.size());
   parallel_for(primitives.size(), [&](std::size_t i) {
     outcomes[i].geometry = primitives[i].read(file, outcomes[i].warnings);

@@ -2,6 +2,8 @@
 #include <set>
 
 #include "core/affine.hpp"
+#include "core/srgb.hpp"
+#include "loaders/budget.hpp"
 #include "loaders/gltf_accessor.hpp"
 #include "loaders/gltf_parts.hpp"
 
@@ -101,31 +103,32 @@ Decomposition read_transform(const Json& node) {
   // Some exporters write an identity matrix beside the translation, rotation and scale.
   const Decomposition parts =
       matrix == glm::dmat4(1) ? Decomposition{given, {}} : decompose(DAffine(matrix));
-  try {
+  node.with_place([&] {
     check_transform(parts.outer);
     if (parts.inner) check_transform(*parts.inner);
-  } catch (const Error& error) {
-    node.fail("{}", error.what());
-  }
+  });
   return parts;
 }
 
-std::optional<Instances> read_instances(const File& file, const Json& node) {
+std::optional<Instances> read_instances(const File& file, const Json& node, Budget& budget) {
   const Json& attributes = node.extension("EXT_mesh_gpu_instancing")["attributes"];
   OptionalIndex count;
   const auto read = [&]<class Vector>(std::string_view name, Vector fill) -> std::vector<Vector> {
     if (!attributes[name]) return {};
-    const Accessor accessor(file, attributes[name], Vector::length(), Vector::length());
+    const Accessor accessor(file, attributes[name], Vector::length(),
+                            name.starts_with('_') ? 4 : Vector::length());
     if (count && count != accessor.count()) {
       attributes[name].fail("its count is {}, but another attribute's is {}", accessor.count(),
                             *count);
     }
+    if (!count) attributes.with_place([&] { budget.spend_instances(accessor.count()); });
     count = accessor.count();
     return accessor.vectors({}, fill);
   };
   const std::vector<Vec3> translations = read("TRANSLATION", Vec3(0));
   const std::vector<Vec4> rotations = read("ROTATION", Vec4(0));
   const std::vector<Vec3> scales = read("SCALE", Vec3(1));
+  const std::vector<Vec3> tints = read("_COLOR_0", Vec3(1));  // As three.js names them.
   if (!count) return std::nullopt;
 
   std::vector<Affine> matrices(*count);
@@ -136,7 +139,13 @@ std::optional<Instances> read_instances(const File& file, const Json& node) {
     if (!scales.empty()) transform.scale = scales[i];
     matrices[i] = Affine(to_matrix(transform));
   }
-  return with_place(attributes.place(), [&] { return Instances(std::move(matrices)); });
+  std::vector<Color> colors(tints.size());
+  std::ranges::transform(tints, colors.begin(), to_color);
+  return attributes.with_place([&] {
+    Instances instances(std::move(matrices));
+    if (!colors.empty()) instances.set_colors(0, colors);
+    return instances;
+  });
 }
 
 /// The node's own, else its mesh's, else zeros.
@@ -161,10 +170,10 @@ std::size_t add_bare_node(const Json& json, OptionalIndex parent, ModelData& mod
   return model.nodes.size() - 1;
 }
 
-void read_content(const File& file, const Json& json, ModelData::Node& node) {
+void read_content(const File& file, const Json& json, Budget& budget, ModelData::Node& node) {
   node.mesh = file.optional_index(json["mesh"], "meshes");
   if (node.mesh) {
-    node.instances = read_instances(file, json);
+    node.instances = read_instances(file, json, budget);
     node.skin = file.optional_index(json["skin"], "skins");
     node.morph_weights = read_morph_weights(json, file.follow(json["mesh"], "meshes"));
   }
@@ -201,11 +210,12 @@ void add_missing_joints(const File& file, const Hierarchy& hierarchy, NodeNumber
 NodeNumbers read_nodes(const File& file, OptionalIndex scene, ModelData& model) {
   const std::span nodes = file.root()["nodes"].items();
   const Hierarchy hierarchy = read_hierarchy(file);
+  Budget budget(file.limits());
   NodeNumbers added(nodes.size());
   hierarchy.walk(scene_roots(file, hierarchy, scene), [&](std::size_t node) {
     const OptionalIndex parent = hierarchy.parents[node];
     added[node] = add_bare_node(nodes[node], parent ? added[*parent] : std::nullopt, model);
-    read_content(file, nodes[node], model.nodes.back());
+    read_content(file, nodes[node], budget, model.nodes.back());
   });
   add_missing_joints(file, hierarchy, added, model);
 

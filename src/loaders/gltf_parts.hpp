@@ -20,6 +20,11 @@ using NodeNumbers = std::vector<ModelData::OptionalIndex>;
 [[nodiscard]] NodeNumbers read_nodes(const File& file, ModelData::OptionalIndex scene,
                                      ModelData& model);
 
+/// Reads what Spinney keeps in the `extras` of the scene and its nodes, for want of a place in
+/// glTF.
+void read_extras(const File& file, ModelData::OptionalIndex scene, const NodeNumbers& numbers,
+                 ModelData& model);
+
 /// Fills the `skins` that nodes use.
 void read_skins(const File& file, const NodeNumbers& numbers, ModelData& model);
 

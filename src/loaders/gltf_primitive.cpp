@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "assets/geometry_repair.hpp"
 #include "assets/tangents.hpp"
 #include "loaders/gltf_draco.hpp"
 
@@ -132,20 +133,7 @@ class ArrayReader {
     const std::string name = fmt::format("JOINTS_{}", set);
     const std::vector<Vec4> joints = read(attributes_, name, 1, Vec4(0));
     const std::vector<Vec4> weights = read(attributes_, fmt::format("WEIGHTS_{}", set), 1, Vec4(0));
-    std::vector<Influences> influences(std::min(joints.size(), weights.size()));
-    for (std::size_t vertex = 0; vertex < influences.size(); ++vertex) {
-      for (std::size_t i = 0; i < 4; ++i) {
-        const float joint = joints[vertex][static_cast<int>(i)];
-        const float weight = weights[vertex][static_cast<int>(i)];
-        if (!(weight > 0)) continue;  // Exporters leave anything in a slot without weight.
-        if (!(joint >= 0 && joint <= UINT16_MAX)) {
-          attributes_[name].fail("joint {} is out of range", joint);
-        }
-        influences[vertex].joints[i] = static_cast<std::uint16_t>(joint);
-        influences[vertex].weights[i] = weight;
-      }
-    }
-    return influences;
+    return attributes_[name].with_place([&] { return to_influences(joints, weights); });
   }
 
   const File& file_;
@@ -155,14 +143,6 @@ class ArrayReader {
   std::size_t vertex_count_ = 0;
   std::vector<std::uint32_t> selection_;
 };
-
-void add_missing_tangents(TextureMap map, GeometryData& data) {
-  if (data.topology != Topology::triangles) return;
-  const auto has_direction = [](const Vec4& tangent) { return glm::length(Vec3(tangent)) > 0; };
-  if (std::ranges::any_of(data.tangents, has_direction)) return;
-  if (data.second_uvs.empty()) map.uv_set = 0;
-  if (map.uv_set == 1 || !data.uvs.empty()) make_tangents(data, map);
-}
 
 }  // namespace
 
@@ -208,7 +188,7 @@ std::optional<Geometry> Primitive::read(const File& file, Warnings& warnings) co
   if (data.indices.empty()) return std::nullopt;
   for (const std::string& name : target_names) data.morph_targets.push_back({name});
   reader.read_vertices(data);
-  return with_place(json->place(), [&] {
+  return json->with_place([&] {
     if (normal_map != nullptr) add_missing_tangents(*normal_map, data);
     return Geometry(std::move(data));
   });

@@ -11,10 +11,18 @@
 namespace spinney {
 namespace {
 
-simdjson::dom::element parse(simdjson::dom::parser& parser, std::string_view text) {
+simdjson::dom::element parse(simdjson::dom::parser& parser, std::string_view text, int nesting) {
   simdjson::dom::element root;
-  if (parser.parse(text.data(), text.size()).get(root) == simdjson::SUCCESS) return root;
-  const simdjson::error_code error = parser.parse(mend_json(text)).get(root);
+  // simdjson counts the document as a level.
+  simdjson::error_code error = parser.allocate(text.size(), static_cast<std::size_t>(nesting) + 1);
+  if (error == simdjson::SUCCESS) error = parser.parse(text.data(), text.size()).get(root);
+  if (error == simdjson::CAPACITY) fail("its JSON is larger than the 4 GiB that can be read");
+  if (error != simdjson::SUCCESS && error != simdjson::DEPTH_ERROR) {
+    error = parser.parse(mend_json(text)).get(root);
+  }
+  if (error == simdjson::DEPTH_ERROR) {
+    fail("the JSON's nesting is deeper than the limit of {} (--max-nesting)", nesting);
+  }
   if (error != simdjson::SUCCESS) {
     fail("this is not valid JSON: {}", simdjson::error_message(error));
   }
@@ -28,8 +36,13 @@ struct JsonDocument::Storage {
   simdjson::dom::parser parser;  // It owns the strings.
   Json root;
   std::vector<std::vector<Json>> families;
+  std::vector<std::vector<double>> packs;
+  bool packs_numbers = false;
 
   void copy(simdjson::dom::element element, Json& value) {
+    if (packs_numbers && element.is_array() && pack(element.get_array().value_unsafe(), value)) {
+      return;
+    }
     if (element.is_array() || element.is_object()) {
       copy_children(element, value);
     } else if (element.is_string()) {
@@ -42,6 +55,18 @@ struct JsonDocument::Storage {
       value.type_ = Json::Type::number;
       value.number_ = element.get_double().value_unsafe();
     }
+  }
+
+  /// False, with nothing done, unless the array is all numbers.
+  bool pack(simdjson::dom::array array, Json& value) {
+    std::vector<double> numbers;
+    for (const simdjson::dom::element item : array) {
+      if (!item.is_number() && !item.is_null()) return false;
+      numbers.push_back(item.is_null() ? std::nan("") : item.get_double().value_unsafe());
+    }
+    value.type_ = Json::Type::array;
+    value.packed_ = packs.emplace_back(std::move(numbers));
+    return true;
   }
 
   void copy_children(simdjson::dom::element element, Json& value) {
@@ -70,8 +95,10 @@ struct JsonDocument::Storage {
   }
 };
 
-JsonDocument::JsonDocument(std::string_view text) : storage_(std::make_unique<Storage>()) {
-  storage_->copy(parse(storage_->parser, text), storage_->root);
+JsonDocument::JsonDocument(std::string_view text, const JsonOptions& options)
+    : storage_(std::make_unique<Storage>()) {
+  storage_->packs_numbers = options.packs_numbers;
+  storage_->copy(parse(storage_->parser, text, options.nesting), storage_->root);
 }
 
 JsonDocument::~JsonDocument() = default;
@@ -90,7 +117,7 @@ void Json::expect(Type type) const {
 const Json& Json::operator[](std::string_view key) const {
   static constexpr Json absent;
   // Some writers cannot tell an empty object from an empty array.
-  if (!*this || (type_ == Type::array && child_count_ == 0)) return absent;
+  if (!*this || (type_ == Type::array && child_count_ == 0 && packed_.empty())) return absent;
   expect(Type::object);
   // Of a repeated key, the last counts, as in JavaScript.
   for (std::size_t i = child_count_; i-- > 0;) {
@@ -107,7 +134,14 @@ const Json& Json::required(std::string_view key) const {
 
 std::span<const Json> Json::items() const {
   if (*this) expect(Type::array);
+  if (!packed_.empty()) fail("it holds numbers, which do not belong here");
   return {children_, child_count_};
+}
+
+std::span<const double> Json::numbers() const {
+  if (*this) expect(Type::array);
+  if (child_count_ > 0) fail("expected nothing but numbers");
+  return packed_;
 }
 
 double Json::number() const {
@@ -136,10 +170,12 @@ bool Json::is_true() const {
 
 void Json::read_numbers(std::span<double> values) const {
   if (!*this) return;
-  if (items().size() != values.size()) {
-    fail("expected {} numbers, but found {}", values.size(), items().size());
+  const std::size_t count = packed_.empty() ? items().size() : packed_.size();
+  if (count != values.size()) fail("expected {} numbers, but found {}", values.size(), count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const double value = packed_.empty() ? items()[i].number_or(values[i]) : packed_[i];
+    if (!std::isnan(value)) values[i] = value;
   }
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = items()[i].number_or(values[i]);
 }
 
 std::size_t Json::index_into(const Json& list, std::string_view nouns) const {

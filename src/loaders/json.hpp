@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/fail.hpp"
 #include "spinney/core/math.hpp"
@@ -20,6 +21,9 @@ class Json {
   explicit operator bool() const { return type_ != Type::absent; }
 
   [[nodiscard]] bool is_number() const { return type_ == Type::number; }
+  [[nodiscard]] bool is_text() const { return type_ == Type::text; }
+  [[nodiscard]] bool is_object() const { return type_ == Type::object; }
+  [[nodiscard]] bool is_array() const { return type_ == Type::array; }
 
   /// A member of this object.
   [[nodiscard]] const Json& operator[](std::string_view key) const;
@@ -30,6 +34,13 @@ class Json {
 
   /// The elements of this array; none if it is absent.
   [[nodiscard]] std::span<const Json> items() const;
+
+  /// What it is called in the object above it.
+  [[nodiscard]] std::string_view key() const { return key_; }
+
+  /// The elements of this array of numbers, in a document that packs them. `null` is NaN.
+  [[nodiscard]] std::span<const double> numbers() const;
+  [[nodiscard]] bool holds_more_than_numbers() const { return child_count_ > 0; }
 
   // These throw for a value of another type, and without a fallback for an absent one.
   [[nodiscard]] double number() const;
@@ -43,6 +54,7 @@ class Json {
     return *this ? text() : fallback;
   }
   [[nodiscard]] bool is_true() const;
+  [[nodiscard]] bool flag_or(bool fallback) const { return *this ? is_true() : fallback; }
 
   /// An array of exactly as many numbers as `values` holds. Absent ones stay as they are.
   void read_numbers(std::span<double> values) const;
@@ -74,6 +86,16 @@ class Json {
     throw_error(message(format, arguments...));
   }
 
+  /// Runs `work`, and puts this place in front of any error that it throws.
+  template <class Work>
+  auto with_place(const Work& work) const {
+    try {
+      return work();
+    } catch (const Error& error) {
+      fail("{}", error.what());
+    }
+  }
+
  private:
   friend class JsonDocument;
   enum class Type : std::uint8_t { absent, boolean, number, text, array, object };
@@ -87,12 +109,20 @@ class Json {
   double number_ = 0;
   const Json* children_ = nullptr;
   std::size_t child_count_ = 0;
+  std::span<const double> packed_;
+};
+
+struct JsonOptions {
+  int nesting = 1024;
+  /// Arrays of nothing but numbers then have `numbers` in place of `items`, in a tenth of the
+  /// memory.
+  bool packs_numbers = false;
 };
 
 class JsonDocument {
  public:
   /// Takes UTF-8. Throws if it is not JSON, even after `mend_json`.
-  explicit JsonDocument(std::string_view text);
+  explicit JsonDocument(std::string_view text, const JsonOptions& options = {});
   JsonDocument(const JsonDocument&) = delete;
   JsonDocument& operator=(const JsonDocument&) = delete;
   ~JsonDocument();

@@ -47,7 +47,7 @@ Picture load_picture(const std::filesystem::path& path, Picture (*decode)(Bytes)
     const SharedBytes content = map_file(parts.file);
     if (!parts.number && !is_model(parts.file, content.bytes)) return decode(content.bytes);
     Picture picture;
-    gltf::with_picture(content.bytes, UriReader(parts.file.parent_path(), {}),
+    gltf::with_picture(content.bytes, UriReader({content.bytes, {}, parts.file.parent_path()}, {}),
                        parts.number.value_or(0), [&](Bytes bytes) { picture = decode(bytes); });
     return picture;
   });

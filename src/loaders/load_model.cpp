@@ -7,11 +7,13 @@
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "loaders/assimp.hpp"
+#include "loaders/budget.hpp"
 #include "loaders/cache_entry.hpp"
 #include "loaders/child_import.hpp"
 #include "loaders/gltf.hpp"
 #include "loaders/model_format.hpp"
 #include "loaders/spny.hpp"
+#include "loaders/three.hpp"
 
 namespace spinney {
 namespace {
@@ -24,6 +26,7 @@ class Import {
 
   /// `owner` keeps the file's bytes alive, or is empty.
   [[nodiscard]] ModelData run(const std::shared_ptr<const void>& owner) {
+    check_file_size(file_.bytes.size(), options_.limits.file_bytes);
     const ModelFormat format = identify_model(file_.bytes, file_.name);
     if (format != ModelFormat::gltf) {
       if (options_.scene) static_cast<void>(options_.scene->find_in({}, "scene"));
@@ -31,23 +34,22 @@ class Import {
     }
     if (format == ModelFormat::spny) return spny::read_model(spny::Container({file_.bytes, owner}));
 
-    digest_ = digest_of(file_.bytes);
+    if (entry_.is_in_use()) digest_ = digest_of(file_.bytes);
     if (std::optional<ModelData> cached = from_cache()) return std::move(*cached);
-    if (format != ModelFormat::gltf && options_.import_process) {
+    if (format != ModelFormat::gltf && format != ModelFormat::three && options_.import_process) {
       return from_child(*options_.import_process);
     }
     return from_importer(format);
   }
 
  private:
-  [[nodiscard]] UriReader make_reader() const { return {file_.folder, options_.asset_root}; }
+  [[nodiscard]] UriReader make_reader() const { return {file_, options_}; }
 
   /// Asks again for every side file that the import asked for, found or not.
   [[nodiscard]] bool is_current(const spny::Container& container, const UriReader& uris) const {
     const spny::Origin origin = spny::read_origin(container);
-    if (origin.source_digest != digest_) return false;
     parallel_for(origin.uris.size(), [&](std::size_t i) { uris.try_to_read(origin.uris[i].uri); });
-    return uris.outcomes() == origin.uris;
+    return origin.source_digest == digest_ && uris.outcomes() == origin.uris;
   }
 
   [[nodiscard]] std::optional<ModelData> from_cache() const {
@@ -69,17 +71,22 @@ class Import {
   [[nodiscard]] ModelData from_child(const ImportProcess& process) const {
     const spny::Container container(import_in_child(file_, options_, process));
     ModelData model = spny::read_model(container);
+    if (file_.resolver) return model;
     const UriReader uris = make_reader();
     if (is_current(container, uris)) entry_.write({&container.file().bytes, 1});
     model.side_files = uris.files_read();
     return model;
   }
 
+  [[nodiscard]] ModelData read(ModelFormat format, const UriReader& uris) const {
+    if (format == ModelFormat::gltf) return gltf::read_model(file_.bytes, uris, options_);
+    if (format == ModelFormat::three) return three::read_model(file_.bytes, uris, options_.limits);
+    return assimp::read_model(file_, format, uris, options_.limits);
+  }
+
   [[nodiscard]] ModelData from_importer(ModelFormat format) const {
     const UriReader uris = make_reader();
-    ModelData model = format == ModelFormat::gltf
-                          ? gltf::read_model(file_.bytes, uris, options_)
-                          : assimp::read_model(file_.bytes, file_.name, uris);
+    ModelData model = read(format, uris);
     model.side_files = uris.files_read();
     if (entry_.is_writable()) {
       spny::write_model(model, {digest_, uris.outcomes()},
@@ -132,11 +139,13 @@ std::vector<std::string> tidied(const std::vector<std::string>& warnings, std::s
 
 Model load(const ModelBytes& file, const std::shared_ptr<const void>& owner,
            const CacheEntry& entry, const LoadOptions& options) {
+  check_limits(options.limits);
   ModelData data;
   Workers workers(options.threads);
   workers.run([&] {
     with_place(file.name, [&] {
       data = Import(file, options, entry).run(owner);
+      Budget(options.limits).spend_all(data);
       apply_units(options, data);
     });
   });
@@ -156,7 +165,8 @@ Model load_model(const ModelBytes& file, const LoadOptions& options) {
 }
 
 Model load_model(const std::filesystem::path& path, const LoadOptions& options) {
-  const SharedBytes content = with_place(path.string(), [&] { return map_file(path); });
+  const SharedBytes content =
+      with_place(path.string(), [&] { return map_file(path, options.limits.file_bytes); });
   return load({content.bytes, path.string(), path.parent_path()}, content.owner, {path, options},
               options);
 }

@@ -18,7 +18,7 @@ struct MendedObj {
 [[nodiscard]] MendedObj mend_obj(Bytes file);
 [[nodiscard]] std::string mend_stl(Bytes file);
 [[nodiscard]] std::string mend_ply(Bytes file);
-[[nodiscard]] std::string mend_collada(Bytes file);
+[[nodiscard]] std::string mend_collada(Bytes file, int nesting);
 [[nodiscard]] std::string mend_fbx(Bytes file);
 
 /// Whether its length is what its count of triangles says.

@@ -25,18 +25,26 @@ std::string mend_value(std::string_view value) {
 
 class ValueMender : public pugi::xml_tree_walker {
  public:
+  explicit ValueMender(int nesting) : nesting_(nesting) {}
+
   bool for_each(pugi::xml_node& node) override {
+    if (node.type() == pugi::node_element && depth() >= nesting_) {
+      fail("the XML's nesting is deeper than the limit of {} (--max-nesting)", nesting_);
+    }
     if (node.type() == pugi::node_pcdata) node.set_value(mend_value(node.value()).c_str());
     if (pugi::xml_attribute unit = node.attribute("meter")) {
       unit.set_value(mend_value(unit.value()).c_str());
     }
     return true;
   }
+
+ private:
+  int nesting_;
 };
 
 }  // namespace
 
-std::string mend_collada(Bytes file) {
+std::string mend_collada(Bytes file, int nesting) {
   std::string storage;
   const std::string_view text = to_utf8(as_text(file), storage);
   pugi::xml_document document;
@@ -47,7 +55,7 @@ std::string mend_collada(Bytes file) {
     fail("line {}: the XML is malformed or truncated: {}", std::ranges::count(before, '\n') + 1,
          result.description());
   }
-  ValueMender mender;
+  ValueMender mender(nesting);
   document.traverse(mender);
   std::ostringstream mended;
   document.save(mended, "", pugi::format_raw);

@@ -13,8 +13,15 @@ std::string_view without_comment(std::string_view words) {
   return without_blanks_around(words.substr(0, words.find('#')));
 }
 
+/// Assimp wants a colour on every vertex or on none.
+struct Colors {
+  bool are_added = false;
+  bool some_have = false;
+  bool some_lack = false;
+};
+
 /// Assimp passes over a vertex that it does not understand, which shifts every later index.
-void append_position(std::string_view words, std::string& text) {
+void append_position(std::string_view words, Colors& colors, std::string& text) {
   std::array<float, 6> numbers{};
   std::size_t count = 0;
   for (; count < numbers.size() && !words.empty(); ++count) {
@@ -28,6 +35,8 @@ void append_position(std::string_view words, std::string& text) {
   for (const float number : std::span(numbers).first(count == 6 ? 6 : 3)) {
     append_number(text, number);
   }
+  (count == 6 ? colors.some_have : colors.some_lack) = true;
+  if (count != 6 && colors.are_added) text += " 1 1 1";
 }
 
 /// Exporters write "nan" and "-1.#IND" for what they could not compute.
@@ -50,12 +59,13 @@ void append_corners(std::string_view words, std::string& text) {
   }
 }
 
-void append_line(const std::string& keyword, std::string_view words, MendedObj& mended) {
+void append_line(const std::string& keyword, std::string_view words, Colors& colors,
+                 MendedObj& mended) {
   std::string& text = mended.text;
   const std::size_t start = text.size();
   text += keyword;
   if (keyword == "v") {
-    append_position(without_comment(words), text);
+    append_position(without_comment(words), colors, text);
   } else if (keyword == "vt" || keyword == "vn") {
     append_or_zeros(words, keyword == "vt" ? 2 : 3, text);
   } else if (keyword == "f" || keyword == "l" || keyword == "p") {
@@ -70,20 +80,28 @@ void append_line(const std::string& keyword, std::string_view words, MendedObj& 
   text += '\n';
 }
 
-}  // namespace
-
-MendedObj mend_obj(Bytes file) {
+MendedObj mend_lines(Bytes file, Colors& colors) {
   MendedObj mended{"# Assimp refuses a file that is very short.\n", {}};
   mended.text.reserve(file.size() + mended.text.size());
   TextLines lines(as_text(file));
   try {
     for (std::string_view line = lines.next(); !line.empty(); line = lines.next()) {
       const std::string keyword = to_lower(take_word(line));
-      append_line(keyword, line, mended);
+      append_line(keyword, line, colors, mended);
     }
   } catch (const Error& error) {
     fail("line {}: {}", lines.number(), error.what());
   }
+  return mended;
+}
+
+}  // namespace
+
+MendedObj mend_obj(Bytes file) {
+  Colors colors;
+  MendedObj mended = mend_lines(file, colors);
+  colors.are_added = colors.some_have && colors.some_lack;
+  if (colors.are_added) mended = mend_lines(file, colors);
   if (mended.text.find("\nv ") == std::string::npos) {
     fail("this is not an OBJ model: it has no vertices");
   }

@@ -94,9 +94,9 @@ CacheEntry::CacheEntry(const fs::path& source, const LoadOptions& options) {
   }
   // Side files are found from where a link is, not from where it leads.
   const fs::path place = fs::canonical(fs::absolute(source, error).parent_path(), error);
-  const std::string key =
-      fmt::format("{} {} {} {}", importer_version, describe(options.scene),
-                  describe(options.variant), (place / source.filename()).string());
+  const std::string key = fmt::format(
+      "{} {} {} {} {} {}", importer_version, options.limits.picture_side, options.limits.nesting,
+      describe(options.scene), describe(options.variant), (place / source.filename()).string());
   path_ = folder / fmt::format("{:016x}{}", digest_of(as_bytes(key)), entry_suffix);
   if (options.cache.use == CacheUse::read_and_write) most_bytes_ = options.cache.most_bytes;
 }

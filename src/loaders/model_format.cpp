@@ -5,9 +5,11 @@
 #include <filesystem>
 
 #include "core/fail.hpp"
+#include "core/mapped_file.hpp"
 #include "core/text.hpp"
 #include "loaders/mend.hpp"
 #include "loaders/spny_container.hpp"
+#include "spinney/loaders/load_model.hpp"
 
 namespace spinney {
 namespace {
@@ -48,7 +50,57 @@ void refuse_any(std::span<const Lookalike> lookalikes, std::string_view raw,
   }
 }
 
+/// By the first top-level key that only one of Scene JSON and glTF has. Zeros are passed over, so
+/// that UTF-16 reads like ASCII.
+bool is_scene_json(std::string_view text) {
+  constexpr std::size_t longest_key = 16;
+  std::string word;
+  std::ptrdiff_t depth = 0;
+  bool is_quoted = false;
+  bool is_escaped = false;
+  for (const char letter : text) {
+    if (letter == 0) continue;
+    if (is_quoted) {
+      is_quoted = is_escaped || letter != '"';
+      is_escaped = !is_escaped && letter == '\\';
+      if (is_quoted && word.size() < longest_key) word += letter;
+    } else if (letter == '"') {
+      is_quoted = true;
+      word.clear();
+    } else if (letter == ':' && depth == 1) {
+      if (word == "object" || word == "geometries" || word == "data" || word == "project") {
+        return true;
+      }
+      if (word == "asset" || word == "accessors" || word == "meshes") return false;
+    } else {
+      depth += int{letter == '{' || letter == '['} - int{letter == '}' || letter == ']'};
+    }
+  }
+  return false;
+}
+
 }  // namespace
+
+bool looks_like_model(const std::filesystem::path& path) {
+  constexpr std::string_view own_extensions = " .dae .fbx .glb .gltf .obj .ply .spny .stl ";
+  const std::string word = ' ' + to_lower(path.extension().string()) + ' ';
+  if (word != " .json ") {
+    return own_extensions.find(word) != std::string_view::npos ||
+           other_extensions.find(word) != std::string_view::npos;
+  }
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path, error)) return false;
+  try {
+    const SharedBytes content = map_file(path);
+    std::string storage;
+    const std::string_view start = to_utf8(as_text(content.bytes).substr(0, 1 << 16), storage);
+    return start.find("\"uuid\"") != std::string_view::npos &&
+           start.find("\"metadata\"") != std::string_view::npos &&
+           is_scene_json(as_text(content.bytes));
+  } catch (const Error&) {
+    return false;
+  }
+}
 
 ModelFormat identify_model(Bytes bytes, std::string_view name) {
   if (spny::is_spny(bytes)) return ModelFormat::spny;
@@ -73,11 +125,15 @@ ModelFormat identify_model(Bytes bytes, std::string_view name) {
     return ModelFormat::other;
   }
   refuse_any(other_files, raw, start);
-  if (start.starts_with('{')) return ModelFormat::gltf;
+  const auto kind_of_json = [&] {
+    return extension != ".gltf" && is_scene_json(as_text(bytes)) ? ModelFormat::three
+                                                                 : ModelFormat::gltf;
+  };
+  if (start.starts_with('{')) return kind_of_json();
   if (extension == ".obj") return ModelFormat::obj;
   if (extension == ".stl") return ModelFormat::stl;
   if (extension == ".fbx" && has("fbxheaderextension")) return ModelFormat::fbx;
-  if (start.empty() || start.starts_with('/')) return ModelFormat::gltf;  // Blanks or a comment.
+  if (start.empty() || start.starts_with('/')) return kind_of_json();  // Blanks or a comment.
   fail("this is not a model: it starts as no format that is read");
 }
 

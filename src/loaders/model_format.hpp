@@ -7,7 +7,7 @@
 
 namespace spinney {
 
-enum class ModelFormat : std::uint8_t { gltf, spny, obj, fbx, collada, stl, ply, other };
+enum class ModelFormat : std::uint8_t { gltf, spny, three, obj, fbx, collada, stl, ply, other };
 
 /// By content where a format has a signature, and else by the name's extension. For what is no
 /// model, it throws an error that says what it is instead.

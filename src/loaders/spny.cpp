@@ -65,7 +65,8 @@ class Fields {
     ModelData& model = description.model;
     (*this)(description.geometries, description.textures, model.surfaces, model.default_material,
             model.meshes, model.nodes, model.cameras, model.lights, model.skins, model.clips,
-            model.scenes, model.variants, model.is_left_handed, model.lacks_units, model.warnings);
+            model.batches, model.fog, model.scenes, model.variants, model.is_left_handed,
+            model.has_shadow_flags, model.lacks_units, model.warnings);
   }
 
   void transfer(StoredGeometry& geometry) {
@@ -149,13 +150,52 @@ class Fields {
                    node.transform.scale);
     (*this)(node.parent, node.mesh, node.camera, node.light, node.skin);
     archive_.plain_list(node.morph_weights);
+    transfer(node.instances);
+    ModelData::Flags& flags = node.flags;
+    (*this)(flags.layers, flags.render_order, flags.frustum_culled, flags.cast_shadow,
+            flags.receive_shadow, node.is_visible, node.batch, node.light_target, node.levels,
+            node.updates_levels);
+  }
 
-    std::optional<std::vector<Affine>> matrices;
-    if (node.instances) {
-      matrices.emplace(node.instances->matrices().begin(), node.instances->matrices().end());
-    }
-    transfer(matrices);
-    if (matrices && archive_.is_reading()) node.instances.emplace(std::move(*matrices));
+  void transfer(std::optional<Instances>& instances) {
+    bool is_present = instances.has_value();
+    transfer(is_present);
+    if (!is_present) return;
+    const Instances given = instances.value_or(Instances(0));
+    std::vector matrices(given.matrices().begin(), given.matrices().end());
+    std::vector colors(given.colors().begin(), given.colors().end());
+    std::vector weights(given.morph_weights().begin(), given.morph_weights().end());
+    archive_.plain_list(matrices);
+    archive_.plain_list(colors);
+    archive_.plain_list(weights);
+    if (!archive_.is_reading()) return;
+    Instances& made = instances.emplace(std::move(matrices));
+    if (!colors.empty()) made.set_colors(0, colors);
+    if (!weights.empty()) made.set_morph_weights(0, made.count(), weights);
+  }
+
+  void transfer(ModelData::Level& level) { (*this)(level.node, level.distance, level.hysteresis); }
+
+  void transfer(ModelData::Batch& batch) {
+    (*this)(batch.surface, batch.ranges, batch.slots, batch.most_instances, batch.most_vertices,
+            batch.most_indices, batch.culls_each_instance);
+  }
+
+  void transfer(ModelData::Batch::Range& range) {
+    (*this)(range.geometry, range.reserved_vertices, range.reserved_indices);
+  }
+
+  void transfer(ModelData::Batch::Slot& slot) {
+    (*this)(slot.geometry, slot.is_visible);
+    archive_.plain(slot.matrix, slot.color);
+  }
+
+  void transfer(Fog& fog) {
+    archive_.plain(fog.color);
+    bool is_exponential = std::holds_alternative<ExponentialFog>(fog.thickness);
+    transfer(is_exponential);
+    if (archive_.is_reading() && is_exponential) fog.thickness = ExponentialFog();
+    std::visit([this](auto& thickness) { archive_.plain(thickness); }, fog.thickness);
   }
 
   void transfer(std::vector<Affine>& matrices) { archive_.plain_list(matrices); }
@@ -177,7 +217,9 @@ class Fields {
     archive_.choice(light.type, LightType::hemisphere);
     archive_.plain(light.color, light.intensity, light.inner_cone, light.outer_cone,
                    light.ground_color);
-    transfer(light.range);
+    ShadowMaps& maps = light.shadow;
+    (*this)(light.range, light.cast_shadow, maps.size, maps.first_cascade, maps.distance, maps.near,
+            maps.bias);
   }
 
   void transfer(ModelData::Skin& skin) { (*this)(skin.joints, skin.inverse_binds); }

@@ -82,12 +82,6 @@ SharedBytes read_data_uri(std::string_view uri) {
   return {as_bytes(*content), content};
 }
 
-/// Whether it starts at a root, a drive or a scheme.
-bool is_absolute(std::string_view path) {
-  const std::size_t mark = path.find_first_of(":/");
-  return mark == 0 || path.substr(std::min(mark, path.size())).starts_with(":/");
-}
-
 /// The same for names that Windows or macOS takes as one: in any letter case, with accents composed
 /// or not.
 std::string folded(std::string_view name) {
@@ -146,10 +140,17 @@ std::optional<fs::path> find_file(const fs::path& folder, const fs::path& relati
 
 }  // namespace
 
+bool is_absolute_path(std::string_view path) {
+  const std::size_t mark = path.find_first_of(":/\\");
+  const std::string_view rest = path.substr(std::min(mark, path.size()));
+  return mark == 0 || rest.starts_with(":/") || rest.starts_with(":\\");
+}
+
 bool is_data_uri(std::string_view uri) { return to_lower(uri.substr(0, 5)) == "data:"; }
 
-UriReader::UriReader(std::optional<fs::path> folder, const std::optional<fs::path>& root)
-    : folder_(std::move(folder)) {
+UriReader::UriReader(const ModelBytes& file, const LoadOptions& options)
+    : folder_(file.folder), resolver_(file.resolver), most_bytes_(options.limits.file_bytes) {
+  const std::optional<fs::path>& root = options.asset_root;
   if (!root) return;
   std::error_code error;
   root_ = fs::canonical(*root / ".", error);
@@ -195,6 +196,19 @@ void UriReader::try_to_read(std::string_view uri) const {
   }
 }
 
+std::optional<SharedBytes> UriReader::find(const std::string& path, std::string_view uri) const {
+  if (!resolver_) {
+    const std::optional<fs::path> found = find_file(folder_.value_or(""), path);
+    return found ? std::optional(open(*found, uri)) : std::nullopt;
+  }
+  const std::scoped_lock lock(mutex_);
+  std::optional<std::vector<std::byte>> given = resolver_(path);
+  if (!given) return std::nullopt;
+  with_place(fmt::format("\"{}\"", uri), [&] { check_file_size(given->size(), most_bytes_); });
+  const auto content = std::make_shared<std::vector<std::byte>>(std::move(*given));
+  return SharedBytes{*content, content};
+}
+
 SharedBytes UriReader::open(const fs::path& path, std::string_view uri) const {
   std::error_code error;
   const fs::path real = root_ ? fs::canonical(path, error) : path;
@@ -203,7 +217,7 @@ SharedBytes UriReader::open(const fs::path& path, std::string_view uri) const {
   }
   const std::scoped_lock lock(mutex_);
   files_read_.insert(path);
-  return with_place(fmt::format("\"{}\"", uri), [&] { return map_file(real); });
+  return with_place(fmt::format("\"{}\"", uri), [&] { return map_file(real, most_bytes_); });
 }
 
 SharedBytes UriReader::read_file(std::string_view uri, std::string& remark) const {
@@ -211,25 +225,27 @@ SharedBytes UriReader::read_file(std::string_view uri, std::string& remark) cons
   if (uri.size() > longest_path) {
     fail("its URI is {} bytes long, and is not a data: URI", uri.size());
   }
-  if (!folder_) fail("\"{}\" cannot be read: the model came from memory, without a folder", uri);
+  if (!folder_ && !resolver_) {
+    fail("\"{}\" cannot be read: the model came from memory, without a folder or a resolver", uri);
+  }
 
   const std::vector<std::string> spellings = spellings_of(uri);
   for (const std::string& path : spellings) {
-    if (is_absolute(path)) continue;
-    if (const auto found = find_file(*folder_, path)) return open(*found, uri);
+    if (is_absolute_path(path)) continue;
+    if (const std::optional<SharedBytes> found = find(path, uri)) return *found;
   }
   for (const std::string& path : spellings) {
     for (std::size_t slash = path.find('/'); slash != std::string::npos;
          slash = path.find('/', slash + 1)) {
       const std::string end = path.substr(slash + 1);
-      if (is_absolute(end) || end.find("../") != std::string::npos) continue;
-      if (const auto found = find_file(*folder_, end)) {
+      if (is_absolute_path(end) || end.find("../") != std::string::npos) continue;
+      if (const std::optional<SharedBytes> found = find(end, uri)) {
         remark = fmt::format(R"(using "{}" beside the model for "{}")", end, uri);
-        return open(*found, uri);
+        return *found;
       }
     }
   }
-  if (is_absolute(spellings[0])) {
+  if (is_absolute_path(spellings[0])) {
     fail(
         "\"{}\" is an absolute path or a URL, which is not followed: put the file beside the model",
         uri);

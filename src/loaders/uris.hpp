@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/mapped_file.hpp"
+#include "spinney/loaders/load_model.hpp"
 
 namespace spinney {
 
@@ -24,9 +25,9 @@ struct UriOutcome {
 /// Reads what the URIs in a model name: `data:` URIs, and regular files by relative path.
 class UriReader {
  public:
-  /// Without a folder, only `data:` URIs can be read. With a root, only what really lies under it.
-  UriReader(std::optional<std::filesystem::path> folder,
-            const std::optional<std::filesystem::path>& root);
+  /// Without a folder or a resolver, only `data:` URIs can be read. With an asset root, only what
+  /// really lies under it.
+  UriReader(const ModelBytes& file, const LoadOptions& options);
 
   /// Forgives backslashes, letter case, Unicode form, and escapes that are missing or unusual. An
   /// absolute path or a URL is never followed. For those, and for a file that is not where the path
@@ -43,15 +44,22 @@ class UriReader {
 
  private:
   [[nodiscard]] SharedBytes read_file(std::string_view uri, std::string& remark) const;
+  /// Empty if there is no such file.
+  [[nodiscard]] std::optional<SharedBytes> find(const std::string& path,
+                                                std::string_view uri) const;
   [[nodiscard]] SharedBytes open(const std::filesystem::path& path, std::string_view uri) const;
 
   std::optional<std::filesystem::path> folder_;
   std::optional<std::filesystem::path> root_;
+  Resolver resolver_;
+  std::uint64_t most_bytes_;
   mutable std::mutex mutex_;
   mutable std::set<std::filesystem::path> files_read_;
   mutable std::map<std::string, std::uint64_t> outcomes_;
 };
 
+/// Whether it starts at a root, a drive or a scheme.
+[[nodiscard]] bool is_absolute_path(std::string_view path);
 [[nodiscard]] bool is_data_uri(std::string_view uri);
 
 }  // namespace spinney

@@ -29,11 +29,6 @@ void for_each_weight_list(Scene& scene, Entity node, std::size_t count, const Vi
   });
 }
 
-std::size_t width_of(const Keyframes& keys) {
-  return keys.values.size() / keys.times.size() /
-         (keys.interpolation == Interpolation::cubic_spline ? 3 : 1);
-}
-
 }  // namespace
 
 Animator::Animator(const Model& model, std::vector<Entity> nodes)
@@ -81,7 +76,7 @@ void Animator::bind(const Model& owner, const Clip& clip,
     if (!node) continue;
     const ModelData::Node& rest = ModelData::of(model_).nodes[*node];
     if (channel.property == Property::morph_weights &&
-        width_of(*channel.keys) != rest.morph_weights.size()) {
+        value_width(*channel.keys) != rest.morph_weights.size()) {
       continue;
     }
     std::optional<std::uint32_t>& target = target_of_node_[*node];
@@ -94,6 +89,20 @@ void Animator::bind(const Model& owner, const Clip& clip,
   }
   clips_.push_back(std::move(bound));
   sequences.add_clip(clip.name, clip.length);
+}
+
+std::vector<Clip> Animator::clips(FunctionRef<std::optional<std::size_t>(Entity)> number_of) const {
+  std::vector<Clip> all;
+  for (const BoundClip& bound : clips_) {
+    Clip& clip = all.emplace_back(Clip{bound.clip->name, bound.clip->length});
+    for (std::size_t i = 0; i < bound.targets.size(); ++i) {
+      const std::optional<std::uint32_t> target = bound.targets[i];
+      const auto node = target ? number_of(nodes_[targets_[*target].node]) : std::nullopt;
+      const Channel& channel = bound.clip->channels[i];
+      if (node) clip.channels.push_back({*node, channel.property, channel.keys});
+    }
+  }
+  return all;
 }
 
 void Animator::play(Scene& scene, PlayMode mode, double speed, std::size_t sequence,

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/function_ref.hpp"
 #include "scene/sequences.hpp"
 #include "spinney/scene/animation.hpp"
 
@@ -25,6 +26,12 @@ class Animator {
   [[nodiscard]] AnimationState state() const;
   /// Some may have been destroyed.
   [[nodiscard]] std::vector<Entity> animated_nodes() const;
+
+  /// Its clips, with each channel's node as `number_of` gives it. Those without one are left out.
+  [[nodiscard]] std::vector<Clip> clips(
+      FunctionRef<std::optional<std::size_t>(Entity)> number_of) const;
+
+  [[nodiscard]] const Model& model() const { return model_; }
 
   Sequences sequences;
   bool is_listed = false;  ///< In `SceneData::playing`.

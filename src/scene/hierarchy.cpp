@@ -150,11 +150,9 @@ void Hierarchy::sweep() {
     if (parent(node) > node && parent(node) != no_node) moved_.push_back(node);
     update_if_moved(node);
   }
-  parallel_for((links_.size() + chunk - 1) / chunk, [&](std::size_t index) {
-    const std::size_t end = std::min(links_.size(), (index + 1) * chunk);
-    for (auto node = static_cast<std::uint32_t>(index * chunk); node < end; ++node) {
-      if (!has_children(node)) update_if_moved(node);
-    }
+  parallel_for_in_chunks(links_.size(), chunk, [&](std::size_t index) {
+    const auto node = static_cast<std::uint32_t>(index);
+    if (!has_children(node)) update_if_moved(node);
   });
   for (Flags& flags : flags_) flags.has_moved = false;
   for (const std::uint32_t node : moved_) flags_[node].has_moved = true;

@@ -9,11 +9,12 @@ namespace {
 /// Puts one model into a scene, and remembers the ids that its indices became.
 class Instantiation {
  public:
-  Instantiation(Scene& scene, Assets& assets, const ModelData& model)
-      : scene_(scene), assets_(assets), model_(model) {}
+  Instantiation(Scene& scene, Assets& assets, const ModelData& model,
+                const InstantiateOptions& options)
+      : scene_(scene), assets_(assets), model_(model), options_(options) {}
 
-  ModelInstance run(const InstantiateOptions& options) {
-    ModelInstance instance{scene_.create(model_.name, {}, options.parent),
+  ModelInstance run() {
+    ModelInstance instance{scene_.create(model_.name, {}, options_.parent),
                            std::vector<Entity>(model_.cameras.size()),
                            {}};
     add_assets();
@@ -22,19 +23,22 @@ class Instantiation {
       const Entity entity = scene_.create(node.name, node.transform,
                                           node.parent ? entities[*node.parent] : instance.root);
       entities.push_back(entity);
-      if (node.mesh) add_meshes(entity, node, model_.meshes[*node.mesh], options.shadows);
+      set_flags(entity, node);
+      if (node.mesh) add_meshes(entity, node, model_.meshes[*node.mesh]);
+      if (node.batch) add_batch(entity, node, model_.batches[*node.batch]);
       if (node.camera) {
         const NamedCamera& camera = model_.cameras[*node.camera];
         const Entity holder = add_holder(entity, camera.name, " camera");
         scene_.set_camera(holder, camera.camera);
         if (!instance.cameras[*node.camera]) instance.cameras[*node.camera] = holder;
       }
-      if (node.light && options.lights) {
-        ModelData::NamedLight light = model_.lights[*node.light];
-        light.light.cast_shadow = options.shadows;
-        scene_.set_light(add_holder(entity, light.name, " light"), light.light);
-      }
+      if (node.light && options_.lights) add_light(entity, node, model_.lights[*node.light]);
     }
+    for (const auto& [light, target] : aimed_lights_) {
+      scene_.set_light_target(light, entities[target]);
+    }
+    add_levels(entities);
+    if (model_.fog && !scene_.fog()) scene_.set_fog(model_.fog);
     add_skeletals(entities);
     return instance;
   }
@@ -66,8 +70,19 @@ class Instantiation {
     return default_material_;
   }
 
+  void set_flags(Entity entity, const ModelData::Node& node) {
+    if (!node.is_visible) scene_.set_visible(entity, false);
+    scene_.set_layers(entity, node.flags.layers);
+    scene_.set_render_order(entity, node.flags.render_order);
+  }
+
+  [[nodiscard]] MeshRenderer renderer_of(const ModelData::Flags& flags) const {
+    return {flags.frustum_culled, model_.has_shadow_flags ? flags.cast_shadow : options_.shadows,
+            model_.has_shadow_flags ? flags.receive_shadow : options_.shadows};
+  }
+
   void add_meshes(Entity entity, const ModelData::Node& node,
-                  std::span<const ModelData::Part> parts, bool shadows) {
+                  std::span<const ModelData::Part> parts) {
     for (const ModelData::Part& part : parts) {
       std::vector<MaterialId> list(part.group_surfaces.size());
       for (std::size_t i = 0; i < list.size(); ++i) list[i] = material_for(part.group_surfaces[i]);
@@ -77,7 +92,48 @@ class Instantiation {
           node.instances ? scene_.add_mesh(mesh, *node.instances) : scene_.add_mesh(mesh);
       scene_.set_materials(id, std::move(list));
       scene_.set_morph_weights(id, node.morph_weights);
-      scene_.set_mesh_renderer(id, {.cast_shadow = shadows, .receive_shadow = shadows});
+      scene_.set_mesh_renderer(id, renderer_of(node.flags));
+    }
+  }
+
+  void add_batch(Entity entity, const ModelData::Node& node, const ModelData::Batch& stored) {
+    BatchedMesh batch({stored.most_instances, stored.most_vertices, stored.most_indices});
+    batch.per_object_frustum_culled = stored.culls_each_instance;
+    for (const ModelData::Batch::Range& range : stored.ranges) {
+      batch.add_geometry(assets_, geometries_[range.geometry],
+                         {range.reserved_vertices, range.reserved_indices});
+    }
+    // A deleted instance is made too, so that the others keep their indices.
+    const std::size_t count = geometries_.empty() ? 0 : stored.slots.size();
+    for (const ModelData::Batch::Slot& slot : std::span(stored.slots).first(count)) {
+      const std::uint32_t index = batch.add_instance(geometries_[slot.geometry.value_or(0)]);
+      batch.set_matrix(index, slot.matrix);
+      batch.set_visible(index, slot.is_visible);
+      if (slot.color != Color{1, 1, 1}) batch.set_color(index, slot.color);
+    }
+    for (std::size_t index = 0; index < count; ++index) {
+      if (!stored.slots[index].geometry) batch.delete_instance(index);
+    }
+    const MeshId id = scene_.add_batch(material_for(stored.surface), entity, std::move(batch));
+    scene_.set_mesh_renderer(id, renderer_of(node.flags));
+  }
+
+  void add_light(Entity entity, const ModelData::Node& node, ModelData::NamedLight named) {
+    if (!model_.has_shadow_flags) named.light.cast_shadow = options_.shadows;
+    const Entity holder = add_holder(entity, named.name, " light");
+    scene_.set_light(holder, named.light);
+    scene_.set_layers(holder, node.flags.layers);
+    if (node.light_target) aimed_lights_.emplace_back(holder, *node.light_target);
+  }
+
+  void add_levels(std::span<const Entity> entities) {
+    for (std::size_t node = 0; node < entities.size(); ++node) {
+      Lod lod;
+      lod.auto_update = model_.nodes[node].updates_levels;
+      for (const ModelData::Level& level : model_.nodes[node].levels) {
+        lod.add_level({entities[level.node], level.distance, level.hysteresis});
+      }
+      if (!lod.levels().empty()) scene_.set_lod(entities[node], std::move(lod));
     }
   }
 
@@ -102,6 +158,8 @@ class Instantiation {
   Scene& scene_;
   Assets& assets_;
   const ModelData& model_;
+  const InstantiateOptions& options_;
+  std::vector<std::pair<Entity, std::size_t>> aimed_lights_;
   std::vector<GeometryId> geometries_;
   std::vector<MaterialId> materials_;
   MaterialId default_material_;
@@ -111,7 +169,7 @@ class Instantiation {
 
 ModelInstance instantiate(Scene& scene, Assets& assets, const Model& model,
                           const InstantiateOptions& options) {
-  ModelInstance instance = Instantiation(scene, assets, ModelData::of(model)).run(options);
+  ModelInstance instance = Instantiation(scene, assets, ModelData::of(model), options).run();
   SceneData::of(scene).animators.set(instance.root.index(), Animator(model, instance.nodes));
   return instance;
 }

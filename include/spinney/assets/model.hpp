@@ -51,7 +51,7 @@ class Model {
 
 /// The model as it looks without animation, as one mesh on one node: a group for each material, and
 /// vertices in the order that the faces use them. Lines and points each make one more mesh.
-/// Cameras, lights and clips are left out.
+/// Cameras, lights, clips, what is hidden and all but the finest levels of detail are left out.
 [[nodiscard]] Model to_static(const Model& model);
 
 /// The model in left-handed coordinates, for programs that hand its data to such an engine, or back

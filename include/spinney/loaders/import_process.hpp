@@ -8,7 +8,7 @@
 namespace spinney {
 
 /// Runs Assimp in a child process, so that a crash, a hang or a flood of memory is only an error
-/// about that file. glTF and `.spny` have readers of our own, and need none.
+/// about that file. glTF, Scene JSON and `.spny` have readers of our own, and need none.
 struct ImportProcess {
   /// Any program of the same build that calls `serve_import`. A bare name is sought on the `PATH`.
   std::filesystem::path program = "spinney";

@@ -9,8 +9,9 @@ namespace spinney {
 
 struct InstantiateOptions {
   Entity parent{};
-  bool lights = true;    ///< Whether the model's own lights come along.
-  bool shadows = false;  ///< Whether its meshes cast and receive shadows, and its lights cast them.
+  bool lights = true;  ///< Whether the model's own lights come along.
+  /// Whether its meshes cast and receive shadows, and its lights cast them, unless its file says.
+  bool shadows = false;
 };
 
 struct ModelInstance {
@@ -24,7 +25,8 @@ struct ModelInstance {
 
 /// Adds a node for each of the model's, and its assets to the stores. Geometries, textures and
 /// clips are shared with the model, not copied. Each light and camera is a child of its node, and
-/// no camera is active. The root can be given to `animate`.
+/// no camera is active. The root can be given to `animate`. A model's fog becomes the scene's, if
+/// that has none.
 ModelInstance instantiate(Scene& scene, Assets& assets, const Model& model,
                           const InstantiateOptions& options = {});
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "request.hpp"
+
+namespace spinney::cli {
+
+/// One model of a batch. It is small, since there may be millions.
+struct Job {
+  std::string path;
+  std::string name{};  ///< Its path under the folder that holds all of the inputs.
+  std::shared_ptr<const std::string> input_folder{};  ///< The one that it was found in, if any.
+  std::string error{};
+  std::uint64_t stamp = 0;  ///< Tells this state of its file, and these options, from any other.
+  bool is_done = false;
+};
+
+/// Those of the request's shard, in the order of their names. Throws if a list cannot be read, or
+/// if there is no model in any shard.
+[[nodiscard]] std::vector<Job> find_jobs(const BatchRequest& batch);
+
+/// What the names of its files start with, for each view. They are relative to the output folder.
+[[nodiscard]] std::vector<std::string> prefixes_of(const Job& job, const BatchRequest& batch);
+[[nodiscard]] std::vector<std::string> pictures_of(const Job& job, const BatchRequest& batch);
+
+/// A file in the output folder of which each shard has its own.
+[[nodiscard]] std::filesystem::path shard_file(const BatchRequest& batch, std::string_view stem,
+                                               std::string_view extension);
+
+/// A web page of every picture and failure (contact_sheet.cpp).
+void write_contact_sheet(std::span<const Job> jobs, const BatchRequest& batch);
+
+}  // namespace spinney::cli

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include "option_group.hpp"
+#include "values.hpp"
+
+// The options that only `batch` has. They are inline for the reason in loading_options.hpp.
+
+namespace spinney::cli {
+
+inline void add_batch_options(CLI::App& command, BatchRequest& batch) {
+  command.footer(R"(Examples:
+  spinney batch models -o thumbnails --size 256x256
+  spinney batch @list.txt -o views --views 8 --depth depth.npy --meta meta.json
+  spinney batch models -o sides --views front,right,top --format webp --shard 2/8)");
+  command
+      .add_option("INPUT", batch.inputs,
+                  "Models, folders of them, or @list.txt with a path on each line")
+      ->type_name("")
+      ->required();
+  const OptionGroup group(command, "Batch");
+  group.add("-o,--output", "DIR", "For the pictures, report.jsonl and index.html",
+            [&](Text value) { batch.folder = value; });
+  group.add("--format", "png|jpg|webp", "Of the pictures (default png)", [&](Text value) {
+    static_cast<void>(parse_choice(value, {"png", "jpg", "webp"}));
+    batch.format = value;
+  });
+  group.add("--views", "N|NAMES|AZ,EL;...",
+            "N orbits all round; front,back,left,right,top,bottom; or angles",
+            [&](Text value) { parse_views(value, batch); });
+  group.add("--jobs", "N", "Models at a time (default: one for each CPU)",
+            [&](Text value) { batch.jobs = parse_count(value, 1, 256); });
+  group.add("--shard", "I/N", "Only the I-th of N shares; 0 is the same as N",
+            [&](Text value) { parse_shard(value, batch); });
+  command.add_flag("--redo", batch.redoes, "Also draw what an earlier run has drawn")
+      ->group("Batch");
+  command
+      .add_flag("--fill-cache", batch.fills_cache,
+                "Write to the cache, which is otherwise only read")
+      ->group("Batch");
+}
+
+/// For what depends on several options.
+inline void complete_batch(const CLI::App& command, Request& request) {
+  BatchRequest& batch = request.batch;
+  const Orbit first = request.camera.orbit.value_or(Orbit());
+  const std::size_t digits = std::to_string(batch.views_round - 1).size();
+  for (int i = 0; i < batch.views_round; ++i) {
+    batch.views.push_back({fmt::format("{:0{}}", i, digits),
+                           first.azimuth + 360_deg * i / batch.views_round, first.elevation});
+  }
+  for (const CLI::Option* option : command.get_options()) {
+    const std::string name = option->get_name();
+    const std::string& heading = option->get_group();
+    const bool is_how_it_runs = heading == "Batch" || heading == "Limits" || heading == "Cache" ||
+                                heading == "Running" || name == "INPUT";
+    if (option->count() > 0 &&
+        (!is_how_it_runs || name == "--views" || name == "--format" || name == "--max-picture")) {
+      batch.settings += fmt::format("{}={}\n", name, option->results().back());
+    }
+  }
+}
+
+}  // namespace spinney::cli

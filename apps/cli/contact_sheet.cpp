@@ -1,0 +1,66 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "batch_job.hpp"
+#include "text.hpp"
+
+namespace spinney::cli {
+namespace {
+
+constexpr std::string_view page_start = R"(<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Contact sheet</title>
+<style>
+  :root { color-scheme: light dark; font: 14px/1.4 system-ui, sans-serif; }
+  body { margin: 24px; }
+  h1 { font-size: 20px; }
+  li { color: #d33; overflow-wrap: anywhere; }
+  main { display: flex; flex-wrap: wrap; gap: 16px; }
+  figure { margin: 0; max-width: 100%; }
+  figure div { display: flex; flex-wrap: wrap; gap: 2px; }
+  img { display: block; width: 180px; height: 180px; object-fit: contain; background: #8882; }
+  figcaption { contain: inline-size; margin-top: 4px; overflow-wrap: anywhere; }
+</style>
+)";
+
+std::string to_url(std::string_view path) {
+  std::string url;
+  for (const char letter : path) {
+    const auto code = static_cast<unsigned char>(letter);
+    const bool is_plain =
+        std::isalnum(code) != 0 || std::string_view("/._-").find(letter) != std::string_view::npos;
+    url += is_plain ? std::string{letter} : fmt::format("%{:02X}", code);
+  }
+  return url;
+}
+
+}  // namespace
+
+void write_contact_sheet(std::span<const Job> jobs, const BatchRequest& batch) {
+  const auto drawn = std::ranges::count(jobs, true, &Job::is_done);
+  std::string page =
+      fmt::format("{}<h1>{} of {} models drawn</h1>\n<ul>\n", page_start, drawn, jobs.size());
+  for (const Job& job : jobs) {
+    if (!job.is_done) page += fmt::format("<li>{}</li>\n", to_html(job.error));
+  }
+  page += "</ul>\n<main>\n";
+  for (const Job& job : jobs) {
+    if (!job.is_done) continue;
+    page += "<figure><div>";
+    for (const std::string& picture : pictures_of(job, batch)) {
+      page += fmt::format(R"(<a href="{0}"><img src="{0}" alt="{1}" loading="lazy"></a>)",
+                          to_url(picture), to_html(picture));
+    }
+    page += fmt::format("</div><figcaption>{}</figcaption></figure>\n", to_html(job.name));
+  }
+  page += "</main>\n</html>\n";
+  write_files(
+      std::array{FileToWrite{shard_file(batch, "index", ".html"), std::as_bytes(std::span(page))}});
+}
+
+}  // namespace spinney::cli

@@ -1,0 +1,116 @@
+#include "worker_processes.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+
+namespace spinney::cli {
+namespace {
+
+[[noreturn]] void serve(pid_t parent, int pipe, const std::function<std::string()>& work) noexcept {
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (::getppid() != parent) ::_exit(1);
+  const rlimit no_core_files{};
+  ::setrlimit(RLIMIT_CORE, &no_core_files);
+  // What a library prints as it crashes would only garble the one line about it.
+  const int nowhere = ::open("/dev/null", O_WRONLY);
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) ::dup2(nowhere, stream);
+
+  const std::string answer = work();
+  for (std::string_view rest = answer; !rest.empty();) {
+    const ssize_t count = ::write(pipe, rest.data(), rest.size());
+    if (count < 0) ::_exit(1);
+    rest.remove_prefix(static_cast<std::size_t>(count));
+  }
+  ::_exit(0);  // The parent's buffers and destructors are not ours to run.
+}
+
+std::uint64_t resident_bytes_of(pid_t id) {
+  std::uint64_t pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", id)) >> pages >> pages;
+  return pages * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
+}
+
+/// False at the end of the pipe.
+bool read_more(int pipe, std::string& answer) {
+  std::array<char, 4096> piece{};
+  const ssize_t count = ::read(pipe, piece.data(), piece.size());
+  if (count > 0) answer.append(piece.data(), static_cast<std::size_t>(count));
+  return count != 0;
+}
+
+}  // namespace
+
+WorkerProcesses::~WorkerProcesses() {
+  while (!workers_.empty()) end(workers_.begin(), {});
+}
+
+void WorkerProcesses::start(std::size_t task, const std::function<std::string()>& work) {
+  const pid_t parent = ::getpid();
+  std::array<int, 2> ends = {-1, -1};
+  const pid_t id = ::pipe2(ends.data(), O_CLOEXEC) == 0 ? ::fork() : -1;
+  if (id < 0) {
+    throw Error("no worker process can be started: " + std::generic_category().message(errno));
+  }
+  if (id == 0) serve(parent, ends[1], work);
+  ::close(ends[1]);
+  workers_.push_back({task, id, ends[0]});
+}
+
+WorkerProcesses::Ending WorkerProcesses::wait() {
+  constexpr int milliseconds_between_looks = 20;
+  for (;;) {
+    std::vector<pollfd> pipes;
+    pipes.reserve(workers_.size());
+    for (const Worker& worker : workers_) pipes.push_back({worker.pipe, POLLIN, 0});
+    ::poll(pipes.data(), pipes.size(), milliseconds_between_looks);
+    auto pipe = pipes.begin();
+    for (auto worker = workers_.begin(); worker != workers_.end(); ++worker, ++pipe) {
+      if (pipe->revents != 0) {
+        if (!read_more(worker->pipe, worker->answer)) return end(worker, {});
+      } else if (std::string failure = limit_passed_by(*worker); !failure.empty()) {
+        return end(worker, std::move(failure));
+      }
+    }
+  }
+}
+
+std::string WorkerProcesses::limit_passed_by(const Worker& worker) const {
+  if (worker.stopwatch.milliseconds() > 1000 * time_limit_.in_seconds()) {
+    return fmt::format("it was stopped at its time limit of {} s (--time-limit)",
+                       time_limit_.in_seconds());
+  }
+  if (resident_bytes_of(worker.id) > most_bytes_) {
+    return fmt::format("it was stopped at its memory limit of {} MiB (--memory-limit)",
+                       most_bytes_ >> 20);
+  }
+  return {};
+}
+
+WorkerProcesses::Ending WorkerProcesses::end(std::list<Worker>::iterator worker,
+                                             std::string failure) {
+  int status = 0;
+  ::kill(worker->id, SIGKILL);  // It changes nothing for one that is already ending.
+  while (::waitpid(worker->id, &status, 0) < 0 && errno == EINTR) continue;
+  ::close(worker->pipe);
+  if (failure.empty() && WIFSIGNALED(status)) {
+    failure = fmt::format("its worker crashed ({})", ::strsignal(WTERMSIG(status)));
+  } else if (failure.empty() && (status != 0 || worker->answer.empty())) {
+    failure = "its worker ended without an answer";
+  }
+  Ending ending = {worker->task, worker->stopwatch.milliseconds() / 1000, std::move(worker->answer),
+                   std::move(failure)};
+  workers_.erase(worker);
+  return ending;
+}
+
+}  // namespace spinney::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "spinney/assets/assets.hpp"
+#include "spinney/assets/model.hpp"
+#include "spinney/scene/scene.hpp"
+
+// The name's ending chooses the format: `.spny`, `.glb`, `.gltf`, `.obj`, or `.json` for three.js
+// Scene JSON. `.gltf` and `.obj` put side files beside it, whose names start as its own does. Both
+// functions return a line for each thing that the format cannot hold. They throw for another
+// ending, if a file cannot be written, or rather than write over a side file that a model was
+// loaded from, and then leave existing files as they were.
+
+namespace spinney {
+
+struct SaveOptions {
+  int threads = 0;  ///< As for `Engine`.
+};
+
+/// It holds the scene and the variant that were loaded.
+std::vector<std::string> save_model(const std::filesystem::path& path, const Model& model,
+                                    const SaveOptions& options = {});
+
+/// The whole scene, or `root` and what is under it, where it is in the world. Its present pose
+/// becomes the rest pose. User data and components of your own are not saved. Throws for a joint
+/// that is not among what is saved.
+std::vector<std::string> save_scene(const std::filesystem::path& path, const Scene& scene,
+                                    const Assets& assets, Entity root = {},
+                                    const SaveOptions& options = {});
+
+}  // namespace spinney

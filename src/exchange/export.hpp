@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+
+#include "assets/model_data.hpp"
+
+namespace spinney::exchange {
+
+/// What a writer makes of a model, before any of it is on disk.
+struct Export {
+  explicit Export(const std::filesystem::path& path);
+
+  /// Returns the file's name: that of the model's, with this ending in place of its extension.
+  std::string add_side_file(std::string_view ending, std::string bytes);
+
+  /// Notes that the format "has no" such thing.
+  void lacks(std::string_view thing);
+  /// Likewise for something that is kept among our own extras.
+  void lacks_for_others(std::string_view thing);
+
+  std::string_view format;
+  std::string stem;  ///< It is fit for a line of any of the formats.
+  std::string content;
+  std::map<std::string, std::string> side_files;
+  std::set<std::string> warnings;
+};
+
+// These take a model that is checked and right-handed.
+void write_glb(ModelData model, Export& output);
+void write_gltf(ModelData model, Export& output);
+void write_obj(ModelData model, Export& output);
+void write_scene_json(ModelData model, Export& output);
+
+/// As UTF-8, with "_" for whatever would end a line, start a comment or continue a line.
+[[nodiscard]] std::string to_plain_name(std::string_view name);
+
+/// A camera with a field of view or a height, and with planes, as the formats want it.
+[[nodiscard]] Camera completed(Camera camera, const ModelData& model, Export& output);
+
+}  // namespace spinney::exchange

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "exchange/json_text.hpp"
+#include "spinney/assets/fog.hpp"
+#include "spinney/assets/light.hpp"
+#include "spinney/assets/material.hpp"
+
+// Writes what loaders/extras.hpp reads.
+
+namespace spinney::exchange {
+
+[[nodiscard]] inline JsonObject as_extras(const JsonText& own) { return {{"spinney", own}}; }
+
+/// With each channel at most 1.
+[[nodiscard]] Color clamped(const Color& color);
+
+/// A colour and a strength with the same product, of which the colour is at most 1.
+[[nodiscard]] std::pair<Color, float> within_range(const Color& color, float strength);
+
+/// Those of a material's colours that neither format can hold, since they are past 1.
+[[nodiscard]] JsonObject bright_colors_of(const Material& material);
+
+[[nodiscard]] JsonText shadow_maps_of(const Light& light);
+
+/// In three.js's form, with the colour as given.
+[[nodiscard]] JsonText fog_of(const Fog& fog, const JsonText& color);
+
+}  // namespace spinney::exchange

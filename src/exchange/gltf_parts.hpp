@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/bytes.hpp"
+#include "exchange/export.hpp"
+#include "exchange/json_text.hpp"
+#include "exchange/pictures.hpp"
+
+// The steps that write a model as glTF.
+
+namespace spinney::exchange::gltf {
+
+/// What a buffer view is for, in OpenGL's numbers.
+enum class Use : std::uint16_t { other = 0, vertices = 34962, indices = 34963 };
+
+/// What the steps share (gltf_document.cpp).
+class Document {
+ public:
+  Document(const ModelData& written, Export& target)
+      : model(written), output(target), pictures(written) {}
+
+  /// These return the new element's index.
+  std::size_t add_view(Bytes bytes, Use use = Use::other);
+  std::size_t add_floats(std::span<const float> numbers, std::size_t width, Use use,
+                         bool with_bounds = false);
+  std::size_t add_indices(std::span<const std::uint32_t> indices);
+  std::size_t add_joints(std::span<const std::array<std::uint16_t, 4>> joints);
+
+  template <glm::length_t Width>
+  JsonText add_vectors(const std::vector<glm::vec<Width, float>>& vectors, Use use,
+                       bool with_bounds = false) {
+    if (vectors.empty()) return {};
+    return add_floats({&vectors[0].x, Width * vectors.size()}, Width, use, with_bounds);
+  }
+
+  /// Adds a member to an `extensions` object, unless it is nothing, and lists the extension as
+  /// used.
+  void extend(JsonObject& extensions, std::string_view name, const JsonText& value);
+
+  const ModelData& model;
+  Export& output;
+  Pictures pictures;
+  std::string buffer;
+  JsonArray views;
+  JsonArray accessors;
+  std::set<std::string_view> extensions_used;
+
+ private:
+  std::size_t add_accessor(Bytes bytes, Use use, int component_type, std::size_t width,
+                           std::size_t count, JsonObject more = {});
+};
+
+/// Says in glTF's terms whatever can be, so that nodes are then written one for one
+/// (gltf_prepare.cpp).
+void prepare(ModelData& model, Export& output);
+
+/// Adds "materials", in step with the model's surfaces, "textures" and "samplers"
+/// (gltf_materials.cpp).
+void write_materials(Document& document, JsonObject& root);
+
+/// Adds "meshes", and returns each node's (gltf_meshes.cpp).
+[[nodiscard]] std::vector<ModelData::OptionalIndex> write_meshes(Document& document,
+                                                                 JsonObject& root);
+
+/// Adds "scenes", "nodes", "skins", "cameras" and the lights (gltf_nodes.cpp).
+void write_nodes(Document& document, std::span<const ModelData::OptionalIndex> meshes,
+                 JsonObject& root);
+
+/// Adds "animations" (gltf_clips.cpp).
+void write_clips(Document& document, std::span<const ModelData::OptionalIndex> meshes,
+                 JsonObject& root);
+
+}  // namespace spinney::exchange::gltf

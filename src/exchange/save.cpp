@@ -1,0 +1,95 @@
+#include "spinney/exchange/save.hpp"
+
+#include <algorithm>
+
+#include "assets/checks.hpp"
+#include "core/fail.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "core/write_pieces.hpp"
+#include "exchange/capture.hpp"
+#include "exchange/export.hpp"
+#include "loaders/spny.hpp"
+#include "spinney/core/files.hpp"
+
+namespace spinney {
+namespace {
+
+namespace fs = std::filesystem;
+using Writer = void (*)(ModelData, exchange::Export&);
+
+Writer writer_for(std::string_view extension) {
+  if (extension == ".glb") return exchange::write_glb;
+  if (extension == ".gltf") return exchange::write_gltf;
+  if (extension == ".obj") return exchange::write_obj;
+  if (extension == ".json") return exchange::write_scene_json;
+  fail("a model's name must end in .spny, .glb, .gltf, .obj or .json");
+}
+
+void check_is_no_input(const fs::path& path, const Model& model) {
+  for (const fs::path& input : model.side_files()) {
+    if (std::error_code is_missing; fs::equivalent(input, path, is_missing)) {
+      fail("{}: this file is one of the inputs; choose another name", path.string());
+    }
+  }
+}
+
+void save_optimised(const fs::path& path, ModelData model) {
+  model.scenes.clear();
+  model.variants.clear();
+  spny::write_model(std::move(model), {},
+                    [&](std::span<const Bytes> pieces) { write_pieces(path, pieces); });
+}
+
+std::vector<std::string> save(const fs::path& path, const Model& model) {
+  const std::string extension = to_lower(path.extension().string());
+  const ModelData& data = ModelData::of(model);
+  check_is_no_input(path, model);
+  with_place(path.string(), [&] { check_model(data); });  // Or it could not be read again.
+  if (extension == ".spny") {
+    save_optimised(path, data);
+    return {};
+  }
+
+  exchange::Export output(path);
+  with_place(path.string(), [&] {
+    const Writer write = writer_for(extension);
+    write(ModelData::of(data.is_left_handed ? with_other_handedness(model) : model), output);
+  });
+  std::vector<FileToWrite> files;
+  for (const auto& [name, content] : output.side_files) {
+    files.push_back({path.parent_path() / name, as_bytes(content)});
+    check_is_no_input(files.back().path, model);
+  }
+  files.push_back({path, as_bytes(output.content)});
+  write_files(files);
+
+  if (data.scenes.size() > 1) output.warnings.insert("only the scene that was loaded is written");
+  if (!data.variants.empty()) {
+    output.warnings.insert("only the material variant that was loaded is written");
+  }
+  std::vector<std::string> lines;
+  lines.reserve(output.warnings.size());
+  for (const std::string& warning : output.warnings) {
+    lines.push_back(one_line(fmt::format("{}: {}", path.string(), warning)));
+  }
+  return lines;
+}
+
+}  // namespace
+
+std::vector<std::string> save_model(const fs::path& path, const Model& model,
+                                    const SaveOptions& options) {
+  std::vector<std::string> warnings;
+  Workers(options.threads).run([&] { warnings = save(path, model); });
+  return warnings;
+}
+
+std::vector<std::string> save_scene(const fs::path& path, const Scene& scene, const Assets& assets,
+                                    Entity root, const SaveOptions& options) {
+  ModelData captured =
+      with_place(path.string(), [&] { return exchange::capture(scene, assets, root); });
+  return save_model(path, ModelData::seal(std::move(captured)), options);
+}
+
+}  // namespace spinney

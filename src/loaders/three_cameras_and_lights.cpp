@@ -1,0 +1,42 @@
+#include <algorithm>
+
+#include "assets/checks.hpp"
+#include "loaders/extras.hpp"
+#include "loaders/three_parts.hpp"
+
+namespace spinney::three {
+
+Camera read_camera(const Json& object) {
+  const double zoom = object["zoom"].number_or(1);
+  Camera camera = {.near_plane = metres(object["near"].number_or(0.1)),
+                   .far_plane = metres(object["far"].number_or(2000))};
+  if (object["type"].text() == "OrthographicCamera") {
+    camera.lens = Orthographic{
+        metres(std::abs(object["top"].number_or(1) - object["bottom"].number_or(-1)) / zoom)};
+  } else {
+    const double half = degrees(object["fov"].number_or(50)).in_radians() / 2;
+    camera.lens = Perspective{radians(2 * std::atan(std::tan(half) / zoom))};
+  }
+  object.with_place([&] { check_camera(camera); });
+  return camera;
+}
+
+Light read_light(const Json& object, LightType type) {
+  Light light = {.type = type,
+                 .color = read_color(object["color"], {1, 1, 1}),
+                 .intensity = static_cast<float>(std::max(object["intensity"].number_or(1), 0.0)),
+                 .ground_color = read_color(object["groundColor"], {}),
+                 .cast_shadow = object["castShadow"].is_true()};
+  if (const double range = object["distance"].number_or(0); range > 0) light.range = metres(range);
+  if (type == LightType::spot) {
+    light.outer_cone =
+        std::clamp(radians(object["angle"].number_or((60_deg).in_radians())), 0.001_deg, 90_deg);
+    light.inner_cone =
+        light.outer_cone * (1 - std::clamp(object["penumbra"].number_or(0), 0.0, 1.0));
+  }
+  read_light_extras(own_extras(object["userData"]), light);
+  object.with_place([&] { check_light(light); });
+  return light;
+}
+
+}  // namespace spinney::three
