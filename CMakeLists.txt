@@ -5,6 +5,7 @@ project(spinney VERSION 0.1.0 LANGUAGES CXX
 option(SPINNEY_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SPINNEY_WERROR "Treat compiler warnings as errors" OFF)
 option(SPINNEY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SPINNEY_FUZZ "Build the libFuzzer targets, which takes clang" OFF)
 
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)

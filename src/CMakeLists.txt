@@ -27,6 +27,12 @@ spinney_module(engine STANDS_ON exchange frame cpu)
 target_compile_definitions(spinney_cpu PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
+if(SPINNEY_FUZZ)
+  foreach(module IN ITEMS image loaders)
+    target_compile_options(spinney_${module} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
+endif()
+
 set_source_files_properties(core/version.cpp PROPERTIES
   COMPILE_DEFINITIONS SPINNEY_VERSION="${PROJECT_VERSION}")
 

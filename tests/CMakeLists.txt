@@ -13,21 +13,30 @@ function(spinney_test_program target)
     PROPERTIES ENVIRONMENT XDG_CACHE_HOME=/dev/null) # No test fills the user's cache.
 endfunction()
 
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(spinney_test_support STATIC ${support_sources})
+spinney_configure(spinney_test_support)
+target_compile_options(spinney_test_support PRIVATE -O0)
+target_include_directories(spinney_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(spinney_test_support PUBLIC
+  $<TARGET_PROPERTY:spinney_cpu,INTERFACE_COMPILE_DEFINITIONS>)
+target_link_libraries(spinney_test_support PUBLIC
+  spinney::spinney fmt::fmt GTest::gtest PkgConfig::deflate PkgConfig::highway PkgConfig::zstd)
+
 get_target_property(modules spinney SPINNEY_MODULES)
-set(patterns cli/*.cpp support/*.cpp)
+set(patterns cli/*.cpp)
 foreach(module IN LISTS modules)
   list(APPEND patterns ${module}/*.cpp)
 endforeach()
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 spinney_test_program(spinney_tests ${sources})
 target_link_libraries(spinney_tests PRIVATE
-  avif rapidcheck meshoptimizer::meshoptimizer PkgConfig::deflate PkgConfig::draco
+  spinney_test_support avif rapidcheck meshoptimizer::meshoptimizer PkgConfig::deflate PkgConfig::draco
   PkgConfig::highway PkgConfig::spng PkgConfig::turbojpeg
   PkgConfig::webpdemux PkgConfig::zstd tinyexr::tinyexr)
 target_compile_definitions(spinney_tests PRIVATE
   SPINNEY_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files"
-  SPINNEY_PROGRAM="$<TARGET_FILE:spinney_cli>"
-  $<TARGET_PROPERTY:spinney_cpu,INTERFACE_COMPILE_DEFINITIONS>)
+  SPINNEY_PROGRAM="$<TARGET_FILE:spinney_cli>")
 add_dependencies(spinney_tests spinney_cli)
 
 # It replaces operator new, so it is a program of its own.
@@ -40,6 +49,7 @@ target_include_directories(replay_traces PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(replay_traces PRIVATE spinney::spinney fmt::fmt)
 
 add_subdirectory(compile_fail)
+add_subdirectory(fuzz)
 
 # The include rule, and proof that it can fail.
 set(rules "")

@@ -60,6 +60,15 @@ void remove_what_is_hidden(ModelData& model, std::set<std::string>& losses) {
   }
 }
 
+/// For a child of `world`. The roll is `look_at`'s too, since shadow maps turn with it.
+Quat turn_to_look_at(const DAffine& world, const DVec3& target) {
+  const Quat none = Transform().rotation;
+  if (!std::isnormal(glm::distance(target, world[3]))) return none;
+  const glm::dmat3 wanted =
+      glm::inverse(glm::dmat3(world)) * glm::dmat3(to_matrix(look_at(world[3], target)));
+  return is_finite(DAffine(wanted)) ? without_scale(DAffine(wanted)).rotation : none;
+}
+
 /// A light with a target moves to a child that is turned toward it.
 void aim_lights(ModelData& model) {
   const std::vector<DAffine> world = model.world_matrices();
@@ -67,7 +76,7 @@ void aim_lights(ModelData& model) {
     ModelData::Node& node = model.nodes[i];
     const OptionalIndex target = std::exchange(node.light_target, std::nullopt);
     if (!node.light || !target) continue;
-    const Quat turn = turn_toward(world[i], {0, 0, -1}, world[*target][3] - world[i][3]);
+    const Quat turn = turn_to_look_at(world[i], world[*target][3]);
     ModelData::Node child = {.name = node.name, .transform = {.rotation = turn}, .parent = i};
     std::swap(child.light, node.light);
     model.nodes.push_back(std::move(child));

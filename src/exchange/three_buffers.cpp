@@ -41,6 +41,23 @@ void add_influences(std::span<const Influences> set, std::string_view joints_nam
   attributes.add(weights_name, attribute_of(weights, 4));
 }
 
+/// three.js reads four joints, so those are the heaviest and sum to 1. The others keep their
+/// proportion to them.
+void put_heaviest_first(Influences& first, Influences& second) {
+  std::array<std::pair<float, std::uint16_t>, 8> all;
+  for (std::size_t i = 0; i < 4; ++i) {
+    all[i] = {first.weights[i], first.joints[i]};
+    all[4 + i] = {second.weights[i], second.joints[i]};
+  }
+  std::ranges::sort(all, std::greater());
+  const float sum = all[0].first + all[1].first + all[2].first + all[3].first;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    Influences& set = i < 4 ? first : second;
+    set.weights[i % 4] = all[i].first / sum;
+    set.joints[i % 4] = all[i].second;
+  }
+}
+
 /// If any target has an array, all must.
 JsonText morphs_of(GeometryData& data, std::vector<Vec3> MorphTarget::* member) {
   const auto lacks_it = [&](const MorphTarget& target) { return (target.*member).empty(); };
@@ -102,6 +119,9 @@ std::string add_geometry(GeometryData data, Document& document) {
       {"uv", uvs_of(data.uvs)},
       {"uv1", uvs_of(data.second_uvs)},
       {"color", colors_of(data.colors)}};
+  for (std::size_t i = 0; i < data.more_influences.size(); ++i) {
+    put_heaviest_first(data.influences[i], data.more_influences[i]);
+  }
   add_influences(data.influences, "skinIndex", "skinWeight", attributes);
   add_influences(data.more_influences, "skinIndex1", "skinWeight1", attributes);
   if (!data.more_influences.empty()) {

@@ -126,8 +126,7 @@ ModelFormat identify_model(Bytes bytes, std::string_view name) {
   }
   refuse_any(other_files, raw, start);
   const auto kind_of_json = [&] {
-    return extension != ".gltf" && is_scene_json(as_text(bytes)) ? ModelFormat::three
-                                                                 : ModelFormat::gltf;
+    return is_scene_json(as_text(bytes)) ? ModelFormat::three : ModelFormat::gltf;
   };
   if (start.starts_with('{')) return kind_of_json();
   if (extension == ".obj") return ModelFormat::obj;

@@ -1,7 +1,7 @@
 #include "image/byte_writer.hpp"
 #include "image/damage.hpp"
 #include "image/huffman.hpp"
-#include "image/ktx2_writer.hpp"
+#include "support/ktx2_writer.hpp"
 
 namespace spinney::test {
 namespace {

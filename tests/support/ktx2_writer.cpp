@@ -1,4 +1,4 @@
-#include "image/ktx2_writer.hpp"
+#include "support/ktx2_writer.hpp"
 
 #include <libdeflate.h>
 #include <zstd.h>

@@ -1,0 +1,83 @@
+#include "fuzz/harness.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <random>
+#include <spinney/spinney.hpp>
+
+#include "exchange/export.hpp"
+
+namespace spinney::test {
+namespace {
+
+void use(const Model& model, std::size_t variety) {
+  static Engine engine({.threads = 1});
+  Scene scene;
+  Assets assets;
+  const Entity root = instantiate(scene, assets, model).root;
+  if (!model.clips().empty()) set_animation_time(scene, root, 0.4_s, 0);
+  static_cast<void>(engine.render(scene, assets, {.size = {8, 8}, .samples = 1, .shadows = false}));
+  constexpr std::array writers = {exchange::write_glb, exchange::write_obj,
+                                  exchange::write_scene_json};
+  exchange::Export output("copy");
+  if (variety % 8 < writers.size()) writers[variety % 8](ModelData::of(model), output);
+}
+
+/// Its numbers and its strings.
+std::vector<std::string_view> tokens_of(std::string_view text) {
+  std::vector<std::string_view> tokens;
+  for (std::size_t start = text.find_first_of("\"-0123456789"); start != std::string_view::npos;) {
+    const std::size_t end = text[start] == '"'
+                                ? std::min(text.find('"', start + 1), text.size() - 1) + 1
+                                : text.find_first_not_of("+-.0123456789e", start);
+    tokens.push_back(text.substr(start, end - start));
+    start = text.find_first_of("\"-0123456789", end);
+  }
+  return tokens;
+}
+
+}  // namespace
+
+void try_model(Bytes bytes, const std::string& name) {
+  const LoadOptions options = {
+      .threads = 1, .limits = {.vertices = 100'000, .instances = 1000, .picture_side = 256}};
+  std::optional<Model> model;
+  try {
+    model = load_model(ModelBytes{bytes, name}, options);
+    use(*model, bytes.size());
+  } catch (const Error& error) {
+    if (model || std::string_view(error.what()).starts_with(name + ": ")) return;
+    std::fprintf(stderr, "The error does not name the file: %s\n", error.what());
+    std::abort();
+  }
+}
+
+std::size_t mutate_json(std::uint8_t* data, std::size_t size, std::size_t room, unsigned seed) {
+  constexpr auto odd_values = std::to_array<std::string_view>(
+      {"0", "1", "2", "3", "-1", "0.5", "1e-40", "65535", "4294967295", "1e19", "3e38", "1e300",
+       "null", "true", "[]", "{}", "\"\""});
+  std::minstd_rand random(seed);
+  std::string text(reinterpret_cast<const char*>(data), size);
+  const std::vector<std::string_view> tokens = tokens_of(text);
+  if (tokens.empty() || !text.starts_with('{') || random() % 5 == 0) {
+    return LLVMFuzzerMutate(data, size, room);
+  }
+
+  const auto any_token = [&] { return tokens[random() % tokens.size()]; };
+  const std::string_view old = any_token();
+  std::string other(any_token());
+  for (int tries = 0; tries < 20 && old.starts_with('"') != other.starts_with('"'); ++tries) {
+    other = any_token();
+  }
+  const auto start = static_cast<std::size_t>(old.data() - text.data());
+  if (text[start + old.size()] != ':' && random() % 2 == 0) {
+    other = odd_values[random() % odd_values.size()];
+  }
+  text.replace(start, old.size(), other);
+  if (text.size() > room) return size;
+  std::ranges::copy(text, data);
+  return text.size();
+}
+
+}  // namespace spinney::test

@@ -1,0 +1,87 @@
+// What a program does about files from strangers: limits, and side files from a resolver.
+
+#include "core/bytes.hpp"
+#include "support/gltf_text.hpp"
+#include "support/sample_scene.hpp"
+
+namespace spinney::test {
+namespace {
+
+TEST(Limits, RefuseAModelInEveryFormatAndFromTheCache) {
+  const ScratchFolder folder;
+  const Shot sample = make_sample_scene();
+  const auto load = [&](const char* name, const LoadLimits& limits) {
+    return load_model(folder / name, {.cache = {.folder = folder / "cache"}, .limits = limits});
+  };
+  for (const char* name : {"a.glb", "a.json", "a.spny", "a.obj"}) {
+    SCOPED_TRACE(name);
+    save_scene(folder / name, sample.scene, sample.assets);
+    EXPECT_ERROR(load(name, {.vertices = 50}), "past the limit of 50 (--max-vertices)");
+    EXPECT_GT(load(name, {}).texture_count(), 0);
+    EXPECT_ERROR(load(name, {.vertices = 50}), "--max-vertices");
+    EXPECT_ERROR(load(name, {.file_bytes = 1000}), "--max-file");
+  }
+  for (const char* name : {"a.glb", "a.json", "a.spny"}) {
+    EXPECT_ERROR(load(name, {.instances = 2}), "--max-instances");
+  }
+  for (const char* name : {"a.glb", "a.json"}) {
+    EXPECT_ERROR(load(name, {.nesting = 4}), "--max-nesting");
+  }
+  for (const char* name : {"a.glb", "a.json", "a.obj"}) {
+    EXPECT_TRUE(contains(load(name, {.picture_side = 2}).warnings()[0],
+                         "3x2, but each side must be from 1 to 2 pixels (--max-picture)"));
+  }
+  EXPECT_ERROR(load("a.glb", {.nesting = 0}), "limits.nesting is 0");
+  folder.write("a.dae", "<COLLADA><a><b><c/></b></a></COLLADA>");
+  EXPECT_ERROR(load("a.dae", {.nesting = 3}), "--max-nesting");
+}
+
+TEST(Limits, RefuseASmallFileThatClaimsToBeHuge) {
+  GltfText file;
+  file.accessors.emplace_back(R"({"componentType": 5126, "type": "VEC3", "count": 15000000})");
+  file.set_primitive(R"({"attributes": {"POSITION": 3}})");
+  EXPECT_ERROR(load_text(file.text()), "does not store");
+}
+
+class Resolving : public testing::Test {
+ protected:
+  [[nodiscard]] Model load(const char* name, std::string_view content,
+                           const LoadOptions& options = {}) {
+    const auto resolve = [&](std::string_view path) -> std::optional<std::vector<std::byte>> {
+      asked.emplace_back(path);
+      const auto found = files.find(std::string(path));
+      if (found == files.end()) return std::nullopt;
+      const Bytes bytes = as_bytes(found->second);
+      return std::vector(bytes.begin(), bytes.end());
+    };
+    return load_model(ModelBytes{.bytes = as_bytes(content), .name = name, .resolver = resolve},
+                      options);
+  }
+
+  std::map<std::string, std::string> files;
+  std::vector<std::string> asked;
+};
+
+TEST_F(Resolving, GivesSideFilesByRelativePathOnly) {
+  const GltfText file;
+  files["data/a b.bin"] = file.buffer;
+  EXPECT_TRUE(load("a.gltf", file.text("data/a%20b.bin")).warnings().empty());
+  EXPECT_ERROR(load("a.gltf", file.text("data/a%20b.bin"), {.limits = {.file_bytes = 10}}),
+               "--max-file");
+  EXPECT_ERROR(load("a.gltf", file.text("/top/b.bin")), "absolute path");
+  for (const std::string& path : asked) EXPECT_FALSE(path.starts_with('/')) << path;
+}
+
+TEST_F(Resolving, ServesAChildProcessToo) {
+  files["maps/a.mtl"] = "newmtl m\nmap_Kd C:\\work\\a.png\nmap_Ks absent.png\n";
+  files["maps/a.png"] = png_of(Random(1).image({2, 2}));
+  const Model model =
+      load("a.obj",
+           "mtllib maps/a.mtl\nusemtl m\nv 0 0 0 1 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n",
+           {.import_process = {{SPINNEY_PROGRAM}}});
+  EXPECT_EQ(model.texture_count(), 1);
+  EXPECT_TRUE(contains(model.warnings().back(), "absent.png"));
+}
+
+}  // namespace
+}  // namespace spinney::test
