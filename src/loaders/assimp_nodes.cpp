@@ -53,14 +53,20 @@ Transform aimed(const aiVector3D& position, const aiVector3D& ahead, const aiVec
   return {to_vector(position), glm::quat_cast(glm::mat3(right, glm::cross(back, right), back))};
 }
 
-Camera to_camera(const aiCamera& camera, ModelFormat format) {
+/// `scale` is that of its node, which a camera of ours ignores.
+Camera to_camera(const aiCamera& camera, ModelFormat format, double scale) {
   const double aspect = camera.mAspect > 0 ? camera.mAspect : 1;
-  if (camera.mOrthographicWidth > 0) {
-    return {Orthographic{metres(2 * camera.mOrthographicWidth / aspect)}};
+  const bool is_marked =
+      format == ModelFormat::collada && camera.mHorizontalFOV < 0;  // By `mend_collada`.
+  if (const double half_width =
+          is_marked ? -radians(camera.mHorizontalFOV).in_degrees() : camera.mOrthographicWidth;
+      half_width > 0) {
+    return {Orthographic{metres(2 * half_width * scale / aspect)}};
   }
-  // It is meant to be half the angle, and for Collada it is the whole.
-  const double half_width = camera.mHorizontalFOV * (format == ModelFormat::collada ? 0.5 : 1);
-  return {Perspective{radians(2 * std::atan(std::tan(half_width) / aspect))}};
+  // It is meant to be half the angle, and for these it is the whole.
+  const bool is_whole = format == ModelFormat::collada || format == ModelFormat::fbx;
+  const double half_angle = camera.mHorizontalFOV * (is_whole ? 0.5 : 1);
+  return {Perspective{radians(2 * std::atan(std::tan(half_angle) / aspect))}};
 }
 
 /// These formats have no photometric units. A colour of 1 lights a white surface fully: from any
@@ -76,17 +82,23 @@ Light to_light(const aiLight& given) {
     light.outer_cone = std::clamp(radians(given.mAngleOuterCone / 2), 0.1_deg, 90_deg);
     light.inner_cone = std::clamp(radians(given.mAngleInnerCone / 2), 0_deg, light.outer_cone);
   }
+  // Blender writes a lamp's watts there, which would burn out the picture.
+  constexpr float brightest_color = 10;
+  const bool is_lamp = light.type == LightType::point || light.type == LightType::spot;
+  if (is_lamp && std::max({color.r, color.g, color.b}) > brightest_color) {
+    light.intensity = 1 / (4 * pi_f);
+  }
   return light;
 }
 
 class NodeReader {
  public:
-  NodeReader(const aiScene& scene, std::span<const std::optional<ModelData::Part>> parts,
-             ModelData& model)
-      : scene_(scene), parts_(parts), model_(model) {}
+  NodeReader(const aiScene& scene, ModelFormat format,
+             std::span<const std::optional<ModelData::Part>> parts, ModelData& model)
+      : scene_(scene), format_(format), parts_(parts), model_(model) {}
 
-  NodeNames read(ModelFormat format) {
-    model_.add_node({}, format == ModelFormat::fbx ? fbx_space_of(scene_) : DAffine(1),
+  NodeNames read() {
+    model_.add_node({}, format_ == ModelFormat::fbx ? fbx_space_of(scene_) : DAffine(1),
                     std::nullopt);
     std::vector<std::pair<const aiNode*, std::size_t>> added;
     std::vector<std::pair<const aiNode*, std::size_t>> stack = {{scene_.mRootNode, 0}};
@@ -101,7 +113,7 @@ class NodeReader {
             model_.add_node(fmt::format("{}{}Offset", name, fbx_helper_mark), DAffine(1), parent);
       }
       // Assimp names an OBJ's root after the name that it was given for the file.
-      const bool is_own = node != scene_.mRootNode || format != ModelFormat::obj;
+      const bool is_own = node != scene_.mRootNode || format_ != ModelFormat::obj;
       const std::size_t index =
           model_.add_node(is_own ? name : "", to_affine(node->mTransformation), parent);
       names_.nodes.emplace(name, index);
@@ -112,7 +124,7 @@ class NodeReader {
       }
     }
     for (const auto& [node, index] : added) add_meshes(*node, index);
-    add_cameras_and_lights(format);
+    add_cameras_and_lights();
     return std::move(names_);
   }
 
@@ -140,7 +152,9 @@ class NodeReader {
     ModelData::Node node = {model_.nodes[parent].name, {}, parent, model_.meshes.size()};
     model_.meshes.push_back({part});
     for (const aiAnimMesh* shape : list_of(mesh.mAnimMeshes, mesh.mNumAnimMeshes)) {
-      node.morph_weights.push_back(std::isfinite(shape->mWeight) ? shape->mWeight : 0);
+      // For FBX, Assimp gives 1 whatever the file says.
+      const bool is_given = format_ != ModelFormat::fbx && std::isfinite(shape->mWeight);
+      node.morph_weights.push_back(is_given ? shape->mWeight : 0);
     }
     if (!node.morph_weights.empty()) {
       names_.morphed.emplace(node.name, model_.nodes.size());
@@ -178,9 +192,12 @@ class NodeReader {
     }
   }
 
-  void add_cameras_and_lights(ModelFormat format) {
+  void add_cameras_and_lights() {
+    const std::vector<DAffine> world = model_.world_matrices();
     for (const aiCamera* given : list_of(scene_.mCameras, scene_.mNumCameras)) {
-      const Camera camera = to_camera(*given, format);
+      const auto own = names_.nodes.find(text_of(given->mName));
+      const Camera camera = to_camera(
+          *given, format_, own != names_.nodes.end() ? glm::length(world[own->second][1]) : 1);
       if (ModelData::Node* node =
               add_holder(text_of(given->mName), aimed(given->mPosition, given->mLookAt, given->mUp),
                          [&] { check_camera(camera); })) {
@@ -200,6 +217,7 @@ class NodeReader {
   }
 
   const aiScene& scene_;
+  ModelFormat format_;
   std::span<const std::optional<ModelData::Part>> parts_;
   ModelData& model_;
   NodeNames names_;
@@ -209,7 +227,7 @@ class NodeReader {
 
 NodeNames read_nodes(const aiScene& scene, ModelFormat format,
                      std::span<const std::optional<ModelData::Part>> parts, ModelData& model) {
-  return NodeReader(scene, parts, model).read(format);
+  return NodeReader(scene, format, parts, model).read();
 }
 
 }  // namespace spinney::assimp

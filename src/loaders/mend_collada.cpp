@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <pugixml.hpp>
 #include <sstream>
 
@@ -6,6 +7,7 @@
 #include "core/text.hpp"
 #include "loaders/mend.hpp"
 #include "loaders/text_lines.hpp"
+#include "spinney/core/units.hpp"
 
 namespace spinney {
 namespace {
@@ -21,6 +23,30 @@ std::string mend_value(std::string_view value) {
   }
   std::ranges::replace(numbers, ',', '.');
   return numbers;
+}
+
+/// Assimp scales a vertical angle by the aspect ratio as if it were a length, and takes an
+/// orthographic lens for an angle. So each becomes a square lens, with an orthographic one's half
+/// height as a negative angle.
+void mend_lens(pugi::xml_node lens) {
+  const bool is_orthographic = std::string_view(lens.name()) == "orthographic";
+  const auto number = [&](const char* name) { return lens.child(name).text().as_double(); };
+  const double aspect = number("aspect_ratio") > 0 ? number("aspect_ratio") : 1;
+  double size = is_orthographic ? -number("ymag") : number("yfov");
+  if (size == 0) {
+    size = is_orthographic
+               ? -number("xmag") / aspect
+               : radians(2 * std::atan(std::tan(degrees(number("xfov")).in_radians() / 2) / aspect))
+                     .in_degrees();
+  }
+  // It also passes over a camera without a name.
+  if (pugi::xml_node camera = lens.parent().parent().parent(); !camera.attribute("name")) {
+    camera.append_attribute("name") = "camera";
+  }
+  lens.set_name("perspective");
+  lens.remove_children();
+  lens.append_child("xfov").text() = size;
+  lens.append_child("aspect_ratio").text() = 1;
 }
 
 class ValueMender : public pugi::xml_tree_walker {
@@ -57,6 +83,10 @@ std::string mend_collada(Bytes file, int nesting) {
   }
   ValueMender mender(nesting);
   document.traverse(mender);
+  for (const pugi::xpath_node& lens :
+       document.select_nodes("/*/library_cameras/camera/optics/technique_common/*")) {
+    mend_lens(lens.node());
+  }
   std::ostringstream mended;
   document.save(mended, "", pugi::format_raw);
   return std::move(mended).str();

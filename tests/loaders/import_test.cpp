@@ -219,6 +219,95 @@ Connections: {
   EXPECT_TRUE(is_near(bounds_of(model).max, {4, 1, 0}));
 }
 
+TEST_F(Import, TakesColladasLensesAndALampInWatts) {
+  const auto camera = [](const char* id, const char* lens) {
+    return fmt::format(
+        R"(<camera id="{}"><optics><technique_common>{}</technique_common></optics></camera>)", id,
+        lens);
+  };
+  const Model model = load(
+      "a.dae",
+      R"(<COLLADA version="1.4.1"><asset><unit meter="0.5"/></asset><library_cameras>)" +
+          camera("a", "<perspective><yfov>60</yfov><aspect_ratio>2</aspect_ratio></perspective>") +
+          camera("b", "<orthographic><xmag>6</xmag><aspect_ratio>2</aspect_ratio></orthographic>") +
+          R"(</library_cameras><library_lights><light id="l"><technique_common>
+    <point><color>1000 1000 1000</color></point></technique_common></light></library_lights>
+    <library_visual_scenes><visual_scene id="s"><node id="m"><instance_camera url="#a"/></node>
+      <node id="n"><instance_camera url="#b"/></node><node id="o"><instance_light url="#l"/></node>
+    </visual_scene></library_visual_scenes>
+    <scene><instance_visual_scene url="#s"/></scene></COLLADA>)");
+  EXPECT_NEAR(std::get<Perspective>(model.cameras()[0].camera.lens).vertical_fov.in_degrees(), 60,
+              1e-3);
+  EXPECT_NEAR(std::get<Orthographic>(model.cameras()[1].camera.lens).height.in_metres(), 3, 1e-3);
+  const Light& lamp = ModelData::of(model).lights.at(0).light;
+  EXPECT_NEAR(lamp.color.red * lamp.intensity, 79.58, 0.01);
+}
+
+TEST_F(Import, TakesFbxsCameraAndPlaysItsBlendShapes) {
+  const Model model = load("a.fbx", R"(; FBX 7.4.0
+FBXHeaderExtension: { FBXVersion: 7400
+}
+GlobalSettings: { Properties70: {
+  P: "UnitScaleFactor", "double", "Number", "",100
+} }
+Objects: {
+  Geometry: 1, "Geometry::face", "Mesh" {
+    Vertices: *9 { a: 0,0,0,1,0,0,0,1,0
+    }
+    PolygonVertexIndex: *3 { a: 0,1,-3
+  } }
+  Model: 2, "Model::head", "Mesh" {
+  }
+  Deformer: 3, "Deformer::shapes", "BlendShape" {
+  }
+  Deformer: 4, "SubDeformer::smile", "BlendShapeChannel" {
+  }
+  Geometry: 5, "Geometry::smile", "Shape" {
+    Indexes: *1 { a: 2
+    }
+    Vertices: *3 { a: 0,0,4
+    }
+    Normals: *3 { a: 0,0,0
+  } }
+  AnimationStack: 6, "AnimStack::Smile", "" {
+  }
+  AnimationLayer: 7, "AnimLayer::", "" {
+  }
+  AnimationCurveNode: 8, "AnimCurveNode::DeformPercent", "" {
+  }
+  AnimationCurve: 9, "AnimCurve::", "" {
+    KeyTime: *2 { a: 0,46186158000
+    }
+    KeyValueFloat: *2 { a: 0,100
+  } }
+  Model: 10, "Model::eye", "Camera" {
+  }
+  NodeAttribute: 11, "NodeAttribute::eye", "Camera" { Properties70: {
+    P: "FieldOfView", "FieldOfView", "", "A",90
+    P: "AspectWidth", "double", "Number", "",200
+    P: "AspectHeight", "double", "Number", "",100
+  } }
+}
+Connections: {
+  C: "OO",2,0
+  C: "OO",1,2
+  C: "OO",3,1
+  C: "OO",4,3
+  C: "OO",5,4
+  C: "OO",7,6
+  C: "OO",8,7
+  C: "OP",8,4, "DeformPercent"
+  C: "OP",9,8, "d|DeformPercent"
+  C: "OO",10,0
+  C: "OO",11,10
+}
+)");
+  EXPECT_TRUE(is_near(bounds_of(model).max, {1, 1, 0}));
+  EXPECT_TRUE(is_near(bounds_of(model, 0.5_s).max, {1, 1, 2}));
+  EXPECT_NEAR(std::get<Perspective>(model.cameras()[0].camera.lens).vertical_fov.in_degrees(),
+              53.13, 0.01);
+}
+
 TEST_F(Import, TurnsAndScalesOnlyAFileThatDoesNotSay) {
   options = {.up = Axis::z, .unit = 10_cm};
   EXPECT_TRUE(is_near(bounds_of(load("a.obj", triangle_obj)).max, {0.15, 0.05, 0}));
