@@ -26,12 +26,14 @@ class JobFinder {
       narrow_to(whole_path(input));
       add_folder(input, std::make_shared<const std::string>(input));
     } else {
-      narrow_to(whole_path(input).parent_path());
+      // A mistyped line must not move every other model's picture.
+      if (fs::exists(input, error)) narrow_to(whole_path(input).parent_path());
       jobs_.push_back({input});
     }
   }
 
   std::vector<Job> finish() {
+    if (common_folder_.empty()) common_folder_ = fs::current_path();
     for (Job& job : jobs_) job.name = whole_path(job.path).lexically_relative(common_folder_);
     // Of a model that is named twice, the entry with a folder to confine it stays.
     std::ranges::sort(jobs_, {}, [](const Job& job) {

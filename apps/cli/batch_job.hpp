@@ -12,7 +12,6 @@ struct Job {
   std::string name{};  ///< Its path under the folder that holds all of the inputs.
   std::shared_ptr<const std::string> input_folder{};  ///< The one that it was found in, if any.
   std::string error{};
-  std::uint64_t stamp = 0;  ///< Tells this state of its file, and these options, from any other.
   bool is_done = false;
 };
 

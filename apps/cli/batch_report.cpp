@@ -18,24 +18,46 @@ namespace fs = std::filesystem;
 constexpr std::string_view stamp_key = R"("stamp": ")";
 
 /// FNV-1a, which is the same on every machine.
-std::uint64_t stamp_of(const Job& job, const BatchRequest& batch) {
-  std::error_code ignored;
-  const auto changed = fs::last_write_time(job.path, ignored).time_since_epoch().count();
+std::uint64_t hash_of(std::string_view text) {
   std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char letter : fmt::format("{}\n{} {} {}", job.name, fs::file_size(job.path, ignored),
-                                       changed, batch.settings)) {
-    hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
-  }
+  for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
   return hash;
 }
 
+std::string size_and_time_of(const fs::path& path) {
+  std::error_code ignored;
+  return fmt::format("{} {}", fs::file_size(path, ignored),
+                     fs::last_write_time(path, ignored).time_since_epoch().count());
+}
+
+struct Stamp {
+  std::uint64_t name = 0;    ///< Of the pictures.
+  std::uint64_t source = 0;  ///< Where the model is.
+  std::uint64_t state = 0;   ///< Of the model, the options and the first picture.
+};
+
+Stamp stamp_of(const Job& job, const BatchRequest& batch) {
+  std::error_code ignored;
+  return {hash_of(job.name), hash_of(fs::weakly_canonical(job.path, ignored).native()),
+          hash_of(fmt::format("{} {} {}", size_and_time_of(job.path), batch.settings,
+                              size_and_time_of(batch.folder / pictures_of(job, batch)[0])))};
+}
+
+std::string to_text(const Stamp& stamp) {
+  return fmt::format("{:016x}{:016x}{:016x}", stamp.name, stamp.source, stamp.state);
+}
+
 /// Nothing for a failure, or for a line that was cut short.
-std::optional<std::uint64_t> stamp_in(std::string_view line) {
+std::optional<Stamp> stamp_in(std::string_view line) {
   constexpr std::size_t digits = 16;
   const std::string_view end = line.substr(std::min(line.rfind(stamp_key), line.size()));
-  if (end.size() != stamp_key.size() + digits + 2 || !end.ends_with("\"}")) return std::nullopt;
-  std::uint64_t stamp = 0;
-  std::from_chars(end.data() + stamp_key.size(), end.data() + end.size(), stamp, 16);
+  if (end.size() != stamp_key.size() + 3 * digits + 2 || !end.ends_with("\"}")) return std::nullopt;
+  Stamp stamp;
+  const char* next = end.data() + stamp_key.size();
+  for (std::uint64_t* part : {&stamp.name, &stamp.source, &stamp.state}) {
+    std::from_chars(next, next + digits, *part, 16);
+    next += digits;
+  }
   return stamp;
 }
 
@@ -53,40 +75,16 @@ std::vector<fs::path> reports_beside(const fs::path& own) {
   return reports;
 }
 
-}  // namespace
-
-Report::Report(const Request& request, std::span<Job> jobs)
-    : request_(request), path_(shard_file(request.batch, "report", ".jsonl")) {
-  std::unordered_map<std::uint64_t, Job*> by_stamp;
-  for (Job& job : jobs) by_stamp[job.stamp = stamp_of(job, request.batch)] = &job;
-  std::string kept;
-  for (const fs::path& report :
-       request.batch.redoes ? std::vector<fs::path>() : reports_beside(path_)) {
-    std::ifstream lines(report);
-    for (std::string line; std::getline(lines, line);) {
-      const std::optional<std::uint64_t> stamp = stamp_in(line);
-      const auto found = stamp ? by_stamp.find(*stamp) : by_stamp.end();
-      if (found == by_stamp.end() || found->second->is_done || !has_its_files(*found->second)) {
-        continue;
-      }
-      found->second->is_done = true;
-      (kept += line) += '\n';
-    }
-  }
-  write_files(std::array{FileToWrite{path_, std::as_bytes(std::span(kept))}});
-  file_.open(path_, std::ios::app);
-}
-
-bool Report::has_its_files(const Job& job) const {
-  const OutputPaths& outputs = request_.outputs;
-  std::vector<std::string> endings = {request_.batch.format};
+bool has_its_files(const Job& job, const Request& request) {
+  const OutputPaths& outputs = request.outputs;
+  std::vector<std::string> endings = {request.batch.format};
   for (const fs::path& ending : {outputs.depth, outputs.ids, outputs.normals, outputs.meta}) {
-    if (!ending.empty()) endings.push_back(request_.motion.is_film ? numbered(ending, 0) : ending);
+    if (!ending.empty()) endings.push_back(request.motion.is_film ? numbered(ending, 0) : ending);
   }
-  for (const std::string& prefix : prefixes_of(job, request_.batch)) {
+  for (const std::string& prefix : prefixes_of(job, request.batch)) {
     for (const std::string& ending : endings) {
       if (std::error_code error;
-          !fs::is_regular_file(request_.batch.folder / (prefix + ending), error)) {
+          !fs::is_regular_file(request.batch.folder / (prefix + ending), error)) {
         return false;
       }
     }
@@ -94,11 +92,46 @@ bool Report::has_its_files(const Job& job) const {
   return true;
 }
 
+/// Tells a job what an earlier line says of its pictures. Returns whether that line still holds.
+bool heed(const Stamp& earlier, Job& job, const Request& request) {
+  if (job.is_done || !has_its_files(job, request)) return false;
+  const Stamp now = stamp_of(job, request.batch);
+  job.is_done = earlier.state == now.state;
+  if (job.is_done || earlier.source == now.source) return job.is_done;
+  job.error = fmt::format("{}: {} is the picture of another model; --redo replaces it", job.path,
+                          (request.batch.folder / pictures_of(job, request.batch)[0]).string());
+  return true;
+}
+
+}  // namespace
+
+Report::Report(const Request& request, std::span<Job> jobs)
+    : request_(request), path_(shard_file(request.batch, "report", ".jsonl")) {
+  std::unordered_map<std::uint64_t, Job*> by_name;
+  for (Job& job : jobs) by_name[hash_of(job.name)] = &job;
+  std::string kept;
+  for (const fs::path& report : reports_beside(path_)) {
+    std::ifstream lines(report);
+    for (std::string line; std::getline(lines, line);) {
+      const std::optional<Stamp> stamp = stamp_in(line);
+      if (!stamp) continue;
+      const auto found = by_name.find(stamp->name);
+      const bool is_kept = found == by_name.end()
+                               ? report == path_
+                               : !request.batch.redoes && heed(*stamp, *found->second, request);
+      if (is_kept) (kept += line) += '\n';
+    }
+  }
+  write_files(std::array{FileToWrite{path_, std::as_bytes(std::span(kept))}});
+  file_.open(path_, std::ios::app);
+}
+
 void Report::add(const Job& job, double seconds, std::string_view members) {
-  const std::string outcome = job.is_done ? fmt::format(R"("pictures": {}, {}{}{:016x}")",
-                                                        to_json(pictures_of(job, request_.batch)),
-                                                        members, stamp_key, job.stamp)
-                                          : fmt::format(R"("error": {})", to_json(job.error));
+  const std::string outcome =
+      job.is_done
+          ? fmt::format(R"("pictures": {}, {}{}{}")", to_json(pictures_of(job, request_.batch)),
+                        members, stamp_key, to_text(stamp_of(job, request_.batch)))
+          : fmt::format(R"("error": {})", to_json(job.error));
   file_ << fmt::format("{{\"model\": {}, \"ok\": {}, \"seconds\": {:.3f}, {}}}\n",
                        to_json(job.path), job.is_done, seconds, outcome)
         << std::flush;

@@ -10,15 +10,13 @@ namespace spinney::cli {
 class Report {
  public:
   /// Marks the jobs that earlier runs did in the same way and whose files are still there, and
-  /// starts the report afresh with their lines.
+  /// starts the report afresh with their lines and those of models that are not among the jobs.
   Report(const Request& request, std::span<Job> jobs);
 
   /// `members` are more of its JSON, each with a comma after it.
   void add(const Job& job, double seconds, std::string_view members);
 
  private:
-  [[nodiscard]] bool has_its_files(const Job& job) const;
-
   const Request& request_;
   std::filesystem::path path_;
   std::ofstream file_;

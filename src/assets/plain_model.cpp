@@ -69,13 +69,31 @@ Quat turn_to_look_at(const DAffine& world, const DVec3& target) {
   return is_finite(DAffine(wanted)) ? without_scale(DAffine(wanted)).rotation : none;
 }
 
+/// For each node, whether a clip moves it or a node above it.
+std::vector<bool> find_moving(const ModelData& model) {
+  std::vector<bool> moves(model.nodes.size());
+  for (const Clip& clip : model.clips) {
+    for (const Channel& channel : clip.channels) {
+      if (channel.property != Property::morph_weights) moves[channel.node] = true;
+    }
+  }
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    if (const OptionalIndex parent = model.nodes[i].parent) moves[i] = moves[i] || moves[*parent];
+  }
+  return moves;
+}
+
 /// A light with a target moves to a child that is turned toward it.
-void aim_lights(ModelData& model) {
+void aim_lights(ModelData& model, std::set<std::string>& losses) {
   const std::vector<DAffine> world = model.world_matrices();
+  const std::vector<bool> moves = find_moving(model);
   for (std::size_t i = 0; i < world.size(); ++i) {
     ModelData::Node& node = model.nodes[i];
     const OptionalIndex target = std::exchange(node.light_target, std::nullopt);
     if (!node.light || !target) continue;
+    if (moves[i] || moves[*target]) {
+      losses.insert("targets of lights, so a light does not follow its target in a clip");
+    }
     const Quat turn = turn_to_look_at(world[i], world[*target][3]);
     ModelData::Node child = {.name = node.name, .transform = {.rotation = turn}, .parent = i};
     std::swap(child.light, node.light);
@@ -156,7 +174,7 @@ void split_instances(ModelData& model, std::size_t node) {
 std::vector<std::string> make_plain(ModelData& model) {
   std::set<std::string> losses;
   remove_what_is_hidden(model, losses);
-  aim_lights(model);
+  aim_lights(model, losses);
   for (std::size_t node = 0; node < model.nodes.size(); ++node) {
     if (model.nodes[node].batch) {
       losses.insert("batched meshes, so only their visible instances are kept");

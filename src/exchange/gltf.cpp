@@ -28,7 +28,7 @@ JsonArray write_images(Document& document, bool are_embedded) {
       images.add(
           JsonObject{{"mimeType", "image/png"}, {"bufferView", document.add_view(as_bytes(png))}});
     } else {
-      const std::string ending = fmt::format("_{}.png", images.size());
+      const std::string ending = fmt::format("_gltf_{}.png", images.size());
       images.add(
           JsonObject{{"uri", to_uri(document.output.add_side_file(ending, std::move(png)))}});
     }

@@ -113,8 +113,8 @@ void MaterialLibrary::write_maps(const ModelData::Surface& surface, const Textur
       output_.lacks("mirrored, half-clamped or unfiltered maps");
     }
     const bool clamps = sampler.wrap_u == Wrap::clamp && sampler.wrap_v == Wrap::clamp;
-    const std::string picture = fmt::format("{}{}_{}.png", clamps ? "-clamp on " : "", output_.stem,
-                                            pictures_.number_of(*texture, slot));
+    const std::string picture = fmt::format("{}{}_obj_{}.png", clamps ? "-clamp on " : "",
+                                            output_.stem, pictures_.number_of(*texture, slot));
     text_ += fmt::format("{} {}\n", word, picture);
     if (slot == base_color_slot && surface.material.alpha_mode != AlphaMode::opaque &&
         !CookedTexture::of(model_.textures[*texture]).alphas.empty()) {
@@ -126,7 +126,7 @@ void MaterialLibrary::write_maps(const ModelData::Surface& surface, const Textur
 std::string MaterialLibrary::finish() {
   std::size_t number = 0;
   for (std::string& png : pictures_.encode()) {
-    output_.add_side_file(fmt::format("_{}.png", number++), std::move(png));
+    output_.add_side_file(fmt::format("_obj_{}.png", number++), std::move(png));
   }
   return output_.add_side_file(".mtl", std::move(text_));
 }

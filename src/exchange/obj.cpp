@@ -7,6 +7,7 @@
 #include "assets/plain_model.hpp"
 #include "assets/rest_pose.hpp"
 #include "assets/vertex_arrays.hpp"
+#include "core/fail.hpp"
 #include "core/srgb.hpp"
 #include "exchange/mtl.hpp"
 
@@ -56,6 +57,7 @@ class ObjWriter {
       for (const Vec3& normal : data.normals) print("vn {} {} {}\n", normal.x, normal.y, normal.z);
       write_primitives(data);
     }
+    if (text_.empty()) fail("there is nothing to draw, and OBJ holds nothing else");
     output_.content = fmt::format("mtllib {}\n{}", materials_.finish(), text_);
   }
 

@@ -1,10 +1,12 @@
 #include "loaders/assimp.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "assets/checks.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "core/text.hpp"
 #include "loaders/assimp_parts.hpp"
 #include "loaders/mend.hpp"
 #include "loaders/text_lines.hpp"
@@ -65,14 +67,11 @@ MaterialsByName read_libraries(std::span<const std::string> lines,
 
 std::shared_ptr<const aiScene> import_mended(Bytes bytes, const std::filesystem::path& name,
                                              ModelFormat format, const UriReader& uris,
-                                             const LoadLimits& limits,
-                                             std::vector<std::string>& libraries) {
+                                             const LoadLimits& limits, MendedObj& obj) {
   switch (format) {
-    case ModelFormat::obj: {
-      MendedObj mended = mend_obj(bytes);
-      libraries = std::move(mended.libraries);
-      return import_scene(mended.text, "model.obj", uris);
-    }
+    case ModelFormat::obj:
+      obj = mend_obj(bytes);
+      return import_scene(std::exchange(obj.text, {}), "model.obj", uris);
     case ModelFormat::fbx: return import_scene(mend_fbx(bytes), "model.fbx", uris);
     case ModelFormat::collada:
       return import_scene(mend_collada(bytes, limits.nesting), "model.dae", uris);
@@ -80,6 +79,16 @@ std::shared_ptr<const aiScene> import_mended(Bytes bytes, const std::filesystem:
     case ModelFormat::ply: return import_scene(mend_ply(bytes), "model.ply", uris);
     default: return import_scene(as_text(bytes), name.filename(), uris);
   }
+}
+
+/// Null if the library lacks it. Those who write the files by hand do not mind letter case.
+const SourceMaterial* find_material(const MaterialsByName& library, const std::string& name) {
+  auto found = library.find(name);
+  if (found == library.end()) {
+    found = std::ranges::find(library, to_lower(name),
+                              [](const auto& entry) { return to_lower(entry.first); });
+  }
+  return found != library.end() ? &found->second : nullptr;
 }
 
 /// Only those that some mesh uses, since Assimp adds one of its own. Returns each mesh's.
@@ -93,14 +102,19 @@ std::vector<std::size_t> add_materials(const aiScene& scene, ModelFormat format,
   std::vector<std::size_t> surfaces;
   for (const aiMesh* mesh : list_of(scene.mMeshes, scene.mNumMeshes)) {
     const std::size_t index = std::min<std::size_t>(mesh->mMaterialIndex, all.size() - 1);
-    const auto named = library.find(all[index].material.name);
-    SourceMaterial source = named != library.end() ? named->second : all[index];
+    std::string& name = all[index].material.name;
+    if (name == no_obj_material) name.clear();
+    const SourceMaterial* named = find_material(library, name);
+    SourceMaterial source = named != nullptr ? *named : all[index];
     // The grey that stands in for a colour must not dim those of the vertices.
     const bool turns_white =
         mesh->mColors[0] != nullptr && source.material.base_color == all.back().material.base_color;
     if (turns_white) source.material.base_color = {1, 1, 1};
     const auto [entry, is_new] = numbers.emplace(std::pair(index, turns_white), used.size());
     if (is_new) used.push_back(std::move(source));
+    if (is_new && named == nullptr && !library.empty() && !name.empty() && mesh->mNumFaces > 0) {
+      model.warnings.push_back(fmt::format("the material \"{}\" is in no MTL file", name));
+    }
     surfaces.push_back(entry->second);
   }
   const auto read = [&](const std::string& picture, std::string& remark) {
@@ -134,17 +148,19 @@ std::vector<std::optional<ModelData::Part>> add_geometries(const aiScene& scene,
 
 ModelData read_model(const ModelBytes& file, ModelFormat format, const UriReader& uris,
                      const LoadLimits& limits) {
-  std::vector<std::string> libraries;
+  MendedObj obj;
   const std::shared_ptr<const aiScene> scene =
-      import_mended(file.bytes, file.name, format, uris, limits, libraries);
+      import_mended(file.bytes, file.name, format, uris, limits, obj);
 
   ModelData model;
   model.lacks_units = format != ModelFormat::fbx && format != ModelFormat::collada;
-  const MaterialsByName library = read_libraries(libraries, file.name, uris, model);
+  const MaterialsByName library = read_libraries(obj.libraries, file.name, uris, model);
   const std::vector<std::size_t> surfaces =
       add_materials(*scene, format, library, uris, limits, model);
   const NodeNames names =
       read_nodes(*scene, format, add_geometries(*scene, format, surfaces, model), model);
+  // The first node is for units, and the next is the file's root.
+  if (obj.origin != DVec3(0)) model.nodes.at(1).transform.translation += obj.origin;
   read_clips(*scene, names, model);
   if (format == ModelFormat::fbx) mend_fbx_joints(names, model);
   check_model(model);

@@ -115,7 +115,7 @@ std::vector<SourceMaterial> read_mtl(Bytes file) {
   for (std::string_view line = lines.next(); !line.empty(); line = lines.next()) {
     const std::string keyword = to_lower(take_word(line));
     if (keyword == "newmtl") blocks.emplace_back();
-    if (!blocks.empty()) blocks.back()[keyword] = line;
+    if (!blocks.empty()) blocks.back()[keyword] = without_remark(line);
   }
   std::vector<SourceMaterial> materials(blocks.size());
   std::ranges::transform(blocks, materials.begin(), to_material);

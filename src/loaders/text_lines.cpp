@@ -56,7 +56,16 @@ std::string_view take_word(std::string_view& line) {
   return word;
 }
 
+std::string_view without_remark(std::string_view words) {
+  return without_blanks_around(words.substr(0, std::min(words.find(" # "), words.find("\t#"))));
+}
+
 std::optional<float> to_number(std::string_view word) {
+  const std::optional<double> number = to_double(word);
+  return number ? std::optional(static_cast<float>(*number)) : std::nullopt;
+}
+
+std::optional<double> to_double(std::string_view word) {
   if (word.starts_with('+')) word.remove_prefix(1);
   if (word.ends_with(',')) word.remove_suffix(1);
   std::string with_point;
@@ -68,9 +77,8 @@ std::optional<float> to_number(std::string_view word) {
   double number = 0;
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
   const bool is_whole = error == std::errc() && end == word.data() + word.size();
-  return is_whole && std::abs(number) <= std::numeric_limits<float>::max()
-             ? std::optional(static_cast<float>(number))
-             : std::nullopt;
+  return is_whole && std::abs(number) <= std::numeric_limits<float>::max() ? std::optional(number)
+                                                                           : std::nullopt;
 }
 
 void append_number(std::string& text, float number) {

@@ -38,6 +38,11 @@ std::string_view take_word(std::string_view& line);
 
 /// With a decimal point or comma, a plus sign or a comma after it. Empty unless it is finite.
 [[nodiscard]] std::optional<float> to_number(std::string_view word);
+/// The same numbers, with all of their digits.
+[[nodiscard]] std::optional<double> to_double(std::string_view word);
+
+/// Up to a `#` that stands apart, since names such as "Material #25" are common.
+[[nodiscard]] std::string_view without_remark(std::string_view words);
 
 /// Appends a space and the number, in the shortest form that reads back the same.
 void append_number(std::string& text, float number);

@@ -52,7 +52,7 @@ ModelData read_model(Bytes bytes, const UriReader& uris, const LoadLimits& limit
       document.root()["scene"].is_object() ? document.root()["scene"] : document.root();
   check_version(root);
 
-  Reading reading{root, uris, limits};
+  Reading reading{root, uris, limits, 0x1p22 + 256 * static_cast<double>(bytes.size())};
   MeshReader meshes(reading);
   NodeNames names;
   if (const Json& object = root["object"]) {

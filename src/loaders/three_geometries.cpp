@@ -36,7 +36,7 @@ std::map<const Json*, GeometryData> read_sources(std::span<const Form> forms, Re
       if (json["isInstancedBufferGeometry"].is_true()) {
         reading.warn(json, "only a custom shader can place its instances, so it is drawn once");
       }
-    } else if (std::optional<GeometryData> shape = read_shape(json, budget)) {
+    } else if (std::optional<GeometryData> shape = read_shape(json, reading, budget)) {
       source->second = std::move(*shape);
     } else {
       reading.warn(

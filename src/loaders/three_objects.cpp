@@ -66,7 +66,7 @@ class ObjectReader {
     read(root, std::nullopt);
     world_ = model_.world_matrices();
     // These name objects that may come later.
-    for (const auto& [object, node] : objects_) {
+    for (const auto& [node, object] : names_.objects) {
       if ((*object)["skeleton"]) read_skin(*object, node);
       if ((*object)["type"].text_or("") == "LOD") read_levels(*object, node);
       if (const OptionalIndex light = model_.nodes[node].light) {
@@ -82,7 +82,7 @@ class ObjectReader {
     const std::size_t index = add_node(object, parent);
     model_.nodes[first].is_visible = object["visible"].flag_or(true);
     model_.nodes[index].flags = read_flags(object);
-    objects_.emplace_back(&object, index);
+    names_.objects.emplace(index, &object);
     if (object["uuid"]) names_.by_uuid.emplace(object["uuid"].text(), index);
     names_.by_name.emplace(object.name(), index);
     for (const Json& clip : object["animations"].items()) {
@@ -133,6 +133,9 @@ class ObjectReader {
 
   void add_camera(const Json& object, std::size_t index) {
     const Camera camera = read_camera(object);
+    if (object["view"]["enabled"].is_true()) {
+      reading_.warn(object["view"], "a camera shows the whole of its view, and not a part");
+    }
     const auto middle = [&](const char* low, const char* high) {
       return object[low].number_or(-1) / 2 + object[high].number_or(1) / 2;
     };
@@ -215,7 +218,6 @@ class ObjectReader {
   ModelData& model_;
   MeshReader& meshes_;
   NodeNames names_;
-  std::vector<std::pair<const Json*, std::size_t>> objects_;
   std::vector<DAffine> world_;
   std::map<std::pair<const Json*, std::array<double, 12>>, std::size_t> skins_;
 };

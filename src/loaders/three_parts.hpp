@@ -31,6 +31,8 @@ struct Reading {
   const Json& root;
   const UriReader& uris;
   LoadLimits limits;
+  /// So that a small file cannot take gigabytes by the parameters of a shape.
+  double most_shape_vertices = 0;
   Budget budget{limits};
   Library geometries{root, "geometries"};
   Library materials{root, "materials"};
@@ -104,7 +106,8 @@ struct Look {
 
 /// A geometry that is given by its parameters, or nothing for a kind that is unknown
 /// (three_shapes.cpp).
-[[nodiscard]] std::optional<GeometryData> read_shape(const Json& json, Budget& budget);
+[[nodiscard]] std::optional<GeometryData> read_shape(const Json& json, Reading& reading,
+                                                     Budget& budget);
 
 enum class Mode : std::uint8_t { triangles, segments, strip, loop, points };
 
@@ -149,11 +152,12 @@ class MeshReader {
   std::map<Form, std::size_t> form_numbers_;
 };
 
-/// The model's nodes that stand for objects. Of equal names, the first counts.
+/// The model's nodes that stand for objects. Those with equal names are in the file's order.
 struct NodeNames {
+  std::map<std::size_t, const Json*> objects;
   std::map<std::string_view, std::size_t> by_uuid;
-  std::map<std::string, std::size_t, std::less<>> by_name;
-  std::map<std::string_view, std::size_t> by_clip;  ///< The uuid of one that the object lists.
+  std::multimap<std::string, std::size_t, std::less<>> by_name;
+  std::multimap<std::string_view, std::size_t> by_clip;  ///< The uuid of one that the object lists.
 };
 
 /// Fills `nodes`, and all that they hold (three_objects.cpp).

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/fail.hpp"
 #include "loaders/more_shapes.hpp"
 #include "loaders/three_parts.hpp"
 #include "spinney/assets/shapes.hpp"
@@ -13,12 +14,16 @@ namespace {
 
 class Parameters {
  public:
-  Parameters(const Json& json, Budget& budget) : json_(json), budget_(budget) {}
+  Parameters(const Json& json, Reading& reading, Budget& budget)
+      : json_(json), reading_(reading), budget_(budget) {}
 
   [[nodiscard]] double number(std::string_view key, double fallback) const {
     return json_[key].number_or(fallback);
   }
   [[nodiscard]] Length length(std::string_view key, double fallback = 1) const {
+    if (number(key, fallback) < 0) {
+      reading_.warn(json_[key], "it is negative, and is taken without its sign");
+    }
     return metres(std::abs(number(key, fallback)));
   }
   [[nodiscard]] Angle angle(std::string_view key, Angle fallback = {}) const {
@@ -32,7 +37,15 @@ class Parameters {
   [[nodiscard]] GeometryData make(std::initializer_list<glm::dvec2> grids,
                                   FunctionRef<GeometryData()> build) const {
     return json_.with_place([&] {
-      for (const glm::dvec2& cells : grids) budget_.spend_vertices((cells.x + 1) * (cells.y + 1));
+      for (const glm::dvec2& cells : grids) {
+        const double count = (cells.x + 1) * (cells.y + 1);
+        budget_.spend_vertices(count);
+        reading_.most_shape_vertices -= count;
+        if (reading_.most_shape_vertices < 0) {
+          fail("its parameters ask for {:.0f} vertices, which is too many for so small a file",
+               count);
+        }
+      }
       return build();
     });
   }
@@ -41,6 +54,7 @@ class Parameters {
 
  private:
   const Json& json_;
+  Reading& reading_;
   Budget& budget_;
 };
 
@@ -191,13 +205,13 @@ constexpr auto kinds = std::to_array<Kind>({
 
 }  // namespace
 
-std::optional<GeometryData> read_shape(const Json& json, Budget& budget) {
+std::optional<GeometryData> read_shape(const Json& json, Reading& reading, Budget& budget) {
   const std::string_view type = json["type"].text_or("");
   // Before r125 each had a twin, such as BoxBufferGeometry.
   const std::string_view name =
       type.substr(0, std::min(type.find("Buffer"), type.find("Geometry")));
   const auto* kind = std::ranges::find(kinds, name, &Kind::name);
-  return kind != kinds.end() ? std::optional(kind->read({json, budget})) : std::nullopt;
+  return kind != kinds.end() ? std::optional(kind->read({json, reading, budget})) : std::nullopt;
 }
 
 }  // namespace spinney::three

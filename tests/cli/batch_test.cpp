@@ -105,6 +105,23 @@ TEST_F(BatchRun, DoesAgainOnlyWhatIsMissingOrChanged) {
   EXPECT_TRUE(contains(batch("in --samples 1").output, "3 drawn"));
 }
 
+TEST_F(BatchRun, KeepsWhatOtherRunsLeftInTheFolder) {
+  ASSERT_EQ(batch("in/a").status, 0);
+  const std::string first = folder.read("pics/chair.glb.png");
+  const Outcome second = batch("in/b /absent/x.obj");
+  EXPECT_TRUE(contains(second.errors, "chair.glb.png is the picture of another model"));
+  EXPECT_EQ(folder.read("pics/chair.glb.png"), first);
+  EXPECT_TRUE(contains(batch("in/a").output, "1 already there"));
+  EXPECT_TRUE(contains(batch("in/b/chair.obj").output, "1 already there"));
+  EXPECT_EQ(batch("in/b --redo").status, 0);
+}
+
+TEST_F(BatchRun, TrustsNoLineWhosePictureWasDrawnOver) {
+  ASSERT_EQ(batch("in --shard 1/2").status, 0);
+  ASSERT_EQ(batch("in --samples 1").status, 0);
+  EXPECT_TRUE(contains(batch("in").output, "3 drawn"));
+}
+
 TEST_F(BatchRun, SharesOutAListHoweverItIsOrderedOrSaved) {
   folder.write("one.txt", "in/b/chair.obj\nin/a/chair.glb\nin/b/chair.glb\nin/a/../a/chair.glb");
   folder.write(

@@ -94,6 +94,24 @@ TEST_F(Import, ReadsAnMtlWithItsOptionsAndItsOwnFolder) {
   EXPECT_TRUE(contains(load("b.obj", "mtllib lost.mtl\n"s + triangle_obj).warnings()[0], "lost"));
 }
 
+TEST_F(Import, GivesEachObjFaceTheMaterialThatIsNamedBeforeIt) {
+  folder.write("a.mtl", "newmtl Red #1 # a remark\nKd 1 0 0\n");
+  const Model model = load("a.obj", "mtllib a.mtl\n"s + triangle_obj +
+                                        "usemtl red #1 # loud\nf 1 2 3\nusemtl lost\nf 1 2 3\n");
+  const std::vector<ModelData::Surface>& surfaces = ModelData::of(model).surfaces;
+  ASSERT_EQ(surfaces.size(), 3);
+  EXPECT_EQ(surfaces[0].material.base_color, surfaces[2].material.base_color);
+  EXPECT_EQ(surfaces[1].material.base_color, (Color{1, 0, 0}));
+  ASSERT_EQ(model.warnings().size(), 1);
+  EXPECT_TRUE(contains(model.warnings()[0], R"("lost" is in no MTL file)"));
+}
+
+TEST_F(Import, KeepsTheDetailOfANamedObjCloudAtMapCoordinates) {
+  const Box box = bounds_of(load("a.obj", "o scan\nv 5400000.01 0 0\ng b\nv 5400000.04 0.5 0\n"));
+  EXPECT_NEAR(box.min.x, 5400000.01, 1e-6);
+  EXPECT_NEAR(box.size().x, 0.03, 1e-6);
+}
+
 TEST_F(Import, TellsTextAndBinaryStlApartByContent) {
   const std::string record = packed<float>({0, 0, 0, 0, 0, 0, 1.5f, 0, 0, 0, 2, 0.5f}) + "\0\0"s;
   const auto binary = [&](std::uint32_t count) {

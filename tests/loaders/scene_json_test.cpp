@@ -159,6 +159,25 @@ TEST(SceneJson, PlaysTracksByNameAndOfSingleWeights) {
   EXPECT_TRUE(contains(model.warnings()[0], R"(animations[0].tracks[2]: ".material.opacity")"));
 }
 
+TEST(SceneJson, PlaysAClipUnderEachObjectThatListsIt) {
+  const auto copy = [](int x, std::string_view clips) {
+    return fmt::format(
+        R"({{"position": [{}, 0, 0], "animations": [{}], "children": [{{"name": "hip", "type": "Mesh", "geometry": "g", "material": "m"}}]}})",
+        x, clips);
+  };
+  const Model model =
+      SceneText{
+          .mesh = fmt::format(R"("type": "Group", "children": [{}, {}, {}])", copy(0, ""),
+                              copy(10, R"("c")"), copy(-10, R"("c")")),
+          .root =
+              R"("animations": [{"uuid": "c", "tracks": [{"name": "rig/hip.position[x]", "times": [0, 1], "values": [0, 4]}]}])"}
+          .load();
+  Shot shot;
+  set_animation_time(shot.scene, instantiate(shot.scene, shot.assets, model).root, 1_s, 0);
+  EXPECT_TRUE(is_near(bounds(shot.scene, shot.assets).min, {-7, -1, 0}));
+  EXPECT_TRUE(is_near(bounds(shot.scene, shot.assets).max, {15, 1, 0}));
+}
+
 TEST(SceneJson, LetsAnEditedColorWinOverItsOwnExtras) {
   const auto color_of = [](int hex) {
     const Model model =
@@ -176,6 +195,8 @@ TEST(SceneJson, WarnsOfWhatItLeavesOut) {
   const auto warning = [](const SceneText& text) { return std::string(text.load().warnings()[0]); };
   EXPECT_TRUE(contains(warning({.geometry = R"("type": "TubeGeometry")"}),
                        "geometries[0]: the parameters of a TubeGeometry"));
+  EXPECT_TRUE(contains(warning({.geometry = R"("width": -2)"}), "width: it is negative"));
+  EXPECT_TRUE(contains(warning({.root = R"("animations": [{"blendMode": 2501}])"}), "additive"));
   EXPECT_TRUE(contains(warning({.material = R"("type": "ShaderMaterial")"}), "ShaderMaterial"));
   EXPECT_TRUE(contains(warning({.mesh = R"("children": [{"type": "Sprite"}])"}),
                        "object.children[0]: a Sprite"));
@@ -199,6 +220,7 @@ TEST(SceneJson, RefusesAFaultWithItsPlace) {
       {{.geometry = buffers(R"(, "normal": {"itemSize": 3, "array": [0, 0, 1]})")},
        "1 elements for 4 vertices"},
       {{.geometry = R"("widthSegments": 1e8, "heightSegments": 1e8)"}, "--max-vertices"},
+      {{.geometry = R"("widthSegments": 9000, "heightSegments": 9000)"}, "so small a file"},
       {{.root = R"("metadata": {"version": 5})"}, "version 5"},
   };
   for (const auto& fault : faults) EXPECT_ERROR(fault.first.load(), fault.second);
