@@ -26,19 +26,25 @@ endfunction()
 
 # Makes the object library spinney_<name> from src/<name>/, and adds it to the library `spinney`.
 # A module may include the headers of those that it STANDS_ON, directly or through others; the test
-# `include_rule` holds it to that.
+# `include_rule` holds it to that. An OPTIONAL one is a library of its own, spinney::<name>.
 function(spinney_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 module "" "" "STANDS_ON;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 module "OPTIONAL" "" "STANDS_ON;USES")
   set(target spinney_${name})
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
-  add_library(${target} OBJECT ${sources})
+  if(module_OPTIONAL)
+    add_library(${target} STATIC ${sources})
+    add_library(spinney::${name} ALIAS ${target})
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(${target} PUBLIC spinney PRIVATE fmt::fmt ${module_USES})
+  else()
+    add_library(${target} OBJECT ${sources})
+    target_include_directories(${target} PUBLIC
+      ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(${target} PUBLIC glm::glm fmt::fmt ${module_USES})
+    target_sources(spinney PRIVATE $<TARGET_OBJECTS:${target}>)
+    target_link_libraries(spinney PRIVATE ${module_USES})
+  endif()
   spinney_configure(${target})
-  target_include_directories(${target} PUBLIC
-    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(${target} PUBLIC glm::glm fmt::fmt ${module_USES})
-
-  target_sources(spinney PRIVATE $<TARGET_OBJECTS:${target}>)
-  target_link_libraries(spinney PRIVATE ${module_USES})
 
   set(visible ${name})
   foreach(lower IN LISTS module_STANDS_ON)

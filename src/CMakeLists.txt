@@ -15,12 +15,17 @@ spinney_module(loaders STANDS_ON assets image
   USES meshoptimizer::meshoptimizer PkgConfig::draco pugixml::shared simdjson::simdjson
     PkgConfig::utf8proc)
 spinney_opens_on_first_use(loaders assimp::assimp SPINNEY_ASSIMP_SONAME)
-spinney_module(scene STANDS_ON assets)
+spinney_module(foliage STANDS_ON assets USES Threads::Threads)
+spinney_module(scene STANDS_ON assets foliage)
 spinney_module(exchange STANDS_ON scene loaders)
 spinney_module(draw STANDS_ON assets image)
 spinney_module(frame STANDS_ON scene draw)
 spinney_module(cpu STANDS_ON draw USES PkgConfig::highway)
 spinney_module(engine STANDS_ON exchange frame cpu)
+spinney_module(world STANDS_ON engine USES meshoptimizer::meshoptimizer PkgConfig::toml)
+if(SPINNEY_PHYSICS)
+  spinney_module(physics OPTIONAL STANDS_ON scene loaders USES PkgConfig::bullet)
+endif()
 
 # Kernels keep vectors in structs, which rules out the scalable instruction sets. AVX-512 has not
 # been tested, and too few processors stop at SSSE3 to pay for compiling it.

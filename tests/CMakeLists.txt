@@ -31,7 +31,7 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 spinney_test_program(spinney_tests ${sources})
 target_link_libraries(spinney_tests PRIVATE
-  spinney_test_support avif rapidcheck meshoptimizer::meshoptimizer PkgConfig::deflate PkgConfig::draco
+  spinney_test_support spinney::physics avif rapidcheck meshoptimizer::meshoptimizer PkgConfig::deflate PkgConfig::draco
   PkgConfig::highway PkgConfig::spng PkgConfig::turbojpeg
   PkgConfig::webpdemux PkgConfig::zstd tinyexr::tinyexr)
 target_compile_definitions(spinney_tests PRIVATE

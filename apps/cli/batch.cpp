@@ -119,8 +119,7 @@ void run_jobs(std::span<Job* const> jobs, Request& request, Report& report) {
 
 bool run_batch(Request request) {
   std::vector<Job> jobs = find_jobs(request.batch);
-  request.options.environment =
-      choose_environment(request, 1);  // No thread may start before a fork.
+  settle_options(request, std::nullopt, 1);  // No thread may start before a fork.
   make_folder(request.batch.folder);
   Report report(request, jobs);
   std::vector<Job*> missing;

@@ -23,17 +23,17 @@ Entity camera_named(const Scene& scene, Entity root, std::string_view name) {
 }
 
 Entity find_camera(const Request& request, const Subject& subject, const std::string& wanted) {
-  if (!subject.model) throw Error("the demo has no cameras to choose from");
   std::vector<std::string> listed;
   for (std::size_t i = 0; i < subject.instance.cameras.size(); ++i) {
     const Entity entity = subject.instance.cameras[i];
     if (entity && wanted == std::to_string(i)) return entity;
-    listed.push_back(fmt::format("{} \"{}\"{}", i, camera_name(subject, *subject.model, i),
+    listed.push_back(fmt::format("{} \"{}\"{}", i, camera_name(subject, i),
                                  entity ? "" : " (on no node of the scene)"));
   }
   if (const Entity named = camera_named(subject.scene, subject.instance.root, wanted)) return named;
-  throw Error(fmt::format("{}: there is no camera \"{}\"; the file has {}", request.model.string(),
-                          wanted, listed.empty() ? "none" : joined(listed)));
+  throw Error(fmt::format("{}: there is no camera \"{}\"; the file has {}",
+                          request.model.empty() ? "demo" : request.model.string(), wanted,
+                          listed.empty() ? "none" : joined(listed)));
 }
 
 }  // namespace
@@ -41,6 +41,12 @@ Entity find_camera(const Request& request, const Subject& subject, const std::st
 CameraChoice choose_camera(const Request& request, const Subject& subject, const DVec3& center) {
   const CameraRequest& wanted = request.camera;
   if (wanted.name) return find_camera(request, subject, *wanted.name);
+  if (subject.setting && !subject.setting->cameras.empty() && !wanted.orbit && !wanted.eye &&
+      !wanted.pose) {
+    const WorldCamera& first = subject.setting->cameras[0];
+    return Viewpoint{look_at(first.eye, first.target),
+                     {Perspective{wanted.fov.value_or(first.vertical_fov)}}};
+  }
 
   Orbit orbit = wanted.orbit.value_or(Orbit{});
   orbit.vertical_fov = wanted.fov.value_or(orbit.vertical_fov);
@@ -57,9 +63,10 @@ CameraChoice choose_camera(const Request& request, const Subject& subject, const
   return Viewpoint{look_at(*wanted.eye, center), camera};
 }
 
-std::string camera_name(const Subject& subject, const Model& model, std::size_t index) {
-  const std::string& own = model.cameras()[index].name;
+std::string camera_name(const Subject& subject, std::size_t index) {
   const Entity entity = subject.instance.cameras[index];
+  if (!subject.model) return std::string(subject.scene.name(entity));
+  const std::string& own = subject.model->cameras()[index].name;
   return own.empty() && entity ? std::string(subject.scene.name(subject.scene.parent(entity)))
                                : own;
 }

@@ -9,7 +9,6 @@ namespace spinney::cli {
                                          const DVec3& center);
 
 /// A camera's own name, or else its node's.
-[[nodiscard]] std::string camera_name(const Subject& subject, const Model& model,
-                                      std::size_t index);
+[[nodiscard]] std::string camera_name(const Subject& subject, std::size_t index);
 
 }  // namespace spinney::cli

@@ -18,6 +18,7 @@ constexpr const char* program_examples = R"(Examples:
   spinney render model.glb -o out.png
   spinney info model.glb
   spinney convert model.fbx model.glb
+  spinney grow forest.toml -o forest
   spinney batch models -o thumbnails --size 256x256
   spinney bench model.glb --frames 20 --json
 
@@ -45,12 +46,13 @@ void add_picture_options(CLI::App& command, Request& request) {
   }
   group.add(
       "--size", "WxH",
-      fmt::format("Pixels (default {})", command.get_name() == "demo" ? "1280x720" : "1024x1024"),
+      fmt::format("Pixels (default {})", command.get_name() == "demo" ? "1920x1080" : "1024x1024"),
       [&](Text value) { options.size = parse_size(value); });
   group.add("--samples", "1|4", "Anti-aliasing (default 4)",
             [&](Text value) { options.samples = parse_choice(value, {"1", "4"}) == 0 ? 1 : 4; });
-  group.add("--background", "WHAT", "transparent (default), environment or '#rrggbb'",
-            [&](Text value) { options.background = parse_background(value); });
+  group.add("--background", "WHAT",
+            "transparent (default, or a world's sky), environment or '#rrggbb'",
+            [&](Text value) { request.background = parse_background(value); });
   group.add("--tone-map", "NAME", "neutral (default), aces or none", [&](Text value) {
     constexpr std::array tone_maps = {ToneMap::neutral, ToneMap::aces, ToneMap::none};
     options.tone_map = tone_maps[parse_choice(value, {"neutral", "aces", "none"})];
@@ -84,16 +86,15 @@ void add_camera_options(CLI::App& command, CameraRequest& camera) {
 
 void add_light_options(CLI::App& command, Request& request) {
   const OptionGroup group(command, "Light");
-  group.add("--environment", "WHAT", "studio (default), none, or an .hdr or .exr panorama",
+  group.add("--environment", "WHAT",
+            "studio (default, or a world's sky), none, or an .hdr or .exr panorama",
             [&](Text value) { request.environment = value; });
   group.add("--sun", "AZ,EL,LUX", "Add a directional light from there",
             [&](Text value) { request.sun = parse_sun(value); });
   group.add("--lights", "on|off", "Use the file's own lights (default on)",
             [&](Text value) { request.model_lights = parse_choice(value, {"on", "off"}) == 0; });
-  group.add(
-      "--shadows", "on|off",
-      fmt::format("Lights cast shadows (default {})", command.get_name() == "demo" ? "on" : "off"),
-      [&](Text value) { request.options.shadows = parse_choice(value, {"on", "off"}) == 0; });
+  group.add("--shadows", "on|off", "Lights cast shadows (default off, but on for a world)",
+            [&](Text value) { request.shadows = parse_choice(value, {"on", "off"}) == 0; });
   command.add_flag("--ground", request.ground, "Put a soft shadow under the model, in alpha too")
       ->group("Light");
 }
@@ -167,13 +168,22 @@ void add_convert_command(CLI::App& program, Request& request) {
   add_running_options(command, request.loading);
 }
 
+void add_grow_command(CLI::App& program, Request& request) {
+  CLI::App& command =
+      *program.add_subcommand("grow", "Make a world of terrain and plants")->group("Commands");
+  command.preparse_callback([&](std::size_t) { request.command = Command::grow; });
+  add_path(command, "RECIPE", "A TOML file, as docs/recipes.md describes", request.model);
+  OptionGroup(command, "Options").add("-o,--output", "DIR", "The world's folder", [&](Text value) {
+    request.saved_world = value;
+  });
+  add_limit_options(command, request.loading);
+  add_running_options(command, request.loading);
+}
+
 void add_batch_command(CLI::App& program, Request& request) {
   CLI::App& command =
       *program.add_subcommand("batch", "Draw many models into a folder")->group("Commands");
-  command.preparse_callback([&](std::size_t) {
-    request.command = Command::batch;
-    request.options.shadows = false;
-  });
+  command.preparse_callback([&](std::size_t) { request.command = Command::batch; });
   add_batch_options(command, request.batch);
   add_picture_options(command, request);
   add_camera_options(command, request.camera);
@@ -203,11 +213,20 @@ void add_command(CLI::App& program, Command kind, Text name, Text help, Request&
   CLI::App& command = *program.add_subcommand(name, help)->group("Commands");
   command.preparse_callback([&request, kind](std::size_t) {
     request.command = kind;
-    request.options.shadows = kind == Command::demo;
-    if (kind == Command::demo) request.options.size = {1280, 720};
+    if (kind == Command::demo) request.options.size = {1920, 1080};
   });
   command.footer(kind == Command::render ? render_examples : "");
-  if (kind != Command::demo) add_path(command, "MODEL", model_help, request.model);
+  const OptionGroup world(command, "World");
+  if (kind == Command::demo) {
+    world.add("--plants", "N", "Grow at least this many, on more land (default 1000000)",
+              [&](Text value) { request.demo_plants = parse_number(value, 1, 2e8); });
+    world.add("--save", "DIR", "Keep the world there",
+              [&](Text value) { request.saved_world = value; });
+  } else {
+    add_path(command, "MODEL", std::string(model_help) + ", or a world's folder", request.model);
+    world.add("--world-memory", "MIB", "The most of a world's regions to load (default 2048)",
+              [&](Text value) { request.streaming.most_bytes = parse_mebibytes(value); });
+  }
   if (kind == Command::info || kind == Command::bench) {
     command.add_flag("--json", request.json, "Print one JSON document");
   }
@@ -237,10 +256,12 @@ std::optional<Request> parse_command_line(int count, const char* const* argument
   program.get_formatter()->column_width(32);
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
   program.require_subcommand(0, 1);
-  add_command(program, Command::render, "render", "Draw a model into a picture", request);
+  add_command(program, Command::render, "render", "Draw a model or a world into a picture",
+              request);
   add_command(program, Command::info, "info", "Say what a model holds", request);
   add_command(program, Command::bench, "bench", "Time the drawing of a model", request);
-  add_command(program, Command::demo, "demo", "Draw the built-in scene", request);
+  add_command(program, Command::demo, "demo", "Grow and draw the built-in world", request);
+  add_grow_command(program, request);
   add_convert_command(program, request);
   add_batch_command(program, request);
   add_cache_command(program, request);
@@ -255,8 +276,9 @@ std::optional<Request> parse_command_line(int count, const char* const* argument
     if (!program.get_subcommands().empty()) throw UsageError(error.what());
   }
   if (program.get_subcommands().empty()) {
-    throw UsageError(fmt::format("expected render, info, bench, demo, convert, batch or cache{}",
-                                 count > 1 ? fmt::format(", but got \"{}\"", arguments[1]) : ""));
+    throw UsageError(
+        fmt::format("expected render, info, bench, demo, grow, convert, batch or cache{}",
+                    count > 1 ? fmt::format(", but got \"{}\"", arguments[1]) : ""));
   }
   const bool can_be_film = request.command == Command::render || request.command == Command::demo;
   request.motion.is_film |= can_be_film && is_numbered(request.outputs.picture);

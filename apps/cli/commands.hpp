@@ -9,8 +9,9 @@ void run_render(const Request& request, Engine& engine, Subject& subject,
                 const std::string& prefix = {});
 /// False if any model failed.
 [[nodiscard]] bool run_batch(Request request);
-void run_convert(const Request& request, const Subject& subject, const Model& model);
-void run_info(const Request& request, const Subject& subject, const Model& model);
+void run_convert(const Request& request, const Subject& subject);
+void run_info(const Request& request, const Subject& subject);
+void run_grow(const Request& request);
 void run_cache(const Request& request);
 void run_bench(const Request& request, Subject& subject);
 

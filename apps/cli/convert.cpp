@@ -3,11 +3,12 @@
 
 namespace spinney::cli {
 
-void run_convert(const Request& request, const Subject& subject, const Model& model) {
+void run_convert(const Request& request, const Subject& subject) {
+  if (!subject.model) throw Error(request.model.string() + ": a world cannot be converted");
   const SaveOptions options = {.threads = request.loading.threads};
   const std::vector<std::string> warnings =
       subject.has_clip ? save_scene(request.converted, subject.scene, subject.assets, {}, options)
-                       : save_model(request.converted, model, options);
+                       : save_model(request.converted, *subject.model, options);
   for (const std::string& warning : warnings) complain("warning: " + warning);
 }
 

@@ -9,35 +9,79 @@
 namespace spinney::cli {
 namespace {
 
-std::string_view projection_of(const NamedCamera& camera) {
-  return std::holds_alternative<Orthographic>(camera.camera.lens) ? "orthographic" : "perspective";
+/// What a model or a world holds.
+struct Contents {
+  std::size_t materials = 0;
+  std::size_t textures = 0;
+  std::size_t lights = 0;
+  bool is_from_cache = false;
+  std::span<const Clip> clips{};
+  std::span<const std::string> scenes{};
+  std::span<const std::string> variants{};
+  std::span<const std::string> warnings{};
+  std::vector<std::string> plant_types{};
+};
+
+Contents contents_of(const Subject& subject) {
+  if (const std::optional<Model>& model = subject.model) {
+    return {model->material_count(), model->texture_count(), model->light_count(),
+            model->is_from_cache(),  model->clips(),         model->scenes(),
+            model->variants(),       model->warnings()};
+  }
+  const Field& field = *subject.field();
+  Contents contents = {.materials = field.layers().size(),
+                       .lights = subject.setting && subject.setting->sun ? 1u : 0u};
+  for (const TerrainLayer& layer : field.layers()) contents.textures += layer.texture ? 1u : 0u;
+  for (std::size_t i = 0; i < field.type_count(); ++i) {
+    contents.plant_types.push_back(field.type(i).name);
+    contents.materials += field.type(i).levels[0].model.material_count();
+    contents.textures += field.type(i).levels[0].model.texture_count();
+  }
+  return contents;
 }
 
-std::string as_json(const Subject& subject, const Model& model, const Box& box) {
+std::string_view projection_of(const Subject& subject, std::size_t camera) {
+  const bool is_orthographic = subject.model && std::holds_alternative<Orthographic>(
+                                                    subject.model->cameras()[camera].camera.lens);
+  return is_orthographic ? "orthographic" : "perspective";
+}
+
+std::string as_json(const Subject& subject, const Contents& contents, const Box& box) {
   std::vector<std::string> clips;
-  for (const Clip& clip : model.clips()) {
+  for (const Clip& clip : contents.clips) {
     clips.push_back(fmt::format(R"({{"name": {}, "seconds": {}}})", to_json(clip.name),
                                 static_cast<float>(clip.length.in_seconds())));
   }
   std::vector<std::string> cameras;
-  for (const NamedCamera& camera : model.cameras()) {
+  for (std::size_t i = 0; i < subject.instance.cameras.size(); ++i) {
     cameras.push_back(fmt::format(R"({{"name": {}, "projection": "{}"}})",
-                                  to_json(camera_name(subject, model, cameras.size())),
-                                  projection_of(camera)));
+                                  to_json(camera_name(subject, i)), projection_of(subject, i)));
   }
-  return fmt::format(
-      "{{\n  \"triangles\": {},\n  \"bounds\": {{\"min\": {}, \"max\": {}}},\n  \"materials\": "
-      "{},\n  \"textures\": {},\n"
-      "  \"animations\": [{}],\n  \"cameras\": [{}],\n  \"lights\": {},\n  \"from_cache\": "
-      "{},\n  \"load_ms\": {:.3f},\n"
-      "  \"scenes\": {},\n  \"variants\": {},\n  \"warnings\": {}\n}}\n",
-      triangle_count(subject.scene, subject.assets), to_json(box.min), to_json(box.max),
-      model.material_count(), model.texture_count(), joined(clips), joined(cameras),
-      model.light_count(), model.is_from_cache(), subject.load_ms, to_json(model.scenes()),
-      to_json(model.variants()), to_json(model.warnings()));
+  std::vector<std::string> members;
+  const auto add = [&](std::string_view key, const auto& value) {
+    members.push_back(fmt::format("  \"{}\": {}", key, value));
+  };
+  add("triangles", triangle_count(subject.scene, subject.assets));
+  if (const Field* field = subject.field()) {
+    add("plants", field->plant_count());
+    add("plant_types", to_json(contents.plant_types));
+    add("regions", field->usage().regions);
+  }
+  add("bounds", fmt::format(R"({{"min": {}, "max": {}}})", to_json(box.min), to_json(box.max)));
+  add("materials", contents.materials);
+  add("textures", contents.textures);
+  add("animations", '[' + joined(clips) + ']');
+  add("cameras", '[' + joined(cameras) + ']');
+  add("lights", contents.lights);
+  add("from_cache", contents.is_from_cache);
+  add("load_ms", fmt::format("{:.3f}", subject.load_ms));
+  add("scenes", to_json(contents.scenes));
+  add("variants", to_json(contents.variants));
+  add("warnings", to_json(contents.warnings));
+  return "{\n" + joined(members, ",\n") + "\n}\n";
 }
 
-std::string as_table(const Subject& subject, const Model& model, const Box& box) {
+std::string as_table(const Subject& subject, const Contents& contents, const Box& box) {
   std::string table;
   const auto add_row = [&](std::string_view heading, const auto& value) {
     table += fmt::format("{:<12}{}\n", heading, value);
@@ -50,40 +94,49 @@ std::string as_table(const Subject& subject, const Model& model, const Box& box)
     return fmt::format("({:.7g}, {:.7g}, {:.7g})", at.x, at.y, at.z);
   };
   add_row("triangles", triangle_count(subject.scene, subject.assets));
+  if (const Field* field = subject.field()) {
+    add_row("plants", field->plant_count());
+    add_row("types", field->type_count());
+    for (std::size_t i = 0; i < field->type_count(); ++i) {
+      add_item(i, field->type(i).name, fmt::format("{} levels", field->type(i).levels.size()));
+    }
+    add_row("regions", field->usage().regions);
+  }
   add_row("size",
           fmt::format("{:.4g} x {:.4g} x {:.4g} m", box.size().x, box.size().y, box.size().z));
   add_row("bounds", point(box.min) + " to " + point(box.max));
-  add_row("materials", model.material_count());
-  add_row("textures", model.texture_count());
-  add_row("lights", model.light_count());
-  add_row("cameras", model.cameras().size());
-  for (std::size_t i = 0; i < model.cameras().size(); ++i) {
-    add_item(i, camera_name(subject, model, i), projection_of(model.cameras()[i]));
+  add_row("materials", contents.materials);
+  add_row("textures", contents.textures);
+  add_row("lights", contents.lights);
+  add_row("cameras", subject.instance.cameras.size());
+  for (std::size_t i = 0; i < subject.instance.cameras.size(); ++i) {
+    add_item(i, camera_name(subject, i), projection_of(subject, i));
   }
-  add_row("animations", model.clips().size());
-  for (std::size_t i = 0; i < model.clips().size(); ++i) {
-    add_item(i, model.clips()[i].name,
-             fmt::format("{:.3g} s", model.clips()[i].length.in_seconds()));
+  add_row("animations", contents.clips.size());
+  for (std::size_t i = 0; i < contents.clips.size(); ++i) {
+    add_item(i, contents.clips[i].name,
+             fmt::format("{:.3g} s", contents.clips[i].length.in_seconds()));
   }
   for (const auto& [heading, names] :
-       {std::pair("scenes", model.scenes()), {"variants", model.variants()}}) {
+       {std::pair("scenes", contents.scenes), {"variants", contents.variants}}) {
     add_row(heading, names.size());
     for (std::size_t i = 0; i < names.size(); ++i) add_item(i, names[i], "");
   }
   add_row("loaded in", fmt::format("{:.1f} ms{}", subject.load_ms,
-                                   model.is_from_cache() ? ", from the cache" : ""));
+                                   contents.is_from_cache ? ", from the cache" : ""));
   return table;
 }
 
 }  // namespace
 
-void run_info(const Request& request, const Subject& subject, const Model& model) {
+void run_info(const Request& request, const Subject& subject) {
   Box box = bounds(subject.scene, subject.assets);
   if (box.empty()) box = {DVec3(0), DVec3(0)};
   if (!std::isfinite(glm::length(box.size()))) {
     throw Error(request.model.string() + ": its nodes' transforms are too large to compute with");
   }
-  print(request.json ? as_json(subject, model, box) : as_table(subject, model, box));
+  const Contents contents = contents_of(subject);
+  print(request.json ? as_json(subject, contents, box) : as_table(subject, contents, box));
 }
 
 }  // namespace spinney::cli

@@ -15,12 +15,18 @@ int run(Request request) {
     return 0;
   }
   try {
+    if (request.command == Command::grow) {
+      run_grow(request);
+      return 0;
+    }
     Subject subject = load_subject(request);
-    request.options.environment = choose_environment(request, request.loading.threads);
-    if (request.command == Command::info && subject.model) {
-      run_info(request, subject, *subject.model);
-    } else if (request.command == Command::convert && subject.model) {
-      run_convert(request, subject, *subject.model);
+    if (request.command != Command::info) {
+      settle_options(request, subject.setting, request.loading.threads);
+    }
+    if (request.command == Command::info) {
+      run_info(request, subject);
+    } else if (request.command == Command::convert) {
+      run_convert(request, subject);
     } else if (request.command == Command::bench) {
       run_bench(request, subject);
     } else {

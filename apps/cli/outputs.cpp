@@ -42,15 +42,33 @@ std::string camera_json(const Viewpoint& viewpoint, Size size) {
       to_json(pose.translation), to_json(viewpoint.pose.translation));
 }
 
+/// For a plant's id, more members of its entry.
+std::string plant_json(const Field& field, std::uint32_t number) {
+  const std::optional<PlantId> id = field.plant_numbered(number);
+  if (!id) return R"(, "type": null)";
+  const Plant plant = field.plant(*id);
+  return fmt::format(R"(, "type": {}, "position": {})", to_json(field.type(plant.type).name),
+                     to_json(plant.transform.translation));
+}
+
 std::string meta_json(const Scene& scene, const RenderOptions& options, const Surfaces& surfaces) {
   std::string objects;
   for (const IdRange& range : surfaces.id_ranges) {
     const std::string node = to_json(scene.name(range.node));
+    const Field* field = scene.field(range.node);
+    // A world has millions, so only those in the picture are listed.
+    std::vector<bool> is_listed(range.count, field == nullptr);
+    for (std::size_t i = 0; field != nullptr && i < surfaces.ids.pixels.size(); ++i) {
+      const std::uint32_t number = surfaces.ids.pixels[i] - range.first_id;
+      if (number < range.count) is_listed[number] = true;
+    }
     for (std::uint32_t i = 0; i < range.count; ++i) {
+      if (!is_listed[i]) continue;
       objects +=
-          fmt::format("{}\n    {{\"id\": {}, \"node\": {}, \"entity\": {}, \"instance\": {}}}",
+          fmt::format("{}\n    {{\"id\": {}, \"node\": {}, \"entity\": {}, \"instance\": {}{}}}",
                       objects.empty() ? "" : ",", range.first_id + i, node, range.node.index(),
-                      range.is_instanced ? std::to_string(i) : "null");
+                      range.is_instanced ? std::to_string(i) : "null",
+                      field != nullptr ? plant_json(*field, i) : "");
     }
   }
   return fmt::format(

@@ -78,7 +78,11 @@ void check_outputs(const Request& request) {
   }
   if (request.command == Command::convert) check_model_ending(request.converted);
   const bool must_write = request.command == Command::render || request.command == Command::demo;
-  if (must_write && taken.size() == (request.model.empty() ? 0 : 1)) {
+  if (request.command == Command::grow && request.saved_world.empty()) {
+    throw UsageError("say where the world goes, as in -o forest");
+  }
+  if (must_write && request.saved_world.empty() &&
+      taken.size() == (request.model.empty() ? 0 : 1)) {
     throw UsageError("say where the picture goes, as in -o out.png");
   }
   if (outputs.depth == "-" || outputs.ids == "-" || outputs.normals == "-" || outputs.meta == "-") {

@@ -16,7 +16,7 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-enum class Command : std::uint8_t { render, info, bench, demo, convert, batch, cache };
+enum class Command : std::uint8_t { render, info, bench, demo, convert, batch, cache, grow };
 
 struct Sun {
   DVec3 direction;
@@ -77,18 +77,23 @@ struct BatchRequest {
 /// A command line, checked as far as it can be without reading a file.
 struct Request {
   Command command = Command::render;
-  std::filesystem::path model;
+  std::filesystem::path model;  ///< Or a world, or a recipe.
   LoadOptions loading;
   std::filesystem::path converted;
+  std::filesystem::path saved_world;
+  Streaming streaming;
+  std::optional<double> demo_plants;
   BatchRequest batch;
   bool clears_cache = false;
   MotionRequest motion;
   bool json = false;
   int frames = 10;
 
-  RenderOptions options;  ///< But for the camera, and until it is loaded the environment.
+  RenderOptions options;    ///< But for the camera, and for the next three until they are settled.
+  std::string environment;  ///< These three may be empty, since a world has other defaults.
+  std::optional<Background> background;
+  std::optional<bool> shadows;
   CameraRequest camera;
-  std::string environment = "studio";
   std::optional<Sun> sun;
   bool model_lights = true;
   bool ground = false;

@@ -1,6 +1,8 @@
 #include "subject.hpp"
 
-#include "demo_scene.hpp"
+#include <fmt/core.h>
+
+#include "demo_world.hpp"
 #include "text.hpp"
 
 namespace spinney::cli {
@@ -10,7 +12,10 @@ namespace {
 bool pose_by_clip(const Request& request, Subject& subject) {
   const MotionRequest& motion = request.motion;
   if (!motion.clip && !motion.time && (!motion.is_film || motion.is_turntable)) return false;
-  if (!subject.model) throw Error("the demo has no clips, but it can be put on a --turntable");
+  if (!subject.model) {
+    throw Error((request.model.empty() ? "demo" : request.model.string()) +
+                ": a world has no clips, but it can be put on a --turntable");
+  }
   std::vector<std::string> names;
   for (const Clip& clip : subject.model->clips()) names.push_back(clip.name);
   const std::size_t clip =
@@ -21,19 +26,39 @@ bool pose_by_clip(const Request& request, Subject& subject) {
   return true;
 }
 
+void add_world(World world, const Request& request, Subject& subject) {
+  const WorldInstance instance = naming_model(
+      request, [&] { return instantiate(subject.scene, std::move(world.field), world.setting); });
+  if (instance.sun) subject.scene.set_visible(instance.sun, request.model_lights);
+  subject.instance = {instance.root, instance.cameras, {}};
+  subject.setting = std::move(world.setting);
+}
+
 }  // namespace
 
-Environment choose_environment(const Request& request, int threads) {
-  if (request.environment == "none") return Environment::none();
-  if (request.environment == "studio") return Environment::studio();
-  return load_environment(request.environment, {.threads = threads});
+void settle_options(Request& request, const std::optional<Setting>& setting, int threads) {
+  RenderOptions& options = request.options;
+  options.shadows = request.shadows.value_or(setting.has_value());
+  if (setting && setting->sky) options.background = EnvironmentBackground();
+  options.background = request.background.value_or(options.background);
+  if (request.environment.empty()) {
+    options.environment = make_environment(setting.value_or(Setting()), threads);
+  } else if (request.environment == "none") {
+    options.environment = Environment::none();
+  } else if (request.environment != "studio") {
+    options.environment = load_environment(request.environment, {.threads = threads});
+  }
 }
 
 Subject load_subject(const Request& request) {
   const Stopwatch stopwatch;
   Subject subject;
   if (request.command == Command::demo) {
-    subject.instance.root = build_demo_scene(subject.scene, subject.assets, request.model_lights);
+    add_world(grow_demo_world(request), request, subject);
+  } else if (looks_like_world(request.model)) {
+    World world = load_world(request.model);
+    world.field.set_streaming(request.streaming);
+    add_world(std::move(world), request, subject);
   } else {
     subject.model = load_model(request.model, request.loading);
     subject.instance = instantiate(subject.scene, subject.assets, *subject.model,
@@ -50,6 +75,12 @@ Subject load_subject(const Request& request) {
 }
 
 void report_warnings(const Request& request, const Subject& subject) {
+  const FieldUsage usage = subject.field() != nullptr ? subject.field()->usage() : FieldUsage();
+  if (request.command != Command::info && usage.resident_regions < usage.regions) {
+    complain(fmt::format(
+        "warning: only the nearest {} of {} regions fit in --world-memory, and are drawn",
+        usage.resident_regions, usage.regions));
+  }
   if (!subject.model) return;
   if (request.command != Command::convert && request.options.shadows && !request.sun &&
       (!request.model_lights || subject.model->light_count() == 0)) {

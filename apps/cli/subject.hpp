@@ -18,17 +18,21 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// What a command works on: a model, or the demo, in a scene of its own.
+/// What a command works on: a model or a world, in a scene of its own.
 struct Subject {
   Assets assets;
   Scene scene;
   std::optional<Model> model;
-  ModelInstance instance;  ///< Its cameras are in step with the model's.
-  bool has_clip = false;   ///< Whether one poses it.
+  std::optional<Setting> setting;  ///< Of a world, whose field is on the root.
+  ModelInstance instance;          ///< Its cameras are in step with the model's, or the world's.
+  bool has_clip = false;           ///< Whether one poses it.
   double load_ms = 0;
+
+  [[nodiscard]] const Field* field() const { return scene.field(instance.root); }
 };
 
-[[nodiscard]] Environment choose_environment(const Request& request, int threads);
+/// Fills in the options whose defaults depend on whether it is a world, and loads the environment.
+void settle_options(Request& request, const std::optional<Setting>& setting, int threads);
 [[nodiscard]] Subject load_subject(const Request& request);
 
 /// Runs `work`, and puts the file's name, if there is one, in front of any error.

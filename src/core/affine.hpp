@@ -37,6 +37,11 @@ void check_transform(const Transform& transform);
   return matrix[0] * point.x + matrix[1] * point.y + matrix[2] * point.z + matrix[3];
 }
 
+/// The matrix must have an inverse.
+[[nodiscard]] inline DVec3 inverse_transform_point(const DAffine& matrix, const DVec3& point) {
+  return glm::inverse(glm::dmat3(matrix)) * (point - matrix[3]);
+}
+
 /// `to_matrix`, for hot loops.
 [[nodiscard]] inline DAffine matrix_of(const Transform& transform) {
   const glm::dquat q(transform.rotation);

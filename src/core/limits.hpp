@@ -11,6 +11,9 @@ namespace spinney::limits {
 /// guard band.
 inline constexpr int picture_side = 16384;
 
+/// Vertices along a side of the heights that are made at once.
+inline constexpr int terrain_side = 32769;
+
 /// Vertices or indices in one geometry, and instances in one set. Multiplied by a stride in floats,
 /// an index still fits 32 bits.
 inline constexpr std::size_t elements = std::size_t{1} << 28;
@@ -25,6 +28,9 @@ inline constexpr int nesting = 4096;
 
 /// In the shadow maps of one pass, roughly. Past it, all of them get coarser.
 inline constexpr double shadow_texels = 0x1p27;
+
+/// Stored in one field. With its meadows, they can still be numbered in 32 bits.
+inline constexpr std::size_t plants = std::size_t{1} << 31;
 
 inline constexpr int threads = 1024;
 

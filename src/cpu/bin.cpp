@@ -7,6 +7,7 @@
 
 #include "cpu/assembler.hpp"
 #include "cpu/geometry-inl.hpp"
+#include "cpu/plants.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
@@ -16,6 +17,8 @@ namespace {
 // and for a group only testing eight bounds.
 constexpr int largest_meshlet = 96 * subpixels;
 constexpr int largest_instance = 64 * subpixels;
+constexpr int largest_plant =
+    128 * subpixels;  // Most of a wood is hidden, which only tiles can tell.
 constexpr int largest_group = 128 * subpixels;
 
 bool is_small(const Survivor& survivor, int largest) {
@@ -40,16 +43,14 @@ void bin_triangles(const Setup& setup, const Object& object, std::uint32_t meshl
   }
 }
 
-void bin_meshlets(const Setup& setup, std::uint32_t draw, std::uint32_t instance,
-                  MeshletRange range, Bins& bins) {
-  const Object object = setup.object(draw, instance);
+void bin_meshlets(const Setup& setup, const Object& object, MeshletRange range, Bins& bins) {
   const MeshletCuller culler(setup, object);
   Survivors survivors;
   for (std::uint32_t first = range.first; first < range.first + range.count; first += cull_width) {
     culler.cull(first, range.first + range.count, setup.picture, survivors);
     for (const Survivor& meshlet : survivors.all()) {
       if (is_small(meshlet, largest_meshlet)) {
-        bins.add({Item::Kind::meshlet, 0, draw, instance, meshlet.index, meshlet.bounds});
+        bins.add(bins.item_for(Item::Kind::meshlet, object, meshlet.index, meshlet.bounds));
       } else {
         bin_triangles(setup, object, meshlet.index, bins);
       }
@@ -61,17 +62,46 @@ void bin_children(const Setup& setup, std::uint32_t draw, std::uint32_t level, s
                   Bins& bins) {
   Survivors survivors;
   cull_children(setup, draw, level, group, setup.picture, survivors);
+  const Phase phase = setup.program_of(draw).phase;
   if (level == 0) bins.counters[tested_instances] += cull_width;
   for (const Survivor& child : survivors.all()) {
     if (level > 0 && is_small(child, largest_group)) {
-      bins.add({Item::Kind::group, static_cast<std::uint8_t>(level - 1), draw, 0, child.index,
-                child.bounds});
+      bins.add({Item::Kind::group, static_cast<std::uint8_t>(level - 1), phase, draw, 0,
+                child.index, child.bounds});
     } else if (level > 0) {
       bin_children(setup, draw, level - 1, child.index, bins);
     } else if (is_small(child, largest_instance)) {
-      bins.add({Item::Kind::instance, 0, draw, child.index, 0, child.bounds});
+      bins.add({Item::Kind::instance, 0, phase, draw, child.index, 0, child.bounds});
     } else {
-      bin_meshlets(setup, draw, child.index, setup.program_of(draw).meshlets, bins);
+      bin_meshlets(setup, setup.object(draw, child.index), setup.program_of(draw).meshlets, bins);
+    }
+  }
+}
+
+/// Plants that are not opened yet may hold anything, and so wait for the masked phase.
+void bin_plants(const Setup& setup, std::uint32_t block, const PlantGroup& group,
+                std::uint32_t number, Bins& bins) {
+  Survivors survivors;
+  cull_children(setup, block, group, setup.picture, survivors);
+  if (group.holds_plants) bins.counters[tested_instances] += cull_width;
+  for (const Survivor& child : survivors.all()) {
+    if (!group.holds_plants) {
+      const PlantGroup& inner = group.groups()[child.index];
+      if (is_small(child, largest_group)) {
+        bins.add({Item::Kind::plant_group, 0, masked_phase, block, number + inner.first_number, 0,
+                  child.bounds, &inner});
+      } else {
+        bin_plants(setup, block, inner, number + inner.first_number, bins);
+      }
+    } else if (const PackedPlant& plant = group.plants()[child.index];
+               is_small(child, largest_plant)) {
+      bins.add({Item::Kind::plant, 0, masked_phase, block, number + child.index, 0, child.bounds,
+                &plant});
+    } else {
+      for_each_plant_part(setup, block, plant, number + child.index,
+                          [&](const Object& object, MeshletRange meshlets) {
+                            bin_meshlets(setup, bins.keep(object), meshlets, bins);
+                          });
     }
   }
 }
@@ -79,19 +109,20 @@ void bin_children(const Setup& setup, std::uint32_t draw, std::uint32_t level, s
 }  // namespace
 
 void run_bin_job(const Setup& setup, const BinJob& job, Bins& bins) {
-  const auto instance_of = [&](std::uint32_t draw) {
-    return setup.draws[draw].placement->instance;
+  const auto object_of = [&](std::uint32_t draw) {
+    return setup.object(draw, setup.draws[draw].placement->instance);
   };
   switch (job.kind) {
     case BinJob::Kind::whole_draws:
       for (std::uint32_t draw = job.draw; draw < job.draw + job.count; ++draw) {
-        bin_meshlets(setup, draw, instance_of(draw), setup.program_of(draw).meshlets, bins);
+        bin_meshlets(setup, object_of(draw), setup.program_of(draw).meshlets, bins);
       }
       break;
     case BinJob::Kind::meshlets:
-      bin_meshlets(setup, job.draw, instance_of(job.draw), {job.first, job.count}, bins);
+      bin_meshlets(setup, object_of(job.draw), {job.first, job.count}, bins);
       break;
     case BinJob::Kind::group: bin_children(setup, job.draw, job.level, job.first, bins); break;
+    case BinJob::Kind::plants: bin_plants(setup, job.draw, *job.plants, job.first, bins); break;
   }
 }
 

@@ -7,6 +7,7 @@ namespace spinney::cpu {
 void Bins::reset(const Setup& setup) {
   setup_ = &setup;
   items_.clear();
+  object_count_ = 0;
   triangles_.clear();
   links_.assign(1, {});  // Link 0 ends every list.
   last_links_.assign(setup.tile_count(), 0);
@@ -33,6 +34,11 @@ void Bins::add_where(const Item& item, const Touches& touches) {
   }
 }
 
+const Object& Bins::keep(const Object& object) {
+  if (object_count_ == objects_.size()) objects_.emplace_back();
+  return objects_[object_count_++] = object;
+}
+
 void Bins::add(const Item& item) {
   add_where(item, [](int, int) { return true; });
 }
@@ -43,12 +49,8 @@ void Bins::add(const Object& object, const BinnedTriangle& triangle) {
   const auto misses = [&](SamplePosition sample) { return bounds.rect.pixels(sample).empty(); };
   if (std::ranges::all_of(setup_->samples, misses)) return;
 
-  const Item item{Item::Kind::triangle,
-                  0,
-                  object.draw,
-                  object.instance,
-                  static_cast<std::uint32_t>(triangles_.size()),
-                  bounds};
+  const Item item =
+      item_for(Item::Kind::triangle, object, static_cast<std::uint32_t>(triangles_.size()), bounds);
   triangles_.push_back(triangle);
   if (bounds.rect.longer_side() < tile_subpixels / 2) {
     add(item);
@@ -62,6 +64,29 @@ void Bins::add(const Object& object, const BinnedTriangle& triangle) {
   });
 }
 
+namespace {
+
+/// Groups are split while they are near, since that is where the work is.
+void plan_plant_jobs(const PlantBlock& block, BinJob job, std::vector<BinJob>& jobs) {
+  const PlantGroup& group = *job.plants;
+  const Vec3 gap = glm::max(glm::abs(block.viewer - group.center) - group.half_size, 0.0f);
+  if (group.holds_plants || group.groups()->holds_plants ||
+      glm::length(gap) > glm::length(group.half_size)) {
+    jobs.push_back(job);
+    return;
+  }
+  for (const PlantGroup& child : std::span(group.groups(), group.child_count)) {
+    plan_plant_jobs(block,
+                    {.kind = job.kind,
+                     .draw = job.draw,
+                     .first = job.first + child.first_number,
+                     .plants = &child},
+                    jobs);
+  }
+}
+
+}  // namespace
+
 void plan_bin_jobs(const Setup& setup, std::vector<BinJob>& jobs) {
   // A meshlet costs from nanoseconds, if it is culled, to microseconds, if it is large.
   constexpr std::uint32_t meshlets_in_job = 64;
@@ -69,11 +94,22 @@ void plan_bin_jobs(const Setup& setup, std::vector<BinJob>& jobs) {
   constexpr std::size_t most_jobs_in_block = 64;
 
   jobs.clear();
+  for (std::uint32_t i = 0; i < setup.pass->plant_blocks.size(); ++i) {
+    const PlantBlock& block = setup.pass->plant_blocks[i];
+    plan_plant_jobs(block,
+                    {.kind = BinJob::Kind::plants,
+                     .draw = i,
+                     .first = block.first_number,
+                     .plants = block.root},
+                    jobs);
+  }
   std::uint32_t room = 0;
   for (std::uint32_t draw = 0; draw < setup.draws.size(); ++draw) {
     const Placement& placement = *setup.draws[draw].placement;
     const MeshletRange meshlets = setup.program_of(draw).meshlets;
-    if (placement.instance == Placement::whole_block) {
+    if (placement.instance == Placement::of_plants) {
+      room = 0;
+    } else if (placement.instance == Placement::whole_block) {
       const std::span levels = placement.block->tree.levels();
       std::uint32_t level = 0;
       while (levels[level].size() > most_jobs_in_block) ++level;

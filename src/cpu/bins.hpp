@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <vector>
 
 #include "cpu/counters.hpp"
@@ -11,14 +12,17 @@ namespace spinney::cpu {
 /// Something that tiles must look at. Whatever is small on the screen is binned by its bounds
 /// alone, and is opened only inside a tile, if it is not hidden there.
 struct Item {
-  enum class Kind : std::uint8_t { group, instance, meshlet, triangle };
+  enum class Kind : std::uint8_t { group, instance, meshlet, triangle, plant_group, plant };
 
   Kind kind = Kind::triangle;
   std::uint8_t level = 0;  ///< Of a group.
-  std::uint32_t draw = 0;
-  std::uint32_t instance = 0;
-  std::uint32_t index = 0;  ///< Of a group, of a meshlet, or into `Bins::triangles`.
+  Phase phase = opaque_phase;
+  std::uint32_t draw = 0;      ///< For plants that are not opened yet, their block.
+  std::uint32_t instance = 0;  ///< Likewise, the number of the first.
+  std::uint32_t index = 0;     ///< Of a group, of a meshlet, or into `Bins::triangles`.
   ScreenBounds bounds;
+  /// A `PlantGroup`, a `PackedPlant`, or for a plant's meshlet or triangle its `Object`.
+  const void* plants = nullptr;
 };
 
 /// A triangle of a large meshlet, or a piece of one, transformed and clipped once for all tiles.
@@ -34,6 +38,22 @@ class alignas(64) Bins {
 
   /// The item's rectangle must lie in the picture.
   void add(const Item& item);
+
+  /// For one of an object's meshlets or triangles.
+  [[nodiscard]] Item item_for(Item::Kind kind, const Object& object, std::uint32_t index,
+                              const ScreenBounds& bounds) const {
+    return {kind,
+            0,
+            setup_->phase_of(object),
+            object.draw,
+            object.instance,
+            index,
+            bounds,
+            object.plant != nullptr ? &object : nullptr};
+  }
+  /// A plant's object cannot be made again from an item, so it must be one that lives as long as
+  /// these.
+  [[nodiscard]] const Object& keep(const Object& object);
 
   /// Drops a triangle that covers no sample, and skips tiles that only its rectangle touches.
   void add(const Object& object, const BinnedTriangle& triangle);
@@ -64,19 +84,22 @@ class alignas(64) Bins {
   const Setup* setup_ = nullptr;
   std::vector<Item> items_;
   std::vector<BinnedTriangle> triangles_;
+  std::deque<Object> objects_;  ///< Those past the count keep their memory for later passes.
+  std::size_t object_count_ = 0;
   std::vector<Link> links_;
   std::vector<std::uint32_t> last_links_;
 };
 
 /// A share of binning that one worker takes at a time.
 struct BinJob {
-  enum class Kind : std::uint8_t { whole_draws, meshlets, group };
+  enum class Kind : std::uint8_t { whole_draws, meshlets, group, plants };
 
   Kind kind = Kind::whole_draws;
   std::uint32_t draw = 0;
   std::uint32_t first = 0;  ///< The first meshlet, or the group.
   std::uint32_t count = 0;  ///< Of draws or meshlets.
   std::uint32_t level = 0;
+  const PlantGroup* plants = nullptr;  ///< `draw` is then their block, and `first` their number.
 };
 
 /// Replaces `jobs` with ones of about equal size that cover every draw.

@@ -93,7 +93,7 @@ HWY_INLINE FloatMask is_between_planes(const Axis& axis, const Volume& volume, c
 }
 
 /// Appends the lanes of `wanted` that may show. Their indices are `indices[lane]`.
-HWY_INLINE void keep_visible(const Setup& setup, const Program& program, const Volume& volume,
+HWY_INLINE void keep_visible(const Setup& setup, std::int32_t stroke_radius, const Volume& volume,
                              FloatMask wanted, Int indices, const Rect& clip,
                              Survivors& survivors) {
   const Lens& lens = setup.lens;
@@ -104,8 +104,8 @@ HWY_INLINE void keep_visible(const Setup& setup, const Program& program, const V
   in_view.least_distance = hn::Neg(in_view.center.z) - depth_spread;
   in_view.most_distance = depth_spread - in_view.center.z;
 
-  const Axis across{lens.focal_x, lens.principal_x, clip.left, clip.right, program.stroke_radius};
-  const Axis down{lens.focal_y, lens.principal_y, clip.top, clip.bottom, program.stroke_radius};
+  const Axis across{lens.focal_x, lens.principal_x, clip.left, clip.right, stroke_radius};
+  const Axis down{lens.focal_y, lens.principal_y, clip.top, clip.bottom, stroke_radius};
   Interval x = project(lens, across, volume, volume.matrix.x.xyz, in_view.center.x, in_view);
   Interval y = project(lens, down, volume, volume.matrix.y.xyz, in_view.center.y, in_view);
   Float nearest =
@@ -173,6 +173,17 @@ HWY_INLINE Volume group_volumes(const Draw& draw, const TreeBox* groups,
           half_size + all_three(margin), length(half_size) + margin};
 }
 
+/// The draw's matrix, with one of these columns inside it.
+HWY_INLINE Matrix nested(const Draw& draw, const Float3& own_x, const Float3& own_y,
+                         const Float3& own_z, const Float3& position) {
+  const Matrix outer = splat(draw.view_from_local);
+  const Float3 x = transform_vector(outer, own_x);
+  const Float3 y = transform_vector(outer, own_y);
+  const Float3 z = transform_vector(outer, own_z);
+  const Float3 origin = transform_point(outer, position - splat(draw.pivot));
+  return {{{x.x, y.x, z.x}, origin.x}, {{x.y, y.y, z.y}, origin.y}, {{x.z, y.z, z.z}, origin.z}};
+}
+
 HWY_INLINE Volume instance_volumes(const Draw& draw, const Affine* matrices,
                                    const PerLane<std::uint32_t>& numbers,
                                    const LocalBounds& bounds) {
@@ -183,16 +194,58 @@ HWY_INLINE Volume instance_volumes(const Draw& draw, const Affine* matrices,
   const Float4 first = load_rows(start);
   const Float4 second = load_rows([&](std::size_t lane) { return start(lane) + 4; });
   const Float4 third = load_rows([&](std::size_t lane) { return start(lane) + 8; });
-  const Matrix outer = splat(draw.view_from_local);
-  const Float3 x = transform_vector(outer, first.xyz);
-  const Float3 y = transform_vector(outer, {first.w, second.xyz.x, second.xyz.y});
-  const Float3 z = transform_vector(outer, {second.xyz.z, second.w, third.xyz.x});
-  const Float3 origin =
-      transform_point(outer, Float3{third.xyz.y, third.xyz.z, third.w} - splat(draw.pivot));
-  return {{{{x.x, y.x, z.x}, origin.x}, {{x.y, y.y, z.y}, origin.y}, {{x.z, y.z, z.z}, origin.z}},
-          splat(bounds.center),
-          splat(bounds.half_size),
-          splat(bounds.radius)};
+  return {nested(draw, first.xyz, {first.w, second.xyz.x, second.xyz.y},
+                 {second.xyz.z, second.w, third.xyz.x}, {third.xyz.y, third.xyz.z, third.w}),
+          splat(bounds.center), splat(bounds.half_size), splat(bounds.radius)};
+}
+
+/// Sets `is_near` for those that are within their distance of the viewer.
+HWY_INLINE Volume plant_group_volumes(const Setup& setup, std::uint32_t block,
+                                      const PlantGroup* groups,
+                                      const PerLane<std::uint32_t>& numbers, FloatMask& is_near) {
+  const Draw& draw = setup.plant_draws[block];
+  const Float4 center = load_rows([&](std::size_t lane) { return &groups[numbers[lane]].center; });
+  const Float4 half_size =
+      load_rows([&](std::size_t lane) { return &groups[numbers[lane]].half_size; });
+  const Float3 gap =
+      abs(center.xyz - splat(setup.pass->plant_blocks[block].viewer)) - half_size.xyz;
+  const Float zero = splat(0.0f);
+  is_near =
+      length({hn::Max(gap.x, zero), hn::Max(gap.y, zero), hn::Max(gap.z, zero)}) * splat(0.999f) <
+      (setup.pass->target.kind == Target::Kind::shadow_map ? half_size.w : center.w);
+  return {splat(draw.view_from_local), center.xyz - splat(draw.pivot), half_size.xyz,
+          length(half_size.xyz)};
+}
+
+/// Likewise.
+HWY_INLINE Volume plant_volumes(const Setup& setup, std::uint32_t block, const PackedPlant* plants,
+                                const PerLane<std::uint32_t>& numbers, FloatMask& is_near) {
+  const PlantBlock& source = setup.pass->plant_blocks[block];
+  const PlantTypeDraw* types = &setup.pass->plant_types[source.first_type];
+  const auto type = [&](std::size_t lane) { return types + plants[numbers[lane]].type; };
+  const Float3 position =
+      load_rows([&](std::size_t lane) { return &plants[numbers[lane]].position; }).xyz;
+  const Float4 turn = load_rows([&](std::size_t lane) { return &plants[numbers[lane]].rotation; });
+  const Float3 scale =
+      load_rows([&](std::size_t lane) { return &plants[numbers[lane]].scale; }).xyz;
+  const Float4 sphere = load_rows([&](std::size_t lane) { return &type(lane)->bounds.center; });
+  const Float3 half_size =
+      load_rows([&](std::size_t lane) { return &type(lane)->bounds.half_size; }).xyz;
+  is_near = length(position - splat(source.viewer)) * splat(0.999f) <
+            load_rows([&](std::size_t lane) { return &type(lane)->end; }).xyz.x;
+
+  const Float3 twice = turn.xyz + turn.xyz;
+  const Float3 by_x = twice * turn.xyz.x;
+  const Float3 by_y = twice * turn.xyz.y;
+  const Float3 by_w = twice * turn.w;
+  const Float zz = twice.z * turn.xyz.z;
+  const Float one = splat(1.0f);
+  return {
+      nested(setup.plant_draws[block],
+             Float3{one - by_y.y - zz, by_x.y + by_w.z, by_x.z - by_w.y} * scale.x,
+             Float3{by_x.y - by_w.z, one - by_x.x - zz, by_y.z + by_w.x} * scale.y,
+             Float3{by_x.z + by_w.y, by_y.z - by_w.x, one - by_x.x - by_y.y} * scale.z, position),
+      sphere.xyz, half_size, sphere.w};
 }
 
 }  // namespace
@@ -214,8 +267,24 @@ void cull_children(const Setup& setup, std::uint32_t draw, std::uint32_t level, 
         level == 0
             ? instance_volumes(source, block.matrices.data(), numbers, bounds)
             : group_volumes(source, block.tree.levels()[level - 1].data(), numbers, bounds.reach());
-    keep_visible(setup, setup.program_of(draw), volumes, hn::FirstN(floats, end - first), indices,
-                 clip, survivors);
+    keep_visible(setup, setup.program_of(draw).stroke_radius, volumes,
+                 hn::FirstN(floats, end - first), indices, clip, survivors);
+  }
+}
+
+void cull_children(const Setup& setup, std::uint32_t block, const PlantGroup& group,
+                   const Rect& clip, Survivors& survivors) {
+  survivors.count = 0;
+  for (std::uint32_t first = 0; first < group.child_count; first += std::uint32_t{lanes}) {
+    const Int indices = indices_from(first, group.child_count);
+    PerLane<std::uint32_t> numbers;
+    store(indices, numbers.data());
+    FloatMask is_near = hn::FirstN(floats, 0);
+    const Volume volumes =
+        group.holds_plants ? plant_volumes(setup, block, group.plants(), numbers, is_near)
+                           : plant_group_volumes(setup, block, group.groups(), numbers, is_near);
+    const FloatMask wanted = hn::And(is_near, hn::FirstN(floats, group.child_count - first));
+    if (any(wanted)) keep_visible(setup, 0, volumes, wanted, indices, clip, survivors);
   }
 }
 
@@ -257,7 +326,8 @@ void MeshletCuller::cull(std::uint32_t first, std::uint32_t end, const Rect& cli
           wanted);
     }
     if (any(wanted)) {
-      keep_visible(setup_, program_, volumes, wanted, indices_from(first, end), clip, survivors);
+      keep_visible(setup_, program_.stroke_radius, volumes, wanted, indices_from(first, end), clip,
+                   survivors);
     }
   }
 }

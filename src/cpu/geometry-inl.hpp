@@ -33,6 +33,10 @@ struct Survivors {
 void cull_children(const Setup& setup, std::uint32_t draw, std::uint32_t level, std::uint32_t group,
                    const Rect& clip, Survivors& survivors);
 
+/// Likewise for groups or plants, which are also dropped past their distances.
+void cull_children(const Setup& setup, std::uint32_t block, const PlantGroup& group,
+                   const Rect& clip, Survivors& survivors);
+
 /// Culls meshlets by their bounds and their cones.
 class MeshletCuller {
  public:

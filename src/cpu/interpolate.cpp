@@ -116,7 +116,10 @@ HWY_INLINE Float3 load_tints(const Setup& setup, const Sources& sources) {
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     const Object& object = *sources.objects[lane];
     tints[lane] =
-        Vec4(to_vector(setup.draws[object.draw].placement->block->colors[object.instance]), 1);
+        Vec4(object.plant != nullptr
+                 ? object.plant->color()
+                 : to_vector(setup.draws[object.draw].placement->block->colors[object.instance]),
+             1);
   }
   return load_rows(static_cast<const Vec4*>(tints.data())).xyz;
 }
@@ -166,6 +169,7 @@ void load_triangles(const Tile& tile, const CookedGeometry& geometry, const Attr
   if (!wanted.normal || geometry.topology != Topology::triangles) return;
   triangles.side = hn::IfThenElse(for_floats(hn::TestBit(load(ids), splat(back_bit))), splat(-1.0f),
                                   splat(1.0f));
+  if (wanted.keeps_normals) triangles.side = splat(1.0f);
   triangles.normal_matrix = cofactors(matrix, pivot.w * triangles.side);
 
   const std::array<Float4, 3> normals = sources.corners(geometry.normals);
@@ -315,6 +319,8 @@ void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attribu
     if (wanted.contact) set_contact(triangles, place, packet);
     if (wanted.normal && geometry.topology == Topology::triangles) {
       set_frame(triangles, place, wanted.tangent_map != nullptr, packet);
+      // A leaf is then shadowed as the crown's surface would be, whichever side the light is on.
+      if (wanted.keeps_normals) packet.face_normal = packet.normal;
     } else if (wanted.normal) {
       packet.normal = toward_eye(tile.setup->lens, packet);
     }

@@ -227,7 +227,8 @@ void write_surfaces(Tile& tile, const Fragments& fragments, Run run) {
     const Object& object = tile.slots[fragments.ids[i] >> slot_shift].object;
     const std::size_t index = target.index(x, y);
     target.depth[index] = setup.lens.distance_at(tile.depths[pixel]);
-    target.ids[index] = setup.draws[object.draw].placement->first_id + object.instance;
+    const Placement& placement = *setup.draws[object.draw].placement;
+    target.ids[index] = placement.first_id + std::min(object.instance, placement.last_numbered);
     target.normals[index] = normals[i];
   }
 }

@@ -43,23 +43,28 @@ Program make_program(const Pass& pass, const Batch& batch, Phase phase,
       .side = batch.side,
       .alpha_cutoff = drawn.alpha_cutoff,
       .maps = {},
+      .terrain = drawn.terrain,
       .attributes = {.normal = is_lit || pass.target.kind == Target::Kind::surfaces,
                      .color = !batch.geometry->colors.empty(),
                      .tint = batch.is_tinted,
-                     .contact = is_lit && batch.receives_shadow && !pass.shadow_maps.empty()},
+                     .contact = is_lit && batch.receives_shadow && !pass.shadow_maps.empty(),
+                     .keeps_normals = batch.keeps_normals},
       .is_lit = is_lit,
       .is_layered = is_lit && pass.target.is_shaded() && is_layered(*drawn.material),
       .is_shadow_catcher = drawn.material->shading == Shading::shadow_catcher,
       .stroke_radius = static_cast<std::int32_t>(
           std::ceil(stroke_width(*drawn.material, *batch.geometry) * subpixels / 2))};
-  const std::size_t slots = program.is_layered ? std::size_t{map_slot_count} : core_slot_count;
+  const bool is_terrain = !drawn.terrain.empty();
+  program.attributes.uvs[1] = is_terrain;
+  const std::size_t slots =
+      program.is_layered || is_terrain ? std::size_t{map_slot_count} : core_slot_count;
   for (std::size_t slot = 0; slot < slots; ++slot) {
     MapSetup& map = maps.emplace_back();
     if (drawn.textures[slot] == nullptr || (!is_lit && slot != base_color_slot)) continue;
     map =
         make_map(drawn.material->*map_fields[slot].member, *drawn.textures[slot], *batch.geometry);
     program.attributes.uvs[map.uv_set] = true;
-    if ((slot == normal_slot || slot == clearcoat_normal_slot) &&
+    if (!is_terrain && (slot == normal_slot || slot == clearcoat_normal_slot) &&
         program.attributes.tangent_map == nullptr) {
       program.attributes.tangent_map = &map;
     }
@@ -87,12 +92,26 @@ Rows rows_of(const DAffine& matrix) {
   return {rows[0], rows[1], rows[2]};
 }
 
-void place(Draw& draw, const Placement& placement, const View& view) {
-  DAffine view_from_local = view.view_from_world * placement.matrix;
+void place(Draw& draw, const DAffine& matrix, const View& view) {
+  DAffine view_from_local = view.view_from_world * matrix;
   draw.pivot = choose_pivot(view_from_local);
   view_from_local[3] = transform_point(view_from_local, draw.pivot);
   draw.view_from_local = rows_of(view_from_local);
-  draw.placement = &placement;
+}
+
+/// Puts an instance's matrix inside the object's.
+void nest(Object& object, const Affine& matrix) {
+  const Vec3 offset = matrix[3] - object.pivot;
+  for (Vec4& row : object.view_from_object) {
+    const Vec3 linear(row);
+    row = {glm::dot(linear, matrix[0]), glm::dot(linear, matrix[1]), glm::dot(linear, matrix[2]),
+           glm::dot(linear, offset) + row.w};
+  }
+  object.pivot = Vec3(0);
+}
+
+float handedness_of(const Rows& rows) {
+  return is_mirrored({DVec3(rows[0]), DVec3(rows[1]), DVec3(rows[2])}) ? -1 : 1;
 }
 
 Rect rect_lit_by(const DrawLight& light, const Lens& lens, const Rect& picture) {
@@ -148,9 +167,14 @@ void Setup::build(const DrawList& list, std::size_t index, Intermediates& kept, 
   constexpr std::size_t chunk = 1024;  // About 50 microseconds.
   workers.for_each((draws.size() + chunk - 1) / chunk, [&](std::size_t job, std::size_t) {
     for (std::size_t i = job * chunk; i < std::min(draws.size(), (job + 1) * chunk); ++i) {
-      place(draws[i], source.placements[i], source.view);
+      place(draws[i], source.placements[i].matrix, source.view);
+      draws[i].placement = &source.placements[i];
     }
   });
+  plant_draws.resize(source.plant_blocks.size());
+  for (std::size_t i = 0; i < plant_draws.size(); ++i) {
+    place(plant_draws[i], source.plant_blocks[i].matrix, source.view);
+  }
 
   if (source.target.kind == Target::Kind::shadow_map) {
     std::vector<std::vector<float>>& depths = kept.shadow_depths;
@@ -210,18 +234,19 @@ Object Setup::object(std::uint32_t draw, std::uint32_t instance) const {
                 .pivot = source.pivot,
                 .draw = draw,
                 .instance = instance};
-  Rows& rows = result.view_from_object;
-  if (const InstanceBlock* block = source.placement->block) {
-    const Affine& matrix = block->matrices[instance];
-    const Vec3 offset = matrix[3] - source.pivot;
-    for (Vec4& row : rows) {
-      const Vec3 linear(row);
-      row = {glm::dot(linear, matrix[0]), glm::dot(linear, matrix[1]), glm::dot(linear, matrix[2]),
-             glm::dot(linear, offset) + row.w};
-    }
-    result.pivot = Vec3(0);
-  }
-  if (is_mirrored({DVec3(rows[0]), DVec3(rows[1]), DVec3(rows[2])})) result.handedness = -1;
+  if (const InstanceBlock* block = source.placement->block) nest(result, block->matrices[instance]);
+  result.handedness = handedness_of(result.view_from_object);
+  return result;
+}
+
+Object Setup::object(std::uint32_t block, const PackedPlant& plant, std::uint32_t number) const {
+  const Draw& source = plant_draws[block];
+  Object result{.view_from_object = source.view_from_local,
+                .pivot = source.pivot,
+                .instance = number,
+                .plant = &plant};
+  nest(result, plant.matrix());
+  result.handedness = handedness_of(result.view_from_object);
   return result;
 }
 

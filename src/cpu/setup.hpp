@@ -41,6 +41,7 @@ struct Attributes {
   bool tint = false;     ///< The instance's colour.
   bool contact = false;  ///< What shadow maps need.
   bool scale = false;
+  bool keeps_normals = false;  ///< As in `Batch`.
   std::array<bool, 2> uvs{};
   const MapSetup* tangent_map = nullptr;  ///< The normal map, if tangents are wanted.
 };
@@ -54,6 +55,7 @@ struct Program {
   Side side = Side::front;
   float alpha_cutoff = 0;
   std::span<const MapSetup> maps;  ///< By slot. The layers' are there only if it is layered.
+  std::span<const TerrainBlend> terrain;
   Attributes attributes;
   bool is_lit = false;
   bool is_layered = false;
@@ -78,6 +80,8 @@ struct Object {
   float handedness = 1;  ///< -1 if the matrix mirrors.
   std::uint32_t draw = 0;
   std::uint32_t instance = 0;
+  Dissolve dissolve{};
+  const PackedPlant* plant = nullptr;
 };
 
 /// A finished shadow map. Its space is its own view's.
@@ -120,7 +124,8 @@ struct Setup {
   glm::mat3 world_from_view{1};
   std::vector<Program> programs;
   std::vector<MapSetup> maps;
-  std::vector<Draw> draws;  ///< In step with the pass's placements.
+  std::vector<Draw> draws;        ///< In step with the pass's placements.
+  std::vector<Draw> plant_draws;  ///< In step with its plant blocks. Only their places count.
   std::vector<ViewLight> lights;
   std::vector<ShadowLookup> shadow_maps;
   std::span<float> shadow_depths;    ///< Where a shadow pass writes.
@@ -142,6 +147,13 @@ struct Setup {
   }
 
   [[nodiscard]] Object object(std::uint32_t draw, std::uint32_t instance) const;
+  /// Without its draw.
+  [[nodiscard]] Object object(std::uint32_t block, const PackedPlant& plant,
+                              std::uint32_t number) const;
+  /// What dissolves is tested sample by sample, as a mask is.
+  [[nodiscard]] Phase phase_of(const Object& object) const {
+    return object.dissolve.is_partial() ? masked_phase : program_of(object.draw).phase;
+  }
   [[nodiscard]] Facing facing(const Object& object) const;
 
  private:

@@ -100,6 +100,9 @@ void apply_opacity(const Program& program, Run run);
 /// Leaves the surface ready for lighting, with its emission in `radiance`.
 void apply_material(const Program& program, Run run);
 
+/// Likewise, from its layers (terrain.cpp).
+void blend_terrain(const Program& program, Run run);
+
 /// One of the material's maps, or ones without it.
 void sample_map(const Program& program, MapSlot slot, Run run, std::span<Float4> values);
 

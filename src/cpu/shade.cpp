@@ -69,7 +69,11 @@ void shade_run(Tile& tile, const Program* program, const Fragments& fragments, R
   }
   tile.counters[shaded_fragments] += fragments.count;
   interpolate(tile, *program->geometry, program->attributes, fragments, run);
-  if (!program->is_layered) apply_material(*program, run);
+  if (!program->terrain.empty()) {
+    blend_terrain(*program, run);
+  } else if (!program->is_layered) {
+    apply_material(*program, run);
+  }
   if (!tile.setup->wants_color()) return;
   if (program->is_layered && program->material->shading == Shading::blinn_phong) {
     shade_blinn_phong(tile, *program, run);

@@ -17,7 +17,7 @@ bool Tile::begin(const Setup& pass_setup, std::size_t index, std::span<const Bin
   for (std::vector<Entry>& list : entries) list.clear();
   for (const Bins& bins : all_bins) {
     bins.for_each_in(index, [&](const Item& item) {
-      entries[setup->program_of(item.draw).phase].push_back({-item.bounds.nearest, &item, &bins});
+      entries[item.phase].push_back({-item.bounds.nearest, &item, &bins});
     });
   }
   std::ranges::sort(entries[opaque_phase], {}, &Entry::order);
@@ -32,6 +32,7 @@ bool Tile::begin(const Setup& pass_setup, std::size_t index, std::span<const Bin
   bucket_programs.assign(1, 0);
   program_buckets.resize(setup->programs.size());
   queue.count = 0;
+  queue.program = nullptr;
   lights.clear();
   for (const ViewLight& light : setup->lights) {
     if (!light.rect.within(rect).empty()) lights.push_back(&light);

@@ -84,6 +84,7 @@ struct FragmentQueue {
   std::array<std::array<float, capacity>, most_samples> depths;
   std::size_t count = 0;
   const Program* program = nullptr;
+  bool dissolves = false;  ///< Whether any of them may.
 
   /// Repeats the last fragment to the end of its vector. There must be one.
   [[nodiscard]] Fragments padded() {

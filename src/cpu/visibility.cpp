@@ -6,6 +6,7 @@
 
 #include <bit>
 #include <numeric>
+#include "cpu/plants.hpp"
 #include "cpu/raster-inl.hpp"
 #include "cpu/shade-inl.hpp"
 
@@ -13,18 +14,40 @@ HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
 namespace {
 
+/// Takes from the queued fragments the samples that their objects have dissolved from.
+void dissolve(Tile& tile) {
+  FragmentQueue& queue = tile.queue;
+  const Rect pixels = tile.pixels();
+  for (std::size_t i = 0; i < queue.count; ++i) {
+    const Dissolve kept = tile.slots[queue.ids[i] >> slot_shift].object.dissolve;
+    std::uint32_t& place = queue.places[i];
+    const std::uint32_t x =
+        static_cast<std::uint32_t>(pixels.left) + ((place >> 3 & 56) | (place & 7));
+    const std::uint32_t y =
+        static_cast<std::uint32_t>(pixels.top) + ((place >> 6 & 56) | (place >> 3 & 7));
+    for (std::uint32_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
+      const std::uint32_t dither = dither_at(x, y, sample);
+      place &=
+          ~(std::uint32_t{dither < kept.from || dither >= kept.to} << (coverage_shift + sample));
+    }
+  }
+}
+
 /// Writes the queued fragments whose alpha passes the cutoff.
 void flush_masked(Tile& tile) {
   FragmentQueue& queue = tile.queue;
   if (queue.count == 0) return;
+  if (queue.dissolves) dissolve(tile);
   const Fragments fragments = queue.padded();
-  tile.counters[alpha_tests] += fragments.count;
+  const bool is_masked = queue.program->phase == masked_phase;
+  tile.counters[alpha_tests] += is_masked ? fragments.count : 0;
   queue.count = 0;
   const std::size_t samples = tile.setup->samples.size();
   std::uint64_t blocks = 0;
   for (std::size_t first = 0; first < fragments.count; first += shading_run) {
-    for (std::uint64_t passed =
-             test_alpha(tile, *queue.program, fragments.part(first, shading_run));
+    const Fragments run = fragments.part(first, shading_run);
+    for (std::uint64_t passed = is_masked ? test_alpha(tile, *queue.program, run)
+                                          : ~std::uint64_t{0} >> (shading_run - run.count);
          passed != 0; passed &= passed - 1) {
       const std::size_t i = first + static_cast<std::size_t>(std::countr_zero(passed));
       const std::size_t pixel = queue.places[i] & pixel_mask;
@@ -43,7 +66,20 @@ void flush_if_full(Tile& tile) {
   if (tile.queue.count >= shading_run) flush_masked(tile);
 }
 
-void draw_meshlet(Tile& tile, const Object& object, std::uint32_t index, Phase phase) {
+/// Readies the queue for the object's fragments, and returns their phase.
+Phase take_up(Tile& tile, const Object& object) {
+  FragmentQueue& queue = tile.queue;
+  const Phase phase = tile.setup->phase_of(object);
+  const Program& program = tile.setup->program_of(object.draw);
+  if (phase == opaque_phase) return phase;
+  if (queue.program != &program) flush_masked(tile);
+  queue.dissolves = object.dissolve.is_partial() || (queue.dissolves && queue.count > 0);
+  queue.program = &program;
+  return phase;
+}
+
+void draw_meshlet(Tile& tile, const Object& object, std::uint32_t index) {
+  const Phase phase = take_up(tile, object);
   const OpenMeshlet meshlet(tile, object, index);
   tile.counters[rasterized_triangles] += meshlet.tiny.count;
   for (std::size_t first = 0; first < meshlet.tiny.count; first += lanes) {
@@ -74,18 +110,44 @@ std::span<const Survivor> nearest_first(Survivors& survivors) {
   return all;
 }
 
-void draw_instance(Tile& tile, std::uint32_t draw, std::uint32_t instance) {
-  const Program& program = tile.setup->program_of(draw);
-  const Object object = tile.setup->object(draw, instance);
+void draw_object(Tile& tile, const Object& object, MeshletRange meshlets) {
   const MeshletCuller culler(*tile.setup, object);
-  const std::uint32_t end = program.meshlets.first + program.meshlets.count;
+  const std::uint32_t end = meshlets.first + meshlets.count;
   Survivors survivors;
-  for (std::uint32_t first = program.meshlets.first; first < end; first += cull_width) {
+  for (std::uint32_t first = meshlets.first; first < end; first += cull_width) {
     culler.cull(first, end, tile.rect, survivors);
     for (const Survivor& meshlet : nearest_first(survivors)) {
-      if (!is_hidden(tile, meshlet.bounds)) {
-        draw_meshlet(tile, object, meshlet.index, program.phase);
-      }
+      if (!is_hidden(tile, meshlet.bounds)) draw_meshlet(tile, object, meshlet.index);
+    }
+  }
+}
+
+void draw_instance(Tile& tile, std::uint32_t draw, std::uint32_t instance) {
+  draw_object(tile, tile.setup->object(draw, instance), tile.setup->program_of(draw).meshlets);
+}
+
+void draw_plant(Tile& tile, std::uint32_t block, const PackedPlant& plant, std::uint32_t number) {
+  for_each_plant_part(
+      *tile.setup, block, plant, number, [&](const Object& object, MeshletRange meshlets) {
+        if (meshlets.count == 1) {
+          draw_meshlet(tile, object, meshlets.first);  // The plant's own bounds have just passed.
+        } else {
+          draw_object(tile, object, meshlets);
+        }
+      });
+}
+
+void draw_plants(Tile& tile, std::uint32_t block, const PlantGroup& group, std::uint32_t number) {
+  Survivors survivors;
+  cull_children(*tile.setup, block, group, tile.rect, survivors);
+  if (group.holds_plants) tile.counters[tested_instances] += cull_width;
+  for (const Survivor& child : nearest_first(survivors)) {
+    if (is_hidden(tile, child.bounds)) continue;
+    if (group.holds_plants) {
+      draw_plant(tile, block, group.plants()[child.index], number + child.index);
+    } else {
+      draw_plants(tile, block, group.groups()[child.index],
+                  number + group.groups()[child.index].first_number);
     }
   }
 }
@@ -104,18 +166,28 @@ void draw_group(Tile& tile, std::uint32_t draw, std::uint32_t level, std::uint32
   }
 }
 
-void draw_item(Tile& tile, const Item& item, const Bins& bins, Phase phase) {
+void draw_item(Tile& tile, const Item& item, const Bins& bins) {
+  const auto object = [&] {
+    return item.plants != nullptr ? *static_cast<const Object*>(item.plants)
+                                  : tile.setup->object(item.draw, item.instance);
+  };
   switch (item.kind) {
     case Item::Kind::group: draw_group(tile, item.draw, item.level, item.index); break;
     case Item::Kind::instance: draw_instance(tile, item.draw, item.instance); break;
-    case Item::Kind::meshlet:
-      draw_meshlet(tile, tile.setup->object(item.draw, item.instance), item.index, phase);
+    case Item::Kind::plant_group:
+      draw_plants(tile, item.draw, *static_cast<const PlantGroup*>(item.plants), item.instance);
       break;
+    case Item::Kind::plant:
+      draw_plant(tile, item.draw, *static_cast<const PackedPlant*>(item.plants), item.instance);
+      break;
+    case Item::Kind::meshlet: draw_meshlet(tile, object(), item.index); break;
     case Item::Kind::triangle: {
       const BinnedTriangle& triangle = bins.triangle(item.index);
-      const std::uint32_t id =
-          tile.add_slot(tile.setup->object(item.draw, item.instance), triangle.index);
-      rasterize_triangle(tile, triangle.on_screen, with_side(id, triangle.on_screen), phase);
+      const Object owner = object();
+      const Phase phase = take_up(tile, owner);
+      rasterize_triangle(tile, triangle.on_screen,
+                         with_side(tile.add_slot(owner, triangle.index), triangle.on_screen),
+                         phase);
       flush_if_full(tile);
     }
   }
@@ -142,10 +214,7 @@ OpenMeshlet::OpenMeshlet(Tile& tile, const Object& object, std::uint32_t index)
 
 void rasterize_solid(Tile& tile, Phase phase) {
   for (const Entry& entry : tile.entries[phase]) {
-    const Program& program = tile.setup->program_of(entry.item->draw);
-    if (tile.queue.program != &program) flush_masked(tile);
-    tile.queue.program = &program;
-    if (!is_hidden(tile, entry.item->bounds)) draw_item(tile, *entry.item, *entry.bins, phase);
+    if (!is_hidden(tile, entry.item->bounds)) draw_item(tile, *entry.item, *entry.bins);
   }
   flush_masked(tile);
 }

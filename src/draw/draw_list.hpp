@@ -12,6 +12,9 @@
 #include "assets/cooked_texture.hpp"
 #include "assets/instance_block.hpp"
 #include "assets/material_maps.hpp"
+#include "assets/plant_block.hpp"
+#include "assets/terrain_look.hpp"
+#include "draw/plant_rules.hpp"
 #include "draw/view.hpp"
 #include "spinney/assets/fog.hpp"
 #include "spinney/assets/light.hpp"
@@ -33,12 +36,15 @@ namespace spinney {
 struct DrawMaterial {
   const Material* material = nullptr;
   std::array<const CookedTexture*, map_slot_count> textures{};  ///< Null where there is no map.
-  float alpha_cutoff = 0;  ///< For the masked phase. It overrides the material's.
+  float alpha_cutoff = 0;                   ///< For the masked phase. It overrides the material's.
+  std::span<const TerrainBlend> terrain{};  ///< If there are any, they replace its factors.
 };
 
 /// One place where a batch is drawn, or a block of them.
 struct Placement {
   static constexpr std::uint32_t whole_block = std::numeric_limits<std::uint32_t>::max();
+  /// It is only drawn where a plant's level names it, and its matrix means nothing.
+  static constexpr std::uint32_t of_plants = whole_block - 1;
 
   DAffine matrix{1};  ///< From the block's space, or the geometry's if there is no block.
   const InstanceBlock* block = nullptr;
@@ -47,6 +53,7 @@ struct Placement {
   /// At equal depth, the higher rank shows; then the later instance; then the later triangle. It
   /// does not depend on the camera, so coplanar surfaces do not flicker.
   std::int64_t rank = 0;
+  std::uint32_t last_numbered = whole_block;  ///< Later instances share the id of this one.
 };
 
 /// Part of a geometry with one material, at a run of the pass's placements.
@@ -57,8 +64,18 @@ struct Batch {
   Side side = Side::front;  ///< It overrides the material's.
   bool is_tinted = false;  ///< Whether its placements are of blocks with colours. All are, or none.
   bool receives_shadow = false;
+  bool keeps_normals = false;  ///< On back faces, where they are otherwise turned round.
   std::uint32_t first_placement = 0;
   std::uint32_t placement_count = 0;
+};
+
+/// A tree of plants. A renderer culls it, and then draws what `choose_levels` says of each plant.
+struct PlantBlock {
+  DAffine matrix{1};
+  const PlantGroup* root = nullptr;
+  Vec3 viewer{0};                  ///< The camera in the block's space, also in a shadow pass.
+  std::uint32_t first_number = 0;  ///< A plant's number is its instance's index.
+  std::uint32_t first_type = 0;    ///< Into the pass's.
 };
 
 /// Phases are drawn in this order. Opaque and masked batches come roughly near to far. Blended ones
@@ -148,6 +165,9 @@ struct Pass {
   std::span<const DrawMaterial> materials{};
   std::array<std::vector<Batch>, phase_count> batches{};
   std::vector<Placement> placements{};
+  std::vector<PlantBlock> plant_blocks{};
+  std::vector<PlantTypeDraw> plant_types{};
+  std::vector<PlantLevelDraw> plant_levels{};
 };
 
 struct DrawList {

@@ -7,6 +7,7 @@
 #include "draw/target_data.hpp"
 #include "engine/engine_state.hpp"
 #include "engine/viewpoint.hpp"
+#include "scene/scene_data.hpp"
 
 namespace spinney {
 namespace {
@@ -18,6 +19,7 @@ PassRequest prepare(Scene& scene, const Assets& assets, const RenderOptions& opt
       find_viewpoint(scene, assets, options.camera, options.size, options.layers);
   scene.update_lods(viewpoint.pose.translation);
   scene.update();
+  SceneData::of(scene).update_fields(viewpoint.pose.translation, true);
   return {.viewpoint = viewpoint, .layers = options.layers, .shadows = options.shadows};
 }
 

@@ -88,7 +88,10 @@ Viewpoint viewpoint_of(const Scene& scene, const Assets& assets, const RenderPas
 }
 
 std::optional<DVec3> lod_eye_of(const Scene& scene, const Assets& assets, const Frame& frame) {
-  if (frame.lod_eye || SceneData::of(scene).lods.owners().empty()) return frame.lod_eye;
+  const SceneData& data = SceneData::of(scene);
+  if (frame.lod_eye || (data.lods.owners().empty() && data.fields.owners().empty())) {
+    return frame.lod_eye;
+  }
   const RenderPass* last = nullptr;
   for_each_pass(frame, [&](PassPlace, const RenderPass& pass) { last = &pass; });
   std::optional<DVec3> eye;
@@ -177,7 +180,10 @@ void Engine::process(Scene& scene, Assets& assets, const Frame& frame) {
     scene.update();
     run_stage(Stage::pre_render, context);
     scene.update();
-    if (const std::optional<DVec3> eye = lod_eye_of(scene, assets, frame)) scene.update_lods(*eye);
+    if (const std::optional<DVec3> eye = lod_eye_of(scene, assets, frame)) {
+      scene.update_lods(*eye);
+      SceneData::of(scene).update_fields(*eye, false);
+    }
     scene.update();
     // A frame that threw may have left samples behind.
     for_each_pass(frame, [](PassPlace, const RenderPass& pass) {

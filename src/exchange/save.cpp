@@ -10,6 +10,7 @@
 #include "exchange/capture.hpp"
 #include "exchange/export.hpp"
 #include "loaders/spny.hpp"
+#include "scene/scene_data.hpp"
 #include "spinney/core/files.hpp"
 
 namespace spinney {
@@ -89,7 +90,16 @@ std::vector<std::string> save_scene(const fs::path& path, const Scene& scene, co
                                     Entity root, const SaveOptions& options) {
   ModelData captured =
       with_place(path.string(), [&] { return exchange::capture(scene, assets, root); });
-  return save_model(path, ModelData::seal(std::move(captured)), options);
+  std::vector<std::string> warnings =
+      save_model(path, ModelData::seal(std::move(captured)), options);
+  const SceneData& data = SceneData::of(scene);
+  const auto is_saved = [&](std::uint32_t node) {
+    return !root || data.hierarchy.is_within(node, root.index());
+  };
+  if (std::ranges::any_of(data.fields.owners(), is_saved)) {
+    warnings.push_back(one_line(path.string() + ": a field is left out; save_world keeps it"));
+  }
+  return warnings;
 }
 
 }  // namespace spinney

@@ -39,6 +39,54 @@ void Gatherer::gather(const Job& job) {
   }
   SceneData::of(job.scene).for_each_drawn_mesh(job.request.layers, job.request.roots,
                                                [&](std::uint32_t mesh) { add_mesh(job, mesh); });
+  plants_.clear();
+  terrain_.begin_list();
+  SceneData::of(job.scene).for_each_drawn_field(
+      job.request.layers, job.request.roots,
+      [&](std::uint32_t node, const Field& field) { add_field(job, node, field); });
+  for (const Volume& volume : plants_.volumes()) reach_ = std::max(reach_, reach_of(volume));
+}
+
+void Gatherer::add_field(const Job& job, std::uint32_t node, const Field& field) {
+  const SceneData& scene = SceneData::of(job.scene);
+  const FieldData& data = FieldData::of(field);
+  const int order = scene.nodes[node].render_order;
+  Placement placement = {.matrix = scene.hierarchy.world_matrix(node),
+                         .first_id = job.ids != nullptr ? job.ids->first_id_of(field) : 0};
+  placement.matrix[3] -= job.view.eye;
+  largest_object_ = std::max(largest_object_,
+                             data.region_width() * largest_stretch(glm::dmat3(placement.matrix)));
+  const MaterialId id = job.request.material_override;
+  const std::optional<std::uint32_t> override =
+      id ? std::optional(materials_.number_of(id)) : std::nullopt;
+
+  const std::uint32_t ground = materials_.add(
+      {&data.layers.look.material, data.layers.look.textures, 0, data.layers.blends});
+  const std::uint32_t ground_id =
+      placement.first_id + static_cast<std::uint32_t>(field.plant_count());
+  // Its levels follow the true frustum even when culling is off, or the picture would change.
+  const Frustum frustum(job.view, job.request.target.size, DVec3(0));
+  for (const TerrainChunks::Chunk& chunk :
+       terrain_.choose({data, placement.matrix, frustum, job.wants_casters})) {
+    const CookedGeometry& geometry = CookedGeometry::of(*chunk.geometry);
+    drawables_.push_back(
+        {.geometry = &geometry,
+         .meshlets = geometry.meshlets_of(geometry.drawn_primitives),
+         .bounds = geometry.bounds,
+         .placement = {.matrix = chunk.matrix, .first_id = ground_id, .rank = next_rank(order)},
+         .material = override.value_or(ground),
+         .own_material = ground,
+         .render_order = order,
+         .is_seen = chunk.is_seen,
+         .casts_shadow = job.wants_casters,
+         .receives_shadow = true});
+    reach_ = std::max(reach_, reach_of(drawables_.back().volume()));
+  }
+
+  const std::size_t materials_before = materials().size();
+  placement.rank = next_rank(order);
+  plants_.add(data, placement, override, materials_);
+  rank_count_ += static_cast<std::int64_t>(materials().size() - materials_before);
 }
 
 std::int64_t Gatherer::next_rank(int render_order) {

@@ -7,6 +7,8 @@
 #include "frame/material_table.hpp"
 #include "frame/pass_request.hpp"
 #include "frame/pick_table.hpp"
+#include "frame/plant_lister.hpp"
+#include "frame/terrain_chunks.hpp"
 #include "scene/mesh_parts.hpp"
 
 namespace spinney {
@@ -29,6 +31,7 @@ class Gatherer {
   void gather(const Job& job);
 
   [[nodiscard]] std::span<const Drawable> drawables() const { return drawables_; }
+  [[nodiscard]] const PlantLister& plants() const { return plants_; }
   [[nodiscard]] std::span<const DrawMaterial> materials() const { return materials_.all(); }
   /// No less than the distance from the eye to any vertex, seen or not.
   [[nodiscard]] double reach() const { return reach_; }
@@ -38,12 +41,15 @@ class Gatherer {
  private:
   void add_mesh(const Job& job, std::uint32_t mesh);
   void add_part(const Job& job, std::uint32_t mesh, const MeshPart& part, Drawable& drawable);
+  void add_field(const Job& job, std::uint32_t node, const Field& field);
   void cull_batch(const Job& job, const BatchedMesh& batch, std::span<Drawable> parts);
   void sort_batch(const Job& job, std::uint32_t mesh, std::size_t first_part);
   [[nodiscard]] std::int64_t next_rank(int render_order);
 
   std::vector<Drawable> drawables_;
   PartFinder finder_;
+  PlantLister plants_;
+  TerrainChunks terrain_;
   MaterialTable materials_;
   double reach_ = 0;
   double largest_object_ = 0;

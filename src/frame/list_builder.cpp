@@ -52,7 +52,7 @@ DrawList ListBuilder::build(const Scene& scene, const Assets& assets, const Pass
        .deformer = deformer_});
   view = make_view(request.viewpoint, target.size, gatherer_.reach(), gatherer_.largest_object());
 
-  light_the_scene(view, target.size);
+  light_the_scene(view, target.size, request.shadows);
   bool has_transmission = false;
   bool has_far_walls = false;
   for (const Drawable& drawable : gatherer_.drawables()) {
@@ -91,21 +91,29 @@ Pass& ListBuilder::fill_pass(const Target& target, const View& view, const DVec3
           .view = view,
           .materials = gatherer_.materials(),
           .batches = std::move(pass.batches),
-          .placements = std::move(pass.placements)};
+          .placements = std::move(pass.placements),
+          .plant_blocks = std::move(pass.plant_blocks),
+          .plant_types = std::move(pass.plant_types),
+          .plant_levels = std::move(pass.plant_levels)};
   const DVec3 eye = view.eye - camera_eye;
-  batcher_.fill({pass, eye, frustum_of(view, target.size, eye), deformer_, faces},
-                gatherer_.drawables());
+  const Frustum frustum = frustum_of(view, target.size, eye);
+  batcher_.fill({pass, eye, frustum, deformer_, faces}, gatherer_.drawables());
+  gatherer_.plants().fill(pass, eye, frustum, faces == Faces::both);
   return pass;
 }
 
-void ListBuilder::light_the_scene(const View& camera, Size picture) {
+void ListBuilder::light_the_scene(const View& camera, Size picture, bool wants_shadows) {
   casters_.clear();
   receivers_.clear();
-  if (std::ranges::any_of(placed_lights_, &PlacedLight::casts_shadow)) {
+  if (wants_shadows && std::ranges::any_of(placed_lights_, &PlacedLight::casts_shadow)) {
     const Frustum frustum(camera, picture, DVec3(0));
     for (const Drawable& drawable : gatherer_.drawables()) {
       if (drawable.casts_shadow) drawable.list_volumes(Frustum(), casters_);
       if (drawable.is_seen && drawable.receives_shadow) drawable.list_volumes(frustum, receivers_);
+    }
+    for (const Volume& volume : gatherer_.plants().volumes()) {
+      casters_.push_back(volume);
+      if (frustum.may_hold(volume)) receivers_.push_back(volume);
     }
   }
 

@@ -26,7 +26,7 @@ class ListBuilder {
  private:
   /// The next of `passes_`, filled. It counts once `pass_count_` does.
   Pass& fill_pass(const Target& target, const View& view, const DVec3& camera_eye, Faces faces);
-  void light_the_scene(const View& camera, Size picture);
+  void light_the_scene(const View& camera, Size picture, bool wants_shadows);
   void add_shadow_maps(const ShadowJob& job, DrawLight& light);
   [[nodiscard]] Frustum frustum_of(const View& view, Size size, const DVec3& eye) const;
 

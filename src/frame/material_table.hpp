@@ -16,6 +16,12 @@ class MaterialTable {
   /// Throws if the material or one of its textures is not in the assets.
   std::uint32_t number_of(MaterialId id);
 
+  /// For one that is in no store.
+  std::uint32_t add(const DrawMaterial& material) {
+    materials_.push_back(material);
+    return static_cast<std::uint32_t>(materials_.size() - 1);
+  }
+
   [[nodiscard]] std::span<const DrawMaterial> all() const { return materials_; }
 
  private:

@@ -1,5 +1,7 @@
 #include "frame/pick_table.hpp"
 
+#include <algorithm>
+
 #include <limits>
 #include <utility>
 
@@ -44,6 +46,20 @@ void PickTable::build(const Scene& scene) {
     }
     first_ids_[mesh] = entries_[link - 1].first_id;
   }
+  for (std::size_t i = 0; i < data.fields.owners().size(); ++i) {
+    const Field& field = *data.fields.components()[i];
+    const auto count = static_cast<std::uint32_t>(field.plant_count() + 1);
+    entries_.push_back({data.entity_at(data.fields.owners()[i]), &field,
+                        static_cast<std::uint32_t>(next_id), count});
+    if ((next_id += count) > UINT32_MAX) {
+      fail("the scene has more than 2^32 objects, instances and plants");
+    }
+  }
+}
+
+std::uint32_t PickTable::first_id_of(const Field& field) const {
+  const auto is_its = [&](const Entry& entry) { return entry.instances == &field; };
+  return std::find_if(entries_.rbegin(), entries_.rend(), is_its)->first_id;
 }
 
 }  // namespace spinney

@@ -24,6 +24,8 @@ class PickTable {
 
   [[nodiscard]] std::uint32_t first_id_of(std::uint32_t mesh) const { return first_ids_[mesh]; }
 
+  [[nodiscard]] std::uint32_t first_id_of(const Field& field) const;
+
   /// In the order of their ids.
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "core/bytes.hpp"
@@ -26,6 +27,13 @@ namespace spinney {
 [[nodiscard]] Image decode_tga(Bytes bytes, int longest_side);
 [[nodiscard]] HdrImage decode_radiance(Bytes bytes, int longest_side);
 [[nodiscard]] HdrImage decode_exr(Bytes bytes, int longest_side);
+
+/// As `load_grey_image` describes.
+[[nodiscard]] Raster<float> decode_grey_picture(Bytes bytes);
+[[nodiscard]] Raster<float> decode_grey_png(Bytes bytes);
+/// Binary PGM, and PFM of one channel (netpbm.cpp).
+[[nodiscard]] Raster<float> decode_netpbm(Bytes bytes);
+[[nodiscard]] std::string encode_pfm(const Raster<float>& picture);
 
 /// Clamped to the range of a display, in sRGB.
 [[nodiscard]] Image decode_radiance_as_srgb(Bytes bytes, int longest_side);

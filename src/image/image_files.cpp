@@ -62,6 +62,21 @@ Image decode_picture(Bytes bytes, int longest_side) {
   return decoder_for(bytes)(bytes, longest_side);
 }
 
+Raster<float> decode_grey_picture(Bytes bytes) {
+  const std::string_view text = as_text(bytes);
+  if (text.starts_with("\x89PNG")) return decode_grey_png(bytes);
+  if (text.starts_with("P5") || text.starts_with("Pf")) return decode_netpbm(bytes);
+  const auto first_channel = [](const auto& picture, float white) {
+    Raster<float> grey = {picture.size};
+    for (const auto& pixel : picture.pixels) {
+      grey.pixels.push_back(static_cast<float>(pixel.red) / white);
+    }
+    return grey;
+  };
+  return is_radiance(bytes) || is_exr(bytes) ? first_channel(decode_hdr_image(bytes), 1)
+                                             : first_channel(decode_image(bytes), 255);
+}
+
 Image decode_image(std::span<const std::byte> bytes) {
   return decode_picture(bytes, limits::picture_side);
 }

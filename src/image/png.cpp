@@ -1,6 +1,7 @@
 #include <libdeflate.h>
 #include <spng.h>
 
+#include <array>
 #include <memory>
 #include <new>
 
@@ -112,9 +113,9 @@ std::vector<std::byte> frame_control(const PackedAnimation& animation, std::size
   return control;
 }
 
-}  // namespace
-
-Image decode_png(Bytes bytes, int longest_side) {
+/// `format` is libspng's name for `Value`.
+template <class Value>
+Raster<Value> decode_as(Bytes bytes, int longest_side, spng_format format) {
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> decoder(spng_ctx_new(0), spng_ctx_free);
   if (!decoder) throw std::bad_alloc();
   const std::string essentials = without_remarks(as_text(bytes));
@@ -125,10 +126,25 @@ Image decode_png(Bytes bytes, int longest_side) {
   // Deflate shrinks data at most 1032 times, so a file that claims more is refused unallocated.
   if (size.area() * header.bit_depth / 8 / 1032 > bytes.size()) check(SPNG_IO_EOF);
 
-  Image image{size, std::vector<Pixel>(size.area())};
-  check(spng_decode_image(decoder.get(), image.pixels.data(), size.area() * sizeof(Pixel),
-                          SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
+  Raster<Value> image{size, std::vector<Value>(size.area())};
+  check(spng_decode_image(decoder.get(), image.pixels.data(), size.area() * sizeof(Value), format,
+                          SPNG_DECODE_TRNS));
   return image;
+}
+
+}  // namespace
+
+Image decode_png(Bytes bytes, int longest_side) {
+  return decode_as<Pixel>(bytes, longest_side, SPNG_FMT_RGBA8);
+}
+
+Raster<float> decode_grey_png(Bytes bytes) {
+  const auto deep =
+      decode_as<std::array<std::uint16_t, 4>>(bytes, limits::picture_side, SPNG_FMT_RGBA16);
+  Raster<float> grey = {deep.size};
+  grey.pixels.reserve(deep.pixels.size());
+  for (const auto& pixel : deep.pixels) grey.pixels.push_back(static_cast<float>(pixel[0]) / 65535);
+  return grey;
 }
 
 std::vector<std::byte> encode_png(const Image& image) {

@@ -5,6 +5,7 @@
 #include "core/fail.hpp"
 #include "core/mapped_file.hpp"
 #include "core/text.hpp"
+#include "image/codecs.hpp"
 #include "loaders/gltf.hpp"
 #include "spinney/image/image_files.hpp"
 
@@ -56,6 +57,10 @@ Picture load_picture(const std::filesystem::path& path, Picture (*decode)(Bytes)
 }  // namespace
 
 Image load_image(const std::filesystem::path& path) { return load_picture(path, decode_image); }
+
+Raster<float> load_grey_image(const std::filesystem::path& path) {
+  return load_picture(path, decode_grey_picture);
+}
 
 HdrImage load_hdr_image(const std::filesystem::path& path) {
   return load_picture(path, decode_hdr_image);

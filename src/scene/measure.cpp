@@ -4,6 +4,8 @@
 #include <limits>
 
 #include "core/affine.hpp"
+#include "core/volume.hpp"
+#include "foliage/field_data.hpp"
 #include "scene/mesh_parts.hpp"
 #include "scene/reach.hpp"
 
@@ -109,7 +111,19 @@ double reach(const Scene& scene, const Assets& assets, const DVec3& direction,
       measured.layers, measured.roots,
       [&](std::uint32_t mesh) { finder.for_each_part(data, assets, mesh, visit_part); },
       counts_all ? SceneData::Levels::shown : SceneData::Levels::all);
-  return search.best();
+  double best = search.best();
+  data.for_each_drawn_field(
+      measured.layers, measured.roots, [&](std::uint32_t node, const Field& field) {
+        const FieldData& own = FieldData::of(field);
+        for (const auto& [square, slot] : own.regions) {
+          const Box box = own.box_of(square, slot.summary);
+          if (box.empty()) continue;
+          const Volume volume =
+              Volume::of(data.hierarchy.world_matrix(node), box.center(), box.size() / 2.0);
+          best = std::max(best, glm::dot(direction, volume.center) + volume.extent(direction));
+        }
+      });
+  return best;
 }
 
 Box box_around(const Scene& scene, const Assets& assets, const Measured& measured) {
@@ -140,6 +154,15 @@ std::uint64_t triangle_count(const Scene& scene, const Assets& assets) {
                                       meshlets.front().first_triangle;
       count += triangles * (part.block != nullptr ? part.block->tree.order().size() : 1);
     });
+  });
+  data.for_each_drawn_field(all_layers, {}, [&](std::uint32_t, const Field& field) {
+    const FieldData& own = FieldData::of(field);
+    for (const auto& [square, slot] : own.regions) {
+      count += 2 * slot.summary.quads;
+      for (std::size_t type = 0; type < slot.summary.plants.size(); ++type) {
+        count += slot.summary.plants[type] * own.types[type].levels[0].triangle_count;
+      }
+    }
   });
   return count;
 }

@@ -10,6 +10,7 @@
 #include "scene/hierarchy.hpp"
 #include "scene/mesh_tree.hpp"
 #include "scene/pool.hpp"
+#include "spinney/foliage/field.hpp"
 #include "spinney/scene/scene.hpp"
 
 namespace spinney {
@@ -45,6 +46,7 @@ struct SceneData {
   Pool<Lod> lods;
   Pool<Skeletal> skeletals;
   Pool<Animator> animators;
+  Pool<std::unique_ptr<Field>> fields;
   std::vector<std::unique_ptr<ComponentPool>> component_pools;  ///< In the order of registration.
 
   // By mesh index, likewise.
@@ -98,6 +100,12 @@ struct SceneData {
   void for_each_drawn_mesh(Layers layers, std::span<const Entity> roots,
                            FunctionRef<void(std::uint32_t)> visit,
                            Levels levels = Levels::shown) const;
+
+  /// Likewise for fields, with their nodes.
+  void for_each_drawn_field(Layers layers, std::span<const Entity> roots,
+                            FunctionRef<void(std::uint32_t, const Field&)> visit) const;
+  /// Calls `Field::update` for those that are shown, with the eye in each one's space.
+  void update_fields(const DVec3& eye, bool waits);
 
   /// Whether the node is a level of its parent's LOD.
   [[nodiscard]] bool is_level(std::uint32_t node) const;

@@ -25,7 +25,8 @@ struct RenderOptions {
 };
 
 /// Consecutive ids that belong to one node: one for all of its plain meshes, or one for each
-/// instance of an instanced mesh or a batch.
+/// instance of an instanced mesh or a batch. A field has one for each stored plant, and a last for
+/// its ground and meadows.
 struct IdRange {
   std::uint32_t first_id = 0;
   std::uint32_t count = 0;
@@ -54,9 +55,9 @@ struct EngineOptions {
 /// picture do not depend on the number of threads. One thread at a time may use an engine; use
 /// several engines to draw several scenes at once.
 ///
-/// Rendering calls `Scene::update` and `Scene::update_lods`, and changes nothing else. It throws
-/// for an option out of range, and for a mesh whose geometry, material or textures are not in
-/// `assets`.
+/// Rendering calls `Scene::update`, `Scene::update_lods` and `Field::update`, and changes nothing
+/// else. It throws for an option out of range, and for a mesh whose geometry, material or textures
+/// are not in `assets`.
 class Engine {
  public:
   explicit Engine(const EngineOptions& options = {});

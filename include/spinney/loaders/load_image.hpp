@@ -16,4 +16,8 @@ namespace spinney {
 /// Reads what `decode_hdr_image` does.
 [[nodiscard]] HdrImage load_hdr_image(const std::filesystem::path& path);
 
+/// For heights and densities: the first channel as it is stored, with white as 1. PNG and PGM keep
+/// their 16 bits; PFM, HDR and EXR keep their numbers.
+[[nodiscard]] Raster<float> load_grey_image(const std::filesystem::path& path);
+
 }  // namespace spinney

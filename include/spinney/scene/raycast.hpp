@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "spinney/foliage/field.hpp"
 #include "spinney/scene/scene.hpp"
 
 namespace spinney {
@@ -39,6 +40,9 @@ struct RayHit {
   MaterialId material{};
   std::optional<std::uint32_t> instance{};
   std::uint32_t triangle = 0;  ///< Its number in the geometry, or that of the line or point.
+  /// A hit on a field has no mesh or material. It is on a plant's finest level, or without this on
+  /// the ground, of which only the upper side counts.
+  std::optional<PlantId> plant{};
 };
 
 /// Every hit on what is shown, nearest first. It honours each material's side, and ignores alpha

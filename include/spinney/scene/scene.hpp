@@ -23,6 +23,7 @@
 
 namespace spinney {
 
+class Field;
 struct Mesh;
 struct SceneData;
 
@@ -191,6 +192,13 @@ class Scene {
   void update_lods(const DVec3& eye);
   /// Likewise for one, whatever its `auto_update`.
   void update_lod(Entity entity, const DVec3& eye);
+
+  /// Null if the node has none. It can be changed in place, and lives until it is replaced or its
+  /// node is destroyed. It takes its node's layers and render order, and casts and receives
+  /// shadows.
+  [[nodiscard]] const Field* field(Entity entity) const;
+  [[nodiscard]] Field* field(Entity entity);
+  void set_field(Entity entity, Field field);
 
  private:
   friend struct SceneData;

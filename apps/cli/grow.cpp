@@ -1,0 +1,16 @@
+#include <fmt/core.h>
+
+#include "commands.hpp"
+#include "text.hpp"
+
+namespace spinney::cli {
+
+void run_grow(const Request& request) {
+  World world = grow_world(request.model, request.loading);
+  save_world(request.saved_world, world.field, world.setting);
+  print(fmt::format("{} plants of {} types are in {}\n", world.field.plant_count(),
+                    world.field.type_count(), printable(request.saved_world.string())));
+  for (const std::string& warning : world.warnings) complain("warning: " + warning);
+}
+
+}  // namespace spinney::cli

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "spinney/assets/instances.hpp"
+#include "spinney/foliage/plant_type.hpp"
+#include "spinney/foliage/terrain.hpp"
+
+namespace spinney {
+
+struct FieldData;
+
+struct FieldLayout {
+  Length spacing = 1_m;    ///< Between terrain vertices. A cell is 32 of them a side.
+  int region_size = 1024;  ///< Vertices along a side: a power of two from 32 to 4096.
+};
+
+struct Plant {
+  std::size_t type = 0;
+  Transform transform{};
+  Color color{1, 1, 1};  ///< It multiplies the materials'. Each channel is kept from 0 to 4.
+};
+
+/// Names one plant until its cell is next changed or streamed out. After that it throws.
+struct PlantId {
+  glm::ivec2 cell{0};
+  std::uint32_t index = 0;
+  std::uint64_t version = 0;
+
+  bool operator==(const PlantId&) const = default;
+};
+
+/// Which of the plants in an area are meant.
+struct PlantFilter {
+  std::optional<std::size_t> type{};
+  double share = 1;  ///< Of those, at random.
+  std::uint32_t seed = 0;
+};
+
+/// Which regions of a saved field are kept in memory: the nearest to the camera, within both of
+/// these. One with unsaved edits always stays.
+struct Streaming {
+  std::uint64_t most_bytes = std::uint64_t{2} << 30;
+  std::optional<Length> distance{};
+};
+
+struct FieldUsage {
+  std::size_t regions = 0;
+  std::size_t resident_regions = 0;
+  std::size_t modified_cells = 0;  ///< Whose plants have changed since they were saved.
+  std::uint64_t resident_bytes = 0;
+};
+
+/// A terrain and any number of plants, for `Scene::set_field`. Places are in the space of its
+/// entity, within 2³⁰ vertices of the origin.
+///
+/// Every function throws for a value out of range, or if a region that it needs cannot be read, and
+/// then changes nothing. Those that are `const` see only the regions that are in memory, and any
+/// number of threads may call them. The others load what they need.
+class Field {
+ public:
+  explicit Field(const FieldLayout& layout = {});
+  Field(Field&& other) noexcept;  ///< `other` can then only be assigned to or destroyed.
+  Field& operator=(Field&& other) noexcept;
+  ~Field();
+
+  [[nodiscard]] const FieldLayout& layout() const;
+  /// Stretches the ground and moves the plants with it. Heights and plants' sizes stay.
+  void set_spacing(Length spacing);
+  /// It loads every region, until the next save.
+  void set_region_size(int vertices);
+
+  /// In metres, for the vertices from `first` on, with rows along x. NaN is no ground.
+  void set_heights(glm::ivec2 first, const Raster<float>& heights);
+  /// Empty where there is no ground. The normal is smooth across triangles.
+  [[nodiscard]] std::optional<double> height_at(const GroundPoint& place) const;
+  [[nodiscard]] std::optional<Vec3> normal_at(const GroundPoint& place) const;
+  [[nodiscard]] std::span<const TerrainLayer> layers() const;
+  /// From 1 to 8.
+  void set_layers(std::vector<TerrainLayer> layers);
+
+  /// Returns its number. There can be 65,535.
+  std::size_t add_type(PlantType type);
+  [[nodiscard]] std::size_t type_count() const;
+  [[nodiscard]] const PlantType& type(std::size_t number) const;
+
+  /// Of all regions, in memory or not.
+  [[nodiscard]] std::uint64_t plant_count() const;
+  void add(std::span<const Plant> plants);
+  /// With their colours. Throws for one that is sheared.
+  void add(std::size_t type, const Instances& instances,
+           const DAffine& field_from_instances = DAffine(1));
+  /// These two return how many.
+  std::size_t paint(std::size_t type, const Area& area, const Scatter& scatter);
+  /// Without an area, everywhere.
+  std::size_t erase(const std::optional<Area>& area, const PlantFilter& filter = {});
+  /// Puts the plants that have ground under or over them at this height above it.
+  void reseat(const std::optional<Area>& area = {}, Length lift = {});
+
+  [[nodiscard]] std::vector<PlantId> find(const std::optional<Area>& area = {}) const;
+  [[nodiscard]] Plant plant(const PlantId& id) const;
+  /// By its id in `Surfaces`, less the field's first. Empty for the terrain and for meadows.
+  [[nodiscard]] std::optional<PlantId> plant_numbered(std::uint64_t number) const;
+  void remove(const PlantId& id);
+  void move(const PlantId& id, const Transform& transform);
+
+  /// Plants that are never stored, but grown the same way each time the camera comes near. The type
+  /// must have a visibility. Rays and bodies pass through them.
+  void add_meadow(std::size_t type, Scatter scatter);
+
+  void set_streaming(const Streaming& streaming);
+  /// Loads, evicts and grows for a camera at `eye`. Without waiting, regions load on a thread of
+  /// their own and show at a later call. `Engine::render` calls it and waits; `process` does not
+  /// wait.
+  void update(const DVec3& eye, bool waits = true);
+  /// Until the next `update`, whatever the budget. Without an area, everything.
+  void load(const std::optional<Area>& area = {});
+  [[nodiscard]] FieldUsage usage() const;
+
+ private:
+  friend struct FieldData;
+  std::unique_ptr<FieldData> data_;
+};
+
+}  // namespace spinney

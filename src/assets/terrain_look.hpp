@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+
+#include "spinney/core/math.hpp"
+
+namespace spinney {
+
+/// One layer of blended terrain, as renderers want it. Its picture is in the map slot of its own
+/// number. A terrain's second UV set holds the height in metres and the slope in radians, and for
+/// each the layer's weight has the factor smoothstep(saturate(min(x - least, most - x) × sharpness
+/// + 1/2)).
+struct TerrainBlend {
+  static constexpr std::size_t most_layers = 8;
+
+  Vec3 color{1};
+  float roughness = 1;
+  Vec2 least{0};
+  Vec2 most{0};
+  Vec2 sharpness{1};
+};
+
+}  // namespace spinney

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "assets/model_data.hpp"
+#include "assets/terrain_look.hpp"
+#include "spinney/foliage/plant_type.hpp"
+#include "spinney/foliage/terrain.hpp"
+
+namespace spinney {
+
+struct CookedTexture;
+
+/// A material whose textures are in no store.
+struct OwnMaterial {
+  Material material;
+  std::array<const CookedTexture*, map_slot_count> textures{};
+};
+
+struct PlantPart {
+  const CookedGeometry* geometry = nullptr;
+  MeshletRange meshlets;
+  OwnMaterial look;
+};
+
+struct CookedLevel {
+  Model baked;  ///< It owns what the parts point to.
+  std::vector<PlantPart> parts{};
+  std::vector<Vec3> views{};  ///< Of an impostor: for each meshlet, the way that its card faces.
+  std::size_t triangle_count = 0;  ///< That one plant shows.
+};
+
+/// All that a tree of bounds needs to know of a type.
+struct TypeReach {
+  LocalBounds bounds;  ///< Of every level.
+  float seen_to = 0;
+  float casts_to = 0;
+};
+
+struct CookedType {
+  /// Throws for a value out of range.
+  explicit CookedType(PlantType source);
+
+  PlantType given;
+  std::vector<CookedLevel> levels;
+  TypeReach reach;
+};
+
+struct CookedLayers {
+  /// Throws for a value out of range.
+  explicit CookedLayers(std::vector<TerrainLayer> source);
+
+  std::vector<TerrainLayer> given;
+  std::vector<TerrainBlend> blends;
+  OwnMaterial look;
+};
+
+}  // namespace spinney

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <bit>
+#include <deque>
+#include <future>
+#include <set>
+
+#include "core/function_ref.hpp"
+#include "foliage/region_file.hpp"
+
+namespace spinney {
+
+/// A region that is in memory, in a file, or both.
+struct RegionSlot {
+  RegionSummary summary;
+  std::optional<RegionFile> file;  ///< Empty while it has edits that are not saved.
+  std::unique_ptr<Region> region;
+  std::future<std::unique_ptr<Region>> arriving;
+};
+
+struct Meadow {
+  /// Tiles are small, so that few plants are grown in vain, and do not follow the spacing.
+  static constexpr double tile_side = 16;
+
+  std::size_t type = 0;
+  Scatter scatter;
+  std::map<Square, Bed> tiles{};  ///< Each in a space of its own, from its corner.
+};
+
+/// What a `Field` holds.
+struct FieldData {
+  using Slots = std::map<Square, RegionSlot>;
+
+  FieldLayout layout;
+  std::deque<CookedType> types;
+  std::vector<TypeReach> reaches;  ///< In step with `types`.
+  CookedLayers layers{{TerrainLayer()}};
+  std::vector<Meadow> meadows;
+  Streaming streaming;
+  Slots regions;
+  std::uint64_t version =
+      0;  ///< It changes with the stored plants, the ground or what is in memory.
+
+  [[nodiscard]] double spacing() const { return layout.spacing.in_metres(); }
+  [[nodiscard]] double cell_width() const { return cell_side * spacing(); }
+  [[nodiscard]] double region_width() const { return layout.region_size * spacing(); }
+  [[nodiscard]] Square region_of(Square cell) const {
+    return cell.above(std::countr_zero(static_cast<unsigned>(layout.region_size / cell_side)));
+  }
+  [[nodiscard]] Square square_of(Square region, const Cell& cell) const {
+    const int side = layout.region_size / cell_side;
+    return {region.x * side + cell.square.x, region.z * side + cell.square.z};
+  }
+  [[nodiscard]] DVec3 origin_of(Square region) const {
+    return DVec3(region.x, 0, region.z) * region_width();
+  }
+  /// Around a region's ground and plants, in the field's space.
+  [[nodiscard]] Box box_of(Square region, const RegionSummary& summary) const;
+
+  /// Null unless it is in memory.
+  [[nodiscard]] const Region* find_region(Square region) const;
+  [[nodiscard]] std::optional<Heights::Sample> ground_at(const GroundPoint& place) const;
+
+  /// Those that exist and may reach into the area, or without one all.
+  [[nodiscard]] std::vector<Square> regions_in(const std::optional<Area>& area) const;
+  /// Of the regions in memory, likewise. It is given the square of the cell's region.
+  void for_each_cell_in(const std::optional<Area>& area,
+                        FunctionRef<void(Square, const Cell&)> visit) const;
+
+  /// Those that exist (streaming.cpp).
+  void load(std::span<const Square> squares);
+  void stream(const DVec3& eye, bool waits);
+  /// Before a change that a region which is on its way would miss.
+  void drop_arrivals();
+
+  /// Grows the tiles near the eye, and forgets those that are far (meadows.cpp).
+  void grow_meadows(const DVec3& eye);
+  void forget_meadows(const std::optional<Rectangle>& changed);
+
+  [[nodiscard]] static const FieldData& of(const Field& field) { return *field.data_; }
+  [[nodiscard]] static FieldData& of(Field& field) { return *field.data_; }
+};
+
+/// Collects changes to cells of regions that are in memory, and rebuilds just those (edit.cpp).
+class Edit {
+ public:
+  explicit Edit(FieldData& field) : field_(field) {}
+
+  /// The cell's plants, to change. It and its region are made if need be.
+  [[nodiscard]] std::vector<PackedPlant>& plants_of(Square cell);
+  [[nodiscard]] Region& region(Square square);
+  void finish();
+
+ private:
+  FieldData& field_;
+  std::map<Square, Cell*> cells_;
+  std::set<Square> regions_;
+};
+
+/// `origin` is that of the plant's region.
+[[nodiscard]] PackedPlant pack(const Plant& plant, const DVec3& origin);
+[[nodiscard]] Plant unpack(const PackedPlant& plant, const DVec3& origin);
+
+/// Throws for an instance that is sheared (field_plants.cpp).
+void append_plants(std::size_t type, const Instances& instances, const DAffine& matrix,
+                   std::vector<Plant>& plants);
+
+/// Throws for a number out of range (scatter.cpp).
+void check_scatter(const Scatter& scatter);
+void check_area(const std::optional<Area>& area);
+
+/// The plants that a scatter puts where the area and the rectangle meet, relative to `origin`.
+[[nodiscard]] std::vector<PackedPlant> scatter_plants(const FieldData& field, std::size_t type,
+                                                      const Scatter& scatter, const Area& area,
+                                                      const Rectangle& piece, const DVec3& origin);
+
+}  // namespace spinney

@@ -1,0 +1,257 @@
+// The part of `Field` that finds and changes plants.
+
+#include <algorithm>
+
+#include "core/affine.hpp"
+#include "core/dice.hpp"
+#include "core/fail.hpp"
+#include "core/limits.hpp"
+#include "core/parallel.hpp"
+#include "core/srgb.hpp"
+#include "foliage/field_data.hpp"
+
+namespace spinney {
+namespace {
+
+struct Placed {
+  Square cell;
+  PackedPlant plant;
+};
+
+Placed place(const FieldData& field, const Plant& plant) {
+  check_transform(plant.transform);
+  const GroundPoint at = on_ground(plant.transform.translation);
+  if (std::max(std::abs(at.x), std::abs(at.y)) > farthest_vertex * field.spacing()) {
+    fail("it is too far from the origin");
+  }
+  if (!is_valid(plant.color)) fail("its colour is negative or not finite");
+  if (plant.type >= field.types.size()) {
+    fail("type {} is past the last of {}", plant.type, field.types.size());
+  }
+  const Square cell = Square::holding(at, field.cell_width());
+  const PackedPlant packed = pack(plant, field.origin_of(field.region_of(cell)));
+  check_plant(packed, field.types.size());
+  return {cell, packed};
+}
+
+void check_room(const Field& field, double more, std::string_view function) {
+  if (static_cast<double>(field.plant_count()) + more > static_cast<double>(limits::plants)) {
+    fail("{}: there would be more than the limit of {} plants", function, limits::plants);
+  }
+}
+
+const PackedPlant& find_plant(const FieldData& field, const PlantId& id,
+                              std::string_view function) {
+  const Square square = {id.cell.x, id.cell.y};
+  const Region* region = field.find_region(field.region_of(square));
+  const Cell* cell = region != nullptr ? region->find_cell(square) : nullptr;
+  if (cell == nullptr || cell->version != id.version || id.index >= cell->plants.size()) {
+    fail("{}: the plant's cell has changed since this id was given, or is not of this field",
+         function);
+  }
+  return cell->plants[id.index];
+}
+
+/// Gives `change` each plant in the area, with its place. What that returns takes its place, or
+/// with nothing it goes. Only cells in which something changes are rebuilt.
+void change_plants(
+    FieldData& field, const std::optional<Area>& area,
+    FunctionRef<std::optional<PackedPlant>(const PackedPlant&, const GroundPoint&)> change) {
+  Edit edit(field);
+  field.for_each_cell_in(area, [&](Square region, const Cell& cell) {
+    std::vector<PackedPlant> left;
+    bool differs = false;
+    for (const PackedPlant& plant : cell.plants) {
+      const GroundPoint at = on_ground(field.origin_of(region) + DVec3(plant.position));
+      const std::optional<PackedPlant> changed =
+          !area || holds(*area, at) ? change(plant, at) : plant;
+      differs |= !changed || changed->position != plant.position;
+      if (changed) left.push_back(*changed);
+    }
+    if (differs) edit.plants_of(field.square_of(region, cell)) = std::move(left);
+  });
+  edit.finish();
+}
+
+/// The cells with ground that the area touches.
+std::vector<Square> ground_cells_in(const FieldData& field, const Area& area) {
+  const Rectangle around = rectangle_around(area);
+  const int side = field.layout.region_size / cell_side;
+  std::vector<Square> cells;
+  for (const Square square : field.regions_in(area)) {
+    const Heights& heights = field.find_region(square)->heights;
+    if (heights.empty()) continue;
+    const GroundPoint corner = GroundPoint(square.x, square.z) * static_cast<double>(side);
+    const auto inside = [&](const GroundPoint& at) {
+      return glm::clamp(at / field.cell_width() - corner, 0.0, side - 0.5);
+    };
+    for_each_square({inside(around.min), inside(around.max)}, 1, [&](Square cell) {
+      if (heights.node(0, cell).quads > 0) {
+        cells.push_back({square.x * side + cell.x, square.z * side + cell.z});
+      }
+    });
+  }
+  return cells;
+}
+
+}  // namespace
+
+std::uint64_t Field::plant_count() const {
+  std::uint64_t count = 0;
+  for (const auto& [square, slot] : data_->regions) count += slot.summary.plant_count();
+  return count;
+}
+
+void Field::add(std::span<const Plant> plants) {
+  check_room(*this, static_cast<double>(plants.size()), "Field::add");
+  std::vector<Placed> placed;
+  placed.reserve(plants.size());
+  std::set<Square> regions;
+  try {
+    for (const Plant& plant : plants) {
+      regions.insert(data_->region_of(placed.emplace_back(place(*data_, plant)).cell));
+    }
+  } catch (const Error& error) {
+    fail("Field::add: plant {}: {}", placed.size(), error.what());
+  }
+  data_->load(std::vector(regions.begin(), regions.end()));
+  Edit edit(*data_);
+  for (const auto& [cell, plant] : placed) edit.plants_of(cell).push_back(plant);
+  edit.finish();
+}
+
+void append_plants(std::size_t type, const Instances& instances, const DAffine& matrix,
+                   std::vector<Plant>& plants) {
+  if (!is_finite(matrix)) fail("the matrix is not finite");
+  for (std::size_t i = 0; i < instances.count(); ++i) {
+    const Decomposition parts = decompose(compose(matrix, DAffine(instances.matrix(i))));
+    if (parts.inner) fail("instance {} is sheared, which a plant cannot be", i);
+    plants.push_back({type, parts.outer, instances.color(i)});
+  }
+}
+
+void Field::add(std::size_t type, const Instances& instances, const DAffine& field_from_instances) {
+  std::vector<Plant> plants;
+  with_place("Field::add", [&] { append_plants(type, instances, field_from_instances, plants); });
+  add(plants);
+}
+
+std::size_t Field::paint(std::size_t type, const Area& area, const Scatter& scatter) {
+  static_cast<void>(this->type(type));
+  with_place("Field::paint", [&] { check_scatter(scatter); });
+  load(area);
+  const std::vector<Square> cells = ground_cells_in(*data_, area);
+  const double width = data_->cell_width();
+  const Rectangle around = rectangle_around(area);
+  const glm::dvec2 size = around.max - around.min;
+  check_room(*this,
+             scatter.density *
+                 std::fmin(size.x * size.y, static_cast<double>(cells.size()) * width * width),
+             "Field::paint");
+
+  std::vector<std::vector<PackedPlant>> grown(cells.size());
+  parallel_for_in_chunks(cells.size(), 8, [&](std::size_t i) {
+    grown[i] = scatter_plants(*data_, type, scatter, area, cells[i].area(width),
+                              data_->origin_of(data_->region_of(cells[i])));
+  });
+  Edit edit(*data_);
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const std::vector<PackedPlant> more = std::move(grown[i]);
+    if (more.empty()) continue;
+    std::vector<PackedPlant>& plants = edit.plants_of(cells[i]);
+    plants.reserve(plants.size() + more.size());
+    plants.insert(plants.end(), more.begin(), more.end());
+    count += more.size();
+  }
+  edit.finish();
+  return count;
+}
+
+std::size_t Field::erase(const std::optional<Area>& area, const PlantFilter& filter) {
+  if (filter.type) static_cast<void>(type(*filter.type));
+  if (!(filter.share >= 0 && filter.share <= 1)) {
+    fail("Field::erase: share is {}, but must be from 0 to 1", filter.share);
+  }
+  load(area);
+  std::size_t count = 0;
+  change_plants(*data_, area, [&](const PackedPlant& plant, const GroundPoint& at) {
+    const bool goes =
+        filter.type.value_or(plant.type) == plant.type &&
+        Dice(hash_of(filter.seed, std::llround(at.x * 1024), std::llround(at.y * 1024))).share() <
+            filter.share;
+    count += goes ? 1 : 0;
+    return goes ? std::nullopt : std::optional(plant);
+  });
+  return count;
+}
+
+void Field::reseat(const std::optional<Area>& area, Length lift) {
+  if (!(std::abs(lift.in_metres()) <= 1e6)) {
+    fail("Field::reseat: lift is {} m, but must be within 1000 km", lift.in_metres());
+  }
+  load(area);
+  change_plants(*data_, area, [&](PackedPlant plant, const GroundPoint& at) {
+    if (const std::optional<double> height = height_at(at)) {
+      plant.position.y = static_cast<float>(*height + lift.in_metres());
+    }
+    return std::optional(plant);
+  });
+}
+
+std::vector<PlantId> Field::find(const std::optional<Area>& area) const {
+  with_place("Field::find", [&] { check_area(area); });
+  std::vector<PlantId> ids;
+  data_->for_each_cell_in(area, [&](Square region, const Cell& cell) {
+    const Square square = data_->square_of(region, cell);
+    for (std::uint32_t i = 0; i < cell.plants.size(); ++i) {
+      if (!area ||
+          holds(*area, on_ground(data_->origin_of(region) + DVec3(cell.plants[i].position)))) {
+        ids.push_back({{square.x, square.z}, i, cell.version});
+      }
+    }
+  });
+  return ids;
+}
+
+Plant Field::plant(const PlantId& id) const {
+  return unpack(find_plant(*data_, id, "Field::plant"),
+                data_->origin_of(data_->region_of({id.cell.x, id.cell.y})));
+}
+
+std::optional<PlantId> Field::plant_numbered(std::uint64_t number) const {
+  for (const auto& [region, slot] : data_->regions) {
+    if (const std::uint64_t count = slot.summary.plant_count(); number >= count) {
+      number -= count;
+      continue;
+    }
+    if (!slot.region) break;
+    const Cell& cell = slot.region->cell_numbered(static_cast<std::uint32_t>(number));
+    const Square square = data_->square_of(region, cell);
+    return PlantId{
+        {square.x, square.z}, static_cast<std::uint32_t>(number - cell.first_number), cell.version};
+  }
+  return std::nullopt;
+}
+
+void Field::remove(const PlantId& id) {
+  static_cast<void>(find_plant(*data_, id, "Field::remove"));
+  Edit edit(*data_);
+  std::vector<PackedPlant>& plants = edit.plants_of({id.cell.x, id.cell.y});
+  plants.erase(plants.begin() + id.index);
+  edit.finish();
+}
+
+void Field::move(const PlantId& id, const Transform& transform) {
+  Plant moved = unpack(find_plant(*data_, id, "Field::move"), {});
+  moved.transform = transform;
+  const Placed placed = with_place("Field::move", [&] { return place(*data_, moved); });
+  data_->load(std::array{data_->region_of(placed.cell)});
+  Edit edit(*data_);
+  std::vector<PackedPlant>& plants = edit.plants_of({id.cell.x, id.cell.y});
+  plants.erase(plants.begin() + id.index);
+  edit.plants_of(placed.cell).push_back(placed.plant);
+  edit.finish();
+}
+
+}  // namespace spinney

@@ -1,0 +1,94 @@
+#include <algorithm>
+
+#include "core/ids.hpp"
+#include "core/parallel.hpp"
+#include "foliage/field_data.hpp"
+
+namespace spinney {
+namespace {
+
+/// Nearest first, for as long as they fit. It goes by the summaries alone, so that what a picture
+/// shows does not depend on where the camera has been.
+std::vector<Square> wanted_at(const FieldData& field, const DVec3& eye) {
+  std::vector<std::pair<double, Square>> by_distance;
+  std::uint64_t bytes = 0;
+  for (const auto& [square, slot] : field.regions) {
+    const double distance = distance_to(square.area(field.region_width()), on_ground(eye));
+    if (!slot.file) {
+      bytes += slot.summary.bytes;
+    } else if (!field.streaming.distance || distance <= field.streaming.distance->in_metres()) {
+      by_distance.emplace_back(distance, square);
+    }
+  }
+  std::ranges::sort(by_distance);
+  std::vector<Square> wanted;
+  for (const auto& [distance, square] : by_distance) {
+    bytes += field.regions.at(square).summary.bytes;
+    if (bytes > field.streaming.most_bytes) break;
+    wanted.push_back(square);
+  }
+  return wanted;
+}
+
+void note_change(FieldData& field, Square square) {
+  field.forget_meadows(square.area(field.region_width()));
+  field.version = unique_number();
+}
+
+}  // namespace
+
+void FieldData::load(std::span<const Square> squares) {
+  std::vector<Slots::value_type*> absent;
+  for (const Square square : squares) {
+    const auto slot = regions.find(square);
+    if (slot != regions.end() && !slot->second.region) absent.push_back(&*slot);
+  }
+  for (const auto* slot : absent) note_change(*this, slot->first);
+  parallel_for(absent.size(), [&](std::size_t i) {
+    RegionSlot& slot = absent[i]->second;
+    if (slot.arriving.valid()) {
+      slot.region = slot.arriving.get();
+    } else if (slot.file) {
+      slot.region = read_region(*slot.file, absent[i]->first, slot.summary, layout, reaches);
+    }
+  });
+}
+
+void FieldData::stream(const DVec3& eye, bool waits) {
+  if (std::ranges::none_of(regions,
+                           [](const auto& slot) { return slot.second.file.has_value(); })) {
+    return;
+  }
+  const std::vector<Square> wanted = wanted_at(*this, eye);
+  const std::set<Square> is_wanted(wanted.begin(), wanted.end());
+  bool is_busy = false;
+  for (auto& [square, slot] : regions) {
+    if (slot.arriving.valid() && !waits &&
+        slot.arriving.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+      is_busy = true;
+    } else if (slot.file && !is_wanted.contains(square)) {
+      if (slot.region) note_change(*this, square);
+      slot.region.reset();
+      slot.arriving = {};
+    } else if (slot.arriving.valid()) {
+      load({&square, 1});
+    }
+  }
+  if (waits) load(wanted);
+  const auto next =
+      std::ranges::find_if(wanted, [&](Square square) { return find_region(square) == nullptr; });
+  if (is_busy || next == wanted.end()) return;
+  // One at a time, and with copies of what it needs, since the field may change meanwhile.
+  RegionSlot& slot = regions.at(*next);
+  slot.arriving =
+      std::async(std::launch::async, [file = slot.file.value_or(RegionFile()), square = *next,
+                                      summary = slot.summary, layout = layout, types = reaches] {
+        return read_region(file, square, summary, layout, types);
+      });
+}
+
+void FieldData::drop_arrivals() {
+  for (auto& [square, slot] : regions) slot.arriving = {};
+}
+
+}  // namespace spinney

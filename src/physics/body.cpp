@@ -1,0 +1,137 @@
+#include "physics/body.hpp"
+
+#include <utility>
+
+#include "core/affine.hpp"
+#include "core/fail.hpp"
+#include "core/ids.hpp"
+
+namespace spinney::physics {
+namespace {
+
+const RigidBody& checked(const RigidBody& body) {
+  if (!(body.mass > 0 && body.mass < 1e15)) {
+    fail("mass is {}, but must be above 0 and finite", body.mass);
+  }
+  if (!(body.friction >= 0 && body.friction <= 10 && body.restitution >= 0 &&
+        body.restitution <= 1)) {
+    fail("friction must be from 0 to 10, and restitution from 0 to 1");
+  }
+  for (const DVec3& vector : {body.velocity, body.angular_velocity, body.impulse / body.mass,
+                              body.angular_impulse / body.mass}) {
+    if (!(glm::length(vector) < 1e9)) {
+      fail("a velocity or an impulse is too large, or not a number");
+    }
+  }
+  return body;
+}
+
+/// Without the rounding that turning a matrix leaves in it, which would make a shape for each pose.
+Vec3 rounded(const Vec3& scale) {
+  glm::ivec3 exponents;
+  const Vec3 fractions = glm::frexp(scale, exponents);
+  return glm::ldexp(glm::round(fractions * 16384.0f) / 16384.0f, exponents);
+}
+
+}  // namespace
+
+Transform pose_of(const Scene& scene, Entity entity) {
+  return scene.parent(entity) ? decompose(scene.world_matrix(entity)).outer
+                              : scene.transform(entity);
+}
+
+Body::Body(btDynamicsWorld& world, Shapes& shapes, Entity entity, const RigidBody& component,
+           const Transform& pose)
+    : entity_(entity),
+      made_from_(checked(component)),
+      pose_(pose),
+      shape_(shapes.get(component, rounded(pose.scale))),
+      solid_(world, {entity, {}, unique_number()}, shape_.collider, to_bullet(pose, shape_.center),
+             is_dynamic() ? component.mass : 0,
+             component.kind == BodyKind::kinematic ? btCollisionObject::CF_KINEMATIC_OBJECT : 0) {
+  btRigidBody& body = solid_.body();
+  if (component.kind == BodyKind::kinematic) body.forceActivationState(DISABLE_DEACTIVATION);
+  if (!is_dynamic()) return;
+  body.setLinearVelocity(to_bullet(component.velocity));
+  body.setAngularVelocity(to_bullet(component.angular_velocity));
+
+  btVector3 low;
+  btVector3 high;
+  shape_.collider->getAabb(btTransform::getIdentity(), low, high);
+  const double thinnest = (high - low)[(high - low).minAxis()];
+  // The ground has no thickness, so a fast body is swept along its way.
+  body.setCcdMotionThreshold(thinnest / 4);
+  body.setCcdSweptSphereRadius(thinnest / 4);
+  // Without these, a ball would roll on level ground for ever.
+  body.setDamping(0.02, 0.4);
+  body.setSleepingThresholds(0.05, 0.1);
+}
+
+bool Body::suits(const RigidBody& component, const Transform& pose) const {
+  return component.model.native() == made_from_.model.native() &&
+         component.shape == made_from_.shape && component.kind == made_from_.kind &&
+         component.mass == made_from_.mass &&
+         glm::length(pose.scale - pose_.scale) <= 1e-4f * glm::length(pose_.scale);
+}
+
+bool Body::take_changes(RigidBody& component, const Transform& pose) {
+  btRigidBody& body = solid_.body();
+  body.setFriction(checked(component).friction);
+  body.setRestitution(component.restitution);
+  const bool is_moved = pose.translation != pose_.translation || pose.rotation != pose_.rotation;
+  pose_ = {pose.translation, pose.rotation, pose_.scale};
+  if (is_moved && component.kind != BodyKind::kinematic) {
+    body.setCenterOfMassTransform(to_bullet(pose, shape_.center));
+  }
+  if (!is_dynamic()) return is_moved && component.kind == BodyKind::fixed;
+
+  const btVector3 velocity = to_bullet(component.velocity);
+  const btVector3 spin = to_bullet(component.angular_velocity);
+  if (is_moved || velocity != body.getLinearVelocity() || spin != body.getAngularVelocity() ||
+      component.impulse != DVec3(0) || component.angular_impulse != DVec3(0)) {
+    body.activate();
+    body.setLinearVelocity(velocity);
+    body.setAngularVelocity(spin);
+    body.applyCentralImpulse(to_bullet(std::exchange(component.impulse, DVec3(0))));
+    body.applyTorqueImpulse(to_bullet(std::exchange(component.angular_impulse, DVec3(0))));
+  }
+  return false;
+}
+
+// Bullet takes its speed from how far it has moved since the step before.
+void Body::follow(double share) {
+  if (made_from_.kind != BodyKind::kinematic) return;
+  btTransform& now = solid_.body().getWorldTransform();
+  const btTransform goal = to_bullet(pose_, shape_.center);
+  now = btTransform(now.getRotation().slerp(goal.getRotation(), share),
+                    now.getOrigin().lerp(goal.getOrigin(), share));
+}
+
+void Body::publish(Scene& scene, RigidBody& component) {
+  btRigidBody& body = solid_.body();
+  component.velocity = from_bullet(body.getLinearVelocity());
+  component.angular_velocity = from_bullet(body.getAngularVelocity());
+  if (!is_dynamic() || !body.isActive()) return;
+  const btQuaternion turn = body.getOrientation();
+  Transform pose = {from_bullet(body.getWorldTransform()(to_bullet(-shape_.center))),
+                    glm::dquat(turn.w(), turn.x(), turn.y(), turn.z()), pose_.scale};
+  if (const Entity parent = scene.parent(entity_)) {
+    const DAffine inverse(glm::inverse(glm::dmat4(scene.world_matrix(parent))));
+    pose = decompose(compose(inverse, to_matrix(pose))).outer;
+  } else {
+    pose.scale = scene.transform(entity_).scale;
+  }
+  scene.set_transform(entity_, pose);
+  pose = pose_of(scene, entity_);
+  pose_ = {pose.translation, pose.rotation, pose_.scale};
+}
+
+Box Body::reach(double seconds) {
+  btVector3 low;
+  btVector3 high;
+  solid_.body().getAabb(low, high);
+  const double way = 2 * seconds * solid_.body().getLinearVelocity().length();
+  return {from_bullet(low) - way, from_bullet(high) + way};
+}
+
+}  // namespace spinney::physics

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "physics/shapes.hpp"
+
+namespace spinney::physics {
+
+/// Keeps one component, its node and Bullet's body in agreement.
+class Body {
+ public:
+  /// `pose` is the node's, in world space. Throws for a value out of range.
+  Body(btDynamicsWorld& world, Shapes& shapes, Entity entity, const RigidBody& component,
+       const Transform& pose);
+
+  /// False if it must be made again.
+  [[nodiscard]] bool suits(const RigidBody& component, const Transform& pose) const;
+  /// Takes what the user has changed since the last frame. Returns whether a fixed body was moved.
+  bool take_changes(RigidBody& component, const Transform& pose);
+  /// Takes a kinematic one this share of the rest of its way.
+  void follow(double share);
+  /// Writes a dynamic one's motion to the component and the node.
+  void publish(Scene& scene, RigidBody& component);
+
+  [[nodiscard]] bool is_dynamic() const { return made_from_.kind == BodyKind::dynamic; }
+  /// Around where it can be within this time.
+  [[nodiscard]] Box reach(double seconds);
+  void wake() { solid_.body().activate(); }
+
+ private:
+  Entity entity_;
+  RigidBody made_from_;
+  Transform pose_;  ///< The node's, as of the last frame.
+  Shape shape_;
+  Solid solid_;
+};
+
+/// In world space. Shear is lost.
+[[nodiscard]] Transform pose_of(const Scene& scene, Entity entity);
+
+}  // namespace spinney::physics

@@ -1,0 +1,156 @@
+#include "spinney/physics/physics.hpp"
+
+#include <BulletCollision/Gimpact/btGImpactCollisionAlgorithm.h>
+
+#include "core/affine.hpp"
+#include "core/fail.hpp"
+#include "physics/body.hpp"
+#include "physics/land.hpp"
+
+namespace spinney {
+
+using namespace physics;
+
+class Physics::Simulation {
+ public:
+  Simulation(const PhysicsOptions& options, std::shared_ptr<ModelPool> models)
+      : options_(options), shapes_(std::move(models)) {
+    btGImpactCollisionAlgorithm::registerAlgorithm(&dispatcher_);
+    world_.setGravity(to_bullet(options.gravity));
+  }
+
+  void run_frame(Scene& scene, Duration elapsed) {
+    contacts_.clear();
+    take_changes(scene);
+    const double step = options_.step.in_seconds();
+    unspent_ += elapsed.in_seconds() / step;
+    const double whole = std::floor(unspent_ + 1e-6);
+    unspent_ -= whole;
+    for (auto left = static_cast<int>(std::min<double>(whole, options_.most_steps)); left > 0;
+         --left) {
+      prepare_step(scene, 1.0 / left);
+      world_.stepSimulation(step, 0);
+      note_contacts();
+    }
+    for (auto& [entity, body] : bodies_) {
+      body.publish(scene, *find_component<RigidBody>(scene, entity));
+    }
+  }
+
+  [[nodiscard]] std::span<const Contact> contacts() const { return contacts_; }
+  [[nodiscard]] Usage usage() const { return {shapes_.count(), land_.cell_count()}; }
+
+ private:
+  /// Each is an entity, and the number of its `Identity`.
+  using Pair = std::array<std::pair<Entity, std::uint64_t>, 2>;
+
+  void take_changes(Scene& scene) {
+    bool may_lose_support =
+        std::erase_if(bodies_, [&](const auto& entry) {
+          const RigidBody* component =
+              scene.contains(entry.first) ? find_component<RigidBody>(scene, entry.first) : nullptr;
+          return component == nullptr ||
+                 !entry.second.suits(*component, pose_of(scene, entry.first));
+        }) > 0;
+    for (const Entity entity : component_owners<RigidBody>(scene)) {
+      RigidBody& component = *find_component<RigidBody>(scene, entity);
+      const Transform pose = pose_of(scene, entity);
+      try {
+        Body& body =
+            bodies_.try_emplace(entity, world_, shapes_, entity, component, pose).first->second;
+        may_lose_support |= body.take_changes(component, pose);
+      } catch (const Error& error) {
+        fail("the RigidBody of entity {} (\"{}\"): {}", entity.index(), scene.name(entity),
+             error.what());
+      }
+    }
+    shapes_.drop_unused();
+    if (!may_lose_support) return;
+    for (auto& [entity, body] : bodies_) body.wake();
+  }
+
+  void prepare_step(Scene& scene, double share_of_way) {
+    dynamic_.clear();
+    reaches_.clear();
+    for (auto& [entity, body] : bodies_) {
+      body.follow(share_of_way);
+      if (!body.is_dynamic()) continue;
+      dynamic_.push_back(&body);
+      reaches_.push_back(body.reach(options_.step.in_seconds()));
+    }
+    for (const std::size_t disturbed : land_.update(scene, reaches_)) dynamic_[disturbed]->wake();
+  }
+
+  /// Points stay in a manifold until they are about 2 cm apart, which keeps a rolling body in
+  /// touch.
+  void note_contacts() {
+    std::map<Pair, Contact> now;
+    for (int i = 0; i < dispatcher_.getNumManifolds(); ++i) {
+      const btPersistentManifold& manifold = *dispatcher_.getManifoldByIndexInternal(i);
+      if (manifold.getNumContacts() == 0) continue;
+      const auto* first = static_cast<const Identity*>(manifold.getBody0()->getUserPointer());
+      const auto* second = static_cast<const Identity*>(manifold.getBody1()->getUserPointer());
+      const bool is_swapped =
+          manifold.getBody0()->isStaticOrKinematicObject() ||
+          (!manifold.getBody1()->isStaticOrKinematicObject() && second->number < first->number);
+      if (is_swapped) std::swap(first, second);
+      const Pair pair = {{{first->entity, first->number}, {second->entity, second->number}}};
+      for (int j = 0; j < manifold.getNumContacts(); ++j) {
+        const btManifoldPoint& point = manifold.getContactPoint(j);
+        if (point.getAppliedImpulse() <= 0 && point.getDistance() > 0 &&
+            !touching_.contains(pair)) {
+          continue;
+        }
+        const Contact contact = {first->entity,
+                                 second->entity,
+                                 second->plant,
+                                 true,
+                                 from_bullet(point.getPositionWorldOnB()),
+                                 from_bullet(point.m_normalWorldOnB) * (is_swapped ? -1.0 : 1.0)};
+        now.try_emplace(pair, contact).first->second.impulse += point.getAppliedImpulse();
+      }
+    }
+    for (auto entry = touching_.begin(); entry != touching_.end();) {
+      const bool ends = !now.contains(entry->first);
+      if (ends) contacts_.emplace_back(entry->second).begins = false;
+      entry = ends ? touching_.erase(entry) : std::next(entry);
+    }
+    for (const auto& entry : now) {
+      if (touching_.insert(entry).second) contacts_.push_back(entry.second);
+    }
+  }
+
+  PhysicsOptions options_;
+  btDefaultCollisionConfiguration configuration_;
+  btCollisionDispatcher dispatcher_{&configuration_};
+  btDbvtBroadphase broadphase_;
+  btSequentialImpulseConstraintSolver solver_;
+  btDiscreteDynamicsWorld world_{&dispatcher_, &broadphase_, &solver_, &configuration_};
+  Shapes shapes_;
+  Land land_{world_};
+  std::map<Entity, Body> bodies_;
+  std::vector<Body*> dynamic_;
+  std::vector<Box> reaches_;  ///< In step with `dynamic_`.
+  std::map<Pair, Contact> touching_;
+  std::vector<Contact> contacts_;
+  double unspent_ = 0;  ///< In steps.
+};
+
+Physics::Physics(Scene& scene, const PhysicsOptions& options, std::shared_ptr<ModelPool> models) {
+  if (!is_finite(options.gravity) || !(options.step >= 1e-6_s && options.step <= 1_s) ||
+      options.most_steps < 1) {
+    fail("Physics: gravity must be finite, the step from 1 µs to 1 s, and most_steps at least 1");
+  }
+  simulation_ = std::make_shared<Simulation>(
+      options, models ? std::move(models) : std::make_shared<ModelPool>());
+  const auto step = [simulation = simulation_](const StageContext& context) {
+    simulation->run_frame(context.scene, context.elapsed);
+  };
+  register_component<RigidBody>(scene, {.logic = {.shared = step}});
+}
+
+std::span<const Contact> Physics::contacts() const { return simulation_->contacts(); }
+
+Physics::Usage Physics::usage() const { return simulation_->usage(); }
+
+}  // namespace spinney

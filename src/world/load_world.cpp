@@ -1,0 +1,145 @@
+#include <algorithm>
+
+#include "core/digest.hpp"
+#include "core/mapped_file.hpp"
+#include "foliage/field_data.hpp"
+#include "image/codecs.hpp"
+#include "loaders/spny.hpp"
+#include "spinney/image/image_files.hpp"
+#include "world/keys.hpp"
+#include "world/manifest.hpp"
+
+namespace spinney {
+namespace world {
+namespace {
+
+namespace fs = std::filesystem;
+
+class WorldReader {
+ public:
+  WorldReader(const Toml& root, fs::path folder) : root_(root), folder_(std::move(folder)) {}
+
+  World read() {
+    FieldLayout layout;
+    add_keys(Keys(root_), layout);
+    World world = {Field(layout), read_setting(root_, 0)};
+    std::vector<TerrainLayer> layers;
+    for (const Toml& table : root_["layer"].items()) layers.push_back(read_layer(table));
+    world.field.set_layers(std::move(layers));
+    for (const Toml& table : root_["type"].items()) world.field.add_type(read_type(table));
+    for (const Toml& table : root_["meadow"].items()) read_meadow(table, world.field);
+    for (const Toml& table : root_["region"].items()) read_slot(table, FieldData::of(world.field));
+    if (const Toml& count = root_.required("region_count");
+        count.number() != static_cast<double>(world.field.usage().regions)) {
+      fail("{}: the manifest has {}, so it is truncated or damaged", count.place(),
+           world.field.usage().regions);
+    }
+    root_.refuse_unknown_keys();
+    return world;
+  }
+
+ private:
+  /// A world is self-contained, so a name may not lead out of it.
+  [[nodiscard]] RegionFile file_of(const Toml& name) const {
+    const fs::path path = name.text();
+    const std::optional<std::uint64_t> digest = digest_in(path);
+    if (!digest || (path.parent_path() != "models" && path.parent_path() != "regions")) {
+      name.fail_expecting("one of the world's own files");
+    }
+    return {folder_ / path, *digest};
+  }
+
+  template <class Decode>
+  [[nodiscard]] auto read_file(const Toml& name, const Decode& decode) const {
+    const RegionFile file = file_of(name);
+    return with_place(name.text(), [&] {
+      if (std::error_code ignored; fs::is_other(file.path, ignored)) fail("it is not a file");
+      const SharedBytes content = map_file(file.path);
+      if (digest_of(content.bytes) != file.digest) fail("it is damaged: its checksum is wrong");
+      return decode(content);
+    });
+  }
+
+  [[nodiscard]] TerrainLayer read_layer(const Toml& table) const {
+    TerrainLayer layer;
+    add_keys(Keys(table), layer);
+    bool is_linear = false;
+    Keys(table).add("linear", is_linear);
+    if (const Toml& name = table["texture"]) {
+      layer.texture = read_file(name, [&](const SharedBytes& file) {
+        return Texture(decode_image(file.bytes), is_linear ? ColorSpace::linear : ColorSpace::srgb);
+      });
+    }
+    return layer;
+  }
+
+  [[nodiscard]] PlantType read_type(const Toml& table) const {
+    PlantType type;
+    add_keys(Keys(table), type);
+    for (const Toml& own : table["level"].items()) {
+      PlantLevel level = {read_file(own.required("model"), [](const SharedBytes& file) {
+        return ModelData::seal(spny::read_model(spny::Container(file)));
+      })};
+      Keys(own).add("distance", level.distance, {});
+      Keys(own).add("impostor", level.is_impostor);
+      type.levels.push_back(std::move(level));
+    }
+    return type;
+  }
+
+  void read_meadow(const Toml& table, Field& field) const {
+    Scatter scatter;
+    add_keys(Keys(table), scatter);
+    std::uint32_t type = 0;
+    Keys(table).add("type", type);
+    if (const Toml& name = table["density_map"]) {
+      DensityMap map = {
+          read_file(name, [](const SharedBytes& file) { return decode_grey_picture(file.bytes); })};
+      add_keys(Keys(table), map.place);
+      scatter.density_map = std::make_shared<DensityMap>(std::move(map));
+    }
+    with_place(table.place(), [&] { field.add_meadow(type, scatter); });
+  }
+
+  void read_slot(const Toml& table, FieldData& field) const {
+    Keys keys(table);
+    const double farthest = farthest_vertex / field.layout.region_size;
+    Square square;
+    keys.add("x", square.x, {-farthest, farthest});
+    keys.add("z", square.z, {-farthest, farthest});
+    RegionSlot& slot = field.regions[square];
+    slot.file = file_of(table.required("file"));
+    RegionSummary& summary = slot.summary;
+    for (const char* key : {"spacing", "quads", "bytes"}) static_cast<void>(table.required(key));
+    keys.add("spacing", summary.spacing, {1e-3, 1e4});
+    keys.add("quads", summary.quads, {0, 0x1p24});
+    keys.add("bytes", summary.bytes, {0, 0x1p40});
+    keys.add("min", summary.box.min, {});
+    keys.add("max", summary.box.max, {});
+    for (const Toml& count : table.required("plants").items()) {
+      if (!(count.number() >= 0 && count.number() <= 0x1p31) ||
+          summary.plants.size() == field.types.size()) {
+        count.fail_expecting("a count for each type");
+      }
+      summary.plants.push_back(static_cast<std::uint32_t>(count.number()));
+    }
+  }
+
+  const Toml& root_;
+  fs::path folder_;
+};
+
+}  // namespace
+}  // namespace world
+
+World load_world(const std::filesystem::path& folder) {
+  const std::filesystem::path path =
+      folder.filename() == world::manifest_name ? folder : folder / world::manifest_name;
+  return with_place(path.string(), [&] {
+    return world::WorldReader(world::read_manifest(path),
+                              std::filesystem::absolute(path).parent_path())
+        .read();
+  });
+}
+
+}  // namespace spinney

@@ -1,0 +1,79 @@
+#include "world/recipe.hpp"
+
+#include <algorithm>
+
+#include "core/dice.hpp"
+#include "core/mapped_file.hpp"
+#include "core/parallel.hpp"
+#include "foliage/grid.hpp"
+
+namespace spinney {
+namespace world {
+namespace {
+
+/// Lifts the cameras whose heights are above the ground.
+Step read_camera_heights(const Toml& tables) {
+  std::vector<bool> are_lifted;
+  for (const Toml& table : tables.items()) are_lifted.push_back(is_set(table["above_ground"]));
+  return [are_lifted](Growth& growth) {
+    for (std::size_t i = 0; i < are_lifted.size(); ++i) {
+      if (!are_lifted[i]) continue;
+      WorldCamera& camera = growth.world.setting.cameras[i];
+      for (DVec3* point : {&camera.eye, &camera.target}) {
+        point->y += growth.world.field.height_at(on_ground(*point)).value_or(0);
+      }
+    }
+  };
+}
+
+World grow(const Toml& root, Recipe recipe) {
+  if (root["spinney_world"]) fail("this is the manifest of a world, and not a recipe");
+  Keys(root).add("seed", recipe.seed);
+  std::vector<Step> steps = {read_terrain(root["terrain"], recipe),
+                             read_layers(root["layer"], recipe), read_types(root["type"], recipe)};
+  std::ranges::move(read_plantings(root, recipe), std::back_inserter(steps));
+  Setting setting = read_setting(root, recipe.seed);
+  steps.push_back(read_camera_heights(root["camera"]));
+  root.refuse_unknown_keys();
+
+  Growth growth = {{.setting = std::move(setting)}};
+  for (const Step& step : steps) step(growth);
+  if (growth.world.field.usage().regions == 0) {
+    fail("it grows nothing: a recipe needs a [terrain] or a [[list]]");
+  }
+  return std::move(growth.world);
+}
+
+}  // namespace
+
+std::filesystem::path Recipe::path_of(const Toml& name) const {
+  const std::filesystem::path folder = file.parent_path();
+  std::string text = name.text();
+  if (std::error_code ignored; !std::filesystem::exists(folder / text, ignored)) {
+    std::ranges::replace(text, '\\', '/');
+  }
+  return folder / text;
+}
+
+std::uint32_t Recipe::seed_for(std::string_view kind, std::size_t number) const {
+  return static_cast<std::uint32_t>(hash_of(seed, kind[0], static_cast<std::int64_t>(number)));
+}
+
+}  // namespace world
+
+World grow_world_from_text(std::string_view recipe, const std::filesystem::path& name,
+                           const LoadOptions& options) {
+  World grown;
+  Workers(options.threads).run([&] {
+    grown = with_place(name.string(),
+                       [&] { return world::grow(world::Toml::parse(recipe), {name, options}); });
+  });
+  return grown;
+}
+
+World grow_world(const std::filesystem::path& recipe, const LoadOptions& options) {
+  const SharedBytes file = with_place(recipe.string(), [&] { return map_file(recipe); });
+  return grow_world_from_text(as_text(file.bytes), recipe, options);
+}
+
+}  // namespace spinney

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+
+#include "spinney/world/grow.hpp"
+#include "world/keys.hpp"
+
+// A recipe is read whole before anything is grown, so that a mistake is told at once. Reading a
+// table gives the work that it asks for.
+
+namespace spinney::world {
+
+struct Recipe {
+  std::filesystem::path file;
+  const LoadOptions& loading;
+  std::uint32_t seed = 0;
+  std::vector<std::string> type_names{};
+
+  [[nodiscard]] std::filesystem::path path_of(const Toml& name) const;
+  /// The seed of the table with this number among those of its kind.
+  [[nodiscard]] std::uint32_t seed_for(std::string_view kind, std::size_t number) const;
+};
+
+/// A world that is being grown.
+struct Growth {
+  World world;
+  Rectangle terrain{};
+};
+
+using Step = std::function<void(Growth&)>;
+
+// (recipe_terrain.cpp)
+[[nodiscard]] Step read_terrain(const Toml& table, const Recipe& recipe);
+[[nodiscard]] Step read_layers(const Toml& tables, const Recipe& recipe);
+
+/// Fills `type_names` (recipe_types.cpp).
+[[nodiscard]] Step read_types(const Toml& tables, Recipe& recipe);
+
+/// Those of "scatter", "list", "clearing" and "meadow", in that order (recipe_plants.cpp).
+[[nodiscard]] std::vector<Step> read_plantings(const Toml& root, const Recipe& recipe);
+
+/// Whether a key is true. Absent ones are not.
+[[nodiscard]] inline bool is_set(const Toml& value) { return value && value.flag(); }
+
+}  // namespace spinney::world

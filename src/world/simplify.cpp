@@ -1,0 +1,147 @@
+// Automatic levels. Collapsing edges would leave a tree bare, so a mesh of many small islands is
+// thinned instead, and those that stay grow to cover as much.
+
+#include <meshoptimizer.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "assets/weld.hpp"
+#include "core/dice.hpp"
+#include "core/fail.hpp"
+#include "foliage/cooked_type.hpp"
+#include "spinney/world/plants.hpp"
+
+namespace spinney {
+namespace {
+
+using Indices = std::vector<std::uint32_t>;
+
+/// The corners of each set of triangles that hang together, whatever seams run through it.
+std::vector<Indices> islands_of(const GeometryData& data) {
+  Indices links(data.positions.size());
+  meshopt_generateVertexRemap(links.data(), data.indices.data(), data.indices.size(),
+                              data.positions.data(), data.positions.size(), sizeof(Vec3));
+  Indices parents(links.size());
+  std::iota(parents.begin(), parents.end(), 0u);
+  const auto root_of = [&](std::uint32_t vertex) {
+    std::uint32_t place = links[vertex];
+    while (parents[place] != place) place = parents[place] = parents[parents[place]];
+    return place;
+  };
+  for (std::size_t i = 0; i < data.indices.size(); ++i) {
+    const std::uint32_t root = root_of(data.indices[i - i % 3]);
+    parents[root_of(data.indices[i])] = root;
+  }
+  std::map<std::uint32_t, Indices> by_root;
+  for (const std::uint32_t vertex : data.indices) by_root[root_of(vertex)].push_back(vertex);
+  std::vector<Indices> islands;
+  islands.reserve(by_root.size());
+  for (auto& [root, corners] : by_root) islands.push_back(std::move(corners));
+  return islands;
+}
+
+/// Leaves the larger islands in `data.indices`, and returns the leaves that stay.
+Indices thin_leaves(GeometryData& data, double share, double size) {
+  constexpr std::size_t least_leaves = 64;
+  constexpr double largest_leaf = 0.2;
+  std::vector<std::pair<Indices, DVec3>> leaves;
+  Indices rest;
+  for (Indices& island : islands_of(data)) {
+    Box box;
+    for (const std::uint32_t vertex : island) box.include(data.positions[vertex]);
+    if (glm::length(box.size()) < largest_leaf * size) {
+      leaves.emplace_back(std::move(island), box.center());
+    } else {
+      rest.insert(rest.end(), island.begin(), island.end());
+    }
+  }
+  Indices kept;
+  if (leaves.size() < least_leaves) return kept;
+  share = std::max({share, 1.0 / 16, least_leaves / 2.0 / static_cast<double>(leaves.size())});
+  const std::vector<Vec3> before = data.positions;
+  Dice dice(0);
+  for (const auto& [corners, center] : leaves) {
+    if (dice.share() >= share) continue;
+    for (const std::uint32_t vertex : corners) {
+      data.positions[vertex] = center + (DVec3(before[vertex]) - center) / std::sqrt(share);
+    }
+    kept.insert(kept.end(), corners.begin(), corners.end());
+  }
+  data.indices = std::move(rest);
+  return kept;
+}
+
+/// `error` is in metres. Edges at seams do not collapse, so where those hold it up, cells merge.
+void collapse_edges(GeometryData& data, double share, double error) {
+  if (data.indices.empty()) return;
+  const float* positions = &data.positions[0].x;
+  const std::size_t vertices = data.positions.size();
+  const auto wanted = static_cast<std::size_t>(share * static_cast<double>(data.indices.size()));
+  const auto limit = static_cast<float>(
+      std::fmin(error / meshopt_simplifyScale(positions, vertices, sizeof(Vec3)), 0.1));
+  Indices fewer(data.indices.size());
+  fewer.resize(meshopt_simplify(fewer.data(), data.indices.data(), data.indices.size(), positions,
+                                vertices, sizeof(Vec3), wanted, limit, 0, nullptr));
+  if (fewer.size() > 2 * wanted + 600) {
+    fewer.resize(meshopt_simplifySloppy(fewer.data(), Indices(fewer).data(), fewer.size(),
+                                        positions, vertices, sizeof(Vec3), wanted, limit, nullptr));
+  }
+  if (!fewer.empty()) data.indices = std::move(fewer);
+}
+
+/// `baked` is as `to_static` makes it, and is to be seen from this distance.
+Model simplified(const Model& baked, double share, double size, Length distance) {
+  constexpr double error_angle = 0.0015;  // About two pixels, at 1080 lines.
+  ModelData model = ModelData::of(baked);
+  const ModelData::Part whole = model.meshes[0][0];
+  const Geometry geometry = model.geometries[whole.geometry];
+  model.geometries.clear();
+  model.meshes[0].clear();
+  for (std::size_t group = 0; group < geometry.groups().size(); ++group) {
+    GeometryData data = extract_group(geometry, group).to_data();
+    if (data.indices.empty()) continue;
+    weld(data);
+    const Indices leaves = thin_leaves(data, share, size);
+    collapse_edges(data, share, error_angle * distance.in_metres());
+    data.indices.insert(data.indices.end(), leaves.begin(), leaves.end());
+    weld(data);
+    model.meshes[0].push_back({model.geometries.size(), whole.group_surfaces[group]});
+    model.geometries.emplace_back(std::move(data));
+  }
+  return ModelData::seal(std::move(model));
+}
+
+PlantType with_levels(const Model& model, const LevelOptions& options) {
+  const Model baked = to_static(model);
+  PlantType type = {.name = ModelData::of(model).name, .levels = {{baked}}};
+  const double size = 2.0 * CookedType(type).reach.bounds.radius;
+  std::vector<Length> distances = options.distances;
+  if (distances.empty()) {
+    distances = {metres(3 * size), metres(7 * size)};
+    if (options.ends_in_impostor) distances.push_back(metres(16 * size));
+  }
+  if (distances.size() > 9) fail("there are {} distances, but can be at most 9", distances.size());
+  double share = 1;
+  for (const Length& distance : distances) {
+    if (!(distance > type.levels.back().distance && distance < metres(1e30))) {
+      fail("the distances must be finite, above 0 and in rising order");
+    }
+    const bool is_impostor = options.ends_in_impostor && &distance == &distances.back();
+    share /= 3.5;
+    type.levels.push_back(
+        {is_impostor ? bake_impostor(type) : simplified(baked, share, size, distance), distance,
+         is_impostor});
+  }
+  type.shadow_level = type.levels[1].is_impostor ? 0 : 1;
+  return type;
+}
+
+}  // namespace
+
+PlantType make_plant_type(const Model& model, const LevelOptions& options) {
+  return with_place("make_plant_type", [&] { return with_levels(model, options); });
+}
+
+}  // namespace spinney

@@ -1,0 +1,189 @@
+// A leaf's normal points out of its crown, and its colour darkens toward the inside, so a tree is
+// lit as one soft body. Coarser levels have fewer and larger leaves: Cook, Halstead, Planck and
+// Ryu, "Stochastic Simplification of Aggregate Detail", 2007.
+
+#include <array>
+#include <vector>
+
+#include "core/affine.hpp"
+#include "world/sketch.hpp"
+
+namespace spinney::world {
+namespace {
+
+constexpr DVec3 bark(0.085, 0.06, 0.042);
+constexpr double golden_angle = 2.399963229728653;
+
+/// Young growth is lighter and yellower.
+DVec3 leaf_color(const DVec3& color, double exposure) {
+  return color * glm::mix(DVec3(0.3, 0.34, 0.42), DVec3(1.35, 1.25, 1), exposure * exposure);
+}
+
+/// A spruce. Each branch is a frond, which a finer level cuts into smaller fronds.
+class Conifer {
+ public:
+  Conifer(const Likeness& likeness, Sketch& sketch) : likeness_(likeness), sketch_(sketch) {}
+
+  void grow() {
+    constexpr int branches = 150;
+    Dice dice(likeness_.seed);
+    radius_ = dice.between(0.16, 0.22);
+    lowest_ = dice.between(0.09, 0.2);
+    sketch_.add_tube(std::to_array<Sketch::Ring>({{{0, -0.04, 0}, 0.019, bark},
+                                                  {{0, 0.06, 0}, 0.0135, bark},
+                                                  {{0, 0.7, 0}, 0.005, bark * 0.6},
+                                                  {{0, 1, 0}, 0.001, likeness_.color}}),
+                     likeness_.level < 2 ? 7 : 3);
+    for (int i = 0; i < branches; ++i) {
+      const double share = (i + dice.share()) / branches;
+      const double height = glm::mix(lowest_, 0.98, share);
+      const double length = reach_at(height) * dice.between(0.72, 1.18);
+      const DVec3 outward = level_direction(i * golden_angle + 0.4 * dice.around_zero());
+      const double rise = glm::mix(-0.42, 0.45, share * share) + 0.12 * dice.around_zero();
+      tone_ = dice.between(0.8, 1.2);
+      add_frond({up * height, (outward + up * rise) * length, glm::cross(outward, up)},
+                3 - likeness_.level, true, hash_of(likeness_.seed, i));
+    }
+  }
+
+ private:
+  struct Frond {
+    DVec3 base;
+    DVec3 spine;
+    DVec3 side;  ///< A unit vector.
+  };
+
+  [[nodiscard]] double reach_at(double height) const {
+    return radius_ * std::pow(std::max(1 - height, 0.0) / (1 - lowest_), 0.85) + 0.014;
+  }
+
+  [[nodiscard]] Sketch::Vertex vertex_at(const DVec3& position, const DVec3& roughness) const {
+    const DVec3 outward = DVec3(position.x, 0, position.z) / reach_at(position.y);
+    const double exposure = std::min(glm::length(outward) * 0.9 + 0.25 * position.y, 1.0);
+    return {position, outward + up * 0.55 + roughness,
+            leaf_color(likeness_.color * tone_, exposure)};
+  }
+
+  void add_frond(const Frond& frond, int cuts, bool is_branch, std::uint64_t seed) {
+    Dice dice(seed);
+    const auto [base, spine, side] = frond;
+    const double length = glm::length(spine);
+    const DVec3 roughness = 0.4 * dice.in_ball();
+    const auto corner = [&](const DVec3& offset) {
+      return vertex_at(frond.base + offset, roughness);
+    };
+    if (cuts == 0 && is_branch) {
+      const DVec3 hem = spine * 0.55 - up * (0.3 * length);
+      sketch_.add_fan({corner({}), corner(hem + side * (0.36 * length)), corner(spine),
+                       corner(hem - side * (0.36 * length))});
+    } else if (cuts == 0) {
+      const DVec3 half = side * (0.27 * length);
+      sketch_.add_fan({corner(half), corner(spine), corner(-half)});
+    }
+    if (cuts == 0) return;
+    const auto add_child = [&](double start, const DVec3& child, int number) {
+      const DVec3 flat = glm::cross(glm::normalize(child), up) + 0.9 * dice.in_ball();
+      add_frond({frond.base + frond.spine * start, child,
+                 glm::normalize(glm::cross(glm::cross(child, flat), child))},
+                cuts - 1, false, hash_of(seed, number));
+    };
+    const int twigs = is_branch ? 7 : 3;
+    for (int i = 0; i < twigs; ++i) {
+      const double start = (is_branch ? 0.15 : 0) + 0.6 * (i + dice.share()) / twigs;
+      const DVec3 way = spine / length * 0.75 + side * (i % 2 == 0 ? 0.7 : -0.7) -
+                        up * dice.between(0.15, is_branch ? 0.9 : 0.5);
+      add_child(start, glm::normalize(way) * (length * (0.62 - 0.3 * start)), i);
+    }
+    add_child(0.5, spine * 0.52, twigs);
+  }
+
+  const Likeness& likeness_;
+  Sketch& sketch_;
+  double radius_ = 0;
+  double lowest_ = 0;
+  double tone_ = 1;
+};
+
+/// Clumps of leaves on the ends of boughs.
+struct Crown {
+  DVec3 center;
+  DVec3 radii;
+  double clump_radius;
+  int clumps;
+  int leaves;  ///< In a clump, at the finest level.
+};
+
+void add_clump(const Likeness& likeness, const Crown& crown, const DVec3& center, double radius,
+               Dice dice, Sketch& sketch) {
+  const int count = std::max(crown.leaves >> (2 * likeness.level), 4);
+  const double size = radius * std::min(2.1 / std::sqrt(count), 0.85);
+  const DVec3 color = likeness.color * dice.between(0.8, 1.2);
+  for (int i = 0; i < count; ++i) {
+    const DVec3 way = glm::normalize(dice.in_ball() + up * 0.15);
+    const double depth = dice.between(0.45, 1.15);
+    const DVec3 middle =
+        center + way * DVec3(1, 0.75, 1) * std::max(radius * depth - size / 2, 0.0);
+    const DVec3 in_crown = (middle - crown.center) / crown.radii;
+    const DVec3 facing = glm::normalize(way + 1.1 * dice.in_ball());
+    const DVec3 along = glm::normalize(glm::cross(facing, dice.in_ball())) * size;
+    const DVec3 side = glm::cross(facing, along) * 0.62;
+    const DVec3 normal = way * 0.55 + in_crown * 0.6 + facing * 0.3 + up * 0.35;
+    const double exposure =
+        0.55 * glm::length(in_crown) + 0.16 * (in_crown.y + way.y) + 0.3 * depth;
+    const DVec3 own = leaf_color(color, glm::clamp(exposure, 0.0, 1.0)) * dice.between(0.85, 1.15);
+    sketch.add_fan({{middle - along, normal, own},
+                    {middle + side, normal, own},
+                    {middle + along, normal, own},
+                    {middle - side, normal, own}});
+  }
+}
+
+/// Returns the middles of the clumps, which lie near a lumpy ellipsoid.
+std::vector<DVec3> add_crown(const Likeness& likeness, const Crown& crown, Dice& dice,
+                             Sketch& sketch) {
+  std::vector<DVec3> centers;
+  for (int i = 0; i < crown.clumps; ++i) {
+    const double height = glm::mix(-0.75, 1.0, (i + 0.5) / crown.clumps);
+    const DVec3 way =
+        level_direction(i * golden_angle) * std::sqrt(1 - height * height) + up * height;
+    const DVec3 stray = 0.18 * dice.in_ball();
+    centers.push_back(crown.center + crown.radii * (way * dice.between(0.5, 0.95) + stray));
+    add_clump(likeness, crown, centers.back(), crown.clump_radius * dice.between(0.75, 1.25),
+              Dice(hash_of(likeness.seed, i)), sketch);
+  }
+  return centers;
+}
+
+}  // namespace
+
+void sketch_conifer(const Likeness& likeness, Sketch& sketch) { Conifer(likeness, sketch).grow(); }
+
+void sketch_broadleaf(const Likeness& likeness, Sketch& sketch) {
+  Dice dice(likeness.seed);
+  const double width = dice.between(0.25, 0.35);
+  const DVec3 lean = 0.05 * dice.in_ball() * DVec3(1, 0, 1);
+  const Crown crown = {up * 0.58 + lean, {width, 0.37, width}, 0.105, 52, 208};
+  const auto on_trunk = [&](double height) { return (up + lean * 3.0 * height) * height; };
+  sketch.add_tube(std::to_array<Sketch::Ring>({{on_trunk(-0.04), 0.034, bark},
+                                               {on_trunk(0.05), 0.021, bark},
+                                               {on_trunk(0.35), 0.016, bark},
+                                               {on_trunk(0.8), 0.003, bark}}),
+                  likeness.level < 2 ? 8 : 3);
+  const std::vector<DVec3> clumps = add_crown(likeness, crown, dice, sketch);
+  for (std::size_t i = 0; i < clumps.size() && likeness.level < 3;
+       i += likeness.level < 2 ? 1 : 4) {
+    const DVec3 fork = on_trunk(0.14 + 0.42 * clumps[i].y * clumps[i].y);
+    const DVec3 elbow = glm::mix(fork, clumps[i], DVec3(0.6, 0.42, 0.6));
+    sketch.add_tube(std::to_array<Sketch::Ring>(
+                        {{fork, 0.007, bark}, {elbow, 0.0042, bark}, {clumps[i], 0.001, bark}}),
+                    likeness.level == 0 ? 5 : 3);
+  }
+}
+
+void sketch_bush(const Likeness& likeness, Sketch& sketch) {
+  Dice dice(likeness.seed);
+  const double width = dice.between(0.55, 0.8);
+  add_crown(likeness, {up * 0.35, {width, 0.5, width}, 0.3, 14, 192}, dice, sketch);
+}
+
+}  // namespace spinney::world

@@ -1,0 +1,104 @@
+#include "world/world_folder.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <array>
+
+#include "core/mapped_file.hpp"
+#include "spinney/core/files.hpp"
+#include "world/manifest.hpp"
+
+namespace spinney::world {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array inner_folders = {"models", "regions"};
+
+[[noreturn]] void fail_to_write(const fs::path& path, const std::string& reason) {
+  fail("{}: cannot be written: {}", path.string(), reason);
+}
+
+/// So that the manifest cannot reach the disk before what it names.
+void flush(const fs::path& path) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file.is_open() && ::fsync(file.number()) != 0 && errno != EINVAL) {
+    fail_to_write(path, system_reason());
+  }
+}
+
+bool is_stored(const fs::path& path) {
+  const fs::path ending = path.extension();
+  return digest_in(path) &&
+         (ending == ".region" || ending == ".spny" || ending == ".png" || ending == ".pfm");
+}
+
+}  // namespace
+
+WorldFolder::WorldFolder(const fs::path& path) : path_(path), folder_(open_folder()) {
+  ::flock(folder_.number(), LOCK_EX);
+  const fs::path manifest = path_ / manifest_name;
+  if (std::error_code ignored; !fs::exists(manifest, ignored)) return;
+  with_place(manifest.string() + " is left as it is",
+             [&] { static_cast<void>(read_manifest(manifest)); });
+}
+
+WorldFolder::~WorldFolder() {
+  std::error_code ignored;
+  for (; !made_.empty(); made_.pop_back()) fs::remove(made_.back(), ignored);
+}
+
+void WorldFolder::make_folder(const fs::path& path) {
+  std::error_code error;
+  if (fs::create_directories(path, error)) made_.push_back(path);
+  if (error) fail_to_write(path, error.message());
+}
+
+int WorldFolder::open_folder() {
+  make_folder(path_);
+  return ::open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+}
+
+void WorldFolder::write(const fs::path& path, std::string_view content) {
+  if (std::error_code ignored; !fs::exists(path, ignored)) made_.push_back(path);
+  write_files(std::array{FileToWrite{path, as_bytes(content)}});
+  flush(path);
+}
+
+std::string WorldFolder::store(const std::string& name, std::string_view content) {
+  const fs::path path = path_ / name;
+  const auto is_there = [&] {
+    std::error_code error;
+    return fs::file_size(path, error) == content.size() &&
+           with_place(path.string(), [&] { return as_text(map_file(path).bytes) == content; });
+  };
+  if (kept_.insert(name).second && !is_there()) {
+    make_folder(path.parent_path());
+    write(path, content);
+  }
+  return name;
+}
+
+void WorldFolder::commit(std::string_view manifest) {
+  const fs::path draft = path_ / ".manifest.new";
+  for (const char* inner : inner_folders) flush(path_ / inner);
+  write(draft, manifest);
+  std::error_code error;
+  fs::rename(draft, path_ / manifest_name, error);
+  if (error) fail_to_write(path_ / manifest_name, error.message());
+  made_.clear();
+  if (::fsync(folder_.number()) != 0) return;  // The old manifest may yet come back.
+
+  std::vector<fs::path> stale;
+  for (const char* inner : inner_folders) {
+    for (fs::directory_iterator entry(path_ / inner, error), end; !error && entry != end;
+         entry.increment(error)) {
+      const fs::path name = inner / entry->path().filename();
+      if (is_stored(name) && !kept_.contains(name)) stale.push_back(entry->path());
+    }
+  }
+  for (const fs::path& path : stale) fs::remove(path, error);
+}
+
+}  // namespace spinney::world
