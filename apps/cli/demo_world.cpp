@@ -23,11 +23,11 @@ World grow_on(double area_factor, const LoadOptions& loading) {
 World grow_demo_world(const Request& request) {
   const double wanted = request.demo_plants.value_or(usual_plants);
   // Land differs in how much grows on it, so a first guess may fall short.
-  for (double factor = wanted / usual_plants;;) {
-    World world = grow_on(std::max(factor, 1e-4), request.loading);
+  for (double factor = std::max(wanted / usual_plants, 1.0);;) {
+    World world = grow_on(factor, request.loading);
     const auto count = static_cast<double>(world.field.plant_count());
     if (count < wanted) {
-      factor *= std::min(1.05 * wanted / count, 4.0);
+      factor *= 1.02 * wanted / count;
       continue;
     }
     if (!request.saved_world.empty()) {

@@ -59,6 +59,8 @@ Subject load_subject(const Request& request) {
     World world = load_world(request.model);
     world.field.set_streaming(request.streaming);
     add_world(std::move(world), request, subject);
+  } else if (request.model.extension() == ".toml") {
+    throw Error(request.model.string() + ": this is a recipe; \"spinney grow\" makes its world");
   } else {
     subject.model = load_model(request.model, request.loading);
     subject.instance = instantiate(subject.scene, subject.assets, *subject.model,

@@ -15,6 +15,7 @@ struct PlantLevelDraw {
   std::uint32_t first_placement = 0;  ///< One for each part.
   std::uint32_t placement_count = 0;
   std::span<const Vec3> views{};  ///< Of an impostor.
+  Vec2 axis{0};                   ///< The x and z of the upright that its cards turn about.
 };
 
 struct PlantTypeDraw {
@@ -57,10 +58,21 @@ void choose_levels(std::span<const PlantLevelDraw> levels, float fade, float dis
   if (gone > 0 && std::next(level) != levels.end()) draw(*std::next(level), Dissolve{0, gone});
 }
 
-/// The card of an impostor that faces most nearly along this direction, in the plant's space.
-[[nodiscard]] inline std::uint32_t nearest_view(std::span<const Vec3> views, const Vec3& to_eye) {
+struct ImpostorCard {
+  std::uint32_t meshlet = 0;
+  /// The cosine and sine of its turn about the level's axis, from +z toward +x. Without that turn,
+  /// a round plant's shading would jump from one card to the next.
+  Vec2 turn{1, 0};
+};
+
+/// The one that faces most nearly along this direction, in the plant's space.
+[[nodiscard]] inline ImpostorCard choose_card(std::span<const Vec3> views, const Vec3& to_eye) {
   const auto facing = [&](const Vec3& view) { return glm::dot(view, to_eye); };
-  return static_cast<std::uint32_t>(std::ranges::max_element(views, {}, facing) - views.begin());
+  const auto best = std::ranges::max_element(views, {}, facing);
+  const Vec2 turn(best->x * to_eye.x + best->z * to_eye.z, best->z * to_eye.x - best->x * to_eye.z);
+  const float length = glm::length(turn);
+  const bool turns = std::abs(best->y) < 0.99f && std::isnormal(length);
+  return {static_cast<std::uint32_t>(best - views.begin()), turns ? turn / length : Vec2(1, 0)};
 }
 
 }  // namespace spinney

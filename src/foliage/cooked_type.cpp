@@ -77,6 +77,13 @@ CookedLevel cook_impostor(const Model& model) {
   for (const Meshlet& card : cards->meshlets) {
     level.views.push_back(cards->normals[cards->meshlet_vertices[card.first_vertex]]);
   }
+  level.axis = {cards->bounds.center.x, cards->bounds.center.z};
+  for (const Vec3& corner : cards->positions) {
+    const float radius = glm::distance(Vec2(corner.x, corner.z), level.axis);
+    for (const Vec2 end : {level.axis - radius, level.axis + radius}) {
+      level.box.include({end.x, corner.y, end.y});
+    }
+  }
   level.triangle_count = cards->meshlets[0].triangle_count;
   return level;
 }
@@ -95,6 +102,7 @@ CookedLevel cook_level(const Model& model) {
     if (geometry.topology != Topology::triangles) continue;
     part.for_each_run(geometry, [&](ModelData::OptionalIndex surface, PrimitiveRange range) {
       level.parts.push_back({&geometry, geometry.meshlets_of(range), look_of(data, surface)});
+      level.box = joined(level.box, geometry.box);
       level.triangle_count += range.end - range.first;
     });
   }
@@ -108,7 +116,7 @@ CookedType::CookedType(PlantType source) : given(std::move(source)) {
   Box box;
   for (const PlantLevel& level : given.levels) {
     levels.push_back(level.is_impostor ? cook_impostor(level.model) : cook_level(level.model));
-    for (const PlantPart& part : levels.back().parts) box = joined(box, part.geometry->box);
+    box = joined(box, levels.back().box);
   }
   if (box.empty()) fail("it has no triangles");
   // Culling and drawing each make a plant's matrix, and round differently.

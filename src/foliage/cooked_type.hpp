@@ -25,6 +25,8 @@ struct CookedLevel {
   Model baked;  ///< It owns what the parts point to.
   std::vector<PlantPart> parts{};
   std::vector<Vec3> views{};  ///< Of an impostor: for each meshlet, the way that its card faces.
+  Vec2 axis{0};               ///< As in `PlantLevelDraw`.
+  Box box{};                  ///< Around all that it can show.
   std::size_t triangle_count = 0;  ///< That one plant shows.
 };
 

@@ -38,6 +38,7 @@ struct FieldData {
   std::vector<Meadow> meadows;
   Streaming streaming;
   Slots regions;
+  bool has_evicted = false;  ///< Since freed memory was last given back to the system.
   std::uint64_t version =
       0;  ///< It changes with the stored plants, the ground or what is in memory.
 

@@ -1,4 +1,7 @@
+#include <malloc.h>
+
 #include <algorithm>
+#include <utility>
 
 #include "core/ids.hpp"
 #include "core/parallel.hpp"
@@ -28,6 +31,14 @@ std::vector<Square> wanted_at(const FieldData& field, const DVec3& eye) {
     wanted.push_back(square);
   }
   return wanted;
+}
+
+/// glibc keeps what was freed for the thread that took it, so regions that other threads load would
+/// come on top, and the process would take twice its budget.
+void release_freed_memory() {
+#ifdef __GLIBC__
+  ::malloc_trim(0);
+#endif
 }
 
 void note_change(FieldData& field, Square square) {
@@ -68,12 +79,14 @@ void FieldData::stream(const DVec3& eye, bool waits) {
       is_busy = true;
     } else if (slot.file && !is_wanted.contains(square)) {
       if (slot.region) note_change(*this, square);
+      has_evicted |= slot.region != nullptr;
       slot.region.reset();
       slot.arriving = {};
     } else if (slot.arriving.valid()) {
       load({&square, 1});
     }
   }
+  if (waits && std::exchange(has_evicted, false)) release_freed_memory();
   if (waits) load(wanted);
   const auto next =
       std::ranges::find_if(wanted, [&](Square square) { return find_region(square) == nullptr; });
@@ -81,10 +94,12 @@ void FieldData::stream(const DVec3& eye, bool waits) {
   // One at a time, and with copies of what it needs, since the field may change meanwhile.
   RegionSlot& slot = regions.at(*next);
   slot.arriving =
-      std::async(std::launch::async, [file = slot.file.value_or(RegionFile()), square = *next,
-                                      summary = slot.summary, layout = layout, types = reaches] {
-        return read_region(file, square, summary, layout, types);
-      });
+      std::async(std::launch::async,
+                 [file = slot.file.value_or(RegionFile()), square = *next, summary = slot.summary,
+                  layout = layout, types = reaches, releases = std::exchange(has_evicted, false)] {
+                   if (releases) release_freed_memory();
+                   return read_region(file, square, summary, layout, types);
+                 });
 }
 
 void FieldData::drop_arrivals() {

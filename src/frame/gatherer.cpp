@@ -67,7 +67,7 @@ void Gatherer::add_field(const Job& job, std::uint32_t node, const Field& field)
   // Its levels follow the true frustum even when culling is off, or the picture would change.
   const Frustum frustum(job.view, job.request.target.size, DVec3(0));
   for (const TerrainChunks::Chunk& chunk :
-       terrain_.choose({data, placement.matrix, frustum, job.wants_casters})) {
+       terrain_.choose({data, placement.matrix, job.view, frustum, job.wants_casters})) {
     const CookedGeometry& geometry = CookedGeometry::of(*chunk.geometry);
     drawables_.push_back(
         {.geometry = &geometry,

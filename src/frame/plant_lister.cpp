@@ -77,9 +77,9 @@ void PlantLister::add_type(const CookedType& type, const Listed& listed, std::ui
     const float next = i + 1 < type.levels.size()
                            ? static_cast<float>(type.given.levels[i + 1].distance.in_metres())
                            : end;
-    pass.plant_levels.push_back({std::min(next, end),
-                                 static_cast<std::uint32_t>(pass.placements.size()),
-                                 static_cast<std::uint32_t>(level.parts.size()), level.views});
+    pass.plant_levels.push_back(
+        {std::min(next, end), static_cast<std::uint32_t>(pass.placements.size()),
+         static_cast<std::uint32_t>(level.parts.size()), level.views, level.axis});
     ++drawn.level_count;
     for (std::uint32_t part = 0; part < level.parts.size(); ++part) {
       const std::uint32_t worn =

@@ -7,9 +7,9 @@
 namespace spinney {
 namespace {
 
-// A node is split within this many of its widths. In view, a quad then takes at most 1/48 radian.
-// What is out of view only casts shadows.
-constexpr double split_in_view = 3;
+// In view, a node is split while its quads would be wider than this, in pixels. What is out of view
+// only casts shadows, and is split within a share of its width.
+constexpr double widest_quad = 12;
 constexpr double split_out_of_view = 0.75;
 
 DAffine matrix_of(const TerrainChunks::Job& job, Square region) {
@@ -41,9 +41,13 @@ void TerrainChunks::visit(const Job& job, const DAffine& matrix, const DVec3& ey
   // A coarse quad is lost with any of its corners, so ground that ends is drawn finer.
   const bool is_whole = node.quads == std::uint32_t{cell_side * cell_side} << (2 * wanted.level);
   const double distance = glm::distance(eye, glm::clamp(eye, box.min, box.max));
-  const double split =
-      (wanted.is_seen ? split_in_view : split_out_of_view) * (is_whole || !wanted.is_seen ? 1 : 8);
-  if (wanted.level > 0 && distance < split * width) {
+  const double magnification =
+      job.view.focal.y *
+      (job.view.is_orthographic ? largest_stretch(glm::dmat3(matrix)) : 1 / distance);
+  const bool is_coarse = wanted.is_seen
+                             ? width / cell_side * magnification > (is_whole ? widest_quad : 2)
+                             : distance < split_out_of_view * width;
+  if (wanted.level > 0 && is_coarse) {
     for (int i = 0; i < 4; ++i) {
       visit(job, matrix, eye,
             {wanted.heights,

@@ -20,6 +20,7 @@ class TerrainChunks {
   struct Job {
     const FieldData& field;
     DAffine matrix;  ///< Of the field, relative to the eye.
+    const View& view;
     const Frustum& frustum;
     bool wants_casters;
   };

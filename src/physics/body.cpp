@@ -62,8 +62,9 @@ Body::Body(btDynamicsWorld& world, Shapes& shapes, Entity entity, const RigidBod
   // The ground has no thickness, so a fast body is swept along its way.
   body.setCcdMotionThreshold(thinnest / 4);
   body.setCcdSweptSphereRadius(thinnest / 4);
-  // Without these, a ball would roll on level ground for ever.
-  body.setDamping(0.02, 0.4);
+  // Without it, a ball would roll on level ground for ever.
+  body.setRollingFriction(0.02 * thinnest);
+  body.setSpinningFriction(0.02 * thinnest);
   body.setSleepingThresholds(0.05, 0.1);
 }
 

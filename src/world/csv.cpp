@@ -25,7 +25,8 @@ char separator_of(std::string_view line) {
 
 }  // namespace
 
-CsvRows::CsvRows(std::string_view text) : rest_(to_utf8(text, converted_)) {
+CsvRows::CsvRows(std::string_view text, std::size_t lines_to_skip) : rest_(text) {
+  while (next_line_ <= lines_to_skip) skip_line();
   const auto first_line = [&] { return rest_.substr(0, rest_.find_first_of("\r\n")); };
   while (!rest_.empty() &&
          (without_blanks_around(first_line()).empty() || rest_.starts_with('#'))) {

@@ -6,13 +6,12 @@
 
 namespace spinney::world {
 
-/// The rows of a table as a spreadsheet saves it: in any encoding that `to_utf8` takes, with any
-/// line ends, parted by commas, semicolons, tabs, bars or spaces, and quoted as in RFC 4180.
+/// The rows of a table as a spreadsheet saves it: in UTF-8, with any line ends, parted by commas,
+/// semicolons, tabs, bars or spaces, and quoted as in RFC 4180.
 class CsvRows {
  public:
-  explicit CsvRows(std::string_view text);
-  CsvRows(const CsvRows&) = delete;
-  CsvRows& operator=(const CsvRows&) = delete;
+  /// The text must outlive it.
+  CsvRows(std::string_view text, std::size_t lines_to_skip);
 
   /// Without blanks around them. It passes over rows that are blank or start with #, and is false
   /// at the end. Throws for a quote that is not closed.
@@ -20,12 +19,12 @@ class CsvRows {
 
   /// Where that row starts, from 1.
   [[nodiscard]] std::size_t line() const { return line_; }
+  [[nodiscard]] char separator() const { return separator_; }
 
  private:
   void skip_line();
   [[nodiscard]] std::string take_cell();
 
-  std::string converted_;
   std::string_view rest_;
   char separator_ = ' ';
   std::size_t line_ = 0;

@@ -76,11 +76,11 @@ void sketch_rock(const Likeness& likeness, Sketch& sketch) {
   std::array<glm::dvec4, 22> cuts{};
   for (glm::dvec4& cut : cuts) {
     const DVec3 normal = glm::normalize(dice.in_ball());
-    cut = {normal, dice.between(0.55, 0.9)};
+    cut = {normal, dice.between(0.5, 0.8)};
   }
-  const DVec3 radii{dice.between(0.9, 1.4), 0.95, dice.between(0.8, 1.1)};
+  const DVec3 radii{dice.between(1.4, 1.9), 1.15, dice.between(1.1, 1.4)};
   const GeometryData ball =
-      make_regular_solid(20, 1, std::array{12, 4, 1}.at(static_cast<std::size_t>(likeness.level)));
+      make_regular_solid(20, 1, std::array{12, 5, 2}.at(static_cast<std::size_t>(likeness.level)));
   const auto on_rock = [&](const DVec3& way) {
     double reach = 1;
     for (const glm::dvec4& cut : cuts) {
@@ -92,13 +92,13 @@ void sketch_rock(const Likeness& likeness, Sketch& sketch) {
     const DVec3 way = ball.positions[ball.indices.empty() ? corner : ball.indices[corner]];
     const glm::i64vec3 name = glm::round(way * 100.0);
     Dice own(hash_of(likeness.seed, name.x * 1000 + name.y, name.z));
-    const DVec3 x = across(way) * 0.04;
+    const DVec3 x = across(way) * 0.02;
     const DVec3 y = glm::cross(way, x);
     const DVec3 normal = glm::normalize(
         glm::cross(on_rock(way + x) - on_rock(way - x), on_rock(way + y) - on_rock(way - y)));
     const double lichen = glm::smoothstep(0.9, 1.5, normal.y + 0.6 * own.share());
     const DVec3 color = likeness.color * glm::mix(DVec3(1), DVec3(0.75, 0.85, 0.45), lichen) *
-                        (own.between(0.8, 1.1) + 0.2 * way.y);
+                        (own.between(0.65, 1.2) + 0.2 * way.y);
     return Sketch::Vertex{on_rock(way), normal + 0.15 * own.in_ball(), color};
   };
   const std::size_t corners = ball.indices.empty() ? ball.positions.size() : ball.indices.size();

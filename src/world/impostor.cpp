@@ -9,15 +9,14 @@
 #include "spinney/engine/render.hpp"
 #include "spinney/foliage/field.hpp"
 #include "spinney/world/plants.hpp"
+#include "world/card_outline.hpp"
 #include "world/sketch.hpp"
 
 namespace spinney {
 namespace {
 
-constexpr int tile_side = 128;
 constexpr int columns = 6;
 constexpr int view_count = 17;
-constexpr Size atlas_size = {columns * tile_side, 3 * tile_side};
 
 /// Eight round the plant, eight from half way up, and one from above. It looks down its -z.
 Quat turn_of(int view) {
@@ -25,15 +24,19 @@ Quat turn_of(int view) {
   return rotation_about({0, 1, 0}, 45_deg * view) * rotation_about({1, 0, 0}, -elevation);
 }
 
-glm::ivec2 corner_of(int view) { return glm::ivec2(view % columns, view / columns) * tile_side; }
-
 /// Where the tiles lie in the plant's space.
 struct Framing {
   DVec3 center;
   double texel;  ///< In metres.
+  int tile_side;
+
+  [[nodiscard]] Size atlas_size() const { return {columns * tile_side, 3 * tile_side}; }
+  [[nodiscard]] glm::ivec2 corner_of(int view) const {
+    return glm::ivec2(view % columns, view / columns) * tile_side;
+  }
 };
 
-Framing frame(const CookedLevel& level, const DVec3& center) {
+Framing frame(const CookedLevel& level, const DVec3& center, int tile_side) {
   constexpr double room = 1.06;  // So that filtering does not reach the next tile.
   double radius = 1e-6;
   for (const PlantPart& part : level.parts) {
@@ -41,7 +44,7 @@ Framing frame(const CookedLevel& level, const DVec3& center) {
       radius = std::max(radius, glm::distance(DVec3(position), center));
     }
   }
-  return {center, 2 * radius * room / tile_side};
+  return {center, 2 * radius * room / tile_side, tile_side};
 }
 
 Scene scene_of_views(const Model& model, bool has_crown_normals, const Framing& framing) {
@@ -49,7 +52,8 @@ Scene scene_of_views(const Model& model, bool has_crown_normals, const Framing& 
   field.add_type({.levels = {{model}}, .has_crown_normals = has_crown_normals});
   for (int view = 0; view < view_count; ++view) {
     const glm::dquat turn = glm::conjugate(turn_of(view));
-    const glm::dvec2 middle = glm::dvec2(corner_of(view) + tile_side / 2) * framing.texel;
+    const glm::dvec2 middle =
+        glm::dvec2(framing.corner_of(view) + framing.tile_side / 2) * framing.texel;
     field.add(std::array{Plant{0, {DVec3(middle.x, -middle.y, 0) - turn * framing.center, turn}}});
   }
   Scene scene;
@@ -85,7 +89,7 @@ void fill_gaps(Raster<Vec4>& picture) {
 }
 
 /// `texel` gives levels from 0 to 255.
-Texture to_texture(FunctionRef<Vec4(std::size_t)> texel, ColorSpace space) {
+Texture to_texture(Size atlas_size, FunctionRef<Vec4(std::size_t)> texel, ColorSpace space) {
   Raster<Vec4> filled = {atlas_size, std::vector<Vec4>(atlas_size.area())};
   for (std::size_t i = 0; i < filled.pixels.size(); ++i) filled.pixels[i] = texel(i);
   fill_gaps(filled);
@@ -98,36 +102,39 @@ Texture to_texture(FunctionRef<Vec4(std::size_t)> texel, ColorSpace space) {
   return Texture(image, space);
 }
 
-/// The card is cut down to what the tile covers, since every fragment of it takes an alpha test.
-void add_card(int view, const Image& colors, const Framing& framing, GeometryData& cards) {
-  glm::ivec2 low(tile_side / 2);
-  glm::ivec2 high = low;
-  const glm::ivec2 corner = corner_of(view);
-  for (int i = 0; i < tile_side * tile_side; ++i) {
-    const glm::ivec2 at(i % tile_side, i / tile_side);
-    if (colors.at(corner.x + at.x, corner.y + at.y).alpha == 0) continue;
-    low = glm::min(low, at);
-    high = glm::max(high, at + 1);
+void add_card(int view, Cards kind, const Image& colors, const Framing& framing,
+              GeometryData& cards) {
+  const int side = framing.tile_side;
+  const glm::ivec2 corner = framing.corner_of(view);
+  Raster<float> alphas = {{side, side}};
+  for (int i = 0; i < side * side; ++i) {
+    alphas.pixels.push_back(
+        static_cast<float>(colors.at(corner.x + i % side, corner.y + i / side).alpha) / 255);
   }
   const glm::dmat3 axes = glm::mat3_cast(turn_of(view));
   const auto first = static_cast<std::uint32_t>(cards.positions.size());
-  for (const glm::ivec2& at : {low, {low.x, high.y}, high, {high.x, low.y}}) {
-    const glm::dvec2 offset = glm::dvec2(at - tile_side / 2) * framing.texel;
+  for (const glm::dvec2& at :
+       kind == Cards::solid ? world::outline_like(alphas) : world::outline_around(alphas)) {
+    const glm::dvec2 offset = (at - side / 2.0) * framing.texel;
     cards.positions.emplace_back(framing.center + axes[0] * offset.x - axes[1] * offset.y);
     cards.normals.emplace_back(axes[2]);
     cards.tangents.emplace_back(axes[0], 1);
-    cards.uvs.push_back(Vec2(corner + at) / Vec2(atlas_size.width, atlas_size.height));
+    cards.uvs.push_back((Vec2(corner) + Vec2(at)) / Vec2(colors.size.width, colors.size.height));
   }
-  cards.groups.push_back({static_cast<std::uint32_t>(cards.indices.size()), 6});
-  cards.indices.insert(cards.indices.end(),
-                       {first, first + 1, first + 2, first, first + 2, first + 3});
+  GeometryGroup& group =
+      cards.groups.emplace_back(GeometryGroup{static_cast<std::uint32_t>(cards.indices.size())});
+  for (std::uint32_t last = first + 2; last < cards.positions.size(); ++last, group.count += 3) {
+    cards.indices.insert(cards.indices.end(), {first, last - 1, last});
+  }
 }
 
-Model bake(const PlantType& type) {
+Model bake(const PlantType& type, Cards kind) {
   if (type.levels.empty()) fail("the type has no levels");
   const CookedType cooked({.levels = {type.levels[0]}});
   const Model& model = cooked.levels[0].baked;
-  const Framing framing = frame(cooked.levels[0], cooked.reach.bounds.center);
+  const Framing framing =
+      frame(cooked.levels[0], cooked.reach.bounds.center, kind == Cards::solid ? 32 : 128);
+  const Size atlas_size = framing.atlas_size();
   const glm::dvec2 extent = glm::dvec2(atlas_size.width, atlas_size.height) * framing.texel;
   const RenderOptions options = {.size = atlas_size,
                                  .camera = Viewpoint{{{extent.x / 2, -extent.y / 2, extent.y}},
@@ -141,11 +148,13 @@ Model bake(const PlantType& type) {
   const Surfaces surfaces = engine.render_surfaces(lit, {}, options);
 
   GeometryData cards;
-  for (int view = 0; view < view_count; ++view) add_card(view, colors, framing, cards);
+  for (int view = 0; view < view_count; ++view) add_card(view, kind, colors, framing, cards);
   // The cutoff is low, since a far plant's alpha is mixed with that of the air round it.
   ModelData impostor = ModelData::of(world::model_of(
-      std::move(cards),
-      {.roughness = 1, .alpha_mode = AlphaMode::mask, .alpha_cutoff = 0.3f, .side = Side::both}));
+      std::move(cards), {.roughness = 1,
+                         .alpha_mode = kind == Cards::solid ? AlphaMode::opaque : AlphaMode::mask,
+                         .alpha_cutoff = 0.3f,
+                         .side = Side::both}));
   const auto color_at = [&](std::size_t i) {
     const Pixel pixel = colors.pixels[i];
     return Vec4(pixel.red, pixel.green, pixel.blue, pixel.alpha);
@@ -153,8 +162,8 @@ Model bake(const PlantType& type) {
   const auto normal_at = [&](std::size_t i) {
     return Vec4((surfaces.normals.pixels[i] + 1.0f) * 127.5f, surfaces.ids.pixels[i] != 0 ? 1 : 0);
   };
-  impostor.textures = {to_texture(color_at, ColorSpace::srgb),
-                       to_texture(normal_at, ColorSpace::linear)};
+  impostor.textures = {to_texture(atlas_size, color_at, ColorSpace::srgb),
+                       to_texture(atlas_size, normal_at, ColorSpace::linear)};
   impostor.surfaces[0].textures[base_color_slot] = 0;
   impostor.surfaces[0].textures[normal_slot] = 1;
   return ModelData::seal(std::move(impostor));
@@ -162,8 +171,8 @@ Model bake(const PlantType& type) {
 
 }  // namespace
 
-Model bake_impostor(const PlantType& type) {
-  return with_place("bake_impostor", [&] { return bake(type); });
+Model bake_impostor(const PlantType& type, Cards cards) {
+  return with_place("bake_impostor", [&] { return bake(type, cards); });
 }
 
 }  // namespace spinney

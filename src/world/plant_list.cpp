@@ -76,13 +76,15 @@ class ListReader {
       : field_(field), options_(options) {}
 
   void read(std::string_view text) {
-    world::CsvRows table(text);
+    std::string storage;
+    text = to_utf8(text, storage);
+    world::CsvRows table(text, title_lines_of(text));
     try {
       Cells cells;
       if (!table.next(cells)) fail("the list is empty");
-      for (bool is_row = read_headings(cells) ? table.next(cells) : true; is_row;
+      for (bool is_row = !read_headings(cells) || table.next(cells); is_row;
            is_row = table.next(cells)) {
-        rows_.push_back(read_row(cells));
+        rows_.push_back(read_row(cells, table.separator()));
         rows_.back().line = table.line();
       }
     } catch (const Error& error) {
@@ -105,6 +107,21 @@ class ListReader {
   }
 
  private:
+  /// How many lines lie above the headings, as a report's title does.
+  [[nodiscard]] std::size_t title_lines_of(std::string_view text) const {
+    constexpr std::size_t most = 12;
+    for (std::size_t count = 0; count < most; ++count) {
+      try {
+        Cells cells;
+        const bool has_row = world::CsvRows(text, count).next(cells);
+        return has_row && ListReader(field_, options_).read_headings(cells) ? count : 0;
+      } catch (const Error&) {
+        continue;  // If no later line has headings either, the first one's fault is told.
+      }
+    }
+    return 0;
+  }
+
   /// False if they are the first numbers.
   bool read_headings(const Cells& cells) {
     width_ = cells.size();
@@ -166,7 +183,7 @@ class ListReader {
     return 0;
   }
 
-  [[nodiscard]] Row read_row(const Cells& cells) const {
+  [[nodiscard]] Row read_row(const Cells& cells, char separator) const {
     if (cells.size() > width_) {
       fail("it has {} cells, and the first row has {}", cells.size(), width_);
     }
@@ -174,6 +191,13 @@ class ListReader {
       const std::size_t index = columns_[static_cast<std::size_t>(column)].value_or(cells.size());
       return index < cells.size() ? cells[index] : std::string_view();
     };
+    for (const Column column : {x, y, z}) {
+      const std::string_view number = cell(column);
+      if (separator == ',' && number.size() > 4 && number[number.size() - 4] == ',') {
+        fail("the comma in \"{}\" may part thousands or decimals: save the numbers without one",
+             number);
+      }
+    }
     Row row = {columns_[point] ? read_point(cell(point)) : DVec3(NAN), {type_named(cell(type))}};
     for (int axis = 0; axis < 3; ++axis) {
       if (!cell(axis).empty()) row.place[axis] = number_in(cell(axis));

@@ -50,6 +50,7 @@ TypeMaker read_built_in(const Toml& table, std::uint32_t seed) {
 TypeMaker read_automatic(const Toml& table, const Recipe& recipe) {
   LevelOptions options = {read_distances(table)};
   Keys(table).add("impostor", options.ends_in_impostor);
+  Keys(table).add("crown_normals", options.has_crown_normals);
   return [options, load = read_model(table, recipe)](Warnings& warnings) {
     return make_plant_type(load(warnings), options);
   };

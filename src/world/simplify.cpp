@@ -73,7 +73,8 @@ Indices thin_leaves(GeometryData& data, double share, double size) {
   return kept;
 }
 
-/// `error` is in metres. Edges at seams do not collapse, so where those hold it up, cells merge.
+/// `error` is in metres. Borders stay, so that no crack opens between materials. Where they and
+/// seams leave thousands of triangles too many, vertices are merged on a grid instead.
 void collapse_edges(GeometryData& data, double share, double error) {
   if (data.indices.empty()) return;
   const float* positions = &data.positions[0].x;
@@ -83,8 +84,9 @@ void collapse_edges(GeometryData& data, double share, double error) {
       std::fmin(error / meshopt_simplifyScale(positions, vertices, sizeof(Vec3)), 0.1));
   Indices fewer(data.indices.size());
   fewer.resize(meshopt_simplify(fewer.data(), data.indices.data(), data.indices.size(), positions,
-                                vertices, sizeof(Vec3), wanted, limit, 0, nullptr));
-  if (fewer.size() > 2 * wanted + 600) {
+                                vertices, sizeof(Vec3), wanted, limit, meshopt_SimplifyLockBorder,
+                                nullptr));
+  if (fewer.size() > 2 * wanted + 12000) {
     fewer.resize(meshopt_simplifySloppy(fewer.data(), Indices(fewer).data(), fewer.size(),
                                         positions, vertices, sizeof(Vec3), wanted, limit, nullptr));
   }
@@ -115,7 +117,9 @@ Model simplified(const Model& baked, double share, double size, Length distance)
 
 PlantType with_levels(const Model& model, const LevelOptions& options) {
   const Model baked = to_static(model);
-  PlantType type = {.name = ModelData::of(model).name, .levels = {{baked}}};
+  PlantType type = {.name = ModelData::of(model).name,
+                    .levels = {{baked}},
+                    .has_crown_normals = options.has_crown_normals};
   const double size = 2.0 * CookedType(type).reach.bounds.radius;
   std::vector<Length> distances = options.distances;
   if (distances.empty()) {

@@ -13,9 +13,9 @@ struct Traits {
   void (*sketch)(const world::Likeness&, world::Sketch&);
   double height;
   Color color;
-  std::vector<double> distances;  ///< Of the levels after the first.
-  bool ends_in_impostor = false;
-  double visibility = 0;  ///< 0 for no limit.
+  std::vector<double> distances;   ///< Of the levels after the first.
+  bool ends_in_impostors = false;  ///< Cut out, and then solid.
+  double visibility = 0;           ///< 0 for no limit.
   double shadow_distance = 0;
   std::size_t shadow_level = 0;
   glm::dvec2 collider{0};  ///< Its radius and height.
@@ -25,19 +25,19 @@ Traits traits_of(Species species) {
   using namespace world;
   switch (species) {
     case Species::conifer:
-      return {sketch_conifer, 20, {0.034f, 0.07f, 0.028f}, {2, 5, 11, 19}, true, 0, 90, 2,
+      return {sketch_conifer, 20, {0.06f, 0.1f, 0.05f}, {2, 5, 11, 19, 48}, true, 0, 90, 2,
               {0.015, 0.8}};
     case Species::broadleaf:
-      return {sketch_broadleaf, 15, {0.09f, 0.16f, 0.025f}, {3, 6.5, 13, 22}, true, 0, 120, 2,
+      return {sketch_broadleaf, 15, {0.12f, 0.18f, 0.05f}, {3, 6.5, 13, 22, 75}, true, 0, 120, 2,
               {0.022, 0.6}};
     case Species::bush:
-      return {sketch_bush, 1.8, {0.07f, 0.13f, 0.028f}, {12, 28, 60}, false, 300, 120, 2};
+      return {sketch_bush, 1.8, {0.1f, 0.155f, 0.055f}, {12, 28, 60}, false, 300, 120, 2};
     case Species::grass:
-      return {sketch_grass, 0.45, {0.13f, 0.2f, 0.035f}, {25, 65}, false, 180, 0, 1};
+      return {sketch_grass, 0.45, {0.17f, 0.23f, 0.065f}, {25, 65}, false, 180, 0, 1};
     case Species::flower:
       return {sketch_flower, 0.55, {0.85f, 0.85f, 0.8f}, {30}, false, 130, 0, 1};
     case Species::rock:
-      return {sketch_rock, 1, {0.24f, 0.23f, 0.21f}, {35, 120}, false, 600, 200, 1, {0.8, 0.9}};
+      return {sketch_rock, 1, {0.19f, 0.195f, 0.175f}, {35, 120}, false, 600, 200, 1, {0.8, 0.9}};
   }
   fail("make_plant_type: there is no species {}", static_cast<int>(species));
 }
@@ -62,11 +62,12 @@ PlantType make_plant_type(const BuiltInPlant& plant) {
   }
   for (std::size_t level = 0; level <= traits.distances.size(); ++level) {
     const Length distance = level > 0 ? height * traits.distances[level - 1] : 0_m;
-    if (traits.ends_in_impostor && level == traits.distances.size()) {
+    if (traits.ends_in_impostors && level + 1 >= traits.distances.size()) {
       // The third level is as fine as the cards' pictures, and far quicker to draw than the first.
       const PlantType coarse = {.levels = {type.levels[2]}, .has_crown_normals = true};
-      type.levels.push_back({bake_impostor(coarse), distance, true});
-      break;
+      const Cards cards = level == traits.distances.size() ? Cards::solid : Cards::cut_out;
+      type.levels.push_back({bake_impostor(coarse, cards), distance, true});
+      continue;
     }
     world::Sketch sketch;
     traits.sketch({hash_of(plant.seed, 0), to_vector(color), static_cast<int>(level)}, sketch);

@@ -11,12 +11,19 @@
 namespace spinney::world {
 namespace {
 
-constexpr DVec3 bark(0.085, 0.06, 0.042);
+constexpr DVec3 bark(0.1, 0.082, 0.062);
 constexpr double golden_angle = 2.399963229728653;
+
+/// One of `count` even directions, from `lowest` up: a Fibonacci spiral.
+DVec3 spread_over_ball(int number, int count, double lowest, double first_angle = 0) {
+  const double height = glm::mix(lowest, 1.0, (number + 0.5) / count);
+  return level_direction(first_angle + number * golden_angle) * std::sqrt(1 - height * height) +
+         up * height;
+}
 
 /// Young growth is lighter and yellower.
 DVec3 leaf_color(const DVec3& color, double exposure) {
-  return color * glm::mix(DVec3(0.3, 0.34, 0.42), DVec3(1.35, 1.25, 1), exposure * exposure);
+  return color * glm::mix(DVec3(0.4, 0.42, 0.45), DVec3(1.3, 1.2, 1), exposure * exposure);
 }
 
 /// A spruce. Each branch is a frond, which a finer level cuts into smaller fronds.
@@ -118,15 +125,16 @@ void add_clump(const Likeness& likeness, const Crown& crown, const DVec3& center
   const int count = std::max(crown.leaves >> (2 * likeness.level), 4);
   const double size = radius * std::min(2.1 / std::sqrt(count), 0.85);
   const DVec3 color = likeness.color * dice.between(0.8, 1.2);
+  const double first_angle = 2 * pi * dice.share();
   for (int i = 0; i < count; ++i) {
-    const DVec3 way = glm::normalize(dice.in_ball() + up * 0.15);
+    const DVec3 way = spread_over_ball(i, count, -0.85, first_angle);
     const double depth = dice.between(0.45, 1.15);
     const DVec3 middle =
         center + way * DVec3(1, 0.75, 1) * std::max(radius * depth - size / 2, 0.0);
     const DVec3 in_crown = (middle - crown.center) / crown.radii;
     const DVec3 facing = glm::normalize(way + 1.1 * dice.in_ball());
     const DVec3 along = glm::normalize(glm::cross(facing, dice.in_ball())) * size;
-    const DVec3 side = glm::cross(facing, along) * 0.62;
+    const DVec3 side = glm::cross(along, facing) * 0.62;
     const DVec3 normal = way * 0.55 + in_crown * 0.6 + facing * 0.3 + up * 0.35;
     const double exposure =
         0.55 * glm::length(in_crown) + 0.16 * (in_crown.y + way.y) + 0.3 * depth;
@@ -143,9 +151,7 @@ std::vector<DVec3> add_crown(const Likeness& likeness, const Crown& crown, Dice&
                              Sketch& sketch) {
   std::vector<DVec3> centers;
   for (int i = 0; i < crown.clumps; ++i) {
-    const double height = glm::mix(-0.75, 1.0, (i + 0.5) / crown.clumps);
-    const DVec3 way =
-        level_direction(i * golden_angle) * std::sqrt(1 - height * height) + up * height;
+    const DVec3 way = spread_over_ball(i, crown.clumps, -0.75);
     const DVec3 stray = 0.18 * dice.in_ball();
     centers.push_back(crown.center + crown.radii * (way * dice.between(0.5, 0.95) + stray));
     add_clump(likeness, crown, centers.back(), crown.clump_radius * dice.between(0.75, 1.25),

@@ -17,7 +17,7 @@ TEST_F(Program, RendersWhatTheLibraryDoesByDefault) {
 
 TEST_F(Program, WritesTheFormatThatTheNameAsksFor) {
   ASSERT_EQ(run("render model.glb -o a.JPG --size 8x8").status, 0);
-  ASSERT_EQ(run("demo -o a.webp --size 64x36").status, 0);
+  ASSERT_EQ(run("render model.glb -o a.webp --size 64x36 --background 336699").status, 0);
   EXPECT_TRUE(folder.read("a.JPG").starts_with("\xff\xd8"));
   EXPECT_TRUE(folder.read("a.webp").starts_with("RIFF"));
   EXPECT_EQ(load_image(folder / "a.webp").at(32, 20).alpha, 255);
@@ -262,8 +262,8 @@ TEST_F(Program, NeverWritesOverAModelsOwnTexture) {
   const std::string texture = png_of(Random(1).image({2, 2}));
   folder.write("wood.png", texture);
   EXPECT_TRUE(refuses("render wood.gltf -o ./wood.png --size 8x8", 1, "one of the inputs"));
-  EXPECT_TRUE(
-      refuses("demo -o wood.png --environment wood.png --size 8x8", 1, "one of the inputs"));
+  EXPECT_TRUE(refuses("render model.glb -o wood.png --environment wood.png --size 8x8", 1,
+                      "one of the inputs"));
   EXPECT_EQ(folder.read("wood.png"), texture);
 }
 

@@ -28,13 +28,21 @@ struct LevelOptions {
   /// Where each level after the first starts. Without any, they follow the model's size.
   std::vector<Length> distances{};
   bool ends_in_impostor = true;
+  bool has_crown_normals = false;  ///< As in `PlantType`. The impostor is baked by it.
 };
 
 /// The model, and then simpler ones: surfaces lose edges, and leaves get fewer and larger.
 [[nodiscard]] PlantType make_plant_type(const Model& model, const LevelOptions& options = {});
 
+enum class Cards : std::uint8_t {
+  cut_out,  ///< By their alpha. They are good up to about 130 pixels.
+  /// Opaque polygons with about the plant's outline. They are far quicker to draw, and good up to
+  /// about 25 pixels.
+  solid,
+};
+
 /// Cards that show the type's first level from 17 directions, with its colours and normals, for a
 /// `PlantLevel` that `is_impostor`.
-[[nodiscard]] Model bake_impostor(const PlantType& type);
+[[nodiscard]] Model bake_impostor(const PlantType& type, Cards cards = Cards::cut_out);
 
 }  // namespace spinney

@@ -1,0 +1,222 @@
+#include <sys/ptrace.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <map>
+#include <thread>
+
+#include "core/parallel.hpp"
+#include "support/fields.hpp"
+
+namespace spinney::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+const Setting evening = {Sunlight{.elevation = 20_deg},
+                         Sky{.clouds = 0},
+                         Fog{{0.5f, 0.5f, 1}, LinearFog{10_m, 90_m}},
+                         {{"hill", {5, 12, 30}, {0, 0, 0}}}};
+
+Image picture_of(World world) {
+  Scene scene;
+  instantiate(scene, std::move(world.field), world.setting);
+  return render(scene, {}, {.size = {96, 64}});
+}
+
+class WorldFiles : public testing::Test {
+ protected:
+  WorldFiles() { save_world(path, field, evening); }
+
+  [[nodiscard]] std::map<std::string, fs::file_time_type> files() const {
+    std::map<std::string, fs::file_time_type> times;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+      if (entry.is_regular_file()) {
+        times[entry.path().lexically_relative(folder.path())] = entry.last_write_time();
+      }
+    }
+    return times;
+  }
+
+  [[nodiscard]] std::string file_named(std::string_view start) const {
+    return files().lower_bound("wood/" + std::string(start))->first;
+  }
+
+  [[nodiscard]] std::vector<std::string> saved_listing() const {
+    World world = load_world(path);
+    return listing_of(world.field);
+  }
+
+  Workers one_thread{1};
+  ScratchFolder folder;
+  fs::path path = folder / "wood";
+  Field field = [&] {
+    Field made;
+    one_thread.run([&] { made = make_small_wood(); });  // A test may then fork.
+    return made;
+  }();
+};
+
+TEST_F(WorldFiles, HoldAllThatShowsAndCanBeMoved) {
+  fs::rename(path, folder / "moved");
+  World world = load_world(folder / "moved");
+  EXPECT_EQ(world.field.usage().resident_regions, 0);
+  EXPECT_EQ(world.field.plant_count(), field.plant_count());
+  EXPECT_EQ(world.field.type(0).name, field.type(0).name);
+  EXPECT_EQ(world.field.type(1).collider.value_or(PlantCollider()).radius, 20_cm);
+  save_world(folder / "copy", world.field, world.setting);
+  fs::remove_all(folder / "moved");
+  EXPECT_EQ(picture_of(load_world(folder / "copy")), picture_of({make_small_wood(), evening}));
+}
+
+TEST_F(WorldFiles, AreWrittenOnlyWhereSomethingChanged) {
+  const auto before = files();
+  World world = load_world(path);
+  world.field.load();
+  world.field.paint(0, Disc{{16, 16}, 3_m}, {.density = 1});
+  EXPECT_EQ(world.field.usage().modified_cells, 1);
+  save_world(path, world.field, world.setting);
+  EXPECT_EQ(world.field.usage().modified_cells, 0);
+  std::vector<std::string> written;
+  for (const auto& [name, time] : files()) {
+    if (!before.contains(name) || before.at(name) != time) written.push_back(name.substr(0, 17));
+  }
+  EXPECT_EQ(written, (std::vector<std::string>{"wood/manifest.tom", "wood/regions/0_0_"}));
+  EXPECT_EQ(files().size(), before.size());
+}
+
+/// Returns false if the work ended before it had made that many stops at system calls.
+bool kill_at_stop(int stop, FunctionRef<void()> work) {
+  const pid_t child = ::fork();
+  if (child == 0) {
+    ::ptrace(PTRACE_TRACEME, 0, nullptr, nullptr);
+    std::raise(SIGSTOP);
+    work();
+    std::_Exit(0);
+  }
+  int status = 0;
+  ::waitpid(child, &status, WUNTRACED);
+  for (int i = 0; i < stop && WIFSTOPPED(status); ++i) {
+    if (::ptrace(PTRACE_SYSCALL, child, nullptr, nullptr) != 0) break;
+    ::waitpid(child, &status, 0);
+  }
+  if (!WIFSTOPPED(status)) return false;
+  ::kill(child, SIGKILL);
+  ::waitpid(child, &status, 0);
+  return true;
+}
+
+TEST_F(WorldFiles, AreTheOldWorldOrTheNewWhereverASaveIsKilled) {
+  one_thread.run([&] {
+    fs::copy(path, folder / "pristine", fs::copy_options::recursive);
+    const std::vector<std::string> old_plants = listing_of(field);
+    field.paint(field.add_type({.levels = {{card({0, 1, 1})}}}), Disc{{0, 16}, 3_m},
+                {.density = 1});
+    const std::vector<std::string> new_plants = listing_of(field);
+    std::map<std::vector<std::string>, int> outcomes;
+    // Each call stops twice: as it is entered, and as it is left.
+    for (int stop = 0;
+         stop < 5000 && kill_at_stop(stop, [&] { save_world(path, field); }); stop += 2) {
+      ++outcomes[saved_listing()];
+      fs::remove_all(path);
+      fs::copy(folder / "pristine", path, fs::copy_options::recursive);
+    }
+    EXPECT_EQ(saved_listing(), new_plants);
+    EXPECT_EQ(outcomes.size(), 2);
+    EXPECT_GT(outcomes[old_plants], 20);
+    EXPECT_GT(outcomes[new_plants], 3);
+  });
+}
+
+TEST_F(WorldFiles, StayAsTheyWereWhenTheDiskIsFull) {
+  const auto before = files();
+  field.paint(0, Disc{{-16, -16}, 3_m}, {.density = 1});
+  field.paint(0, Disc{{16, 16}, 15_m}, {.density = 5});
+  rlimit limit{};
+  ::getrlimit(RLIMIT_FSIZE, &limit);
+  const rlimit tight = {50'000, limit.rlim_max};
+  std::signal(SIGXFSZ, SIG_IGN);
+  ::setrlimit(RLIMIT_FSIZE, &tight);
+  EXPECT_ERROR(save_world(path, field), ".region: cannot be written");
+  ::setrlimit(RLIMIT_FSIZE, &limit);
+  EXPECT_EQ(files(), before);
+  save_world(path, field);
+  EXPECT_EQ(saved_listing(), listing_of(field));
+}
+
+TEST_F(WorldFiles, NameADamagedRegionAndLeaveItAlone) {
+  const std::string name = file_named("regions/0_0_");
+  const std::string whole = folder.read(name);
+  Random random(4);
+  for (int i = 0; i < 60; ++i) {
+    std::string damaged = whole;
+    const auto place =
+        static_cast<std::size_t>(i < 40 ? i : random.below(static_cast<int>(whole.size())));
+    if (i % 2 == 0) damaged[place] ^= 4;
+    if (i % 2 == 1) damaged.resize(place);
+    folder.write(name, damaged);
+    EXPECT_ERROR(saved_listing(), name);
+  }
+  const std::string damaged = folder.read(name);
+  World world = load_world(path);
+  EXPECT_ERROR(world.field.paint(0, Disc{{16, 16}, 3_m}, {}), "is damaged");
+  world.field.paint(0, Disc{{-16, -16}, 3_m}, {.density = 1});
+  EXPECT_ERROR(save_world(folder / "copy", world.field), name);
+  save_world(path, world.field);
+  EXPECT_EQ(folder.read(name), damaged);
+  EXPECT_FALSE(fs::exists(folder / "copy"));
+}
+
+TEST_F(WorldFiles, AreRefusedByNameWhenNewerOrDamaged) {
+  const std::string region = file_named("regions/");
+  folder.write(region, folder.read(region).replace(8, 1, "\2"));
+  EXPECT_ERROR(saved_listing(), region + ": this is a region of version 2");
+
+  const std::string manifest = folder.read("wood/manifest.toml");
+  folder.write("wood/manifest.toml", "spinney_world = 2\nnovelty = true");
+  EXPECT_ERROR(load_world(path), "manifest.toml: this is a world of version 2");
+  EXPECT_ERROR(save_world(path, field), "is left as it is");
+  folder.write("wood/manifest.toml", manifest.substr(0, manifest.rfind("[[region]]")));
+  EXPECT_ERROR(load_world(path), "truncated");
+  folder.write("wood/manifest.toml", std::string(manifest).insert(manifest.find("models/"), "../"));
+  EXPECT_ERROR(load_world(path), "one of the world's own files");
+  folder.write("wood/manifest.toml", manifest);
+  folder.write(file_named("models/"), "x");
+  EXPECT_ERROR(load_world(path), "checksum is wrong");
+}
+
+TEST_F(WorldFiles, StreamWithinABudgetButNeverDropAnEdit) {
+  World world = load_world(path);
+  Field& streamed = world.field;
+  const std::uint64_t budget = field.usage().resident_bytes * 3 / 8;
+  streamed.set_streaming({budget});
+  streamed.update({-20, 0, -20});
+  EXPECT_TRUE(streamed.height_at({-20, -20}) && !streamed.height_at({20, 20}));
+  for (int tries = 0; tries < 10'000 && !streamed.height_at({20, 20}); ++tries) {
+    streamed.update({20, 0, 20}, false);
+    EXPECT_LE(streamed.usage().resident_bytes, budget);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  EXPECT_TRUE(!streamed.height_at({-20, -20}) && streamed.height_at({20, 20}));
+
+  streamed.erase(Disc{{16, 16}, 10_m});
+  streamed.set_streaming({0});
+  streamed.update({-20, 0, -20});
+  EXPECT_EQ(streamed.usage().resident_regions, 1);
+  save_world(path, streamed);
+  streamed.update({-20, 0, -20});
+  EXPECT_EQ(streamed.usage().resident_regions, 0);
+  streamed.load();
+  EXPECT_TRUE(streamed.find(Disc{{16, 16}, 10_m}).empty());
+}
+
+TEST(VersionOneWorld, StillOpensWhole) {
+  World world = load_world(SPINNEY_TEST_FILES "/version_1_world");
+  EXPECT_EQ(listing_of(world.field).size(), 0);
+  const Image expected = load_image(SPINNEY_TEST_FILES "/version_1_world.png");
+  EXPECT_LT(count_differing(picture_of(std::move(world)), expected, 8), 30);
+}
+
+}  // namespace
+}  // namespace spinney::test
