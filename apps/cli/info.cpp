@@ -53,6 +53,7 @@ std::string as_json(const Subject& subject, const Contents& contents, const Box&
                                 static_cast<float>(clip.length.in_seconds())));
   }
   std::vector<std::string> cameras;
+  cameras.reserve(subject.instance.cameras.size());
   for (std::size_t i = 0; i < subject.instance.cameras.size(); ++i) {
     cameras.push_back(fmt::format(R"({{"name": {}, "projection": "{}"}})",
                                   to_json(camera_name(subject, i)), projection_of(subject, i)));

@@ -25,10 +25,10 @@ Traits traits_of(Species species) {
   using namespace world;
   switch (species) {
     case Species::conifer:
-      return {sketch_conifer, 20, {0.06f, 0.1f, 0.05f}, {2, 5, 11, 19, 48}, true, 0, 90, 2,
+      return {sketch_conifer, 20, {0.06f, 0.1f, 0.05f}, {2, 5, 11, 19, 48}, true, 0, 90, 3,
               {0.015, 0.8}};
     case Species::broadleaf:
-      return {sketch_broadleaf, 15, {0.12f, 0.18f, 0.05f}, {3, 6.5, 13, 22, 75}, true, 0, 120, 2,
+      return {sketch_broadleaf, 15, {0.12f, 0.18f, 0.05f}, {3, 6.5, 13, 22, 75}, true, 0, 120, 3,
               {0.022, 0.6}};
     case Species::bush:
       return {sketch_bush, 1.8, {0.1f, 0.155f, 0.055f}, {12, 28, 60}, false, 300, 120, 2};

@@ -213,7 +213,7 @@ TEST_F(WorldFiles, StreamWithinABudgetButNeverDropAnEdit) {
 
 TEST(VersionOneWorld, StillOpensWhole) {
   World world = load_world(SPINNEY_TEST_FILES "/version_1_world");
-  EXPECT_EQ(listing_of(world.field).size(), 0);
+  EXPECT_EQ(listing_of(world.field).size(), 290);
   const Image expected = load_image(SPINNEY_TEST_FILES "/version_1_world.png");
   EXPECT_LT(count_differing(picture_of(std::move(world)), expected, 8), 30);
 }
