@@ -134,7 +134,7 @@ CookedLayers::CookedLayers(std::vector<TerrainLayer> source) : given(std::move(s
   }
   for (const TerrainLayer& layer : given) {
     const auto [height, slope] = layer.habitat;
-    const auto is_width = [](double width) { return width > 1e-6 && width < 1e9; };
+    const auto is_width = [](double width) { return width >= 1e-8 && width <= 1e9; };
     if (!is_valid(layer.color) || !(layer.roughness >= 0 && layer.roughness <= 1) ||
         !is_width(layer.tile.in_metres()) || !is_width(layer.height_blend.in_metres()) ||
         !is_width(layer.slope_blend.in_radians()) ||
@@ -144,6 +144,11 @@ CookedLayers::CookedLayers(std::vector<TerrainLayer> source) : given(std::move(s
     (look.material.*map_fields[blends.size()].member).scale =
         Vec2(static_cast<float>(1 / layer.tile.in_metres()));
     if (layer.texture) look.textures[blends.size()] = &CookedTexture::of(*layer.texture);
+    const bool has_height_edge = !blends.empty() && (height.least > Habitat().height.least ||
+                                                     height.most < Habitat().height.most);
+    if (has_height_edge && (raggedness == 0 || layer.height_blend.in_metres() < raggedness)) {
+      raggedness = layer.height_blend.in_metres();
+    }
     // Level ground and a cliff are no edges, so the layer does not fade toward them.
     blends.push_back(
         {to_vector(layer.color),

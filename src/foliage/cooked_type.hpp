@@ -53,6 +53,8 @@ struct CookedLayers {
   std::vector<TerrainLayer> given;
   std::vector<TerrainBlend> blends;
   OwnMaterial look;
+  /// The narrowest edge by height, in metres. Noise moves such edges by less than half of it.
+  double raggedness = 0;
 };
 
 }  // namespace spinney

@@ -16,6 +16,7 @@ struct RegionSlot {
   std::optional<RegionFile> file;  ///< Empty while it has edits that are not saved.
   std::unique_ptr<Region> region;
   std::future<std::unique_ptr<Region>> arriving;
+  bool is_pinned = false;  ///< A body needs it, so the next update leaves it in memory.
 };
 
 struct Meadow {

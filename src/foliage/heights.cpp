@@ -33,7 +33,7 @@ std::optional<Heights::Sample> Heights::sample(const glm::dvec2& place, double s
   if (empty()) return std::nullopt;
   const glm::ivec2 quad = glm::clamp(glm::floor(place), 0.0, size_ - 1.0);
   const auto [x, z] = std::pair(quad.x, quad.y);
-  if (std::isnan(at(x, z) + at(x + 1, z) + at(x, z + 1) + at(x + 1, z + 1))) return std::nullopt;
+  if (!has_quad(x, z)) return std::nullopt;
   const glm::dvec2 within = place - glm::dvec2(quad);
   const int far = within.x + within.y > 1 ? 1 : 0;
   const glm::dvec2 shares = far == 0 ? within : glm::dvec2(1 - within.y, 1 - within.x);
@@ -87,6 +87,18 @@ std::pair<glm::ivec2, Raster<float>> Heights::own_vertices() const {
     }
   }
   return {first, last.x < 0 ? Raster<float>() : copy(first, last)};
+}
+
+Rectangle Heights::quads_in(Square cell) const {
+  if (node(0, cell).quads == cell_side * cell_side) return cell.area(cell_side);
+  Rectangle area = {GroundPoint(INFINITY), GroundPoint(-INFINITY)};
+  for (int z = cell.z * cell_side; z < (cell.z + 1) * cell_side; ++z) {
+    for (int x = cell.x * cell_side; x < (cell.x + 1) * cell_side; ++x) {
+      if (!has_quad(x, z)) continue;
+      area = {glm::min(area.min, GroundPoint(x, z)), glm::max(area.max, GroundPoint(x + 1, z + 1))};
+    }
+  }
+  return area;
 }
 
 Heights::Node Heights::fit_cell(Square cell) const {

@@ -48,6 +48,9 @@ class Heights {
   /// The least rectangle of those below `size` that holds all that have a height, and its corner.
   [[nodiscard]] std::pair<glm::ivec2, Raster<float>> own_vertices() const;
 
+  /// In vertices, around those of a cell that has some.
+  [[nodiscard]] Rectangle quads_in(Square cell) const;
+
   [[nodiscard]] int top_level() const { return static_cast<int>(levels_.size()) - 1; }
   [[nodiscard]] const Node& node(int level, Square square) const {
     return levels_[static_cast<std::size_t>(level)].at(square.x, square.z);
@@ -56,6 +59,9 @@ class Heights {
  private:
   [[nodiscard]] std::size_t index(int x, int z) const {
     return Size{size_ + 3, size_ + 3}.index(x + 1, z + 1);
+  }
+  [[nodiscard]] bool has_quad(int x, int z) const {
+    return !std::isnan(at(x, z) + at(x + 1, z) + at(x, z + 1) + at(x + 1, z + 1));
   }
   /// From `first` to `last`, both included.
   [[nodiscard]] Raster<float> copy(glm::ivec2 first, glm::ivec2 last) const;

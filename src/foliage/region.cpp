@@ -88,10 +88,10 @@ void Region::summarize(double spacing, RegionSummary& summary) const {
     const Square cell = {i % side, i / side};
     const Heights::Node& node = heights.node(0, cell);
     if (node.quads == 0) continue;
-    const Rectangle area = cell.area(cell_side * spacing);
+    const Rectangle area = heights.quads_in(cell);
     summary.quads += node.quads;
-    summary.box.include({area.min.x, node.least, area.min.y});
-    summary.box.include({area.max.x, node.most, area.max.y});
+    summary.box.include({area.min.x * spacing, node.least, area.min.y * spacing});
+    summary.box.include({area.max.x * spacing, node.most, area.max.y * spacing});
   }
 }
 

@@ -74,6 +74,7 @@ void FieldData::stream(const DVec3& eye, bool waits) {
   const std::set<Square> is_wanted(wanted.begin(), wanted.end());
   bool is_busy = false;
   for (auto& [square, slot] : regions) {
+    if (std::exchange(slot.is_pinned, false)) continue;
     if (slot.arriving.valid() && !waits &&
         slot.arriving.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
       is_busy = true;

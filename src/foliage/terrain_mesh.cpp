@@ -9,8 +9,8 @@ namespace {
 
 constexpr int pitch = cell_side + 1;
 
-void add_vertex(const Heights& heights, glm::ivec2 at, double spacing, const GroundPoint& corner,
-                GeometryData& data) {
+void add_vertex(const TerrainPatch& patch, glm::ivec2 at, GeometryData& data) {
+  const auto& [heights, level, node, spacing, corner, raggedness] = patch;
   // Pictures start again at multiples of this, so that far from the origin floats still do for
   // them.
   constexpr double picture_period = 4096;
@@ -25,7 +25,7 @@ void add_vertex(const Heights& heights, glm::ivec2 at, double spacing, const Gro
   // Noise hides the repeats of pictures, and the contour lines between layers.
   const double fine = noise_at(1, place / (5.3 * spacing)).value;
   const double broad = noise_at(2, place / (31 * spacing)).value;
-  data.second_uvs.emplace_back(height + (2 * fine + 6 * broad) * spacing,
+  data.second_uvs.emplace_back(height + (0.12 * fine + 0.38 * broad) * raggedness,
                                std::acos(std::min(normal.y, 1.0f)) + 0.12 * fine);
   data.colors.emplace_back(DVec3(0.85 + 0.18 * fine) + broad * DVec3(0.3, 0.18, 0.1), 1);
 }
@@ -38,8 +38,44 @@ void add_quad(std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uint32_t d
   }
 }
 
+glm::ivec2 vertex_of(const TerrainPatch& patch, int number) {
+  return (glm::ivec2(patch.node.x, patch.node.z) * cell_side +
+          glm::ivec2(number % pitch, number / pitch))
+         << patch.level;
+}
+
+/// How far an edge can lie above the same edge at any level whose vertices include its ends. With
+/// no ground beyond it, it is 0.
+float gap_under(const TerrainPatch& patch, glm::ivec2 from, glm::ivec2 to) {
+  const int length = cell_side << patch.level;
+  const glm::ivec2 way = (to - from) / length;
+  const auto height = [&](int along, int outward = 0) {
+    return patch.heights.at(from.x + along * way.x - outward * way.y,
+                            from.y + along * way.y + outward * way.x);
+  };
+  const auto height_at_level = [&](int along, int step) {
+    const int start = along / step * step;
+    return glm::mix(height(start), height(start + step),
+                    static_cast<float>(along - start) / static_cast<float>(step));
+  };
+  // Rounding alone leaves pinholes where a fine edge meets a coarse one.
+  const auto least = static_cast<float>(patch.spacing * (1 << patch.level) / 16);
+  float gap = 0;
+  for (int along = 0; along < length; ++along) {
+    if (std::isnan(height(along, 1))) continue;
+    for (int step = 1; step <= length; step *= 2) {
+      gap = std::fmax(
+          gap, least + height_at_level(along, 1 << patch.level) - height_at_level(along, step));
+    }
+  }
+  return gap;
+}
+
 /// Seen from above, the edge from `first` has the outside on its right.
-void add_skirt(int first, int step, float depth, GeometryData& data) {
+void add_skirt(const TerrainPatch& patch, int first, int step, GeometryData& data) {
+  const float depth =
+      gap_under(patch, vertex_of(patch, first), vertex_of(patch, first + cell_side * step));
+  if (depth == 0) return;
   for (int i = 0; i < pitch; ++i) {
     const auto top = static_cast<std::uint32_t>(first + i * step);
     const auto bottom = static_cast<std::uint32_t>(data.positions.size());
@@ -57,23 +93,17 @@ void add_skirt(int first, int step, float depth, GeometryData& data) {
 
 }  // namespace
 
-Geometry make_terrain_mesh(const Heights& heights, int level, Square node, double spacing,
-                           const GroundPoint& corner) {
+Geometry make_terrain_mesh(const TerrainPatch& patch) {
   GeometryData data;
-  for (int i = 0; i < pitch * pitch; ++i) {
-    add_vertex(heights,
-               (glm::ivec2(node.x, node.z) * cell_side + glm::ivec2(i % pitch, i / pitch)) << level,
-               spacing, corner, data);
-  }
+  for (int i = 0; i < pitch * pitch; ++i) add_vertex(patch, vertex_of(patch, i), data);
   for (std::uint32_t i = 0; i < pitch * cell_side; ++i) {
     if (i % pitch != cell_side) add_quad(i, i + 1, i + pitch, i + pitch + 1, data);
   }
   if (data.indices.empty()) return Geometry({});
-  const auto depth = static_cast<float>(skirt_depth(heights.node(level, node), level, spacing));
-  add_skirt(cell_side, -1, depth, data);
-  add_skirt(0, pitch, depth, data);
-  add_skirt(pitch * cell_side, 1, depth, data);
-  add_skirt(pitch * pitch - 1, -pitch, depth, data);
+  add_skirt(patch, cell_side, -1, data);
+  add_skirt(patch, 0, pitch, data);
+  add_skirt(patch, pitch * cell_side, 1, data);
+  add_skirt(patch, pitch * pitch - 1, -pitch, data);
   return Geometry(std::move(data));
 }
 

@@ -5,15 +5,22 @@
 
 namespace spinney {
 
+struct TerrainPatch {
+  const Heights& heights;
+  int level = 0;
+  Square node{};
+  double spacing = 1;
+  GroundPoint corner{0};  ///< Of the region, in the field's space.
+  double raggedness = 0;  ///< As in `CookedLayers`.
+};
+
 /// A node of a region's ground as 32 × 32 quads, in the region's space, for `TerrainBlend`. A skirt
-/// hangs from its edges, to close the gaps to neighbours of any other level. `corner` is the
-/// region's, in the field's space.
-[[nodiscard]] Geometry make_terrain_mesh(const Heights& heights, int level, Square node,
-                                         double spacing, const GroundPoint& corner);
+/// hangs from its edges, to close the gaps to neighbours of other levels.
+[[nodiscard]] Geometry make_terrain_mesh(const TerrainPatch& patch);
 
 /// How far the skirt hangs below the node's lowest vertex, at most.
 [[nodiscard]] inline double skirt_depth(const Heights::Node& node, int level, double spacing) {
-  return (node.most - node.least) / 4 + spacing * (1 << level);
+  return (node.most - node.least) + spacing * (1 << level);
 }
 
 }  // namespace spinney

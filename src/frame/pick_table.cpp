@@ -51,7 +51,8 @@ void PickTable::build(const Scene& scene) {
     const auto count = static_cast<std::uint32_t>(field.plant_count() + 1);
     entries_.push_back({data.entity_at(data.fields.owners()[i]), &field,
                         static_cast<std::uint32_t>(next_id), count});
-    if ((next_id += count) > UINT32_MAX) {
+    next_id += count;
+    if (next_id > UINT32_MAX) {
       fail("the scene has more than 2^32 objects, instances and plants");
     }
   }

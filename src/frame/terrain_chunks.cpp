@@ -57,7 +57,8 @@ void TerrainChunks::visit(const Job& job, const DAffine& matrix, const DVec3& ey
     }
     return;
   }
-  wanted.mesh = &meshes_[{node.version, wanted.level, wanted.node, spacing}];
+  wanted.mesh =
+      &meshes_[{node.version, wanted.level, wanted.node, spacing, job.field.layers.raggedness}];
   wanted.mesh->last_use = list_count_;
   wanted_.push_back(wanted);
 }
@@ -77,9 +78,9 @@ std::span<const TerrainChunks::Chunk> TerrainChunks::choose(const Job& job) {
   }
   parallel_for(unmade_.size(), [&](std::size_t i) {
     const Wanted& wanted = *unmade_[i];
-    wanted.mesh->geometry =
-        make_terrain_mesh(*wanted.heights, wanted.level, wanted.node, job.field.spacing(),
-                          on_ground(job.field.origin_of(wanted.region)));
+    wanted.mesh->geometry = make_terrain_mesh(
+        {*wanted.heights, wanted.level, wanted.node, job.field.spacing(),
+         on_ground(job.field.origin_of(wanted.region)), job.field.layers.raggedness});
   });
   chunks_.clear();
   for (const Wanted& wanted : wanted_) {

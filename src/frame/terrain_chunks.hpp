@@ -33,7 +33,7 @@ class TerrainChunks {
 
  private:
   /// A node's version is unique to one edit of one region.
-  using Key = std::tuple<std::uint64_t, int, Square, double>;
+  using Key = std::tuple<std::uint64_t, int, Square, double, double>;
 
   struct Mesh {
     std::optional<Geometry> geometry;

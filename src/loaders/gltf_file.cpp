@@ -84,7 +84,8 @@ void File::allow_unstored(const Json& accessor, std::size_t count) const {
   for (const Buffer& buffer : buffers_) {
     most += limits::unstored_elements_a_byte * buffer.content.bytes.size();
   }
-  if ((unstored_ += count) > most) {
+  unstored_ += count;
+  if (unstored_ > most) {
     accessor.fail(
         "a count of {} is past the limit for elements that a file of this size does not store",
         count);

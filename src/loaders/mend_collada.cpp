@@ -87,7 +87,7 @@ std::string mend_collada(Bytes file, int nesting) {
        document.select_nodes("/*/library_cameras/camera/optics/technique_common/*")) {
     mend_lens(lens.node());
   }
-  if (pugi::xml_node axis = document.select_node("/*/asset/up_axis").node()) {
+  if (const pugi::xml_node axis = document.select_node("/*/asset/up_axis").node()) {
     for (const char* known : {"X_UP", "Y_UP", "Z_UP"}) {
       if (to_lower(axis.text().get()) == to_lower(known)) axis.text() = known;
     }

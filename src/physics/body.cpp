@@ -9,7 +9,7 @@
 namespace spinney::physics {
 namespace {
 
-const RigidBody& checked(const RigidBody& body) {
+void check(const RigidBody& body) {
   if (!(body.mass > 0 && body.mass < 1e15)) {
     fail("mass is {}, but must be above 0 and finite", body.mass);
   }
@@ -23,7 +23,6 @@ const RigidBody& checked(const RigidBody& body) {
       fail("a velocity or an impulse is too large, or not a number");
     }
   }
-  return body;
 }
 
 /// Without the rounding that turning a matrix leaves in it, which would make a shape for each pose.
@@ -43,12 +42,13 @@ Transform pose_of(const Scene& scene, Entity entity) {
 Body::Body(btDynamicsWorld& world, Shapes& shapes, Entity entity, const RigidBody& component,
            const Transform& pose)
     : entity_(entity),
-      made_from_(checked(component)),
+      made_from_(component),
       pose_(pose),
       shape_(shapes.get(component, rounded(pose.scale))),
       solid_(world, {entity, {}, unique_number()}, shape_.collider, to_bullet(pose, shape_.center),
              is_dynamic() ? component.mass : 0,
              component.kind == BodyKind::kinematic ? btCollisionObject::CF_KINEMATIC_OBJECT : 0) {
+  check(component);
   btRigidBody& body = solid_.body();
   if (component.kind == BodyKind::kinematic) body.forceActivationState(DISABLE_DEACTIVATION);
   if (!is_dynamic()) return;
@@ -77,12 +77,14 @@ bool Body::suits(const RigidBody& component, const Transform& pose) const {
 
 bool Body::take_changes(RigidBody& component, const Transform& pose) {
   btRigidBody& body = solid_.body();
-  body.setFriction(checked(component).friction);
+  check(component);
+  body.setFriction(component.friction);
   body.setRestitution(component.restitution);
   const bool is_moved = pose.translation != pose_.translation || pose.rotation != pose_.rotation;
   pose_ = {pose.translation, pose.rotation, pose_.scale};
   if (is_moved && component.kind != BodyKind::kinematic) {
     body.setCenterOfMassTransform(to_bullet(pose, shape_.center));
+    was_above_ground_ = false;
   }
   if (!is_dynamic()) return is_moved && component.kind == BodyKind::fixed;
 
@@ -106,6 +108,23 @@ void Body::follow(double share) {
   const btTransform goal = to_bullet(pose_, shape_.center);
   now = btTransform(now.getRotation().slerp(goal.getRotation(), share),
                     now.getOrigin().lerp(goal.getOrigin(), share));
+}
+
+void Body::keep_above(const Land& land) {
+  btRigidBody& body = solid_.body();
+  const std::optional<Land::Footing> footing =
+      land.footing_of(from_bullet(body.getCenterOfMassPosition()));
+  const bool is_under = footing && glm::dot(footing->way, footing->up) > 0;
+  if (!footing || !is_under || !was_above_ground_) {
+    was_above_ground_ = footing && !is_under;
+    return;
+  }
+  const btVector3 up = to_bullet(footing->up);
+  btTransform pose = body.getCenterOfMassTransform();
+  pose.getOrigin() += to_bullet(footing->way) + up * (2 * body.getCcdSweptSphereRadius());
+  body.setLinearVelocity(body.getLinearVelocity() -
+                         up * std::min(body.getLinearVelocity().dot(up), 0.0));
+  body.setCenterOfMassTransform(pose);
 }
 
 void Body::publish(Scene& scene, RigidBody& component) {

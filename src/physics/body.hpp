@@ -1,5 +1,6 @@
 #pragma once
 
+#include "physics/land.hpp"
 #include "physics/shapes.hpp"
 
 namespace spinney::physics {
@@ -17,6 +18,9 @@ class Body {
   bool take_changes(RigidBody& component, const Transform& pose);
   /// Takes a kinematic one this share of the rest of its way.
   void follow(double share);
+  /// Puts one whose centre has passed through the ground back on it, since that has no thickness
+  /// and can be raised.
+  void keep_above(const Land& land);
   /// Writes a dynamic one's motion to the component and the node.
   void publish(Scene& scene, RigidBody& component);
 
@@ -31,6 +35,7 @@ class Body {
   Transform pose_;  ///< The node's, as of the last frame.
   Shape shape_;
   Solid solid_;
+  bool was_above_ground_ = false;
 };
 
 /// In world space. Shear is lost.

@@ -24,17 +24,18 @@ namespace spinney::physics {
 struct Identity {
   Entity entity;
   std::optional<PlantId> plant{};
-  std::uint64_t number = 0;  ///< Of its making. All of a field's ground has 0.
+  std::uint64_t number = 0;               ///< Of its making. All of a field's ground has 0.
+  std::vector<btVector3> face_normals{};  ///< Of ground: for each triangle, the one that points up.
 };
 
 /// A body, which is in the world for as long as it lives.
 class Solid {
  public:
   /// With a mass of 0, it is static, or kinematic if that flag is given.
-  Solid(btDynamicsWorld& world, const Identity& identity, std::shared_ptr<btCollisionShape> shape,
+  Solid(btDynamicsWorld& world, Identity identity, std::shared_ptr<btCollisionShape> shape,
         const btTransform& pose, double mass = 0, int flags = 0)
       : world_(world),
-        identity_(identity),
+        identity_(std::move(identity)),
         shape_(std::move(shape)),
         body_(mass, nullptr, shape_.get()) {
     btVector3 inertia(0, 0, 0);

@@ -13,23 +13,32 @@ Square within_region(const FieldData& field, Square cell) {
   return {cell.x & mask, cell.z & mask};
 }
 
-/// How far a plant's collider may reach out of its cell, unless it is scaled or leans a great deal.
-double overhang_of(const FieldData& field) {
-  double most = 0;
-  for (const CookedType& type : field.types) {
-    const PlantCollider collider = type.given.collider.value_or(PlantCollider());
-    most = std::max(most, (4 * collider.radius + collider.height / 2).in_metres());
+/// Visits the plants of the groups that reach into a box, which is in their region's space.
+void for_each_plant_near(const PlantGroup& group, const Box& box,
+                         FunctionRef<void(const PackedPlant&)> visit) {
+  if (glm::any(glm::greaterThan(glm::abs(DVec3(group.center) - box.center()),
+                                DVec3(group.half_size) + box.size() / 2.0))) {
+    return;
   }
-  return most;
+  for (std::size_t i = 0; i < group.child_count; ++i) {
+    if (group.holds_plants) {
+      visit(group.plants()[i]);
+    } else {
+      for_each_plant_near(group.groups()[i], box, visit);
+    }
+  }
 }
 
 }  // namespace
 
-void Land::add_ground(Entity entity, const FieldData& field, Square cell, Patch& patch) {
+void Land::add_ground(const Site& site, Square cell, Patch& patch) {
+  const FieldData& field = *site.field;
   const Heights& heights = field.find_region(field.region_of(cell))->heights;
   const Square own = within_region(field, cell);
   if (heights.empty() || heights.node(0, own).quads == 0) return;
   const glm::dmat3 linear(patch.source.matrix);
+  const double winding = is_mirrored(linear) ? -1 : 1;
+  Identity identity = {site.entity};
   auto triangles = std::make_unique<btTriangleMesh>();
   for (int i = 0; i < cell_side * cell_side; ++i) {
     const auto corner = [&](int dx, int dz) {
@@ -39,17 +48,21 @@ void Land::add_ground(Entity entity, const FieldData& field, Square cell, Patch&
     };
     const std::array quad = {corner(0, 0), corner(1, 0), corner(0, 1), corner(1, 1)};
     if (std::isnan((quad[0] + quad[1] + quad[2] + quad[3]).length2())) continue;
-    triangles->addTriangle(quad[0], quad[2], quad[1]);
-    triangles->addTriangle(quad[1], quad[2], quad[3]);
+    for (const auto& [a, b, c] :
+         {std::array{quad[0], quad[2], quad[1]}, {quad[1], quad[2], quad[3]}}) {
+      triangles->addTriangle(a, b, c);
+      identity.face_normals.push_back((b - a).cross(c - a).normalized() * winding);
+    }
   }
   const DVec3 origin =
       transform_point(patch.source.matrix, DVec3(cell.x, 0, cell.z) * field.cell_width());
-  patch.solids.emplace_back(world_, Identity{entity},
+  patch.solids.emplace_back(world_, std::move(identity),
                             std::make_shared<StaticMeshShape>(std::move(triangles)),
                             to_bullet({origin}, DVec3(0)));
 }
 
-void Land::add_plants(Entity entity, const FieldData& field, Square cell, Patch& patch) {
+void Land::add_plants(const Site& site, Square cell, Patch& patch) {
+  const FieldData& field = *site.field;
   const Square region = field.region_of(cell);
   const Cell* own = field.find_region(region)->find_cell(cell);
   for (std::uint32_t i = 0; own != nullptr && i < own->plants.size(); ++i) {
@@ -63,75 +76,121 @@ void Land::add_plants(Entity entity, const FieldData& field, Square cell, Patch&
     const double half_height = collider->height.in_metres() * placed.scale.y / 2;
     if (radius == 0 || half_height == 0) continue;
     patch.solids.emplace_back(
-        world_, Identity{entity, PlantId{{cell.x, cell.z}, i, own->version}, unique_number()},
+        world_, Identity{site.entity, PlantId{{cell.x, cell.z}, i, own->version}, unique_number()},
         std::make_shared<btCylinderShape>(btVector3(radius, std::abs(half_height), radius)),
         to_bullet(placed, {0, half_height, 0}));
   }
 }
 
-bool Land::want(Entity entity, Field& field, const DAffine& matrix, Square cell) {
-  FieldData& data = FieldData::of(field);
-  const Square square = data.region_of(cell);
-  const auto [entry, is_new] = patches_.try_emplace({entity, cell});
-  Patch& patch = entry->second;
-  patch.last_use = update_count_;
-  // A region that is streamed out cannot be edited, so what was made of it still holds.
-  const bool is_in_place = patch.source.matrix == matrix && patch.source.spacing == data.spacing();
-  if (is_in_place && data.find_region(square) == nullptr && data.regions.contains(square)) {
-    return false;
+Land::Source Land::source_of(const Site& site, Square cell) {
+  const FieldData& field = *site.field;
+  Source source = {0, 0, field.spacing(), site.matrix};
+  const Region* region = field.find_region(field.region_of(cell));
+  if (region == nullptr) return source;
+  if (!region->heights.empty()) {
+    source.ground_version = region->heights.node(0, within_region(field, cell)).version;
   }
-  data.load({&square, 1});
-
-  Source source = {0, 0, data.spacing(), matrix};
-  const Region* region = data.find_region(square);
-  if (region != nullptr && !region->heights.empty()) {
-    source.ground_version = region->heights.node(0, within_region(data, cell)).version;
-  }
-  if (const Cell* own = region != nullptr ? region->find_cell(cell) : nullptr) {
-    source.plant_version = own->version;
-  }
-  if (source != patch.source) {
-    patch.source = source;
-    patch.last_change = is_new ? 0 : update_count_;
-    patch.solids.clear();
-    if (region != nullptr) add_ground(entity, data, cell, patch);
-    if (region != nullptr) add_plants(entity, data, cell, patch);
-  }
-  return patch.last_change == update_count_;
+  if (const Cell* own = region->find_cell(cell)) source.plant_version = own->version;
+  return source;
 }
 
-std::vector<std::size_t> Land::update(Scene& scene, std::span<const Box> reaches) {
+void Land::want(const Site& site, Square cell) {
+  if (site.field->find_region(site.field->region_of(cell)) == nullptr) return;
+  const auto [entry, is_new] = patches_.try_emplace({site.entity, cell});
+  Patch& patch = entry->second;
+  patch.last_use = update_count_;
+  if (!is_new) return;
+  patch.source = source_of(site, cell);
+  add_ground(site, cell, patch);
+  add_plants(site, cell, patch);
+}
+
+void Land::cover(const Site& site, const Box& box) {
+  constexpr double most_cells = 8;  // To each side of a body, however large or fast it is.
+  FieldData& field = *site.field;
+  const GroundPoint middle = on_ground(box.center());
+  const GroundPoint half = glm::min(on_ground(box.size()) / 2.0, most_cells * field.cell_width());
+  const Rectangle under = {middle - half, middle + half};
+  // A plant may stand in another cell, or another region, than the one that it reaches into.
+  for (const Square square : field.regions_in(
+           Rectangle{under.min - field.region_width(), under.max + field.region_width()})) {
+    RegionSlot& slot = field.regions.at(square);
+    const Box held = field.box_of(square, slot.summary);
+    if (held.empty() ||
+        distance_to({on_ground(held.min), on_ground(held.max)}, middle) > glm::length(half)) {
+      continue;
+    }
+    field.load({&square, 1});
+    slot.is_pinned = true;
+    if (slot.region->groups.empty()) continue;
+    const DVec3 origin = field.origin_of(square);
+    for_each_plant_near(slot.region->groups.back(), {box.min - origin, box.max - origin},
+                        [&](const PackedPlant& plant) {
+                          if (field.types[plant.type].given.collider) {
+                            want(site, Square::holding(on_ground(origin + DVec3(plant.position)),
+                                                       field.cell_width()));
+                          }
+                        });
+  }
+  for_each_square(under, field.cell_width(), [&](Square cell) { want(site, cell); });
+}
+
+bool Land::update(Scene& scene, std::span<const Box> reaches) {
   constexpr std::uint64_t updates_kept =
       240;  // So that a body on a border does not make them again and again.
-  constexpr double most_cells = 8;  // To each side of a body, however large or fast it is.
   ++update_count_;
-  std::vector<std::size_t> disturbed;
+  sites_.clear();
   const SceneData& data = SceneData::of(scene);
   for (const std::uint32_t node : data.fields.owners()) {
     const Entity entity = data.entity_at(node);
-    Field& field = *scene.field(entity);
     const DAffine matrix = scene.world_matrix(entity);
     if (is_collapsed(glm::dmat3(matrix))) continue;
-    const DAffine inverse(glm::inverse(glm::dmat4(matrix)));
-    const double width = FieldData::of(field).cell_width();
-    const double overhang = overhang_of(FieldData::of(field));
-    for (std::size_t i = 0; i < reaches.size(); ++i) {
-      const Box box = Volume::of(inverse, reaches[i].center(), reaches[i].size() / 2.0).box();
-      if (!is_finite(box.size())) continue;
-      const GroundPoint half = glm::min(on_ground(box.size()) / 2.0 + overhang, most_cells * width);
-      bool has_changed = false;
-      for_each_square({on_ground(box.center()) - half, on_ground(box.center()) + half}, width,
-                      [&](Square cell) { has_changed |= want(entity, field, matrix, cell); });
-      if (has_changed) disturbed.push_back(i);
-    }
+    sites_.push_back({entity, &FieldData::of(*scene.field(entity)), matrix,
+                      DAffine(glm::inverse(glm::dmat4(matrix)))});
   }
-  const std::size_t gone = std::erase_if(
-      patches_, [&](const auto& entry) { return !scene.contains(entry.first.first); });
-  for (std::size_t i = 0; gone > 0 && i < reaches.size(); ++i) disturbed.push_back(i);
   std::erase_if(patches_, [&](const auto& entry) {
     return entry.second.last_use + updates_kept < update_count_;
   });
-  return disturbed;
+  const std::size_t changed = std::erase_if(patches_, [&](const auto& entry) {
+    const auto site = std::ranges::find(sites_, entry.first.first, &Site::entity);
+    return site == sites_.end() || source_of(*site, entry.first.second) != entry.second.source;
+  });
+  for (const Site& site : sites_) {
+    for (const Box& reach : reaches) {
+      const Box box = Volume::of(site.inverse, reach.center(), reach.size() / 2.0).box();
+      if (is_finite(box.size())) cover(site, box);
+    }
+  }
+  return changed > 0;
+}
+
+std::optional<Land::Footing> Land::footing_of(const DVec3& point) const {
+  for (const Site& site : sites_) {
+    const DVec3 local = transform_point(site.inverse, point);
+    if (const std::optional<Heights::Sample> ground = site.field->ground_at(on_ground(local))) {
+      return Footing{site.matrix[1] * (ground->height - local.y), glm::normalize(site.matrix[1])};
+    }
+  }
+  return std::nullopt;
+}
+
+void smooth_ground_contacts(btDispatcher& dispatcher) {
+  for (int i = 0; i < dispatcher.getNumManifolds(); ++i) {
+    btPersistentManifold& manifold = *dispatcher.getManifoldByIndexInternal(i);
+    const btCollisionObject& ground = *manifold.getBody1();
+    const std::vector<btVector3>& normals =
+        static_cast<const Identity*>(ground.getUserPointer())->face_normals;
+    for (int j = 0; j < manifold.getNumContacts(); ++j) {
+      btManifoldPoint& point = manifold.getContactPoint(j);
+      if (static_cast<std::size_t>(point.m_index1) >= normals.size()) continue;
+      point.m_normalWorldOnB = normals[static_cast<std::size_t>(point.m_index1)];
+      point.m_distance1 =
+          (point.m_positionWorldOnA - point.m_positionWorldOnB).dot(point.m_normalWorldOnB);
+      point.m_positionWorldOnB =
+          point.m_positionWorldOnA - point.m_normalWorldOnB * point.m_distance1;
+      point.m_localPointB = ground.getWorldTransform().invXform(point.m_positionWorldOnB);
+    }
+  }
 }
 
 }  // namespace spinney::physics

@@ -13,12 +13,26 @@ class Land {
  public:
   explicit Land(btDynamicsWorld& world) : world_(world) {}
 
-  /// `reaches` are boxes in world space. Returns those of them under which the land has changed.
-  std::vector<std::size_t> update(Scene& scene, std::span<const Box> reaches);
+  /// `reaches` are boxes in world space. Returns whether any land that had colliders has changed.
+  bool update(Scene& scene, std::span<const Box> reaches);
+
+  /// From a point to the ground that is over or under it, in world space, as of the last update.
+  struct Footing {
+    DVec3 way;
+    DVec3 up;
+  };
+  [[nodiscard]] std::optional<Footing> footing_of(const DVec3& point) const;
 
   [[nodiscard]] std::size_t cell_count() const { return patches_.size(); }
 
  private:
+  struct Site {
+    Entity entity;
+    FieldData* field;
+    DAffine matrix;
+    DAffine inverse;
+  };
+
   /// What a cell's colliders were made from.
   struct Source {
     std::uint64_t ground_version = 0;
@@ -33,17 +47,23 @@ class Land {
     Source source;
     std::deque<Solid> solids;
     std::uint64_t last_use = 0;
-    std::uint64_t last_change = 0;
   };
 
-  /// Returns whether it has changed in this update.
-  bool want(Entity entity, Field& field, const DAffine& matrix, Square cell);
-  void add_ground(Entity entity, const FieldData& field, Square cell, Patch& patch);
-  void add_plants(Entity entity, const FieldData& field, Square cell, Patch& patch);
+  [[nodiscard]] static Source source_of(const Site& site, Square cell);
+  /// The box is in the field's space.
+  void cover(const Site& site, const Box& box);
+  void want(const Site& site, Square cell);
+  void add_ground(const Site& site, Square cell, Patch& patch);
+  void add_plants(const Site& site, Square cell, Patch& patch);
 
   btDynamicsWorld& world_;
+  std::vector<Site> sites_;
   std::map<std::pair<Entity, Square>, Patch> patches_;
   std::uint64_t update_count_ = 0;
 };
+
+/// Turns the contacts with the ground to its triangles' own normals. Otherwise a body that slides
+/// would catch on the edges between them.
+void smooth_ground_contacts(btDispatcher& dispatcher);
 
 }  // namespace spinney::physics

@@ -11,6 +11,21 @@ namespace spinney {
 
 using namespace physics;
 
+namespace physics {
+
+/// Bullet's hook for new contacts is a global, so this takes its place.
+class SmoothWorld final : public btDiscreteDynamicsWorld {
+ public:
+  using btDiscreteDynamicsWorld::btDiscreteDynamicsWorld;
+
+  void performDiscreteCollisionDetection() override {
+    btDiscreteDynamicsWorld::performDiscreteCollisionDetection();
+    smooth_ground_contacts(*getDispatcher());
+  }
+};
+
+}  // namespace physics
+
 class Physics::Simulation {
  public:
   Simulation(const PhysicsOptions& options, std::shared_ptr<ModelPool> models)
@@ -30,6 +45,7 @@ class Physics::Simulation {
          --left) {
       prepare_step(scene, 1.0 / left);
       world_.stepSimulation(step, 0);
+      for (Body* body : dynamic_) body->keep_above(land_);
       note_contacts();
     }
     for (auto& [entity, body] : bodies_) {
@@ -78,7 +94,8 @@ class Physics::Simulation {
       dynamic_.push_back(&body);
       reaches_.push_back(body.reach(options_.step.in_seconds()));
     }
-    for (const std::size_t disturbed : land_.update(scene, reaches_)) dynamic_[disturbed]->wake();
+    if (!land_.update(scene, reaches_)) return;
+    for (Body* body : dynamic_) body->wake();
   }
 
   /// Points stay in a manifold until they are about 2 cm apart, which keeps a rolling body in
@@ -125,7 +142,7 @@ class Physics::Simulation {
   btCollisionDispatcher dispatcher_{&configuration_};
   btDbvtBroadphase broadphase_;
   btSequentialImpulseConstraintSolver solver_;
-  btDiscreteDynamicsWorld world_{&dispatcher_, &broadphase_, &solver_, &configuration_};
+  SmoothWorld world_{&dispatcher_, &broadphase_, &solver_, &configuration_};
   Shapes shapes_;
   Land land_{world_};
   std::map<Entity, Body> bodies_;

@@ -28,10 +28,9 @@ char separator_of(std::string_view line) {
 CsvRows::CsvRows(std::string_view text, std::size_t lines_to_skip) : rest_(text) {
   while (next_line_ <= lines_to_skip) skip_line();
   const auto first_line = [&] { return rest_.substr(0, rest_.find_first_of("\r\n")); };
-  while (!rest_.empty() &&
-         (without_blanks_around(first_line()).empty() || rest_.starts_with('#'))) {
-    skip_line();
-  }
+  while (!rest_.empty() && without_blanks_around(first_line()).empty()) skip_line();
+  starts_with_mark_ = rest_.starts_with('#');
+  if (starts_with_mark_) rest_.remove_prefix(1);
   separator_ = separator_of(first_line());
   if (rest_.starts_with("sep=") && first_line().size() > 4) {  // Excel's.
     separator_ = rest_[4];

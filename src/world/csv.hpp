@@ -10,7 +10,8 @@ namespace spinney::world {
 /// semicolons, tabs, bars or spaces, and quoted as in RFC 4180.
 class CsvRows {
  public:
-  /// The text must outlive it.
+  /// The text must outlive it. A # before the first row is dropped, since NumPy puts one before its
+  /// headings.
   CsvRows(std::string_view text, std::size_t lines_to_skip);
 
   /// Without blanks around them. It passes over rows that are blank or start with #, and is false
@@ -20,12 +21,14 @@ class CsvRows {
   /// Where that row starts, from 1.
   [[nodiscard]] std::size_t line() const { return line_; }
   [[nodiscard]] char separator() const { return separator_; }
+  [[nodiscard]] bool starts_with_mark() const { return starts_with_mark_; }
 
  private:
   void skip_line();
   [[nodiscard]] std::string take_cell();
 
   std::string_view rest_;
+  bool starts_with_mark_ = false;
   char separator_ = ' ';
   std::size_t line_ = 0;
   std::size_t next_line_ = 1;

@@ -108,8 +108,8 @@ void add_card(int view, Cards kind, const Image& colors, const Framing& framing,
   const glm::ivec2 corner = framing.corner_of(view);
   Raster<float> alphas = {{side, side}};
   for (int i = 0; i < side * side; ++i) {
-    alphas.pixels.push_back(
-        static_cast<float>(colors.at(corner.x + i % side, corner.y + i / side).alpha) / 255);
+    const Pixel pixel = colors.at(corner.x + i % side, corner.y + i / side);
+    alphas.pixels.push_back(static_cast<float>(pixel.alpha) / 255);
   }
   const glm::dmat3 axes = glm::mat3_cast(turn_of(view));
   const auto first = static_cast<std::uint32_t>(cards.positions.size());
@@ -126,6 +126,22 @@ void add_card(int view, Cards kind, const Image& colors, const Framing& framing,
   for (std::uint32_t last = first + 2; last < cards.positions.size(); ++last, group.count += 3) {
     cards.indices.insert(cards.indices.end(), {first, last - 1, last});
   }
+}
+
+/// The metalness and roughness of its parts, by their sizes in meshlets. A map leaves those
+/// unknown.
+Material finish_of(const CookedLevel& level) {
+  glm::dvec3 sum(0);
+  for (const PlantPart& part : level.parts) {
+    const Material& own = part.look.material;
+    const bool is_known = own.shading == Shading::metallic_roughness &&
+                          part.look.textures[metallic_roughness_slot] == nullptr;
+    sum += (is_known ? DVec3(own.metallic, own.roughness, 1) : DVec3(0, 1, 1)) *
+           static_cast<double>(part.meshlets.count);
+  }
+  return {.metallic = static_cast<float>(sum.x / sum.z),
+          .roughness = static_cast<float>(sum.y / sum.z),
+          .side = Side::both};
 }
 
 Model bake(const PlantType& type, Cards kind) {
@@ -149,12 +165,11 @@ Model bake(const PlantType& type, Cards kind) {
 
   GeometryData cards;
   for (int view = 0; view < view_count; ++view) add_card(view, kind, colors, framing, cards);
-  // The cutoff is low, since a far plant's alpha is mixed with that of the air round it.
-  ModelData impostor = ModelData::of(world::model_of(
-      std::move(cards), {.roughness = 1,
-                         .alpha_mode = kind == Cards::solid ? AlphaMode::opaque : AlphaMode::mask,
-                         .alpha_cutoff = 0.3f,
-                         .side = Side::both}));
+  Material material = finish_of(cooked.levels[0]);
+  material.alpha_mode = kind == Cards::solid ? AlphaMode::opaque : AlphaMode::mask;
+  material.alpha_cutoff =
+      0.3f;  // Low, since a far plant's alpha is mixed with that of the air round it.
+  ModelData impostor = ModelData::of(world::model_of(std::move(cards), material));
   const auto color_at = [&](std::size_t i) {
     const Pixel pixel = colors.pixels[i];
     return Vec4(pixel.red, pixel.green, pixel.blue, pixel.alpha);

@@ -49,18 +49,27 @@ void add_model_as_plants(Field& field, const Model& model) {
     return data.geometries[part.geometry].triangle_count() > 0;
   };
   std::map<std::size_t, std::size_t> type_of_mesh;
-  std::vector<PlantType> types;
+  std::vector<Model> meshes;
   std::vector<Plant> plants;
   for (std::size_t i = 0; i < data.nodes.size(); ++i) {
     const ModelData::Node& node = data.nodes[i];
     if (!node.mesh || std::ranges::none_of(data.meshes[*node.mesh], has_triangles)) continue;
-    const auto [type, is_new] = type_of_mesh.emplace(*node.mesh, field.type_count() + types.size());
-    if (is_new) types.push_back(make_plant_type(mesh_alone(data, node, type->first)));
+    const auto [type, is_new] = type_of_mesh.emplace(*node.mesh, meshes.size());
+    if (is_new) meshes.push_back(mesh_alone(data, node, type->first));
     with_place(fmt::format("node \"{}\"", node.name), [&, number = type->second] {
       append_plants(number, node.instances.value_or(Instances(1)), world[i], plants);
     });
   }
-  for (PlantType& type : types) field.add_type(std::move(type));
+  std::vector<glm::dvec2> scales_and_counts(meshes.size(), glm::dvec2(1e-30));
+  for (Plant& plant : plants) {
+    const Vec3 scale = glm::abs(plant.transform.scale);
+    scales_and_counts[plant.type] += glm::dvec2(std::max({scale.x, scale.y, scale.z}), 1);
+    plant.type += field.type_count();
+  }
+  for (std::size_t i = 0; i < meshes.size(); ++i) {
+    field.add_type(make_plant_type(
+        meshes[i], {.usual_scale = scales_and_counts[i].x / scales_and_counts[i].y}));
+  }
   field.add(plants);
 }
 

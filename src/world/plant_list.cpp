@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <array>
-
 #include "core/fail.hpp"
 #include "core/mapped_file.hpp"
 #include "core/text.hpp"
@@ -8,61 +5,12 @@
 #include "loaders/text_lines.hpp"
 #include "spinney/world/grow.hpp"
 #include "world/csv.hpp"
+#include "world/list_columns.hpp"
 
 namespace spinney {
 namespace {
 
-using Cells = std::vector<std::string>;
-
-enum Column : std::uint8_t { x, y, z, point, type, scale, spin, column_count };
-
-struct Heading {
-  std::string_view name;
-  Column column;
-  bool is_of_map = false;  ///< It says that z is up.
-};
-
-constexpr auto headings = std::to_array<Heading>({
-    {"x", x},
-    {"posx", x},
-    {"positionx", x},
-    {"xcoord", x, true},
-    {"pointx", x, true},
-    {"east", x, true},
-    {"easting", x, true},
-    {"y", y},
-    {"posy", y},
-    {"positiony", y},
-    {"ycoord", y, true},
-    {"pointy", y, true},
-    {"north", y, true},
-    {"northing", y, true},
-    {"z", z},
-    {"posz", z},
-    {"positionz", z},
-    {"zcoord", z, true},
-    {"pointz", z, true},
-    {"elevation", z, true},
-    {"elev", z, true},
-    {"altitude", z, true},
-    {"wkt", point, true},
-    {"wktgeom", point, true},
-    {"geometry", point, true},
-    {"geom", point, true},
-    {"type", type},
-    {"species", type},
-    {"scale", scale},
-    {"rotation", spin},
-    {"yaw", spin},
-    {"spin", spin},
-});
-
-/// "Easting (m)" is "easting", and "POINT_X" is "pointx".
-std::string plain_name(std::string_view heading) {
-  std::string name = to_lower(heading.substr(0, heading.find_first_of("([")));
-  std::erase_if(name, [](char letter) { return letter < 'a' || letter > 'z'; });
-  return name;
-}
+using namespace world;
 
 struct Row {
   DVec3 place{NAN};  ///< In the file's axes. NaN is what it does not give.
@@ -70,164 +18,138 @@ struct Row {
   std::size_t line = 0;
 };
 
-class ListReader {
- public:
-  ListReader(const Field& field, const PlantListOptions& options)
-      : field_(field), options_(options) {}
+double number_in(std::string_view cell) {
+  const std::optional<double> number = to_double(cell);
+  if (!number) fail("\"{}\" is not a finite number", cell.substr(0, 40));
+  if (std::abs(*number) >= 1e9) fail("{} is too large", *number);
+  return *number;
+}
 
-  void read(std::string_view text) {
-    std::string storage;
-    text = to_utf8(text, storage);
-    world::CsvRows table(text, title_lines_of(text));
+DVec3 read_point(std::string_view cell) {
+  const std::string kind = plain_name(cell);
+  const std::size_t open = cell.rfind('(');
+  if (!kind.starts_with("point") && !kind.starts_with("multipoint")) {
+    fail("\"{}\" is not a WKT point", cell.substr(0, 40));
+  }
+  if (cell.find(',') != std::string_view::npos) fail("a row may hold only one point");
+  std::string_view words = without_blanks_around(cell.substr(open + 1, cell.find(')') - open - 1));
+  DVec3 place(NAN);
+  for (int axis = 0; axis < 2 || (axis == 2 && !words.empty() && !kind.ends_with("tm")); ++axis) {
+    place[axis] = number_in(take_word(words));
+  }
+  return place;
+}
+
+/// The names in a survey are not those of the types, so one that was asked for stands in.
+std::size_t type_named(std::string_view name, const Field& field, const PlantListOptions& options) {
+  for (std::size_t i = 0; i < field.type_count() && !name.empty(); ++i) {
+    if (to_lower(field.type(i).name) == to_lower(name)) return i;
+  }
+  if (options.type) return *options.type;
+  if (!name.empty()) fail("there is no type \"{}\"", name.substr(0, 40));
+  if (field.type_count() != 1) fail("it names no type, and none is given for the whole list");
+  return 0;
+}
+
+/// But for its type.
+Row read_row(Cells cells, const Columns& columns, char separator) {
+  if (cells.size() > columns.width) {
+    fail("it has {} cells, and the first row has {}", cells.size(), columns.width);
+  }
+  const auto number = [&](Columns::Column column, double fallback) {
+    const std::string_view cell = columns.in(cells, column);
+    if (separator == ',' && cell.size() > 4 && cell[cell.size() - 4] == ',') {
+      fail("the comma in \"{}\" may part thousands or decimals: save the numbers without one",
+           cell);
+    }
+    return cell.empty() ? fallback : number_in(cell) * columns.unit_of(column);
+  };
+  const DVec3 point =
+      columns.has(Columns::point) ? read_point(columns.in(cells, Columns::point)) : DVec3(NAN);
+  const Row row = {
+      {number(Columns::x, point.x), number(Columns::y, point.y), number(Columns::z, point.z)},
+      {.transform = {.rotation = rotation_about({0, 1, 0}, degrees(number(Columns::spin, 0))),
+                     .scale = Vec3(static_cast<float>(number(Columns::scale, 1)))}}};
+  if (std::abs(to_double(columns.in(cells, Columns::latitude)).value_or(NAN) - row.place.y) <
+      1e-4) {
+    refuse_degrees();
+  }
+  return row;
+}
+
+/// How many lines lie above the first row: a report's title above headings, or comments above
+/// numbers.
+std::size_t title_lines_of(std::string_view text) {
+  constexpr std::size_t most = 32;
+  bool are_comments = true;
+  for (std::size_t count = 0; count < most; ++count) {
+    CsvRows table(text, count);
     try {
-      Cells cells;
-      if (!table.next(cells)) fail("the list is empty");
-      for (bool is_row = !read_headings(cells) || table.next(cells); is_row;
-           is_row = table.next(cells)) {
-        rows_.push_back(read_row(cells, table.separator()));
-        rows_.back().line = table.line();
-      }
-    } catch (const Error& error) {
-      fail("line {}: {}", std::max<std::size_t>(table.line(), 1), error.what());
+      std::vector<std::string> cells;
+      return table.next(cells) && (Columns(cells).have_headings || are_comments) ? count : 0;
+    } catch (const Error&) {
+      are_comments &=
+          table.starts_with_mark();  // If no later line will do, the first one's fault is told.
     }
   }
+  return 0;
+}
 
-  [[nodiscard]] std::span<const Row> rows() const { return rows_; }
-
-  /// `warning` is set if that is a guess.
-  [[nodiscard]] bool has_z_up(std::string& warning) const {
-    if (!columns_[point] && (!columns_[y] || !columns_[z])) return !columns_[z];
-    if (options_.up || is_of_map_) return options_.up.value_or(Axis::z) == Axis::z;
-    Box box;
-    for (const Row& row : rows_) box.include(row.place);
-    const bool is_z = !(box.size().z >= box.size().y) && box.size().y > 0;
-    warning = fmt::format("{} is taken as up, since it varies less; give \"up\" to be sure",
-                          is_z ? 'z' : 'y');
-    return is_z;
-  }
-
- private:
-  /// How many lines lie above the headings, as a report's title does.
-  [[nodiscard]] std::size_t title_lines_of(std::string_view text) const {
-    constexpr std::size_t most = 12;
-    for (std::size_t count = 0; count < most; ++count) {
-      try {
-        Cells cells;
-        const bool has_row = world::CsvRows(text, count).next(cells);
-        return has_row && ListReader(field_, options_).read_headings(cells) ? count : 0;
-      } catch (const Error&) {
-        continue;  // If no later line has headings either, the first one's fault is told.
-      }
-    }
-    return 0;
-  }
-
-  /// False if they are the first numbers.
-  bool read_headings(const Cells& cells) {
-    width_ = cells.size();
-    if (std::ranges::all_of(cells,
-                            [](const std::string& cell) { return to_double(cell).has_value(); })) {
-      if (width_ < 2 || width_ > 3) fail("{} columns need a first row that names them", width_);
-      for (std::size_t i = 0; i < width_; ++i) columns_[i] = i;
-      return false;
-    }
-    bool has_degrees = false;
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      const std::string name = plain_name(cells[i]);
-      has_degrees |= name == "lat" || name == "latitude";
-      const auto* known = std::ranges::find(headings, name, &Heading::name);
-      if (known == headings.end() || columns_[known->column]) continue;
-      columns_[known->column] = i;
-      is_of_map_ |= known->is_of_map;
-    }
-    if (columns_[x] && (columns_[y] || columns_[z])) {
-      columns_[point].reset();
-    } else if (!columns_[point]) {
-      fail("{}", has_degrees
-                     ? "latitude and longitude are not lengths: export it in a projection in metres"
-                     : "expected columns called x and y or z, easting and northing, or WKT");
-    }
-    return true;
-  }
-
-  static double number_in(std::string_view cell) {
-    const std::optional<double> number = to_double(cell);
-    if (!number) fail("\"{}\" is not a finite number", cell.substr(0, 40));
-    return *number;
-  }
-
-  static DVec3 read_point(std::string_view cell) {
-    const std::string kind = plain_name(cell);
-    const std::size_t open = cell.rfind('(');
-    if (!kind.starts_with("point") && !kind.starts_with("multipoint")) {
-      fail("\"{}\" is not a WKT point", cell.substr(0, 40));
-    }
-    if (cell.find(',') != std::string_view::npos) fail("a row may hold only one point");
-    std::string_view words =
-        without_blanks_around(cell.substr(open + 1, cell.find(')') - open - 1));
-    DVec3 place(NAN);
-    for (int axis = 0; axis < 2 || (axis == 2 && !words.empty() && !kind.ends_with("tm")); ++axis) {
-      place[axis] = number_in(take_word(words));
-    }
-    return place;
-  }
-
-  /// The names in a survey are not those of the types, so one that was asked for stands in.
-  [[nodiscard]] std::size_t type_named(std::string_view name) const {
-    for (std::size_t i = 0; i < field_.type_count() && !name.empty(); ++i) {
-      if (to_lower(field_.type(i).name) == to_lower(name)) return i;
-    }
-    if (options_.type) return *options_.type;
-    if (!name.empty()) fail("there is no type \"{}\"", name.substr(0, 40));
-    if (field_.type_count() != 1) fail("it names no type, and none is given for the whole list");
-    return 0;
-  }
-
-  [[nodiscard]] Row read_row(const Cells& cells, char separator) const {
-    if (cells.size() > width_) {
-      fail("it has {} cells, and the first row has {}", cells.size(), width_);
-    }
-    const auto cell = [&](int column) {
-      const std::size_t index = columns_[static_cast<std::size_t>(column)].value_or(cells.size());
-      return index < cells.size() ? cells[index] : std::string_view();
-    };
-    for (const Column column : {x, y, z}) {
-      const std::string_view number = cell(column);
-      if (separator == ',' && number.size() > 4 && number[number.size() - 4] == ',') {
-        fail("the comma in \"{}\" may part thousands or decimals: save the numbers without one",
-             number);
-      }
-    }
-    Row row = {columns_[point] ? read_point(cell(point)) : DVec3(NAN), {type_named(cell(type))}};
-    for (int axis = 0; axis < 3; ++axis) {
-      if (!cell(axis).empty()) row.place[axis] = number_in(cell(axis));
-    }
-    Transform& transform = row.plant.transform;
-    if (!cell(scale).empty()) transform.scale = Vec3(static_cast<float>(number_in(cell(scale))));
-    if (!cell(spin).empty()) {
-      transform.rotation = rotation_about({0, 1, 0}, degrees(number_in(cell(spin))));
-    }
-    return row;
-  }
-
-  const Field& field_;
-  const PlantListOptions& options_;
-  std::array<std::optional<std::size_t>, column_count> columns_{};
-  std::size_t width_ = 0;
-  bool is_of_map_ = false;
-  std::vector<Row> rows_;
+struct List {
+  std::vector<Row> rows{};
+  bool has_z_up = false;
+  std::vector<std::string> warnings{};
 };
+
+void settle_axes(const Columns& columns, const PlantListOptions& options, List& list) {
+  Box box;
+  for (const Row& row : list.rows) box.include(row.place);
+  if (!columns.has(Columns::point) && (!columns.has(Columns::y) || !columns.has(Columns::z))) {
+    list.has_z_up = !columns.has(Columns::z);
+  } else if (options.up || columns.are_of_map) {
+    list.has_z_up = options.up.value_or(Axis::z) == Axis::z;
+  } else {
+    list.has_z_up = !(box.size().z >= box.size().y) && box.size().y > 0;
+    list.warnings.push_back(
+        fmt::format("{} is taken as up, since it varies less; give \"up\" to be sure",
+                    list.has_z_up ? 'z' : 'y'));
+  }
+  const double span = std::hypot(box.size().x, box.size().y);
+  if (list.has_z_up && span > 0 && span < 0.5 && std::abs(box.min.y) < 90) {
+    list.warnings.push_back(fmt::format(
+        "its plants lie within {:.2g} m; if those are degrees, export it in metres", span));
+  }
+}
+
+List read_list(std::string_view text, const Field& field, const PlantListOptions& options) {
+  std::string storage;
+  text = to_utf8(text, storage);
+  CsvRows table(text, title_lines_of(text));
+  try {
+    std::vector<std::string> cells;
+    if (!table.next(cells)) fail("the list is empty");
+    const Columns columns(cells);
+    List list;
+    for (bool is_row = !columns.have_headings || table.next(cells); is_row;
+         is_row = table.next(cells)) {
+      Row& row = list.rows.emplace_back(read_row(cells, columns, table.separator()));
+      row.plant.type = type_named(columns.in(cells, Columns::type), field, options);
+      row.line = table.line();
+    }
+    settle_axes(columns, options, list);
+    return list;
+  } catch (const Error& error) {
+    fail("line {}: {}", std::max<std::size_t>(table.line(), 1), error.what());
+  }
+}
 
 std::vector<std::string> add_list(Field& field, std::string_view text,
                                   const PlantListOptions& options) {
   if (options.up && options.up != Axis::y && options.up != Axis::z) fail("up must be y or z");
-  ListReader reader(field, options);
-  reader.read(text);
-  std::string guess;
-  const bool has_z_up = reader.has_z_up(guess);
+  auto [rows, has_z_up, warnings] = read_list(text, field, options);
   std::vector<Plant> plants;
   std::size_t groundless = 0;
-  for (const Row& row : reader.rows()) {
+  for (const Row& row : rows) {
     const double second = row.place[has_z_up ? 1 : 2] - options.origin.y;
     DVec3 place(row.place.x - options.origin.x, row.place[has_z_up ? 2 : 1],
                 has_z_up ? -second : second);
@@ -241,8 +163,6 @@ std::vector<std::string> add_list(Field& field, std::string_view text,
     plants.emplace_back(row.plant).transform.translation = place;
   }
   field.add(plants);
-  std::vector<std::string> warnings;
-  if (!guess.empty()) warnings.push_back(guess);
   if (groundless > 0) {
     warnings.push_back(
         fmt::format("{} of its {} plants have no ground under them; \"origin\" moves them",

@@ -12,15 +12,20 @@ namespace world {
 namespace {
 
 /// Lifts the cameras whose heights are above the ground.
-Step read_camera_heights(const Toml& tables) {
+Step read_camera_heights(const Toml& tables, const Recipe& recipe) {
   std::vector<bool> are_lifted;
   for (const Toml& table : tables.items()) are_lifted.push_back(is_set(table["above_ground"]));
-  return [are_lifted](Growth& growth) {
+  return [are_lifted, items = tables.items(), &recipe](Growth& growth) {
     for (std::size_t i = 0; i < are_lifted.size(); ++i) {
       if (!are_lifted[i]) continue;
       WorldCamera& camera = growth.world.setting.cameras[i];
       for (DVec3* point : {&camera.eye, &camera.target}) {
-        point->y += growth.world.field.height_at(on_ground(*point)).value_or(0);
+        const std::optional<double> ground = growth.world.field.height_at(on_ground(*point));
+        point->y += ground.value_or(0);
+        if (ground) continue;
+        growth.world.warnings.push_back(one_line(fmt::format(
+            "{}: {}: its {} has no ground under it, and so is not lifted", recipe.file.string(),
+            items[i].place(), point == &camera.eye ? "eye" : "target")));
       }
     }
   };
@@ -33,7 +38,7 @@ World grow(const Toml& root, Recipe recipe) {
                              read_layers(root["layer"], recipe), read_types(root["type"], recipe)};
   std::ranges::move(read_plantings(root, recipe), std::back_inserter(steps));
   Setting setting = read_setting(root, recipe.seed);
-  steps.push_back(read_camera_heights(root["camera"]));
+  steps.push_back(read_camera_heights(root["camera"], recipe));
   root.refuse_unknown_keys();
 
   Growth growth = {{.setting = std::move(setting)}};
@@ -51,6 +56,9 @@ std::filesystem::path Recipe::path_of(const Toml& name) const {
   std::string text = name.text();
   if (std::error_code ignored; !std::filesystem::exists(folder / text, ignored)) {
     std::ranges::replace(text, '\\', '/');
+  }
+  if (std::error_code ignored; !std::filesystem::exists(folder / text, ignored)) {
+    fail("{}: there is no file {}", name.place(), (folder / name.text()).string());
   }
   return folder / text;
 }

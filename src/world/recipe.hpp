@@ -15,7 +15,11 @@ struct Recipe {
   const LoadOptions& loading;
   std::uint32_t seed = 0;
   std::vector<std::string> type_names{};
+  /// For each type, 1 or the largest mean scale that it is sown at. Its usual distances grow by
+  /// that.
+  std::vector<double> type_scales{};
 
+  /// Throws if there is no such file.
   [[nodiscard]] std::filesystem::path path_of(const Toml& name) const;
   /// The seed of the table with this number among those of its kind.
   [[nodiscard]] std::uint32_t seed_for(std::string_view kind, std::size_t number) const;
@@ -37,7 +41,7 @@ using Step = std::function<void(Growth&)>;
 [[nodiscard]] Step read_types(const Toml& tables, Recipe& recipe);
 
 /// Those of "scatter", "list", "clearing" and "meadow", in that order (recipe_plants.cpp).
-[[nodiscard]] std::vector<Step> read_plantings(const Toml& root, const Recipe& recipe);
+[[nodiscard]] std::vector<Step> read_plantings(const Toml& root, Recipe& recipe);
 
 /// Whether a key is true. Absent ones are not.
 [[nodiscard]] inline bool is_set(const Toml& value) { return value && value.flag(); }

@@ -59,20 +59,27 @@ struct Sowing {
   }
 };
 
-Sowing read_sowing(const Toml& table, const Recipe& recipe, std::uint32_t seed, bool is_meadow) {
+Sowing read_sowing(const Toml& table, Recipe& recipe, std::uint32_t seed, bool is_meadow) {
   Sowing sowing = {{}, {.patches = {.seed = recipe.seed}, .seed = seed}, {}, {}};
   add_keys(Keys(table), sowing.scatter);
   if (const Toml& map = table["density_map"]) sowing.map = recipe.path_of(map);
   sowing.area = read_area(table);
   sowing.types = read_type_names(table.required("type"), recipe);
   with_place(table.place(), [&] { check_scatter(sowing.scatter); });
+  if (is_meadow && table["radius"]) {
+    fail("{}: a meadow's map lies between min and max", table["radius"].place());
+  }
+  for (const std::size_t type : sowing.types) {
+    const Between<double> scale = sowing.scatter.scale;
+    recipe.type_scales[type] = std::max(recipe.type_scales[type], (scale.least + scale.most) / 2);
+  }
   if (is_meadow && sowing.area && sowing.map.empty()) {
     fail("{}: a meadow's area is only where its density_map lies, and it has none", table.place());
   }
   return sowing;
 }
 
-Step read_scatter(const Toml& table, const Recipe& recipe, std::size_t number) {
+Step read_scatter(const Toml& table, Recipe& recipe, std::size_t number) {
   const Sowing sowing = read_sowing(table, recipe, recipe.seed_for("scatter", number), false);
   return [sowing, place = one_line(recipe.file.string() + ": " + table.place())](Growth& growth) {
     std::size_t count = 0;
@@ -83,7 +90,7 @@ Step read_scatter(const Toml& table, const Recipe& recipe, std::size_t number) {
   };
 }
 
-Step read_meadow(const Toml& table, const Recipe& recipe, std::size_t number) {
+Step read_meadow(const Toml& table, Recipe& recipe, std::size_t number) {
   const Sowing sowing = read_sowing(table, recipe, recipe.seed_for("meadow", number), true);
   return [sowing](Growth& growth) {
     sowing.for_each_type(growth, [&](std::size_t type, const Scatter& scatter) {
@@ -92,7 +99,7 @@ Step read_meadow(const Toml& table, const Recipe& recipe, std::size_t number) {
   };
 }
 
-Step read_list(const Toml& table, const Recipe& recipe, std::size_t) {
+Step read_list(const Toml& table, Recipe& recipe, std::size_t) {
   const std::filesystem::path path = recipe.path_of(table.required("file"));
   if (looks_like_model(path)) {
     return [path, &recipe](Growth& growth) {
@@ -117,7 +124,7 @@ Step read_list(const Toml& table, const Recipe& recipe, std::size_t) {
   };
 }
 
-Step read_clearing(const Toml& table, const Recipe& recipe, std::size_t number) {
+Step read_clearing(const Toml& table, Recipe& recipe, std::size_t number) {
   PlantFilter filter = {.seed = recipe.seed_for("clearing", number)};
   Keys(table).add("share", filter.share, share_range);
   const std::vector<std::size_t> types = read_type_names(table["type"], recipe);
@@ -131,7 +138,7 @@ Step read_clearing(const Toml& table, const Recipe& recipe, std::size_t number) 
 
 }  // namespace
 
-std::vector<Step> read_plantings(const Toml& root, const Recipe& recipe) {
+std::vector<Step> read_plantings(const Toml& root, Recipe& recipe) {
   std::vector<Step> steps;
   for (const auto& [key, read] : {std::pair("scatter", &read_scatter),
                                   {"list", &read_list},

@@ -1,7 +1,9 @@
 #include <bit>
 
+#include "assets/terrain_look.hpp"
 #include "core/limits.hpp"
 #include "core/srgb.hpp"
+#include "core/text.hpp"
 #include "foliage/noise.hpp"
 #include "spinney/engine/load.hpp"
 #include "spinney/loaders/load_image.hpp"
@@ -103,6 +105,10 @@ Step read_terrain(const Toml& table, const Recipe& recipe) {
   keys.add("ridges", plan.hills.ridges, share_range);
   keys.add("seed", plan.hills.seed);
   if (const Toml& picture = table["picture"]) plan.picture = recipe.path_of(picture);
+  const std::string ending = to_lower(plan.picture.extension().string());
+  if (!table["height"] && (ending == ".pfm" || ending == ".exr" || ending == ".hdr")) {
+    plan.hills.height = 1_m;
+  }
   return [plan, place = (table["picture"] ? table["picture"] : table).place()](Growth& growth) {
     with_place(place, [&] { make_terrain(plan, growth); });
   };
@@ -111,6 +117,9 @@ Step read_terrain(const Toml& table, const Recipe& recipe) {
 Step read_layers(const Toml& tables, const Recipe& recipe) {
   std::vector<TerrainLayer> layers;
   for (const Toml& table : tables.items()) {
+    if (layers.size() == TerrainBlend::most_layers) {
+      fail("{}: there can be at most {} layers", table.place(), layers.size());
+    }
     TerrainLayer& layer = layers.emplace_back();
     const Toml& name = table["texture"];
     if (name) layer.color = {1, 1, 1};

@@ -9,7 +9,7 @@ namespace spinney::world {
 namespace {
 
 using Warnings = std::vector<std::string>;
-using TypeMaker = std::function<PlantType(Warnings&)>;
+using TypeMaker = std::function<PlantType(double scale, Warnings&)>;
 using ModelLoader = std::function<Model(Warnings&)>;
 
 ModelLoader read_model(const Toml& table, const Recipe& recipe) {
@@ -26,7 +26,13 @@ ModelLoader read_model(const Toml& table, const Recipe& recipe) {
 
 std::vector<Length> read_distances(const Toml& table) {
   std::vector<Length> distances;
-  for (const Toml& item : table["distances"].items()) distances.push_back(metres(item.number()));
+  for (const Toml& item : table["distances"].items()) {
+    const Length last = distances.empty() ? 0_m : distances.back();
+    if (!(metres(item.number()) > last) || distances.size() == 9) {
+      item.fail_expecting("up to 9 rising numbers above 0");
+    }
+    distances.push_back(metres(item.number()));
+  }
   return distances;
 }
 
@@ -36,8 +42,12 @@ TypeMaker read_built_in(const Toml& table, std::uint32_t seed) {
   keys.add("seed", plant.seed);
   keys.add("height", plant.height, {1e-3, 1000});
   if (table["color"]) keys.add("color", plant.color.emplace());
-  return [plant, distances = read_distances(table)](Warnings&) {
+  return [plant, distances = read_distances(table)](double scale, Warnings&) {
     PlantType type = make_plant_type(plant);
+    for (PlantLevel& level : type.levels) level.distance = level.distance * scale;
+    for (std::optional<Length>* limit : {&type.visibility, &type.shadow_distance}) {
+      if (const std::optional<Length> usual = *limit) *limit = *usual * scale;
+    }
     if (!distances.empty() && distances.size() + 1 != type.levels.size()) {
       fail("a {} takes {} distances, but has {}", type.name, type.levels.size() - 1,
            distances.size());
@@ -51,8 +61,10 @@ TypeMaker read_automatic(const Toml& table, const Recipe& recipe) {
   LevelOptions options = {read_distances(table)};
   Keys(table).add("impostor", options.ends_in_impostor);
   Keys(table).add("crown_normals", options.has_crown_normals);
-  return [options, load = read_model(table, recipe)](Warnings& warnings) {
-    return make_plant_type(load(warnings), options);
+  return [options, load = read_model(table, recipe)](double scale, Warnings& warnings) {
+    LevelOptions scaled = options;
+    scaled.usual_scale = scale;
+    return make_plant_type(load(warnings), scaled);
   };
 }
 
@@ -65,7 +77,7 @@ TypeMaker read_given(const Toml& table, const Recipe& recipe) {
     levels.emplace_back(distance,
                         is_set(own["impostor"]) ? ModelLoader() : read_model(own, recipe));
   }
-  return [levels, has_crown_normals = is_set(table["crown_normals"])](Warnings& warnings) {
+  return [levels, has_crown_normals = is_set(table["crown_normals"])](double, Warnings& warnings) {
     PlantType type = {.has_crown_normals = has_crown_normals};
     for (const auto& [distance, load] : levels) {
       type.levels.push_back({load ? load(warnings) : bake_impostor(type), distance, !load});
@@ -101,12 +113,14 @@ Step read_types(const Toml& tables, Recipe& recipe) {
       name.fail_expecting("a name that no other type has");
     }
     recipe.type_names.push_back(name.text());
+    recipe.type_scales.push_back(1);
   }
-  return [makers, items = tables.items()](Growth& growth) {
+  return [makers, items = tables.items(), &recipe](Growth& growth) {
     std::vector<PlantType> types(makers.size());
     std::vector<Warnings> warnings(makers.size());
     parallel_for(makers.size(), [&](std::size_t i) {
-      types[i] = with_place(items[i].place(), [&] { return makers[i](warnings[i]); });
+      types[i] = with_place(items[i].place(),
+                            [&] { return makers[i](recipe.type_scales[i], warnings[i]); });
     });
     for (std::size_t i = 0; i < types.size(); ++i) {
       add_keys(Keys(items[i]), types[i]);

@@ -121,10 +121,14 @@ PlantType with_levels(const Model& model, const LevelOptions& options) {
                     .levels = {{baked}},
                     .has_crown_normals = options.has_crown_normals};
   const double size = 2.0 * CookedType(type).reach.bounds.radius;
+  if (!(options.usual_scale > 0)) {
+    fail("usual_scale is {}, but must be above 0", options.usual_scale);
+  }
+  const Length diameter = metres(size * options.usual_scale);
   std::vector<Length> distances = options.distances;
   if (distances.empty()) {
-    distances = {metres(3 * size), metres(7 * size)};
-    if (options.ends_in_impostor) distances.push_back(metres(16 * size));
+    distances = {3 * diameter, 7 * diameter};
+    if (options.ends_in_impostor) distances.push_back(16 * diameter);
   }
   if (distances.size() > 9) fail("there are {} distances, but can be at most 9", distances.size());
   double share = 1;
@@ -134,9 +138,10 @@ PlantType with_levels(const Model& model, const LevelOptions& options) {
     }
     const bool is_impostor = options.ends_in_impostor && &distance == &distances.back();
     share /= 3.5;
-    type.levels.push_back(
-        {is_impostor ? bake_impostor(type) : simplified(baked, share, size, distance), distance,
-         is_impostor});
+    type.levels.push_back({is_impostor
+                               ? bake_impostor(type)
+                               : simplified(baked, share, size, distance / options.usual_scale),
+                           distance, is_impostor});
   }
   type.shadow_level = type.levels[1].is_impostor ? 0 : 1;
   return type;

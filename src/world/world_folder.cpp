@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "core/digest.hpp"
 #include "core/mapped_file.hpp"
 #include "spinney/core/files.hpp"
 #include "world/manifest.hpp"
@@ -28,10 +29,15 @@ void flush(const fs::path& path) {
   }
 }
 
+/// A user's file may have such a name, but not the content that it stands for.
 bool is_stored(const fs::path& path) {
-  const fs::path ending = path.extension();
-  return digest_in(path) &&
-         (ending == ".region" || ending == ".spny" || ending == ".png" || ending == ".pfm");
+  const std::optional<std::uint64_t> digest = digest_in(path);
+  if (!digest || path.extension() == ".region") return digest.has_value();
+  try {
+    return fs::is_regular_file(path) && digest_of(map_file(path).bytes) == *digest;
+  } catch (const std::exception&) {
+    return false;
+  }
 }
 
 }  // namespace
@@ -95,7 +101,7 @@ void WorldFolder::commit(std::string_view manifest) {
     for (fs::directory_iterator entry(path_ / inner, error), end; !error && entry != end;
          entry.increment(error)) {
       const fs::path name = inner / entry->path().filename();
-      if (is_stored(name) && !kept_.contains(name)) stale.push_back(entry->path());
+      if (!kept_.contains(name) && is_stored(entry->path())) stale.push_back(entry->path());
     }
   }
   for (const fs::path& path : stale) fs::remove(path, error);

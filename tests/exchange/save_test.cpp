@@ -106,7 +106,7 @@ TEST_F(Saving, KeepsSkinsMorphsAndClipsInEitherHandedness) {
 }
 
 TEST_F(Saving, WritesTheRestPoseAndItsMaterialsAsObj) {
-  Shot sample = make_sample_scene();
+  const Shot sample = make_sample_scene();
   const std::string warnings = save(sample, "a b.obj");
   for (const char* loss : {"OBJ has no clips", "lights", "instances", "skins", "layers, such as"}) {
     EXPECT_TRUE(contains(warnings, loss));
@@ -126,6 +126,7 @@ TEST_F(Saving, KeepsAMaterialListAndAMapsPlaceInEveryFormat) {
   map.offset = {0.3f, 0};
   const Entity box = shot.add(make_box(), {}, {.rotation = rotation_about({1, 2, 0.3f}, 40_deg)});
   std::vector<MaterialId> list;
+  list.reserve(6);
   for (int i = 0; i < 6; ++i) {
     list.push_back(shot.assets.materials.add({.name = "side",
                                               .shading = Shading::blinn_phong,

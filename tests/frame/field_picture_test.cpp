@@ -105,6 +105,20 @@ TEST(FieldPicture, HasNoCracksBetweenLevelsOfTheGround) {
   }
 }
 
+TEST(FieldPicture, KeepsLayersAndBoundsWhereTheyAreOnACoarseGrid) {
+  Field field({30_m});
+  set_ground(field, {-20, -20}, 41, [](int, int) { return 0; });
+  field.set_layers(
+      {{.color = {0, 0.5f, 0}}, {.color = {1, 0, 0}, .habitat = {.height = {10_m, 99_m}}}});
+  Shot shot;
+  put_in(shot, std::move(field));
+  shot.add_light({.type = LightType::ambient, .intensity = 3});
+  shot.look({0, 200, 0}, DVec3(0), {Orthographic{1200_m}});
+  EXPECT_TRUE(std::ranges::all_of(shot.picture().pixels,
+                                  [](Pixel pixel) { return pixel.red == 0 && pixel.green > 0; }));
+  EXPECT_TRUE(is_near(bounds(shot.scene, shot.assets).size(), {1200, 0, 1200}));
+}
+
 TEST(FieldPicture, BlendsTheGroundByHeightAndSlope) {
   Field field;
   set_ground(field, {-64, -64}, 129, [](int x, int) { return 2 * std::clamp(x + 20, 0, 40); });

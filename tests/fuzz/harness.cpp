@@ -21,7 +21,9 @@ void use(const Model& model, std::size_t variety) {
   constexpr std::array writers = {exchange::write_glb, exchange::write_obj,
                                   exchange::write_scene_json};
   exchange::Export output("copy");
-  if (variety % 8 < writers.size()) writers[variety % 8](ModelData::of(model), output);
+  if (variety % 8 >= writers.size()) return;
+  void (*const write)(ModelData, exchange::Export&) = writers[variety % 8];
+  write(ModelData::of(model), output);
 }
 
 /// Its numbers and its strings.

@@ -85,6 +85,7 @@ TEST_F(Bodies, FallAsNewtonSaysAndTakeImpulses) {
 TEST_F(Bodies, OfEachShapeRestOnTheGroundAndShareTheirShapes) {
   add_level_ground();
   std::vector<Entity> entities;
+  entities.reserve(10);
   for (int i = 0; i < 10; ++i) {
     entities.push_back(
         add({.model = crate, .shape = static_cast<BodyShape>(i % 5)}, {{3 * i - 15.3, 3, 0.4}}));
@@ -143,6 +144,45 @@ TEST_F(Bodies, MeetGroundThatIsNotInMemoryHoweverFastTheyFall) {
   field.update(DVec3(0));
   run_for(1_s);
   EXPECT_NEAR(place_of(entity).y, 2.25, 0.02);
+}
+
+TEST_F(Bodies, SlideOverTheGroundWithoutCatchingOnItsEdges) {
+  add_level_ground();
+  for (const BodyShape shape : {BodyShape::box, BodyShape::convex_hull}) {
+    const Entity entity =
+        add({.model = crate, .shape = shape, .friction = 0, .velocity = {10, 0, 0}},
+            {{-30, 2.51, 0.3}});
+    run_for(4_s);
+    EXPECT_TRUE(is_near(place_of(entity), {10, 2.5, 0.3}, 0.2));
+    shot.scene.destroy(entity);
+  }
+}
+
+TEST_F(Bodies, StayOnGroundThatIsRaisedOrThatTheyAreTooSmallToMeet) {
+  Field& field = add_level_ground();
+  const Entity large = add({.model = ball, .shape = BodyShape::sphere}, {{0, 3, 0}});
+  const Entity small = add({.model = crate, .shape = BodyShape::concave_mesh},
+                           {.translation = {5.3, 12, 0.2}, .scale = Vec3(0.05f)});
+  run_for(3_s);
+  EXPECT_NEAR(place_of(small).y, 2.03, 0.03);
+  set_ground(field, {-10, -10}, 21, [](int, int) { return 5; });
+  run_for(2_s);
+  EXPECT_NEAR(place_of(large).y, 5.25, 0.02);
+}
+
+TEST_F(Bodies, RestOnALargePlantOfAnotherRegionUntilItIsErased) {
+  Field& field = add_level_ground();
+  field.add(std::array{Plant{field.add_type(make_plant_type({Species::rock})),
+                             {.translation = {32.5, 2, 9}, .scale = Vec3(10)}}});
+  const Entity entity = add({.model = crate, .shape = BodyShape::box}, {{27, 13, 9}});
+  run_for(4_s);
+  EXPECT_NEAR(place_of(entity).y, 11.5, 0.05);
+  field.erase({});
+  save_world(folder / "world", field);
+  field.set_streaming({0});
+  field.update(DVec3(0));
+  run_for(3_s);
+  EXPECT_NEAR(place_of(entity).y, 2.5, 0.05);
 }
 
 TEST_F(Bodies, AreNamedInAnError) {

@@ -78,7 +78,7 @@ TEST_F(Recipe, TellsTheLineTheKeyAndWhatWasExpected) {
       {"[sun]\nlux = 1,5", "line 8: this is not TOML"},
       {"[[type]]\nspecies = 'grass'", "line 8: type.species: expected a name that no other"},
       {"[[type]]\nspeceis = 'rock'", R"(the nearest known one is "species")"},
-      {"[[type]]\nname = 'oak'\nmodel = 'oak.glb'", "oak.glb: cannot be opened"},
+      {"[[type]]\nname = 'oak'\nmodel = 'oak.glb'", "line 9: type.model: "},
   };
   for (const auto& mistake : mistakes) {
     EXPECT_ERROR(grow(level_ground + std::string(mistake.first)), mistake.second);
@@ -126,13 +126,25 @@ file = "ferns.glb")");
   EXPECT_EQ(load_world(folder / "world").field.type(1).levels.size(), 4);
 }
 
+TEST_F(Recipe, SetsLevelsByTheScaleThatATypeIsSownAt) {
+  folder.write("square.glb", GltfText().glb());
+  const auto last_distance = [&](std::string_view scale) {
+    const World world = grow(fmt::format(
+        "{}[[type]]\nname = 'a'\nmodel = 'square.glb'\n[[scatter]]\ntype = 'a'\nscale = {}",
+        level_ground, scale));
+    return world.field.type(1).levels.back().distance.in_metres();
+  };
+  EXPECT_NEAR(last_distance("[8, 12]") / last_distance("[1, 1]"), 10, 1e-9);
+}
+
 TEST_F(Recipe, ReadsAListAsSpreadsheetsAndMapsSaveIt) {
   const std::vector<DVec3> expected = {{-4, 3, 20}, {1.5, 3, -2}};
   for (const char* csv :
        {"x,z\n1.5,-2\n-4,20", "1.5 2\n\n-4   -20\n", "x,y,z\n1.5,3,-2\n-4,3,20",
-        "\xef\xbb\xbf\"Note\";\"Easting "
-        "(m)\";Northing;\r\n\"a;\"\"b\"\"\nc\";1,5;2;\r\n;;;\r\n;-4;-20;\r\n",
-        "sep=|\rX|Y\r1.5|2\r-4|-20",
+        "\xef\xbb\xbf\"Note\";\"Easting (m)\";Northing;\r\n;1,5;2;\r\n;;;\r\n;-4;-20;\r\n",
+        "n,x,y\n\"a,\"\"b\"\"\nc\",1.5,2\n,-4,-20", "#,x,y\n1,1.5,2\n2,-4,-20",
+        "# made today\n# x z\n1.5 -2\n-4 20", "# no headings\n1.5,2\n-4,-20",
+        "x [cm],z (km)\n150,-0.002\n-400,0.02", "sep=|\rX|Y\r1.5|2\r-4|-20",
         "Survey of May\n\nid\tPOINT_X\tPOINT_Y\tPOINT_Z\n1\t1.5\t2\t3\n2\t-4\t-20\t",
         "WKT,species\n\"POINT Z (1.5 2 3)\",Grass\nPoint(-4 -20),"}) {
     EXPECT_EQ(places_in(csv), expected) << csv;
@@ -145,6 +157,9 @@ TEST_F(Recipe, ReadsAListAsSpreadsheetsAndMapsSaveIt) {
   EXPECT_ERROR(places_in("x,y\n\"1,500\",2"), "line 2");
   EXPECT_ERROR(places_in("x,y\n1,"), "line 2: a coordinate is missing");
   EXPECT_ERROR(places_in("x,y,type\n1,2,oak"), R"(there is no type "oak")");
+  EXPECT_ERROR(places_in("X,x,y\n1,2,3"), "two columns");
+  EXPECT_ERROR(places_in("WKT,lat\nPOINT (8.1 47.2),47.2"), "projection in metres");
+  EXPECT_ERROR(places_in("x,y,scale\n1,2,1e30"), "line 2");
   EXPECT_ERROR(places_in("lon,lat\n8.1,47.2"), "projection in metres");
 }
 

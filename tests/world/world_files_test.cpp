@@ -71,6 +71,7 @@ TEST_F(WorldFiles, HoldAllThatShowsAndCanBeMoved) {
 }
 
 TEST_F(WorldFiles, AreWrittenOnlyWhereSomethingChanged) {
+  folder.write("wood/models/scan_2024061512304500.png", "a user's");
   const auto before = files();
   World world = load_world(path);
   world.field.load();

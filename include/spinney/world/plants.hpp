@@ -29,6 +29,7 @@ struct LevelOptions {
   std::vector<Length> distances{};
   bool ends_in_impostor = true;
   bool has_crown_normals = false;  ///< As in `PlantType`. The impostor is baked by it.
+  double usual_scale = 1;          ///< Of its plants. Distances are not scaled plant by plant.
 };
 
 /// The model, and then simpler ones: surfaces lose edges, and leaves get fewer and larger.
