@@ -3,6 +3,7 @@ project(spinney VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A 3D scene engine that needs no GPU")
 
 option(SPINNEY_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SPINNEY_VULKAN "Build spinney::vulkan, which takes Vulkan's headers and glslc" ON)
 option(SPINNEY_PHYSICS "Build spinney::physics, which takes Bullet; the tests turn it on" OFF)
 option(SPINNEY_WERROR "Treat compiler warnings as errors" OFF)
 option(SPINNEY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -10,9 +11,11 @@ option(SPINNEY_FUZZ "Build the libFuzzer targets, which takes clang" OFF)
 
 if(SPINNEY_TESTS)
   set(SPINNEY_PHYSICS ON)
+  set(SPINNEY_VULKAN ON)
 endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/shaders.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(src)

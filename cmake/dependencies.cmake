@@ -29,3 +29,8 @@ if(SPINNEY_PHYSICS)
   # In doubles, so that bodies far from the origin rest as they do near it.
   pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet-float64>=3.24)
 endif()
+
+if(SPINNEY_VULKAN)
+  find_path(SPINNEY_VULKAN_HEADERS vulkan/vulkan_core.h REQUIRED)
+  find_program(SPINNEY_GLSLC glslc REQUIRED)
+endif()

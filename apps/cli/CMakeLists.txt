@@ -10,3 +10,7 @@ add_executable(spinney_cli ${sources} ${CMAKE_CURRENT_BINARY_DIR}/demo_recipe.cp
 spinney_configure(spinney_cli)
 set_target_properties(spinney_cli PROPERTIES OUTPUT_NAME spinney)
 target_link_libraries(spinney_cli PRIVATE spinney::spinney CLI11::CLI11 fmt::fmt)
+if(SPINNEY_VULKAN)
+  target_link_libraries(spinney_cli PRIVATE spinney::vulkan)
+  set_source_files_properties(devices.cpp PROPERTIES COMPILE_DEFINITIONS SPINNEY_HAS_VULKAN)
+endif()

@@ -52,7 +52,7 @@ std::string draw(const Job& job, Request request) {
   request.outputs.picture = batch.format;
   confine(job, request.loading);
   Subject subject = load_subject(request);
-  Engine engine({.threads = request.loading.threads});
+  Engine engine = make_engine(request);
   make_folder((batch.folder / job.name).parent_path());
   const std::vector<std::string> prefixes = prefixes_of(job, batch);
   for (std::size_t i = 0; i < prefixes.size(); ++i) {

@@ -21,7 +21,7 @@ double peak_mebibytes() {
 
 void run_bench(const Request& request, Subject& subject) {
   constexpr Angle turn_per_frame = 0.05_deg;
-  Engine engine({.threads = request.loading.threads});
+  Engine engine = make_engine(request);
   Film film(request, engine, subject);
   const RenderOptions first_options = film.prepare_frame(0);
   Image picture;

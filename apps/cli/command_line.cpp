@@ -59,11 +59,11 @@ void add_picture_options(CLI::App& command, Request& request) {
   });
   group.add("--exposure", "FACTOR", "Multiplies radiance before tone mapping (default 1)",
             [&](Text value) { options.exposure = parse_exposure(value); });
-  group.add("--backend", "cpu", "The renderer", [](Text value) {
-    if (parse_choice(value, {"cpu", "vulkan"}) != 0) {
-      throw Error("--backend vulkan: this build has no Vulkan renderer");
-    }
-  });
+  group.add("--backend", "cpu|vulkan", "The renderer (default cpu)",
+            [&](Text value) { request.uses_vulkan = parse_choice(value, {"cpu", "vulkan"}) == 1; });
+  group.add("--device", "NAME|INDEX",
+            "A Vulkan device, from \"spinney devices\" (default: the first)",
+            [&](Text value) { request.device = value; });
 }
 
 void add_camera_options(CLI::App& command, CameraRequest& camera) {
@@ -265,6 +265,10 @@ std::optional<Request> parse_command_line(int count, const char* const* argument
   add_convert_command(program, request);
   add_batch_command(program, request);
   add_cache_command(program, request);
+  program.add_subcommand("devices", "List the Vulkan devices, the best first")
+      ->group("Commands")
+      ->preparse_callback([&](std::size_t) { request.command = Command::devices; })
+      ->add_flag("--json", request.json, "Print one JSON document");
   program.footer(program_examples);
 
   try {
@@ -277,7 +281,7 @@ std::optional<Request> parse_command_line(int count, const char* const* argument
   }
   if (program.get_subcommands().empty()) {
     throw UsageError(
-        fmt::format("expected render, info, bench, demo, grow, convert, batch or cache{}",
+        fmt::format("expected render, info, bench, demo, grow, convert, batch, cache or devices{}",
                     count > 1 ? fmt::format(", but got \"{}\"", arguments[1]) : ""));
   }
   const bool can_be_film = request.command == Command::render || request.command == Command::demo;

@@ -4,6 +4,9 @@
 
 namespace spinney::cli {
 
+/// With the renderer that is asked for (devices.cpp).
+[[nodiscard]] Engine make_engine(const Request& request);
+
 /// `prefix` is put before the name of each output, once that has its number.
 void run_render(const Request& request, Engine& engine, Subject& subject,
                 const std::string& prefix = {});
@@ -12,6 +15,7 @@ void run_render(const Request& request, Engine& engine, Subject& subject,
 void run_convert(const Request& request, const Subject& subject);
 void run_info(const Request& request, const Subject& subject);
 void run_grow(const Request& request);
+void run_devices(const Request& request);
 void run_cache(const Request& request);
 void run_bench(const Request& request, Subject& subject);
 

@@ -10,8 +10,8 @@ namespace {
 /// Returns the exit status.
 int run(Request request) {
   if (request.command == Command::batch) return run_batch(std::move(request)) ? 0 : 1;
-  if (request.command == Command::cache) {
-    run_cache(request);
+  if (request.command == Command::cache || request.command == Command::devices) {
+    (request.command == Command::cache ? run_cache : run_devices)(request);
     return 0;
   }
   try {
@@ -30,7 +30,7 @@ int run(Request request) {
     } else if (request.command == Command::bench) {
       run_bench(request, subject);
     } else {
-      Engine engine({.threads = request.loading.threads});
+      Engine engine = make_engine(request);
       run_render(request, engine, subject);
     }
     report_warnings(request, subject);

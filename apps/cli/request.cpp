@@ -105,6 +105,9 @@ void check_outputs(const Request& request) {
 }  // namespace
 
 void check_request(const Request& request) {
+  if (request.device && request.uses_vulkan == false) {
+    throw UsageError("--device is for --backend vulkan");
+  }
   check_camera(request.camera);
   check_outputs(request);
   if (request.command == Command::batch) check_batch(request);

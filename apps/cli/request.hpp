@@ -16,7 +16,17 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-enum class Command : std::uint8_t { render, info, bench, demo, convert, batch, cache, grow };
+enum class Command : std::uint8_t {
+  render,
+  info,
+  bench,
+  demo,
+  convert,
+  batch,
+  cache,
+  grow,
+  devices
+};
 
 struct Sun {
   DVec3 direction;
@@ -93,6 +103,8 @@ struct Request {
   std::string environment;  ///< These three may be empty, since a world has other defaults.
   std::optional<Background> background;
   std::optional<bool> shadows;
+  std::optional<bool> uses_vulkan;
+  std::optional<NameOrIndex> device;
   CameraRequest camera;
   std::optional<Sun> sun;
   bool model_lights = true;

@@ -24,6 +24,7 @@
 #include "spinney/core/units.hpp"
 #include "spinney/core/version.hpp"
 #include "spinney/draw/appearance.hpp"
+#include "spinney/draw/backend.hpp"
 #include "spinney/draw/render_target.hpp"
 #include "spinney/draw/viewpoint.hpp"
 #include "spinney/engine/ground.hpp"

@@ -129,6 +129,9 @@ struct GeometryArrays {
   LocalBounds bounds;
   /// Differs between any two cooked assets, so that a renderer can keep copies by it.
   std::uint64_t version = 0;
+  /// If it is posed, that of the geometry which has all of its arrays but positions, normals and
+  /// tangents.
+  std::optional<std::uint64_t> rest_version;
 
   [[nodiscard]] bool is_skinned() const { return !joint_boxes.empty(); }
 

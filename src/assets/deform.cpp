@@ -128,6 +128,7 @@ void DeformedGeometry::deform(const CookedGeometry& source, const Pose& pose) {
   if (!moved.tangents.empty()) cooked_.tangents = moved.tangents;
   if (source.makes_normals) make_normals();
   fit_meshlets(source);
+  cooked_.rest_version = source.version;
   cooked_.version = unique_number();
 }
 

@@ -32,6 +32,13 @@ struct PackedPlant {
 };
 static_assert(sizeof(PackedPlant) == 48);
 
+/// The plants that change together: those of a cell, or of a meadow's tile.
+struct PlantRun {
+  std::span<const PackedPlant> plants{};
+  std::uint32_t first_number = 0;  ///< Within its tree.
+  std::uint64_t version = 0;       ///< As in `CookedGeometry`.
+};
+
 /// A box around up to eight plants or groups, and around their origins.
 struct PlantGroup {
   static constexpr std::uint32_t fan_out = 8;

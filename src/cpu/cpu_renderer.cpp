@@ -82,13 +82,14 @@ CpuRenderer::CpuRenderer(Workers& workers, bool culls)
 
 CpuRenderer::~CpuRenderer() = default;
 
-void CpuRenderer::draw(const DrawList& list) {
+std::shared_ptr<Delivery> CpuRenderer::draw(const DrawList& list) {
   counters_ = {};
   for (std::size_t index = 0; index < list.passes.size(); ++index) {
     setup_.build(list, index, intermediates_, workers_);
     draw_pass();
     if (setup_.radiance != nullptr) setup_.radiance->blur(workers_);
   }
+  return nullptr;
 }
 
 void CpuRenderer::draw_pass() {

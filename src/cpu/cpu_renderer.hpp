@@ -21,7 +21,7 @@ class CpuRenderer final : public Renderer {
   explicit CpuRenderer(Workers& workers, bool culls = true);
   ~CpuRenderer() override;
 
-  void draw(const DrawList& list) override;
+  std::shared_ptr<Delivery> draw(const DrawList& list) override;
 
   /// Of the last `draw`.
   [[nodiscard]] const Counters& counters() const { return counters_; }

@@ -74,29 +74,8 @@ Program make_program(const Pass& pass, const Batch& batch, Phase phase,
   return program;
 }
 
-/// The eye in the matrix's own space, unless a nearly singular matrix would make that worse than
-/// none.
-Vec3 choose_pivot(const DAffine& view_from_local) {
-  const glm::dmat3 linear(view_from_local);
-  const Vec3 pivot = glm::inverse(linear) * -view_from_local[3];
-  if (!is_finite(pivot)) return Vec3(0);
-  double magnitude = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    magnitude += glm::length(linear[axis]) * std::abs(pivot[axis]);
-  }
-  return magnitude <= 8 * glm::length(view_from_local[3]) ? pivot : Vec3(0);
-}
-
-Rows rows_of(const DAffine& matrix) {
-  const glm::mat3x4 rows = glm::transpose(matrix);
-  return {rows[0], rows[1], rows[2]};
-}
-
 void place(Draw& draw, const DAffine& matrix, const View& view) {
-  DAffine view_from_local = view.view_from_world * matrix;
-  draw.pivot = choose_pivot(view_from_local);
-  view_from_local[3] = transform_point(view_from_local, draw.pivot);
-  draw.view_from_local = rows_of(view_from_local);
+  static_cast<Placed&>(draw) = place_in_view(matrix, view);
 }
 
 /// Puts an instance's matrix inside the object's.
@@ -138,9 +117,7 @@ Rect rect_lit_by(const DrawLight& light, const Lens& lens, const Rect& picture) 
 ShadowLookup make_lookup(const ShadowMap& map, const Pass& drawn, std::span<const float> depths,
                          const View& camera) {
   const View& view = drawn.view;
-  const glm::dmat3 axes = view.view_from_world * glm::transpose(camera.view_from_world);
-  return {.map_from_view =
-              rows_of({axes[0], axes[1], axes[2], view.view_from_world * (camera.eye - view.eye)}),
+  return {.map_from_view = rows_between(camera, view),
           .is_orthographic = view.is_orthographic,
           .texel = static_cast<float>(1 / view.focal.x),
           .principal = view.principal,

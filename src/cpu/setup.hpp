@@ -9,13 +9,11 @@
 #include "cpu/radiance_mips.hpp"
 #include "cpu/screen.hpp"
 #include "draw/draw_list.hpp"
+#include "draw/placing.hpp"
 
 // A pass as the kernels want it: in view space and in floats. It is read-only once it is built.
 
 namespace spinney::cpu {
-
-/// An affine matrix, as three rows.
-using Rows = std::array<Vec4, 3>;
 
 /// How one of a material's maps is sampled.
 struct MapSetup {
@@ -64,11 +62,8 @@ struct Program {
   std::int32_t stroke_radius = 0;
 };
 
-/// A placement. The matrix applies after `pivot`, a point near the eye, has been subtracted. That
-/// keeps vertices and instances at map coordinates from losing their digits in the multiplication.
-struct Draw {
-  Rows view_from_local;
-  Vec3 pivot;
+/// A placement.
+struct Draw : Placed {
   std::uint32_t program = 0;
   const Placement* placement = nullptr;
 };

@@ -73,9 +73,10 @@ struct Batch {
 struct PlantBlock {
   DAffine matrix{1};
   const PlantGroup* root = nullptr;
-  Vec3 viewer{0};                  ///< The camera in the block's space, also in a shadow pass.
-  std::uint32_t first_number = 0;  ///< A plant's number is its instance's index.
-  std::uint32_t first_type = 0;    ///< Into the pass's.
+  std::span<const PlantRun> runs{};  ///< In the order of their numbers.
+  Vec3 viewer{0};                    ///< The camera in the block's space, also in a shadow pass.
+  std::uint32_t first_number = 0;    ///< A plant's number is its instance's index.
+  std::uint32_t first_type = 0;      ///< Into the pass's.
 };
 
 /// Phases are drawn in this order. Opaque and masked batches come roughly near to far. Blended ones
@@ -112,6 +113,9 @@ struct KeptSamples {
   std::span<Vec4> colors{};      ///< Tone mapped, linear and premultiplied.
   std::span<float> distances{};  ///< Along the view axis; infinite where nothing is.
   std::size_t plane_length = 0;
+  std::size_t first = 0;  ///< How far into the whole target's planes the two views start.
+  /// They were filled for this pass. Otherwise a renderer may go by a copy that it stored itself.
+  bool are_new = false;
   bool loads_color = false;  ///< If so, the pass is laid over these rather than its background.
   bool loads_depth = false;
   bool stores = false;

@@ -15,6 +15,18 @@ void check_sample_count(int samples) {
   if (samples != 1 && samples != 4) fail("samples is {}, but must be 1 or 4", samples);
 }
 
+TargetData::~TargetData() {
+  try {
+    wait_for_picture();  // Or the renderer would write to freed memory.
+  } catch (const std::exception&) {
+    return;  // Nobody can want the picture now.
+  }
+}
+
+void TargetData::wait_for_picture() {
+  if (delivery) std::exchange(delivery, nullptr)->wait();
+}
+
 void TargetData::make_room_for_samples() {
   colors.resize(picture.pixels.size() * static_cast<std::size_t>(samples));
   distances.resize(colors.size());
@@ -36,6 +48,7 @@ void TargetData::fill_samples_from_picture() {
 
 void TargetData::update_texture() {
   if (!canvas) return;
+  wait_for_picture();
   // Filtering mixes a shape's edge with the transparent pixels beside it, which must not be black.
   bled = picture;
   const Size size = picture.size;
@@ -62,7 +75,12 @@ RenderTarget::RenderTarget(Size size, int samples) : data_(std::make_shared<Targ
 
 int RenderTarget::samples() const { return data_->samples; }
 
-const Image& RenderTarget::picture() const { return data_->picture; }
+const Image& RenderTarget::picture() const {
+  data_->wait_for_picture();
+  return data_->picture;
+}
+
+Size RenderTarget::size() const { return data_->picture.size; }
 
 Texture RenderTarget::texture() const {
   if (const std::optional<TextureCanvas>& made = data_->canvas) return made->texture();

@@ -1,8 +1,21 @@
 #pragma once
 
+#include <functional>
+
+#include "core/parallel.hpp"
 #include "draw/draw_list.hpp"
+#include "spinney/draw/backend.hpp"
 
 namespace spinney {
+
+/// Pictures that are on their way from a device.
+class Delivery {
+ public:
+  virtual ~Delivery() = default;
+
+  /// On return, every pixel of the list's targets has been written. Throws if that failed.
+  virtual void wait() = 0;
+};
 
 class Renderer {
  public:
@@ -11,8 +24,24 @@ class Renderer {
   Renderer& operator=(const Renderer&) = delete;
   virtual ~Renderer() = default;
 
-  /// Draws the passes in order. On return, every pixel of every target has been written.
-  virtual void draw(const DrawList& list) = 0;
+  /// Draws the passes in order, and needs the list no longer. Unless the result is null, the
+  /// targets' pixels must stay where they are until it has been waited for.
+  virtual std::shared_ptr<Delivery> draw(const DrawList& list) = 0;
+};
+
+/// What a `Backend` holds.
+struct RendererMaker {
+  std::function<std::unique_ptr<Renderer>(Workers&)> make;
+
+  /// Null for the default.
+  [[nodiscard]] static const RendererMaker* of(const Backend& backend) {
+    return backend.maker_.get();
+  }
+  [[nodiscard]] static Backend seal(RendererMaker maker) {
+    Backend backend;
+    backend.maker_ = std::make_shared<RendererMaker>(std::move(maker));
+    return backend;
+  }
 };
 
 }  // namespace spinney

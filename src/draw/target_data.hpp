@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "assets/cooked_texture.hpp"
+#include "draw/renderer.hpp"
 #include "spinney/core/math.hpp"
 #include "spinney/draw/render_target.hpp"
 
@@ -11,6 +12,11 @@ namespace spinney {
 
 /// What a `RenderTarget` holds.
 struct TargetData {
+  TargetData() = default;
+  TargetData(const TargetData&) = delete;
+  TargetData& operator=(const TargetData&) = delete;
+  ~TargetData();
+
   Image picture;
   int samples = 1;
   std::optional<TextureCanvas> canvas;  ///< Only once its texture has been asked for.
@@ -22,6 +28,11 @@ struct TargetData {
   std::vector<float> distances;
   bool has_samples = false;
 
+  /// While it is set, a device is still drawing the picture.
+  std::shared_ptr<Delivery> delivery;
+
+  /// To be called before `picture` is used.
+  void wait_for_picture();
   void make_room_for_samples();
   /// Gives each sample its pixel's colour, and no depth.
   void fill_samples_from_picture();

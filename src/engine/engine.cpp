@@ -3,7 +3,6 @@
 
 #include "core/fail.hpp"
 #include "core/srgb.hpp"
-#include "cpu/cpu_renderer.hpp"
 #include "draw/target_data.hpp"
 #include "engine/engine_state.hpp"
 #include "engine/viewpoint.hpp"
@@ -43,8 +42,10 @@ Look checked_look(const Environment& environment, const Background& background, 
   return {CookedEnvironment::of(environment), background, tone_map, exposure};
 }
 
-EngineState::EngineState(const EngineOptions& options)
-    : workers(options.threads), renderer(std::make_unique<cpu::CpuRenderer>(workers)) {}
+EngineState::EngineState(const EngineOptions& options) : workers(options.threads) {
+  const RendererMaker* maker = RendererMaker::of(options.backend);
+  renderer = maker != nullptr ? maker->make(workers) : make_default_renderer(workers);
+}
 
 Engine::Engine(const EngineOptions& options)
     : state_(with_place("Engine", [&] { return std::make_unique<EngineState>(options); })) {}

@@ -14,8 +14,12 @@ struct EngineState {
   explicit EngineState(const EngineOptions& options);
 
   /// To be called on the workers, as all that may need threads is.
+  [[nodiscard]] std::shared_ptr<Delivery> start(const Scene& scene, const Assets& assets,
+                                                const PassRequest& request) {
+    return renderer->draw(builder.build(scene, assets, request));
+  }
   void draw(const Scene& scene, const Assets& assets, const PassRequest& request) {
-    renderer->draw(builder.build(scene, assets, request));
+    if (const std::shared_ptr<Delivery> delivery = start(scene, assets, request)) delivery->wait();
   }
 
   Workers workers;
@@ -24,6 +28,9 @@ struct EngineState {
 
   [[nodiscard]] static EngineState& of(Engine& engine) { return *engine.state_; }
 };
+
+/// It is alone in its file, so that the tests can link another in its place (default_renderer.cpp).
+[[nodiscard]] std::unique_ptr<Renderer> make_default_renderer(Workers& workers);
 
 /// Throws for a value out of range.
 [[nodiscard]] Look checked_look(const Environment& environment, const Background& background,

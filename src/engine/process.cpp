@@ -114,6 +114,7 @@ bool is_drawn_over_later(const Frame& frame, PassPlace place, const RenderTarget
 
 Target open_target(const RenderPass& pass, bool stores_samples) {
   TargetData& data = TargetData::of(pass.target);
+  data.wait_for_picture();
   const Size whole = data.picture.size;
   const Viewport viewport = viewport_of(pass);
   const std::size_t first = whole.index(viewport.x, viewport.y);
@@ -124,12 +125,13 @@ Target open_target(const RenderPass& pass, bool stores_samples) {
   const bool loads_samples = !pass.clear.color || !pass.clear.depth;
   if (loads_samples || stores_samples) {
     data.make_room_for_samples();
-    if (!data.has_samples && (loads_samples || viewport.size != whole)) {
-      data.fill_samples_from_picture();
-    }
+    const bool are_new = !data.has_samples && (loads_samples || viewport.size != whole);
+    if (are_new) data.fill_samples_from_picture();
     target.kept = {.colors = std::span(data.colors).subspan(first),
                    .distances = std::span(data.distances).subspan(first),
                    .plane_length = whole.area(),
+                   .first = first,
+                   .are_new = are_new,
                    .loads_color = !pass.clear.color,
                    .loads_depth = !pass.clear.depth,
                    .stores = stores_samples};
@@ -142,6 +144,7 @@ void close_target(const RenderPass& pass) {
   TargetData::of(pass.target).update_texture();
   if (!pass.resolve_target) return;
   TargetData& resolved = TargetData::of(*pass.resolve_target);
+  resolved.wait_for_picture();
   resolved.picture = pass.target.picture();
   resolved.has_samples = false;
   resolved.update_texture();
@@ -171,7 +174,7 @@ void Engine::process(Scene& scene, Assets& assets, const Frame& frame) {
       PassRequest request = request_of(scene, pass);
       request.viewpoint = viewpoint;
       request.target = open_target(pass, is_drawn_over_later(frame, place, pass.target));
-      state_->draw(scene, assets, request);
+      TargetData::of(pass.target).delivery = state_->start(scene, assets, request);
     });
     close_target(pass);
   };

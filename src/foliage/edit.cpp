@@ -54,7 +54,7 @@ void Edit::finish() {
   parallel_for_in_chunks(changed.size(), 8, [&](std::size_t i) {
     changed[i]->sort();
     changed[i]->is_modified = true;
-    Region::rebuild(*changed[i], field_.reaches);
+    changed[i]->fit(field_.reaches);
   });
   for (const Square square : regions_) {
     RegionSlot& slot = field_.regions.at(square);

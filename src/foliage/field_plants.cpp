@@ -13,12 +13,12 @@
 namespace spinney {
 namespace {
 
-struct Placed {
+struct Homed {
   Square cell;
   PackedPlant plant;
 };
 
-Placed place(const FieldData& field, const Plant& plant) {
+Homed place(const FieldData& field, const Plant& plant) {
   check_transform(plant.transform);
   const GroundPoint at = on_ground(plant.transform.translation);
   if (std::max(std::abs(at.x), std::abs(at.y)) > farthest_vertex * field.spacing()) {
@@ -45,7 +45,7 @@ const PackedPlant& find_plant(const FieldData& field, const PlantId& id,
   const Square square = {id.cell.x, id.cell.y};
   const Region* region = field.find_region(field.region_of(square));
   const Cell* cell = region != nullptr ? region->find_cell(square) : nullptr;
-  if (cell == nullptr || cell->version != id.version || id.index >= cell->plants.size()) {
+  if (cell == nullptr || cell->run.version != id.version || id.index >= cell->plants.size()) {
     fail("{}: the plant's cell has changed since this id was given, or is not of this field",
          function);
   }
@@ -104,7 +104,7 @@ std::uint64_t Field::plant_count() const {
 
 void Field::add(std::span<const Plant> plants) {
   check_room(*this, static_cast<double>(plants.size()), "Field::add");
-  std::vector<Placed> placed;
+  std::vector<Homed> placed;
   placed.reserve(plants.size());
   std::set<Square> regions;
   try {
@@ -207,7 +207,7 @@ std::vector<PlantId> Field::find(const std::optional<Area>& area) const {
     for (std::uint32_t i = 0; i < cell.plants.size(); ++i) {
       if (!area ||
           holds(*area, on_ground(data_->origin_of(region) + DVec3(cell.plants[i].position)))) {
-        ids.push_back({{square.x, square.z}, i, cell.version});
+        ids.push_back({{square.x, square.z}, i, cell.run.version});
       }
     }
   });
@@ -228,8 +228,9 @@ std::optional<PlantId> Field::plant_numbered(std::uint64_t number) const {
     if (!slot.region) break;
     const Cell& cell = slot.region->cell_numbered(static_cast<std::uint32_t>(number));
     const Square square = data_->square_of(region, cell);
-    return PlantId{
-        {square.x, square.z}, static_cast<std::uint32_t>(number - cell.first_number), cell.version};
+    return PlantId{{square.x, square.z},
+                   static_cast<std::uint32_t>(number - cell.run.first_number),
+                   cell.run.version};
   }
   return std::nullopt;
 }
@@ -245,7 +246,7 @@ void Field::remove(const PlantId& id) {
 void Field::move(const PlantId& id, const Transform& transform) {
   Plant moved = unpack(find_plant(*data_, id, "Field::move"), {});
   moved.transform = transform;
-  const Placed placed = with_place("Field::move", [&] { return place(*data_, moved); });
+  const Homed placed = with_place("Field::move", [&] { return place(*data_, moved); });
   data_->load(std::array{data_->region_of(placed.cell)});
   Edit edit(*data_);
   std::vector<PackedPlant>& plants = edit.plants_of({id.cell.x, id.cell.y});

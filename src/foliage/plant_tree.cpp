@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/ids.hpp"
+
 namespace spinney {
 namespace {
 
@@ -85,6 +87,7 @@ void Bed::sort() {
 
 void Bed::fit(std::span<const TypeReach> types) {
   plants.shrink_to_fit();
+  run = {plants, 0, unique_number()};
   groups = std::vector<PlantGroup>();
   groups.reserve(tree_size(groups_over(plants.size())));
   for (std::size_t first = 0; first < plants.size(); first += fan_out) {

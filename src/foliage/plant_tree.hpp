@@ -27,6 +27,7 @@ struct Bed {
 
   std::vector<PackedPlant> plants;
   std::vector<PlantGroup> groups;  ///< The root is the last.
+  PlantRun run;                    ///< As of the last `fit`.
 };
 
 }  // namespace spinney

@@ -3,8 +3,6 @@
 #include <bit>
 #include <numeric>
 
-#include "core/ids.hpp"
-
 namespace spinney {
 namespace {
 
@@ -37,22 +35,19 @@ const Cell& Region::cell_numbered(std::uint32_t number) const {
   std::uint32_t code = 0;
   for (std::uint32_t step = std::bit_floor(cells.rbegin()->first); step > 0; step /= 2) {
     const auto next = cells.lower_bound(code + step);
-    if (next != cells.end() && next->second.first_number <= number) code += step;
+    if (next != cells.end() && next->second.run.first_number <= number) code += step;
   }
   return cells.lower_bound(code)->second;
-}
-
-void Region::rebuild(Cell& cell, std::span<const TypeReach> types) {
-  cell.fit(types);
-  cell.version = unique_number();
 }
 
 void Region::rebuild_tree() {
   std::erase_if(cells, [](const auto& entry) { return entry.second.plants.empty(); });
   groups.clear();
+  runs.clear();
   std::uint32_t count = 0;
   for (auto& [code, cell] : cells) {
-    groups.emplace_back(cell.groups.back()).first_number = cell.first_number = count;
+    groups.emplace_back(cell.groups.back()).first_number = cell.run.first_number = count;
+    runs.push_back(cell.run);
     count += static_cast<std::uint32_t>(cell.plants.size());
   }
   build_tree_over(groups);
@@ -63,7 +58,7 @@ void Region::stretch(double factor, std::span<const TypeReach> types) {
     for (PackedPlant& plant : cell.plants) {
       plant.position = DVec3(plant.position) * DVec3(factor, 1, factor);
     }
-    rebuild(cell, types);
+    cell.fit(types);
   }
   rebuild_tree();
 }
@@ -71,7 +66,8 @@ void Region::stretch(double factor, std::span<const TypeReach> types) {
 void Region::summarize(double spacing, RegionSummary& summary) const {
   constexpr std::size_t bookkeeping = 80;  // A map's node, and three allocations' headers.
   summary.spacing = spacing;
-  summary.bytes = heights.bytes() + groups.capacity() * sizeof(PlantGroup);
+  summary.bytes =
+      heights.bytes() + groups.capacity() * sizeof(PlantGroup) + runs.size() * sizeof(PlantRun);
   summary.box = {};
   summary.quads = 0;
   for (const auto& [code, cell] : cells) {

@@ -9,8 +9,6 @@ namespace spinney {
 
 struct Cell : Bed {
   Square square;  ///< Within its region.
-  std::uint64_t version = 0;
-  std::uint32_t first_number = 0;  ///< Of its plants, within its region.
   bool is_modified = false;
 };
 
@@ -34,9 +32,7 @@ struct Region {
   [[nodiscard]] const Cell* find_cell(Square square) const;
   /// The one that holds the plant of this number, which must exist.
   [[nodiscard]] const Cell& cell_numbered(std::uint32_t number) const;
-  /// After its plants have changed.
-  static void rebuild(Cell& cell, std::span<const TypeReach> types);
-  /// After any of its cells has been rebuilt. Those that are empty go.
+  /// After any of its cells has been fitted again. Those that are empty go.
   void rebuild_tree();
   /// Moves the plants to the ground's new width.
   void stretch(double factor, std::span<const TypeReach> types);
@@ -47,6 +43,7 @@ struct Region {
   Heights heights;
   std::map<std::uint32_t, Cell> cells;  ///< By Morton code.
   std::vector<PlantGroup> groups;       ///< Over the cells' roots. The root is the last.
+  std::vector<PlantRun> runs;           ///< In step with `cells`.
 };
 
 }  // namespace spinney

@@ -14,7 +14,8 @@ void PlantLister::clear() {
 }
 
 void PlantLister::add_block(const DAffine& field_matrix, const DVec3& origin,
-                            std::span<const PlantGroup> groups, std::uint64_t first_number) {
+                            std::span<const PlantGroup> groups, std::span<const PlantRun> runs,
+                            std::uint64_t first_number) {
   if (groups.empty()) return;
   const PlantGroup& root = groups.back();
   DAffine matrix = field_matrix;
@@ -23,7 +24,8 @@ void PlantLister::add_block(const DAffine& field_matrix, const DVec3& origin,
   if (glm::length(glm::max(glm::abs(viewer - root.center) - root.half_size, 0.0f)) > root.seen_to) {
     return;
   }
-  blocks_.push_back({matrix, &root, viewer, static_cast<std::uint32_t>(first_number), type_count_});
+  blocks_.push_back(
+      {matrix, &root, runs, viewer, static_cast<std::uint32_t>(first_number), type_count_});
   volumes_.push_back(Volume::of(matrix, root.center, root.half_size));
 }
 
@@ -32,7 +34,8 @@ void PlantLister::add(const FieldData& field, const Placement& placement,
   std::uint64_t number = 0;
   for (const auto& [square, slot] : field.regions) {
     if (slot.region) {
-      add_block(placement.matrix, field.origin_of(square), slot.region->groups, number);
+      add_block(placement.matrix, field.origin_of(square), slot.region->groups, slot.region->runs,
+                number);
     }
     number += slot.summary.plant_count();
   }
@@ -43,7 +46,7 @@ void PlantLister::add(const FieldData& field, const Placement& placement,
   for (const Meadow& meadow : field.meadows) {
     for (const auto& [square, bed] : meadow.tiles) {
       add_block(placement.matrix, DVec3(square.x, 0, square.z) * Meadow::tile_side, bed.groups,
-                number);
+                {&bed.run, 1}, number);
       number += bed.plants.size();
     }
   }

@@ -31,7 +31,8 @@ class PlantLister {
   };
 
   void add_block(const DAffine& field_matrix, const DVec3& origin,
-                 std::span<const PlantGroup> groups, std::uint64_t first_number);
+                 std::span<const PlantGroup> groups, std::span<const PlantRun> runs,
+                 std::uint64_t first_number);
   static void add_type(const CookedType& type, const Listed& listed, std::uint32_t& material,
                        bool draws_both_sides, Pass& pass);
 

@@ -76,7 +76,8 @@ void Land::add_plants(const Site& site, Square cell, Patch& patch) {
     const double half_height = collider->height.in_metres() * placed.scale.y / 2;
     if (radius == 0 || half_height == 0) continue;
     patch.solids.emplace_back(
-        world_, Identity{site.entity, PlantId{{cell.x, cell.z}, i, own->version}, unique_number()},
+        world_,
+        Identity{site.entity, PlantId{{cell.x, cell.z}, i, own->run.version}, unique_number()},
         std::make_shared<btCylinderShape>(btVector3(radius, std::abs(half_height), radius)),
         to_bullet(placed, {0, half_height, 0}));
   }
@@ -90,7 +91,7 @@ Land::Source Land::source_of(const Site& site, Square cell) {
   if (!region->heights.empty()) {
     source.ground_version = region->heights.node(0, within_region(field, cell)).version;
   }
-  if (const Cell* own = region->find_cell(cell)) source.plant_version = own->version;
+  if (const Cell* own = region->find_cell(cell)) source.plant_version = own->run.version;
   return source;
 }
 

@@ -16,10 +16,11 @@ class RenderTarget {
   /// Transparent at first. Throws unless each side is from 1 to 16384 and `samples` is 1 or 4.
   explicit RenderTarget(Size size, int samples = 1);
 
-  [[nodiscard]] Size size() const { return picture().size; }
+  [[nodiscard]] Size size() const;
   [[nodiscard]] int samples() const;
 
   /// In sRGB, with the samples resolved, as of the last pass. It lives as long as the target.
+  /// It waits if a GPU is still drawing that, and throws if that failed.
   [[nodiscard]] const Image& picture() const;
 
   /// A texture that always holds `picture`, for later passes' materials. A pass that sees its own

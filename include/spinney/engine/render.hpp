@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "spinney/core/image.hpp"
+#include "spinney/draw/backend.hpp"
 #include "spinney/frame/frame.hpp"
 
 namespace spinney {
@@ -49,6 +50,7 @@ struct Surfaces {
 struct EngineOptions {
   /// Worker threads, the caller included. 0 means the CPUs that the process may use.
   int threads = 0;
+  Backend backend{};
 };
 
 /// Draws scenes, and keeps its threads and memory from one picture to the next. The bytes of a
@@ -77,7 +79,8 @@ class Engine {
 
   /// Runs the stages of the scene's components (see component.hpp), and draws the frame's passes
   /// in order. `render` runs no stage. Steps run on the caller's thread, and what they throw passes
-  /// through. The frame must not change during the call.
+  /// through. The frame must not change during the call. On a GPU it returns while the last pass is
+  /// still being drawn; `RenderTarget::picture` waits for that.
   void process(Scene& scene, Assets& assets, const Frame& frame);
 
  private:

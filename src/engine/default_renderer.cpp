@@ -1,0 +1,10 @@
+#include "cpu/cpu_renderer.hpp"
+#include "engine/engine_state.hpp"
+
+namespace spinney {
+
+std::unique_ptr<Renderer> make_default_renderer(Workers& workers) {
+  return std::make_unique<cpu::CpuRenderer>(workers);
+}
+
+}  // namespace spinney

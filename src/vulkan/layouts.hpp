@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <span>
+
+#include "spinney/assets/material.hpp"
+#include "vulkan/memory.hpp"
+
+namespace spinney::vulkan {
+
+/// What a pass draws into. Each has a depth attachment, after any others.
+enum class Canvas : std::uint8_t { one_sample, four_samples, surfaces, shadow_atlas };
+
+[[nodiscard]] std::vector<ImageShape> attachments_of(Canvas canvas, Size size);
+
+inline constexpr VkShaderStageFlags all_stages =
+    VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
+
+/// The objects that say how shaders meet their data, and that never change.
+class Layouts {
+ public:
+  explicit Layouts(const Device& device);
+
+  [[nodiscard]] VkRenderPass render_pass(Canvas canvas) const {
+    return render_passes_[static_cast<std::size_t>(canvas)].get();
+  }
+  [[nodiscard]] VkSampler sampler(const Sampler& wanted);
+
+  Owned<VkDescriptorSetLayout> pass_set;
+  Owned<VkDescriptorSetLayout> material_set;
+  Owned<VkDescriptorSetLayout> attachment_set;
+  Owned<VkPipelineLayout> drawing;    ///< A pass and a material.
+  Owned<VkPipelineLayout> computing;  ///< A pass and its attachments.
+
+ private:
+  const Device& device_;
+  std::array<Owned<VkRenderPass>, 4> render_passes_;
+  std::map<std::tuple<Wrap, Wrap, Filter, Filter, MipFilter>, Owned<VkSampler>> samplers_;
+};
+
+/// Fills the bindings of a set, in order.
+class SetWriter {
+ public:
+  SetWriter(const Device& device, VkDescriptorSet set) : device_(device), set_(set) {}
+
+  SetWriter& add(VkDescriptorType type, const Slice& slice);
+  SetWriter& add(std::span<const VkDescriptorImageInfo> images);
+  SetWriter& add(VkSampler sampler, VkImageView view) {
+    return add(
+        std::array{VkDescriptorImageInfo{sampler, view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL}});
+  }
+
+  [[nodiscard]] VkDescriptorSet set() const { return set_; }
+
+ private:
+  const Device& device_;
+  VkDescriptorSet set_;
+  std::uint32_t binding_ = 0;
+};
+
+}  // namespace spinney::vulkan

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "vulkan/workshop.hpp"
+
+namespace spinney::vulkan {
+
+/// Records the draws of a list's passes, each inside a render pass that has been begun.
+class MeshRecorder {
+ public:
+  MeshRecorder(Workshop& shop, FrameSlot& slot) : shop_(shop), slot_(slot) {}
+
+  /// `radiances` are what back faces and front faces look through.
+  void record(const Pass& pass, Canvas canvas, std::array<VkDeviceAddress, 2> radiances);
+
+  [[nodiscard]] std::size_t draw_count() const { return draw_count_; }
+
+ private:
+  [[nodiscard]] VkDescriptorSet set_of(const DrawMaterial& material);
+  void issue(const Draw& draw, const ResidentGeometry& arrays, bool is_stroked);
+
+  Workshop& shop_;
+  FrameSlot& slot_;
+  std::unordered_map<const DrawMaterial*, VkDescriptorSet> sets_;
+  std::size_t draw_count_ = 0;
+};
+
+}  // namespace spinney::vulkan

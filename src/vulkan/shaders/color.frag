@@ -1,0 +1,60 @@
+#version 460
+
+#include "material.glsl"
+
+#include "lighting.glsl"
+#include "transmission.glsl"
+
+/// Exposed, so that it fits half floats, and premultiplied.
+layout(location = 0) out vec4 radiance;
+/// In red, the part of alpha that is fog and has no radiance.
+layout(location = 1) out vec4 fog_share;
+
+/// What a white matt surface would give back there.
+float brightness_at(Surface surface, bool is_shadowed) {
+  surface.base_color = vec3(1);
+  surface.radiance = vec3(1e-20);
+  surface.metallic = 0;
+  surface.roughness = surface.occlusion = 1;
+  Layers layers = apply_layers(surface);
+  add_all_light(surface, layers, is_shadowed);
+  return dot(surface.radiance, vec3(0.2126, 0.7152, 0.0722));
+}
+
+void catch_shadows(inout Surface surface) {
+  if (receives_shadow) surface.occlusion *= brightness_at(surface, true) / brightness_at(surface, false);
+  surface.alpha *= is_lit ? saturate(1 - surface.occlusion) : 0;
+  surface.radiance = surface.base_color;
+}
+
+void light(inout Surface surface) {
+  Layers layers = apply_layers(surface);
+  add_all_light(surface, layers, receives_shadow);
+  const float openness = has_transmission ? add_transmitted_light(surface, layers) : 0;
+  if (has_coat) {
+    surface.radiance = surface.radiance * (1 - layers.coat * coat_albedo(surface, layers)) +
+                       layers.coat_radiance * layers.coat;
+  }
+  if (has_transmission) let_background_through(surface, openness);
+}
+
+float fog_at(float away) {
+  if (pass.fog_kind == no_fog || !material.takes_fog) return 0;
+  const float way = (away - pass.fog_numbers.x) * pass.fog_numbers.y;
+  return pass.fog_kind == linear_fog ? smoothstep(0, 1, way) : 1 - exp(-way * way);
+}
+
+void main() {
+  Surface surface = begin_surface();
+  dissolve();
+  apply_material(surface);
+  if (is_shadow_catcher) {
+    catch_shadows(surface);
+  } else if (is_lit) {
+    light(surface);
+  }
+  const float fog = fog_at(-surface.position.z) * surface.alpha;
+  const vec3 exposed = mix(surface.radiance * pass.exposure, vec3(0), isnan(surface.radiance));
+  radiance = vec4(clamp(exposed, 0, 60000) * (surface.alpha - fog), surface.alpha);
+  fog_share = vec4(fog, 0, 0, surface.alpha);
+}

@@ -1,0 +1,41 @@
+#version 460
+
+// Makes two triangles of each point, line or edge, since wide lines are an optional feature and
+// differ from one device to the next. A line is widened along its minor axis.
+
+#include "place_vertex.glsl"
+
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Floats { float at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Indices { uint at[]; };
+
+vec4 load(bool is_there, uvec2 array, uint width, uint vertex) {
+  vec4 value = vec4(0);
+  for (uint i = 0; i < width && is_there; ++i) value[i] = Floats(array).at[width * vertex + i];
+  return value;
+}
+
+Vertex load_vertex(uint vertex) {
+  return Vertex(load(true, draw.arrays[0], 3, vertex).xyz, load(has_normals, draw.arrays[1], 3, vertex).xyz,
+                load(has_tangents, draw.arrays[2], 4, vertex), load(has_uvs, draw.arrays[3], 2, vertex).xy,
+                load(has_second_uvs, draw.arrays[4], 2, vertex).xy, load(has_colors, draw.arrays[5], 4, vertex));
+}
+
+void main() {
+  const uint stroke = gl_VertexIndex / 6, corner = gl_VertexIndex % 6;
+  const bool is_at_end = (0x34u >> corner & 1) != 0;
+  const float side = (0x16u >> corner & 1) != 0 ? 1 : -1;
+  const uint from = draw.corners == 2 ? 2 * stroke : stroke;
+  const uint to = from - from % draw.corners + (from + 1) % draw.corners;
+
+  Indices indices = Indices(draw.indices);
+  const Object object = load_object();
+  const Vertex own = load_vertex(indices.at[is_at_end ? to : from]);
+  const vec3 other = load(true, draw.arrays[0], 3, indices.at[is_at_end ? from : to]).xyz;
+  hand_on(object, own);
+
+  const vec4 here = to_clip(to_view(object, own.position)), there = to_clip(to_view(object, other));
+  precise const vec2 way = abs(there.xy * here.w - here.xy * there.w) * pass.size;
+  vec2 reach = way.y > way.x ? vec2(side, 0) : vec2(0, side);
+  if (draw.corners == 1) reach = vec2(is_at_end ? 1 : -1, side);
+  gl_Position = here + vec4(reach * draw.stroke_radius * 2 / pass.size * here.w, 0, 0);
+}

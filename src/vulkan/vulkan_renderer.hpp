@@ -1,0 +1,28 @@
+#pragma once
+
+#include "vulkan/workshop.hpp"
+
+namespace spinney::vulkan {
+
+class VulkanRenderer final : public Renderer {
+ public:
+  explicit VulkanRenderer(const VulkanOptions& options) : shop_(options) {}
+  ~VulkanRenderer() override;
+
+  [[nodiscard]] std::shared_ptr<Delivery> draw(const DrawList& list) override;
+
+  /// Of the last list.
+  [[nodiscard]] std::size_t draw_count() const { return draw_count_; }
+  [[nodiscard]] Workshop& workshop() { return shop_; }
+
+ private:
+  [[nodiscard]] std::shared_ptr<Delivery> submit(const DrawList& list);
+  /// Frees all that it can, since uploads that were recorded but not run leave residents unfilled.
+  void start_afresh();
+
+  Workshop shop_;
+  std::size_t list_count_ = 0;
+  std::size_t draw_count_ = 0;
+};
+
+}  // namespace spinney::vulkan

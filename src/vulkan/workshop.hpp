@@ -1,0 +1,31 @@
+#pragma once
+
+#include "vulkan/draw_plan.hpp"
+#include "vulkan/pipelines.hpp"
+
+namespace spinney::vulkan {
+
+/// The images of a canvas.
+struct Attachments {
+  Size size;
+  std::vector<std::shared_ptr<const DeviceImage>> images{};
+  Owned<VkFramebuffer> framebuffer{};
+};
+
+/// All that a renderer keeps from one list to the next, in the order in which it must be made.
+struct Workshop {
+  explicit Workshop(const VulkanOptions& options)
+      : device(options), memory(device, options.most_bytes.value_or(UINT64_MAX)) {}
+
+  Device device;
+  Memory memory;
+  Layouts layouts{device};
+  Pipelines pipelines{device, layouts};
+  Residents residents{device, memory};
+  /// For each canvas, as large as any recent pass has needed.
+  std::array<std::shared_ptr<const Attachments>, 4> attachments;
+  std::array<FrameSlot, 2> slots = {FrameSlot(device, memory), FrameSlot(device, memory)};
+  DrawPlan plan;
+};
+
+}  // namespace spinney::vulkan
