@@ -4,7 +4,8 @@ project(spinney VERSION 0.1.0 LANGUAGES CXX
 
 option(SPINNEY_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SPINNEY_VULKAN "Build spinney::vulkan, which takes Vulkan's headers and glslc" ON)
-option(SPINNEY_PHYSICS "Build spinney::physics, which takes Bullet; the tests turn it on" OFF)
+option(SPINNEY_WINDOW "Build spinney::window and the viewer, which take SDL2" OFF)
+option(SPINNEY_PHYSICS "Build spinney::physics, which takes Bullet" OFF)
 option(SPINNEY_WERROR "Treat compiler warnings as errors" OFF)
 option(SPINNEY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SPINNEY_FUZZ "Build the libFuzzer targets, which takes clang" OFF)
@@ -12,6 +13,7 @@ option(SPINNEY_FUZZ "Build the libFuzzer targets, which takes clang" OFF)
 if(SPINNEY_TESTS)
   set(SPINNEY_PHYSICS ON)
   set(SPINNEY_VULKAN ON)
+  set(SPINNEY_WINDOW ON)
 endif()
 
 include(cmake/dependencies.cmake)
@@ -20,6 +22,9 @@ include(cmake/targets.cmake)
 
 add_subdirectory(src)
 add_subdirectory(apps/cli)
+if(SPINNEY_WINDOW)
+  add_subdirectory(apps/viewer)
+endif()
 
 if(SPINNEY_TESTS)
   enable_testing()

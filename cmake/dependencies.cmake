@@ -34,3 +34,7 @@ if(SPINNEY_VULKAN)
   find_path(SPINNEY_VULKAN_HEADERS vulkan/vulkan_core.h REQUIRED)
   find_program(SPINNEY_GLSLC glslc REQUIRED)
 endif()
+
+if(SPINNEY_WINDOW)
+  pkg_check_modules(sdl REQUIRED IMPORTED_TARGET sdl2>=2.26)
+endif()

@@ -24,12 +24,11 @@ target_link_libraries(spinney_test_support PUBLIC
   spinney::spinney fmt::fmt GTest::gtest PkgConfig::deflate PkgConfig::highway PkgConfig::zstd)
 
 get_target_property(modules spinney SPINNEY_MODULES)
-set(patterns cli/*.cpp)
-foreach(module IN LISTS modules)
-  list(APPEND patterns ${module}/*.cpp)
-endforeach()
+set(patterns cli ${modules})
+list(REMOVE_ITEM patterns vulkan)
+list(TRANSFORM patterns APPEND /*.cpp)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-spinney_test_program(spinney_tests ${sources})
+spinney_test_program(spinney_tests ${sources} viewer/viewer_test.cpp)
 target_link_libraries(spinney_tests PRIVATE
   spinney_test_support spinney::physics avif rapidcheck meshoptimizer::meshoptimizer PkgConfig::deflate PkgConfig::draco
   PkgConfig::highway PkgConfig::spng PkgConfig::turbojpeg
@@ -37,7 +36,11 @@ target_link_libraries(spinney_tests PRIVATE
 target_compile_definitions(spinney_tests PRIVATE
   SPINNEY_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files"
   SPINNEY_PROGRAM="$<TARGET_FILE:spinney_cli>")
-add_dependencies(spinney_tests spinney_cli)
+add_dependencies(spinney_tests drop_file spinney_cli spinney_viewer)
+
+add_executable(drop_file viewer/drop_file.cpp)
+spinney_configure(drop_file)
+target_link_libraries(drop_file PRIVATE X11)
 
 # It replaces operator new, so it is a program of its own.
 spinney_test_program(spinney_allocation_tests allocation/steady_frame_test.cpp)
@@ -50,6 +53,7 @@ target_link_libraries(replay_traces PRIVATE spinney::spinney fmt::fmt)
 
 add_subdirectory(compile_fail)
 add_subdirectory(fuzz)
+add_subdirectory(vulkan)
 
 # The include rule, and proof that it can fail.
 set(rules "")

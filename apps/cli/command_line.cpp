@@ -18,6 +18,7 @@ constexpr const char* program_examples = R"(Examples:
   spinney render model.glb -o out.png
   spinney info model.glb
   spinney convert model.fbx model.glb
+  spinney view model.glb
   spinney grow forest.toml -o forest
   spinney batch models -o thumbnails --size 256x256
   spinney bench model.glb --frames 20 --json
@@ -36,18 +37,22 @@ constexpr const char* render_examples = R"(Examples:
   spinney render model.glb -o cv.png --size 640x480 --intrinsics 600,600,319.5,239.5 \
       --pose 1,0,0,0,0,-1,0,0,0,0,-1,4)";
 
+const char* default_size_of(std::string_view command) {
+  if (command == "view") return "1280x720";
+  return command == "demo" ? "1920x1080" : "1024x1024";
+}
+
 void add_picture_options(CLI::App& command, Request& request) {
   RenderOptions& options = request.options;
   const OptionGroup group(command, "Picture");
-  if (command.get_name() != "batch") {
+  if (command.get_name() != "batch" && command.get_name() != "view") {
     group.add("-o,--output", "FILE",
               "A .png, .jpg or .webp file, or - for a PNG on standard output",
               [&](Text value) { request.outputs.picture = value; });
   }
-  group.add(
-      "--size", "WxH",
-      fmt::format("Pixels (default {})", command.get_name() == "demo" ? "1920x1080" : "1024x1024"),
-      [&](Text value) { options.size = parse_size(value); });
+  group.add("--size", "WxH",
+            fmt::format("Pixels (default {})", default_size_of(command.get_name())),
+            [&](Text value) { options.size = parse_size(value); });
   group.add("--samples", "1|4", "Anti-aliasing (default 4)",
             [&](Text value) { options.samples = parse_choice(value, {"1", "4"}) == 0 ? 1 : 4; });
   group.add("--background", "WHAT",
@@ -59,7 +64,9 @@ void add_picture_options(CLI::App& command, Request& request) {
   });
   group.add("--exposure", "FACTOR", "Multiplies radiance before tone mapping (default 1)",
             [&](Text value) { options.exposure = parse_exposure(value); });
-  group.add("--backend", "cpu|vulkan", "The renderer (default cpu)",
+  group.add("--backend", "cpu|vulkan",
+            command.get_name() == "view" ? "The renderer (default: a real GPU, if there is one)"
+                                         : "The renderer (default cpu)",
             [&](Text value) { request.uses_vulkan = parse_choice(value, {"cpu", "vulkan"}) == 1; });
   group.add("--device", "NAME|INDEX",
             "A Vulkan device, from \"spinney devices\" (default: the first)",
@@ -211,9 +218,9 @@ void add_cache_command(CLI::App& program, Request& request) {
 
 void add_command(CLI::App& program, Command kind, Text name, Text help, Request& request) {
   CLI::App& command = *program.add_subcommand(name, help)->group("Commands");
-  command.preparse_callback([&request, kind](std::size_t) {
+  command.preparse_callback([&request, kind, name](std::size_t) {
     request.command = kind;
-    if (kind == Command::demo) request.options.size = {1920, 1080};
+    request.options.size = parse_size(default_size_of(name));
   });
   command.footer(kind == Command::render ? render_examples : "");
   const OptionGroup world(command, "World");
@@ -239,12 +246,23 @@ void add_command(CLI::App& program, Command kind, Text name, Text help, Request&
     add_picture_options(command, request);
     add_camera_options(command, request.camera);
     add_light_options(command, request);
-    add_data_options(command, request.outputs);
   }
+  if (kind != Command::info && kind != Command::view) add_data_options(command, request.outputs);
   if (kind != Command::demo) add_pose_options(command, request);
   if (kind == Command::render || kind == Command::demo) add_film_options(command, request.motion);
   if (kind != Command::demo) add_import_options(command, request.loading);
   add_running_options(command, request.loading);
+}
+
+void note_look_arguments(const CLI::App& command, Request& request) {
+  for (const CLI::Option* option : command.get_options()) {
+    const std::string& heading = option->get_group();
+    const bool is_look =
+        heading == "Picture" || heading == "Light" || heading == "Import" || heading == "World";
+    if (option->count() == 0 || !is_look || option->get_name() == "--size") continue;
+    request.look_arguments.push_back(option->get_name());
+    if (option->get_expected_min() > 0) request.look_arguments.push_back(option->results().back());
+  }
 }
 
 }  // namespace
@@ -261,6 +279,7 @@ std::optional<Request> parse_command_line(int count, const char* const* argument
   add_command(program, Command::info, "info", "Say what a model holds", request);
   add_command(program, Command::bench, "bench", "Time the drawing of a model", request);
   add_command(program, Command::demo, "demo", "Grow and draw the built-in world", request);
+  add_command(program, Command::view, "view", "Open a window on a model or a world", request);
   add_grow_command(program, request);
   add_convert_command(program, request);
   add_batch_command(program, request);
@@ -280,13 +299,14 @@ std::optional<Request> parse_command_line(int count, const char* const* argument
     if (!program.get_subcommands().empty()) throw UsageError(error.what());
   }
   if (program.get_subcommands().empty()) {
-    throw UsageError(
-        fmt::format("expected render, info, bench, demo, grow, convert, batch, cache or devices{}",
-                    count > 1 ? fmt::format(", but got \"{}\"", arguments[1]) : ""));
+    throw UsageError(fmt::format(
+        "expected render, info, bench, demo, view, grow, convert, batch, cache or devices{}",
+        count > 1 ? fmt::format(", but got \"{}\"", arguments[1]) : ""));
   }
   const bool can_be_film = request.command == Command::render || request.command == Command::demo;
   request.motion.is_film |= can_be_film && is_numbered(request.outputs.picture);
   if (request.command == Command::batch) complete_batch(*program.get_subcommands()[0], request);
+  if (request.command == Command::view) note_look_arguments(*program.get_subcommands()[0], request);
   check_request(request);
   return request;
 }

@@ -4,6 +4,9 @@
 
 namespace spinney::cli {
 
+/// Gives `run` the request, and turns what it throws into a line and an exit status (program.cpp).
+int run_program(int count, char** arguments, const std::function<int(const Request&)>& run);
+
 /// With the renderer that is asked for (devices.cpp).
 [[nodiscard]] Engine make_engine(const Request& request);
 

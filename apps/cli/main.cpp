@@ -1,11 +1,21 @@
-#include <csignal>
+#include <unistd.h>
+
 #include <new>
 
 #include "commands.hpp"
-#include "text.hpp"
 
 namespace spinney::cli {
 namespace {
+
+/// The viewer is a program of its own, so that this one needs no library of any window system.
+[[noreturn]] void become_viewer(char** arguments) {
+  const std::filesystem::path viewer =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path() / "spinney-view";
+  ::execv(viewer.c_str(), arguments);
+  throw Error(
+      viewer.string() +
+      R"(: the viewer is not there; "scripts/run view" builds it, and "spinney render" needs none)");
+}
 
 /// Returns the exit status.
 int run(Request request) {
@@ -46,19 +56,8 @@ int run(Request request) {
 
 int main(int count, char** arguments) {
   using namespace spinney::cli;
-  // Past a limit on file size, or into a closed pipe, a write should fail, so that temporary files
-  // are cleared away.
-  std::signal(SIGXFSZ, SIG_IGN);
-  std::signal(SIGPIPE, SIG_IGN);
-  try {
-    if (spinney::serve_import(count, arguments)) return 0;
-    const std::optional<Request> request = parse_command_line(count, arguments);
-    return request ? run(*request) : 0;
-  } catch (const UsageError& error) {
-    complain(std::string(error.what()) + " (see spinney --help)");
-    return 2;
-  } catch (const std::exception& error) {
-    complain(error.what());
-    return 1;
-  }
+  return run_program(count, arguments, [&](const Request& request) {
+    if (request.command == Command::view) become_viewer(arguments);
+    return run(request);
+  });
 }

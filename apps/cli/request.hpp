@@ -25,7 +25,8 @@ enum class Command : std::uint8_t {
   batch,
   cache,
   grow,
-  devices
+  devices,
+  view
 };
 
 struct Sun {
@@ -110,6 +111,8 @@ struct Request {
   bool model_lights = true;
   bool ground = false;
   OutputPaths outputs;
+  /// For `view`: the options that decide the look of the picture, as they were typed.
+  std::vector<std::string> look_arguments;
 };
 
 /// Throws `UsageError` for options that do not go together.

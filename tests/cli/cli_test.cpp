@@ -15,6 +15,14 @@ TEST_F(Program, RendersWhatTheLibraryDoesByDefault) {
   EXPECT_EQ(largest_difference(load_image(folder / "a.png"), render(scene, assets)), 0);
 }
 
+TEST_F(Program, DrawsOnAVulkanDeviceThatItLists) {
+  environment = "SPINNEY_VULKAN_VALIDATE=1 ASAN_OPTIONS=detect_leaks=0";
+  EXPECT_TRUE(contains(run("devices --json").output, R"("lacks": null)"));
+  EXPECT_LE(largest_difference(draw("--orbit 0,0 --device 0"), draw("--orbit 0,0")), 2);
+  EXPECT_TRUE(refuses("render model.glb -o a.png --device abacus", 1, "there is no device"));
+  EXPECT_TRUE(refuses("render model.glb -o a.png --device 0 --backend cpu", 2, "--device"));
+}
+
 TEST_F(Program, WritesTheFormatThatTheNameAsksFor) {
   ASSERT_EQ(run("render model.glb -o a.JPG --size 8x8").status, 0);
   ASSERT_EQ(run("render model.glb -o a.webp --size 64x36 --background 336699").status, 0);
@@ -248,7 +256,8 @@ TEST_F(Program, FailsWithOneLineAndLeavesOutputsAlone) {
   EXPECT_TRUE(refuses("render model.glb -o kept.png --environment none.hdr", 1, "none.hdr"));
   EXPECT_TRUE(refuses("render model.glb -o kept.png --size 8x8 --ids a.npy --depth none/d.npy", 1,
                       "none/d.npy"));
-  EXPECT_TRUE(refuses("render model.glb -o kept.png --backend vulkan", 1, "Vulkan"));
+  environment = "VK_ICD_FILENAMES=absent.json";
+  EXPECT_TRUE(refuses("render model.glb -o kept.png --backend vulkan", 1, "Vulkan: no driver"));
   EXPECT_TRUE(refuses("render model.glb -o - --size 8x8 --depth none/d.npy", 1, "none/d.npy"));
   EXPECT_TRUE(refuses("info model.glb >/dev/full", 1, "standard output"));
   EXPECT_EQ(folder.read("kept.png"), "old");

@@ -1,0 +1,214 @@
+#include "viewer/document.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/cameras.hpp"
+#include "cli/text.hpp"
+
+namespace spinney::viewer {
+namespace {
+
+std::string for_shell(std::string_view word) {
+  const bool is_plain =
+      word.find_first_not_of(
+          "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/=:") ==
+      std::string_view::npos;
+  std::string text;
+  for (const char letter : word) {
+    text += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+  }
+  return is_plain ? text : '\'' + text + '\'';
+}
+
+std::string as_option(const DVec3& point) {
+  return fmt::format("{:.12g},{:.12g},{:.12g}", point.x, point.y, point.z);
+}
+
+}  // namespace
+
+Document::Document(cli::Request request, Engine& engine)
+    : request_(std::move(request)),
+      subject_(cli::load_subject(request_)),
+      wire_(subject_.assets.materials.add(
+          {.shading = Shading::unlit, .base_color = {0.8f, 0.8f, 0.8f}, .wireframe = true})),
+      triangles_(triangle_count(subject_.scene, subject_.assets)) {
+  cli::settle_options(request_, subject_.setting, request_.loading.threads);
+  if (const Box box = bounds(subject_.scene, subject_.assets); !box.empty()) middle_ = box.center();
+  if (subject_.has_clip) {
+    clip_ = animation_state(subject_.scene, subject_.instance.root).sequence - 1;
+  }
+  reset_view();
+  if (request_.ground) add_ground(engine, subject_.scene, subject_.assets);
+  if (subject_.model) cli::report_warnings(request_, subject_);
+}
+
+void Document::reset_view() {
+  RenderOptions options = request_.options;
+  options.camera = cli::choose_camera(request_, subject_, middle_);
+  rig_ = {viewpoint_of(subject_.scene, subject_.assets, options), middle_, options.size};
+  camera_.reset();
+  const std::vector<Entity>& cameras = subject_.instance.cameras;
+  if (const auto* chosen = std::get_if<Entity>(&options.camera)) {
+    if (const auto found = std::ranges::find(cameras, *chosen); found != cameras.end()) {
+      camera_ = found - cameras.begin();
+    }
+  }
+}
+
+Viewpoint Document::viewpoint() const {
+  if (!camera_) return rig_.viewpoint();
+  return viewpoint_of(
+      subject_.scene, subject_.assets,
+      {.size = request_.options.size, .camera = subject_.instance.cameras[*camera_]});
+}
+
+CameraRig& Document::rig() {
+  if (camera_) rig_ = {viewpoint(), middle_, request_.options.size};
+  camera_.reset();
+  return rig_;
+}
+
+std::string Document::choose_next_camera() {
+  const std::vector<Entity>& cameras = subject_.instance.cameras;
+  for (std::size_t i = camera_ ? *camera_ + 1 : 0; i < cameras.size(); ++i) {
+    if (!cameras[i]) continue;
+    camera_ = i;
+    return fmt::format("camera {}: {}", i, cli::camera_name(subject_, i));
+  }
+  camera_.reset();
+  return cameras.empty() ? "the file has no cameras" : "the free camera";
+}
+
+bool Document::is_playing() const {
+  return clip_ && animation_state(subject_.scene, subject_.instance.root).is_playing;
+}
+
+std::string Document::choose_next_clip() {
+  if (!subject_.model || subject_.model->clips().empty()) return "the file has no clips";
+  const std::size_t clip = clip_ ? (*clip_ + 1) % subject_.model->clips().size() : 0;
+  const Entity root = subject_.instance.root;
+  animate(subject_.scene, root, PlayMode::loop, 1, sequence_of_clip(subject_.scene, root, clip));
+  clip_ = clip;
+  return fmt::format("clip {}: {}", clip, subject_.model->clips()[clip].name);
+}
+
+std::string Document::play_or_pause() {
+  if (!clip_) return choose_next_clip();
+  const Entity root = subject_.instance.root;
+  const AnimationState state = animation_state(subject_.scene, root);
+  animate(subject_.scene, root, state.is_playing ? PlayMode::stop : PlayMode::loop, 1,
+          state.sequence);
+  set_animation_time(subject_.scene, root, state.time);
+  return fmt::format("{} at {:.2f} s", state.is_playing ? "paused" : "playing",
+                     state.time.in_seconds());
+}
+
+std::vector<RayHit> Document::hits_at(const glm::dvec2& pixel) const {
+  const Viewpoint camera = viewpoint();
+  const double few_pixels = 0.005 * glm::distance(camera.pose.translation, middle_);
+  return raycast(subject_.scene, subject_.assets,
+                 ray_through(camera, request_.options.size, pixel.x, pixel.y),
+                 {.threshold = metres(few_pixels)});
+}
+
+std::string Document::name_what_is_at(const glm::dvec2& pixel) {
+  const std::vector<RayHit> hits = hits_at(pixel);
+  if (hits.empty()) return "nothing is there";
+  const RayHit& hit = hits[0];
+  std::string name = "the ground";
+  if (hit.plant) {
+    name = fmt::format("plant \"{}\"", field()->type(field()->plant(*hit.plant).type).name);
+  }
+  if (hit.mesh) {
+    name = fmt::format("node \"{}\"", subject_.scene.name(hit.entity));
+    if (hit.instance) name += fmt::format(", instance {}", *hit.instance);
+    if (const std::string& material = subject_.assets.materials.get(hit.material).name;
+        !material.empty()) {
+      name += fmt::format(", material \"{}\"", material);
+    }
+  }
+  return fmt::format("{} at {:.6g}, {:.6g}, {:.6g}", name, hit.point.x, hit.point.y, hit.point.z);
+}
+
+bool Document::dab_at(const glm::dvec2& pixel) {
+  const std::vector<RayHit> hits = hits_at(pixel);
+  if (hits.empty()) return false;
+  // The ground behind any plants, or without ground the first plant.
+  const auto ground = std::ranges::find_if(hits, [](const RayHit& hit) { return !hit.plant; });
+  const DVec3 point = (ground != hits.end() ? *ground : hits[0]).point;
+  return brush.dab(*field(), {point.x, point.z});
+}
+
+std::string Document::save() {
+  if (!subject_.setting) return "only a world can be saved";
+  const std::filesystem::path folder = std::filesystem::is_directory(path())
+                                           ? path()
+                                           : std::filesystem::absolute(path()).parent_path();
+  save_world(folder, *field(), *subject_.setting);
+  brush.note_save();
+  return "saved " + folder.string();
+}
+
+RenderPass Document::pass_into(const RenderTarget& target) const {
+  const RenderOptions& options = request_.options;
+  return {.target = target,
+          .camera = viewpoint(),
+          .material_override = is_wireframe ? wire_ : MaterialId(),
+          .environment = options.environment,
+          .background = options.background,
+          .tone_map = options.tone_map,
+          .exposure = options.exposure,
+          .shadows = options.shadows && !is_wireframe};
+}
+
+void Document::draw(Engine& engine, const RenderTarget& target, Duration elapsed, bool has_shadows,
+                    bool is_whole) {
+  if (is_whole && field() != nullptr) field()->update(viewpoint().pose.translation);
+  RenderPass pass = pass_into(target);
+  pass.shadows &= has_shadows;
+  if (is_wireframe || std::holds_alternative<TransparentBackground>(pass.background)) {
+    pass.background = srgb(56, 60, 66);
+  }
+  engine.process(subject_.scene, subject_.assets, {{{"view", {pass}}}, elapsed});
+}
+
+std::string Document::save_screenshot(Engine& engine) {
+  const RenderTarget target(request_.options.size, samples());
+  if (field() != nullptr) field()->update(viewpoint().pose.translation);
+  engine.process(subject_.scene, subject_.assets, {{{"screenshot", {pass_into(target)}}}});
+  for (int number = 1;; ++number) {
+    const std::string name = fmt::format("spinney-{}.png", number);
+    if (std::filesystem::exists(name)) continue;
+    save_image(name, target.picture());
+    return "saved " + name;
+  }
+}
+
+std::string Document::render_line() const {
+  const Size size = request_.options.size;
+  std::string line = fmt::format("spinney render {} -o view.png --size {}x{}",
+                                 for_shell(path().string()), size.width, size.height);
+  line += camera_ ? fmt::format(" --camera {}", *camera_)
+                  : fmt::format(" --eye {} --target {} --fov {:.12g}", as_option(rig_.eye()),
+                                as_option(rig_.target()), rig_.fov().in_degrees());
+  if (clip_) {
+    line += fmt::format(" --animation {} --time {:.9g}", *clip_,
+                        animation_state(subject_.scene, subject_.instance.root).time.in_seconds());
+  }
+  for (const std::string& argument : request_.look_arguments) line += ' ' + for_shell(argument);
+  return line;
+}
+
+std::string Document::counts() const {
+  const Field* own = subject_.field();
+  if (own == nullptr) {
+    return fmt::format("{} triangles, {} nodes", triangles_, subject_.instance.nodes.size());
+  }
+  const FieldUsage usage = own->usage();
+  return fmt::format("{} plants, {} of {} regions{}", own->plant_count(), usage.resident_regions,
+                     usage.regions, brush.has_unsaved_edits() ? ", not saved" : "");
+}
+
+}  // namespace spinney::viewer

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "cli/subject.hpp"
+#include "viewer/brush.hpp"
+#include "viewer/camera_rig.hpp"
+
+namespace spinney::viewer {
+
+/// An open model or world, and how it is being looked at. It knows nothing of windows. What returns
+/// text returns a line for the user.
+class Document {
+ public:
+  Document(cli::Request request, Engine& engine);
+
+  [[nodiscard]] Field* field() { return subject_.scene.field(subject_.instance.root); }
+  [[nodiscard]] const std::filesystem::path& path() const { return request_.model; }
+
+  /// The free camera, which takes over from a file's.
+  [[nodiscard]] CameraRig& rig();
+  void reset_view();
+  std::string choose_next_camera();
+  std::string choose_next_clip();
+  std::string play_or_pause();
+  [[nodiscard]] bool is_playing() const;
+  void resize(Size size) { request_.options.size = size; }
+  bool is_wireframe = false;
+  Brush brush;
+
+  /// Pixels are those of the size that it was last given.
+  [[nodiscard]] std::string name_what_is_at(const glm::dvec2& pixel);
+  bool dab_at(const glm::dvec2& pixel);
+  std::string save();
+  std::string save_screenshot(Engine& engine);
+  [[nodiscard]] std::string render_line() const;
+  [[nodiscard]] std::string counts() const;
+
+  /// Steps it, and draws it into the target. A whole frame waits for the regions that it needs.
+  void draw(Engine& engine, const RenderTarget& target, Duration elapsed, bool has_shadows,
+            bool is_whole);
+  [[nodiscard]] int samples() const { return request_.options.samples; }
+
+ private:
+  [[nodiscard]] Viewpoint viewpoint() const;
+  [[nodiscard]] std::vector<RayHit> hits_at(const glm::dvec2& pixel) const;
+  [[nodiscard]] RenderPass pass_into(const RenderTarget& target) const;
+
+  cli::Request request_;
+  cli::Subject subject_;
+  MaterialId wire_;
+  DVec3 middle_{0};
+  std::uint64_t triangles_ = 0;
+  CameraRig rig_;
+  std::optional<std::size_t> camera_;  ///< One of the file's, in place of the rig.
+  std::optional<std::size_t> clip_;
+};
+
+}  // namespace spinney::viewer

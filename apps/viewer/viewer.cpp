@@ -1,0 +1,138 @@
+#include "viewer/viewer.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "cli/commands.hpp"
+#include "cli/text.hpp"
+#include "viewer/overlay.hpp"
+
+namespace spinney::viewer {
+namespace {
+
+constexpr const char* model_keys = R"(Drag: orbit.  Right drag: pan.  Wheel: zoom.  Click: name
+Space: play or pause.  N: next clip)";
+
+constexpr const char* world_keys = R"(Drag: look.  W A S D Q E: fly.  Wheel: speed.  Click: name
+B: paint.  V: erase.  T: type.  [ ]: radius.  - =: density
+Ctrl+Z: undo.  Ctrl+S: save)";
+
+constexpr const char* common_keys = R"(C: next camera.  F: first view.  X: wireframe
+P: screenshot.  L: print the render line.  H: keys.  Esc: quit)";
+
+SDL_Window* open_window(const cli::Request& request) {
+  const Size size = request.options.size;
+  SDL_Window* window =
+      SDL_CreateWindow((request.model.string() + " - Spinney").c_str(), SDL_WINDOWPOS_UNDEFINED,
+                       SDL_WINDOWPOS_UNDEFINED, size.width, size.height,
+                       SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+  if (window == nullptr) throw Error(fmt::format("a window cannot be opened: {}", SDL_GetError()));
+  return window;
+}
+
+}  // namespace
+
+Viewer::Viewer(const cli::Request& request)
+    : request_(request),
+      engine_(cli::make_engine(request)),
+      document_(std::make_unique<Document>(request, engine_)),
+      window_(open_window(request), SDL_DestroyWindow),
+      presenter_(window_.get()) {}
+
+void Viewer::say(const std::string& line) {
+  message_ = line;
+  cli::print(cli::printable(line) + '\n');
+}
+
+void Viewer::attempt(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const std::exception& error) {
+    message_ = error.what();
+    cli::complain(message_);
+  }
+}
+
+void Viewer::leave_for(const std::filesystem::path& next, bool asks) {
+  if (asks && document_->brush.has_unsaved_edits()) {
+    leaving_for_ = next;
+    say("There are unsaved edits.  S: save.  D: discard them.  Esc: stay");
+    return;
+  }
+  is_open_ = !next.empty();
+  if (!is_open_) return;
+  cli::Request request = request_;
+  request.model = next;
+  request.camera = {};
+  request.motion = {};
+  request.options.size = presenter_.size();
+  document_ = std::make_unique<Document>(request, engine_);
+  SDL_SetWindowTitle(window_.get(), (next.string() + " - Spinney").c_str());
+  has_changed_ = true;
+  say("opened " + next.string());
+}
+
+std::string Viewer::panel_text() {
+  Field* field = document_->field();
+  const Size size = shown_->size();
+  std::string text =
+      fmt::format("{}, {}x{}, {:.0f} ms.  {}", request_.uses_vulkan == true ? "Vulkan" : "CPU",
+                  size.width, size.height, frame_ms_, document_->counts());
+  if (const Brush& brush = document_->brush; brush.tool != Brush::Tool::none) {
+    text += brush.tool == Brush::Tool::erase
+                ? fmt::format("\nDrag erases within {:.3g} m; right drag looks",
+                              brush.radius.in_metres())
+                : fmt::format(
+                      "\nDrag paints {}, {:.3g} a square metre, within {:.3g} m; right drag looks",
+                      cli::printable(field->type(brush.type).name), brush.density,
+                      brush.radius.in_metres());
+  }
+  if (shows_keys_) {
+    text += fmt::format("\n{}\n{}", field != nullptr ? world_keys : model_keys, common_keys);
+  }
+  return message_.empty() ? text : text + '\n' + cli::printable(message_);
+}
+
+void Viewer::draw(Duration elapsed, bool is_moving) {
+  const cli::Stopwatch stopwatch;
+  const Pacer::Quality quality = is_moving ? pacer_.while_moving() : Pacer::whole;
+  const Size whole = presenter_.size();
+  const Size size = {std::max(whole.width / quality.divisor, 1),
+                     std::max(whole.height / quality.divisor, 1)};
+  const int samples = quality.has_samples ? document_->samples() : 1;
+  std::swap(targets_[0], targets_[1]);
+  if (targets_[0].size() != size || targets_[0].samples() != samples) {
+    targets_[0] = RenderTarget(size, samples);
+  }
+  const bool lags = is_moving && is_rough_ && request_.uses_vulkan == true;
+  is_rough_ = is_moving;
+  document_->draw(engine_, targets_[0], elapsed, quality.has_shadows, !is_moving);
+  shown_ = &targets_[lags ? 1 : 0];
+  static_cast<void>(shown_->picture());
+  frame_ms_ = stopwatch.milliseconds();
+  if (is_moving) pacer_.note_time(frame_ms_);
+}
+
+void Viewer::run() {
+  constexpr int rest_ms = 150;
+  bool is_moving = true;
+  for (cli::Stopwatch since_frame; is_open_;) {
+    SDL_Event event;
+    const bool is_idle = !is_moving;
+    if (is_idle && !is_rough_) SDL_WaitEvent(nullptr);
+    const bool is_at_rest = is_idle && is_rough_ && SDL_WaitEventTimeout(nullptr, rest_ms) == 0;
+    const double passed = std::exchange(since_frame, {}).milliseconds() / 1000;
+    document_->resize(presenter_.size());
+    while (SDL_PollEvent(&event) != 0) attempt([&] { handle(event); });
+    if (!is_open_) return;
+    const double step = is_idle ? 1.0 / 60 : std::min(passed, 0.25);
+    fly(step);
+    is_moving = std::exchange(has_changed_, false) || document_->is_playing();
+    if (is_moving || is_at_rest) attempt([&] { draw(seconds(step), is_moving); });
+    const Size size = presenter_.size();
+    presenter_.present(shown_->picture(), draw_panel(panel_text(), 1 + size.width / 1100));
+  }
+}
+
+}  // namespace spinney::viewer

@@ -1,0 +1,92 @@
+#include "vulkan/twin_renderer.hpp"
+
+#include "core/fail.hpp"
+#include "spinney/engine/render.hpp"
+
+namespace spinney::test {
+namespace {
+
+Surfaces surfaces_from(Renderer& renderer, Pass pass) {
+  const Size size = pass.target.size;
+  Surfaces surfaces = {{size, std::vector<float>(size.area())},
+                       {size, std::vector<std::uint32_t>(size.area())},
+                       {size, std::vector<Vec3>(size.area())},
+                       {}};
+  pass.target = {.kind = Target::Kind::surfaces,
+                 .size = size,
+                 .row_length = static_cast<std::size_t>(size.width),
+                 .depth = surfaces.depth.pixels,
+                 .ids = surfaces.ids.pixels,
+                 .normals = surfaces.normals.pixels};
+  if (const std::shared_ptr<Delivery> delivery = renderer.draw({{&pass, 1}})) delivery->wait();
+  return surfaces;
+}
+
+void require_few(std::size_t count, Size size, double share, std::string_view what) {
+  if (static_cast<double>(count) > share * static_cast<double>(size.area())) {
+    fail("the renderers' {} differ in {} of {} pixels", what, count, size.area());
+  }
+}
+
+DVec3 weighted(Pixel pixel) {
+  return DVec3(pixel.red, pixel.green, pixel.blue) * (pixel.alpha / 255.0);
+}
+
+}  // namespace
+
+void TwinRenderer::compare_surfaces(Pass pass) {
+  if (pass.target.is_shaded()) {
+    // A colour pass has no ids, so its solid part is given some.
+    std::uint32_t id = 1;
+    for (Placement& placement : pass.placements) placement.first_id = id += 1u << 21;
+    for (PlantTypeDraw& type : pass.plant_types) type.fade = 0;
+    pass.batches[blended_phase].clear();
+    pass.look = {};
+    pass.lights = {};
+    pass.shadow_maps = {};
+    pass.has_transmission = false;
+  }
+  const Surfaces expected = surfaces_from(cpu_, pass);
+  const Surfaces actual = surfaces_from(gpu_, pass);
+  std::size_t misplaced = 0;
+  std::size_t turned = 0;
+  for (std::size_t i = 0; i < expected.ids.pixels.size(); ++i) {
+    if (actual.ids.pixels[i] != expected.ids.pixels[i] ||
+        !(std::abs(actual.depth.pixels[i] - expected.depth.pixels[i]) <=
+          1e-3f * expected.depth.pixels[i])) {
+      ++misplaced;
+    } else if (!(glm::distance(actual.normals.pixels[i], expected.normals.pixels[i]) < 0.1f)) {
+      ++turned;
+    }
+  }
+  require_few(misplaced, pass.target.size, tolerance_.ids, "ids or depths");
+  require_few(turned, pass.target.size, tolerance_.color, "normals");
+}
+
+void TwinRenderer::compare_colors(const DrawList& list) {
+  std::vector<Pass> passes(list.passes.begin(), list.passes.end());
+  const Target expected = passes.back().target;
+  std::vector<Pixel> actual(expected.color.size());
+  passes.back().target.color = actual;
+  gpu_.draw({passes})->wait();
+  cpu_.draw(list);
+  std::size_t count = 0;
+  for (int y = 0; y < expected.size.height; ++y) {
+    for (int x = 0; x < expected.size.width; ++x) {
+      const Pixel first = expected.color[expected.index(x, y)];
+      const Pixel second = actual[expected.index(x, y)];
+      const DVec3 gap = glm::abs(weighted(first) - weighted(second));
+      if (std::max({gap.x, gap.y, gap.z}) > 8 || std::abs(first.alpha - second.alpha) > 8) ++count;
+    }
+  }
+  require_few(count, expected.size, tolerance_.color, "colours");
+}
+
+std::shared_ptr<Delivery> TwinRenderer::draw(const DrawList& list) {
+  compare_surfaces(list.passes.back());
+  if (!list.passes.back().target.is_shaded()) return cpu_.draw(list);
+  compare_colors(list);
+  return nullptr;
+}
+
+}  // namespace spinney::test

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "cpu/cpu_renderer.hpp"
+#include "vulkan/vulkan_renderer.hpp"
+
+namespace spinney::test {
+
+/// Shares of pixels.
+struct Tolerance {
+  double ids = 0.002;    ///< That show another object, or whose depth is off by more than 0.1%.
+  double color = 0.005;  ///< That differ by more than 8 levels, with colour weighted by alpha.
+};
+
+/// Draws each list with both renderers, under the validation layer, and gives the CPU's picture.
+/// Throws if they disagree: first in ids and depth, and then in colour.
+class TwinRenderer final : public Renderer {
+ public:
+  explicit TwinRenderer(Workers& workers, const Tolerance& tolerance = {})
+      : cpu_(workers), gpu_({.validates = true}), tolerance_(tolerance) {}
+
+  std::shared_ptr<Delivery> draw(const DrawList& list) override;
+
+ private:
+  void compare_surfaces(Pass pass);
+  void compare_colors(const DrawList& list);
+
+  cpu::CpuRenderer cpu_;
+  vulkan::VulkanRenderer gpu_;
+  Tolerance tolerance_;
+};
+
+}  // namespace spinney::test
