@@ -1,6 +1,7 @@
 #include "vulkan/residents.hpp"
 
 #include "core/affine.hpp"
+#include "core/digest.hpp"
 #include "core/srgb.hpp"
 #include "vulkan/shader_data.hpp"
 
@@ -54,9 +55,14 @@ ResidentGeometry Residents::of(const CookedGeometry& geometry) {
   ResidentGeometry resident = {array(std::as_bytes(geometry.indices), at_rest), {}};
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     const bool is_posed = geometry.rest_version && i < uv_array;
-    resident.arrays[i] = arrays[i].empty() ? resident.arrays[position_array]
-                                           : array(arrays[i], is_posed ? geometry.version : at_rest,
-                                                   is_posed ? Kind::posed_array : Kind::array);
+    if (arrays[i].empty()) {
+      resident.arrays[i] = resident.arrays[position_array];
+    } else if (is_posed) {
+      // Each list poses it anew, so only its content can tell that it stands still.
+      resident.arrays[i] = array(arrays[i], digest_of(arrays[i]), Kind::posed_array);
+    } else {
+      resident.arrays[i] = array(arrays[i], at_rest);
+    }
   }
   return resident;
 }

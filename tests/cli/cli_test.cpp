@@ -16,7 +16,8 @@ TEST_F(Program, RendersWhatTheLibraryDoesByDefault) {
 }
 
 TEST_F(Program, DrawsOnAVulkanDeviceThatItLists) {
-  environment = "SPINNEY_VULKAN_VALIDATE=1 ASAN_OPTIONS=detect_leaks=0";
+  environment =
+      "SPINNEY_VULKAN_VALIDATE=1 MESA_SHADER_CACHE_DISABLE=true ASAN_OPTIONS=detect_leaks=0";
   EXPECT_TRUE(contains(run("devices --json").output, R"("lacks": null)"));
   EXPECT_LE(largest_difference(draw("--orbit 0,0 --device 0"), draw("--orbit 0,0")), 2);
   EXPECT_TRUE(refuses("render model.glb -o a.png --device abacus", 1, "there is no device"));

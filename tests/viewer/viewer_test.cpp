@@ -30,7 +30,8 @@ class Window : public Program {
         << folder.read("xvfb.log");
     environment = fmt::format(
         "env -u WAYLAND_DISPLAY DISPLAY=:{} SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software "
-        "SDL_FRAMEBUFFER_ACCELERATION=0 ASAN_OPTIONS=detect_leaks=0 SPINNEY_VULKAN_VALIDATE=1",
+        "SDL_FRAMEBUFFER_ACCELERATION=0 ASAN_OPTIONS=detect_leaks=0 SPINNEY_VULKAN_VALIDATE=1 "
+        "MESA_SHADER_CACHE_DISABLE=true",
         std::stoi(folder.read("display")));
   }
   void TearDown() override {

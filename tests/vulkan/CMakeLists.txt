@@ -20,5 +20,7 @@ foreach(source IN LISTS sources)
     spinney_configure(twin_${name})
     target_link_libraries(twin_${name} PRIVATE spinney_twin_by_default)
     add_test(NAME BothRenderers.AgreeOnExample.${name} COMMAND twin_${name})
+    set_tests_properties(BothRenderers.AgreeOnExample.${name} PROPERTIES
+      ENVIRONMENT MESA_SHADER_CACHE_DISABLE=true)
   endif()
 endforeach()

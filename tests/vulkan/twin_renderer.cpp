@@ -36,11 +36,12 @@ DVec3 weighted(Pixel pixel) {
 
 void TwinRenderer::compare_surfaces(Pass pass) {
   if (pass.target.is_shaded()) {
-    // A colour pass has no ids, so its solid part is given some.
+    // A colour pass has no ids, so it is given some, and drawn as if all were solid.
     std::uint32_t id = 1;
     for (Placement& placement : pass.placements) placement.first_id = id += 1u << 21;
     for (PlantTypeDraw& type : pass.plant_types) type.fade = 0;
-    pass.batches[blended_phase].clear();
+    std::ranges::copy(std::exchange(pass.batches[blended_phase], {}),
+                      std::back_inserter(pass.batches[opaque_phase]));
     pass.look = {};
     pass.lights = {};
     pass.shadow_maps = {};
@@ -79,7 +80,9 @@ void TwinRenderer::compare_colors(const DrawList& list) {
       if (std::max({gap.x, gap.y, gap.z}) > 8 || std::abs(first.alpha - second.alpha) > 8) ++count;
     }
   }
-  require_few(count, expected.size, tolerance_.color, "colours");
+  const bool has_plants = !passes.back().plant_blocks.empty();
+  require_few(count, expected.size, has_plants ? tolerance_.color_among_plants : tolerance_.color,
+              "colours");
 }
 
 std::shared_ptr<Delivery> TwinRenderer::draw(const DrawList& list) {

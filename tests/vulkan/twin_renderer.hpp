@@ -11,6 +11,8 @@ namespace spinney::test {
 struct Tolerance {
   double ids = 0.002;    ///< That show another object, or whose depth is off by more than 0.1%.
   double color = 0.005;  ///< That differ by more than 8 levels, with colour weighted by alpha.
+  /// Most pixels there are partly covered, and a device chooses where in them to look up shadows.
+  double color_among_plants = 0.02;
 };
 
 /// Draws each list with both renderers, under the validation layer, and gives the CPU's picture.

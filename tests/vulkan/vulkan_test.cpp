@@ -77,7 +77,7 @@ TEST(BothRenderers, AgreeOnTheDemoWorld) {
   const RenderOptions options = {.size = {480, 270},
                                  .environment = make_environment(world.setting),
                                  .background = EnvironmentBackground()};
-  EXPECT_NO_THROW(static_cast<void>(twin_engine({0.01, 0.05}).render(scene, {}, options)));
+  EXPECT_NO_THROW(static_cast<void>(twin_engine().render(scene, {}, options)));
 }
 #endif
 
@@ -88,11 +88,6 @@ TEST(BothRenderers, AreToldApartByTheTwin) {
 
 TEST_F(OnVulkan, AStillSceneUploadsNothingAgain) {
   shot = make_busy_shot(0);
-  for (const MeshId mesh : shot.scene.meshes()) {
-    if (!shot.scene.morph_weights(mesh).empty()) {
-      shot.scene.remove_mesh(mesh);  // They are posed for each frame.
-    }
-  }
   EXPECT_GT(bytes_uploaded_by_a_frame(), 10'000);
   EXPECT_EQ(bytes_uploaded_by_a_frame(), 0);
   EXPECT_LE(shop().memory.taken().second, 4);

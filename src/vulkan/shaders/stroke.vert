@@ -20,6 +20,12 @@ Vertex load_vertex(uint vertex) {
                 load(has_second_uvs, draw.arrays[4], 2, vertex).xy, load(has_colors, draw.arrays[5], 4, vertex));
 }
 
+Vertex between(Vertex from, Vertex to, float share) {
+  return Vertex(mix(from.position, to.position, share), mix(from.normal, to.normal, share),
+                mix(from.tangent, to.tangent, share), mix(from.uv, to.uv, share),
+                mix(from.second_uv, to.second_uv, share), mix(from.color, to.color, share));
+}
+
 void main() {
   const uint stroke = gl_VertexIndex / 6, corner = gl_VertexIndex % 6;
   const bool is_at_end = (0x34u >> corner & 1) != 0;
@@ -29,11 +35,18 @@ void main() {
 
   Indices indices = Indices(draw.indices);
   const Object object = load_object();
-  const Vertex own = load_vertex(indices.at[is_at_end ? to : from]);
-  const vec3 other = load(true, draw.arrays[0], 3, indices.at[is_at_end ? from : to]).xyz;
+  Vertex own = load_vertex(indices.at[is_at_end ? to : from]);
+  const Vertex other = load_vertex(indices.at[is_at_end ? from : to]);
+  vec4 here = to_clip(to_view(object, own.position));
+  const vec4 there = to_clip(to_view(object, other.position));
+  if (here.w < 0 && there.w > 0) {
+    // Behind the eye the two sides would change places, and twist the band.
+    const float share = here.w / (here.w - there.w);
+    own = between(own, other, share);
+    here = mix(here, there, share);
+  }
   hand_on(object, own);
 
-  const vec4 here = to_clip(to_view(object, own.position)), there = to_clip(to_view(object, other));
   precise const vec2 way = abs(there.xy * here.w - here.xy * there.w) * pass.size;
   vec2 reach = way.y > way.x ? vec2(side, 0) : vec2(0, side);
   if (draw.corners == 1) reach = vec2(is_at_end ? 1 : -1, side);
