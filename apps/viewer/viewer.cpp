@@ -49,15 +49,14 @@ void Viewer::attempt(const std::function<void()>& work) {
   try {
     work();
   } catch (const std::exception& error) {
-    message_ = error.what();
-    cli::complain(message_);
+    if (std::exchange(message_, error.what()) != error.what()) cli::complain(message_);
   }
 }
 
 void Viewer::leave_for(const std::filesystem::path& next, bool asks) {
   if (asks && document_->brush.has_unsaved_edits()) {
     leaving_for_ = next;
-    say("There are unsaved edits.  S: save.  D: discard them.  Esc: stay");
+    say("There are unsaved edits.  Save them?  Y: yes.  N: no.  Esc: stay");
     return;
   }
   is_open_ = !next.empty();
@@ -73,9 +72,8 @@ void Viewer::leave_for(const std::filesystem::path& next, bool asks) {
   say("opened " + next.string());
 }
 
-std::string Viewer::panel_text() {
+std::string Viewer::panel_text(Size size) {
   Field* field = document_->field();
-  const Size size = shown_->size();
   std::string text =
       fmt::format("{}, {}x{}, {:.0f} ms.  {}", request_.uses_vulkan == true ? "Vulkan" : "CPU",
                   size.width, size.height, frame_ms_, document_->counts());
@@ -94,7 +92,7 @@ std::string Viewer::panel_text() {
   return message_.empty() ? text : text + '\n' + cli::printable(message_);
 }
 
-void Viewer::draw(Duration elapsed, bool is_moving) {
+const Image& Viewer::draw(Duration elapsed, bool is_moving) {
   const cli::Stopwatch stopwatch;
   const Pacer::Quality quality = is_moving ? pacer_.while_moving() : Pacer::whole;
   const Size whole = presenter_.size();
@@ -108,30 +106,42 @@ void Viewer::draw(Duration elapsed, bool is_moving) {
   const bool lags = is_moving && is_rough_ && request_.uses_vulkan == true;
   is_rough_ = is_moving;
   document_->draw(engine_, targets_[0], elapsed, quality.has_shadows, !is_moving);
-  shown_ = &targets_[lags ? 1 : 0];
-  static_cast<void>(shown_->picture());
+  const Image& picture = targets_[lags ? 1 : 0].picture();
   frame_ms_ = stopwatch.milliseconds();
   if (is_moving) pacer_.note_time(frame_ms_);
+  return picture;
 }
 
 void Viewer::run() {
-  constexpr int rest_ms = 150;
+  constexpr double rest_ms = 150;
   bool is_moving = true;
-  for (cli::Stopwatch since_frame; is_open_;) {
+  Image last_picture = {{1, 1}, {Pixel{0, 0, 0, 255}}};
+  for (cli::Stopwatch since_frame, since_motion; is_open_;) {
     SDL_Event event;
     const bool is_idle = !is_moving;
     if (is_idle && !is_rough_) SDL_WaitEvent(nullptr);
-    const bool is_at_rest = is_idle && is_rough_ && SDL_WaitEventTimeout(nullptr, rest_ms) == 0;
+    if (is_idle && is_rough_) {
+      SDL_WaitEventTimeout(nullptr,
+                           static_cast<int>(std::max(rest_ms - since_motion.milliseconds(), 1.0)));
+    }
     const double passed = std::exchange(since_frame, {}).milliseconds() / 1000;
-    document_->resize(presenter_.size());
+    const Size size = presenter_.size();
+    document_->resize(size);
     while (SDL_PollEvent(&event) != 0) attempt([&] { handle(event); });
     if (!is_open_) return;
     const double step = is_idle ? 1.0 / 60 : std::min(passed, 0.25);
-    fly(step);
-    is_moving = std::exchange(has_changed_, false) || document_->is_playing();
-    if (is_moving || is_at_rest) attempt([&] { draw(seconds(step), is_moving); });
-    const Size size = presenter_.size();
-    presenter_.present(shown_->picture(), draw_panel(panel_text(), 1 + size.width / 1100));
+    // Whatever fails here, the window stays, so that edits can still be saved.
+    attempt([&] {
+      fly(step);
+      is_moving = std::exchange(has_changed_, false) || document_->is_playing();
+      if (!is_moving && !(is_rough_ && since_motion.milliseconds() >= rest_ms)) return;
+      last_picture = draw(seconds(step), is_moving);
+      since_motion = {};
+    });
+    attempt([&] {
+      presenter_.present(last_picture,
+                         draw_panel(panel_text(last_picture.size), 1 + size.width / 1100));
+    });
   }
 }
 

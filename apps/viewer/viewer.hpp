@@ -35,8 +35,8 @@ class Viewer {
   void say(const std::string& line);
   /// An error then becomes a message.
   void attempt(const std::function<void()>& work);
-  void draw(Duration elapsed, bool is_moving);
-  [[nodiscard]] std::string panel_text();
+  [[nodiscard]] const Image& draw(Duration elapsed, bool is_moving);
+  [[nodiscard]] std::string panel_text(Size size);
 
   cli::Request request_;
   Engine engine_;
@@ -45,7 +45,6 @@ class Viewer {
   Presenter presenter_;
   /// In turn, so that one is shown while a GPU draws the other.
   std::array<RenderTarget, 2> targets_ = {RenderTarget({1, 1}), RenderTarget({1, 1})};
-  const RenderTarget* shown_ = targets_.data();
   Pacer pacer_;
   double frame_ms_ = 0;
   double speed_ = 15;  ///< Of flight, in metres a second.

@@ -25,7 +25,10 @@ void Viewer::handle(const SDL_Event& event) {
       break;
     }
     case SDL_WINDOWEVENT: has_changed_ |= event.window.event == SDL_WINDOWEVENT_SIZE_CHANGED; break;
-    case SDL_KEYDOWN: leaving_for_ ? answer(event.key.keysym.sym) : press(event.key.keysym); break;
+    case SDL_KEYDOWN:
+      if (event.key.repeat != 0) break;  // A key that is still held answers no question.
+      leaving_for_ ? answer(event.key.keysym.sym) : press(event.key.keysym);
+      break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP: press_button(event.button); break;
     case SDL_MOUSEMOTION: move_pointer(event.motion); break;
@@ -43,10 +46,10 @@ void Viewer::handle(const SDL_Event& event) {
 }
 
 void Viewer::answer(SDL_Keycode key) {
-  if (key != SDLK_s && key != SDLK_d && key != SDLK_ESCAPE) return;
+  if (key != SDLK_y && key != SDLK_n && key != SDLK_ESCAPE) return;
   const std::filesystem::path next = std::exchange(leaving_for_, std::nullopt).value_or("");
   message_.clear();
-  if (key == SDLK_s) say(document_->save());
+  if (key == SDLK_y) say(document_->save());
   if (key != SDLK_ESCAPE) leave_for(next, false);
 }
 

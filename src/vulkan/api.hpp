@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "spinney/core/error.hpp"
+
 namespace spinney::vulkan {
 
 // clang-format off
@@ -39,6 +41,11 @@ struct Api {
 #define SPINNEY_DECLARE(name) PFN_vk##name vk##name = nullptr;
   SPINNEY_VULKAN_FUNCTIONS(SPINNEY_DECLARE)
 #undef SPINNEY_DECLARE
+};
+
+class OutOfMemory : public Error {
+ public:
+  using Error::Error;
 };
 
 /// Throws for a failure, in words that say what to do about it.

@@ -10,10 +10,11 @@ Candidate choose(const std::vector<Candidate>& candidates, const NameOrIndex& wa
   if (candidates.empty()) fail("Vulkan: there is no device");
   std::vector<std::string> names;
   std::optional<std::size_t> named;
+  const std::string part = to_lower(wanted.text());
+  // A longer number is a part of a name, as in "4090".
+  const bool is_name = part.size() > 2 || part.find_first_not_of("0123456789") != std::string::npos;
   for (const Candidate& candidate : candidates) {
     const std::string& name = candidate.description.name;
-    const std::string part = to_lower(wanted.text());
-    const bool is_name = part.find_first_not_of("0123456789") != std::string::npos;
     if (!named && is_name && to_lower(name).find(part) != std::string::npos) named = names.size();
     names.push_back(name);
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
+#include <cstdlib>
 #include <span>
 
 #include "assets/material_maps.hpp"
@@ -47,7 +49,8 @@ void check(VkResult result, std::string_view doing) {
   if (result >= VK_SUCCESS) return;
   switch (result) {
     case VK_ERROR_OUT_OF_HOST_MEMORY:
-    case VK_ERROR_OUT_OF_DEVICE_MEMORY: fail("Vulkan: there is not enough memory to {}", doing);
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+      throw OutOfMemory(fmt::format("Vulkan: there is not enough memory to {}", doing));
     case VK_ERROR_DEVICE_LOST: fail("Vulkan: the device was lost, or reset by its driver");
     case VK_ERROR_INCOMPATIBLE_DRIVER:
       fail("Vulkan: no driver is installed (Debian's is mesa-vulkan-drivers)");
@@ -104,6 +107,10 @@ Instance::~Instance() {
         find_(handle_, "vkDestroyDebugUtilsMessengerEXT"))(handle_, messenger_, nullptr);
   }
   vkDestroyInstance(handle_, nullptr);
+  if (message_.empty()) return;
+  // It is about how things were destroyed, and there is no call left to throw it from.
+  std::fputs(("Vulkan: " + message_ + '\n').c_str(), stderr);
+  std::abort();
 }
 
 VkBool32 Instance::take_message(VkDebugUtilsMessageSeverityFlagBitsEXT,
@@ -160,8 +167,8 @@ std::vector<Candidate> Instance::candidates() const {
   };
   for (VkPhysicalDevice device :
        enumerate<VkPhysicalDevice>([&](std::uint32_t* count, VkPhysicalDevice* list) {
-         vkEnumeratePhysicalDevices(handle_, count,
-                                    list);  // With drivers but no devices, it fails.
+         // With drivers but no devices it fails, which is to count as an empty list.
+         vkEnumeratePhysicalDevices(handle_, count, list);
        })) {
     const Candidate candidate = examine(device);
     sorted.insert(std::ranges::upper_bound(sorted, rank_of(candidate), {}, rank_of), candidate);

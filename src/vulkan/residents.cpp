@@ -13,8 +13,12 @@ void Residents::begin_list(FrameSlot& slot) {
   uploaded_bytes_ = 0;
   if (++list_count_ % (lists_kept / 4) != 0) return;
   std::erase_if(entries_, [&](const auto& entry) {
-    return entry.second.last_use + lists_kept < list_count_;
+    return !entry.second.is_awaited && entry.second.last_use + lists_kept < list_count_;
   });
+}
+
+void Residents::drop_assets() {
+  std::erase_if(entries_, [](const auto& entry) { return entry.first.second != Kind::samples; });
 }
 
 const void* Residents::find_thing(const Key& key, std::uint64_t version,
@@ -91,9 +95,11 @@ Slice Residents::of(const KeptSamples& kept, int samples) {
   const std::size_t count = kept.plane_length * static_cast<std::size_t>(samples);
   const std::span colors(kept.colors.data() - kept.first, count);
   const std::span distances(kept.distances.data() - kept.first, count);
-  const Slice whole = find<Slice>({colors.data(), Kind::samples}, count, [&] {
+  const Key key = {colors.data(), Kind::samples};
+  const Slice whole = find<Slice>(key, count, [&] {
     return memory_.make_buffer(Place::device, colors.size_bytes() + distances.size_bytes());
   });
+  entries_[key].is_awaited = kept.stores;
   if (kept.are_new) {
     // Not among the uploads, since the list before may still be using it.
     copy(slot_->commands(), std::as_bytes(colors), whole);

@@ -43,7 +43,8 @@ class Residents {
   Residents(const Device& device, Memory& memory) : device_(device), memory_(memory) {}
 
   void begin_list(FrameSlot& slot);
-  /// The device must be idle.
+  /// The device must be idle for these. The first keeps samples, which cannot be uploaded again.
+  void drop_assets();
   void clear() { entries_.clear(); }
 
   [[nodiscard]] ResidentGeometry of(const CookedGeometry& geometry);
@@ -84,6 +85,7 @@ class Residents {
     Thing thing;
     std::uint64_t version = 0;
     std::uint64_t last_use = 0;
+    bool is_awaited = false;  ///< Samples that a later pass of the frame will draw over.
   };
 
   template <class Value>

@@ -13,7 +13,7 @@ void VulkanRenderer::start_afresh() {
     slot.finish();
     slot.abandon();
   }
-  shop_.residents.clear();
+  shop_.residents.drop_assets();
   shop_.attachments = {};
 }
 
@@ -25,11 +25,21 @@ std::shared_ptr<Delivery> VulkanRenderer::submit(const DrawList& list) {
   return slot.submit();
 }
 
-std::shared_ptr<Delivery> VulkanRenderer::draw(const DrawList& list) {
+std::shared_ptr<Delivery> VulkanRenderer::make_room_and_submit(const DrawList& list) {
   try {
     return submit(list);
+  } catch (const OutOfMemory&) {
+    start_afresh();  // What is in the way may be only what earlier lists drew.
+    return submit(list);
+  }
+}
+
+std::shared_ptr<Delivery> VulkanRenderer::draw(const DrawList& list) {
+  try {
+    return make_room_and_submit(list);
   } catch (...) {
     start_afresh();
+    shop_.residents.clear();
     throw;
   }
 }

@@ -17,6 +17,7 @@ class VulkanRenderer final : public Renderer {
 
  private:
   [[nodiscard]] std::shared_ptr<Delivery> submit(const DrawList& list);
+  [[nodiscard]] std::shared_ptr<Delivery> make_room_and_submit(const DrawList& list);
   /// Frees all that it can, since uploads that were recorded but not run leave residents unfilled.
   void start_afresh();
 

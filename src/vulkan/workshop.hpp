@@ -22,7 +22,7 @@ struct Workshop {
   Layouts layouts{device};
   Pipelines pipelines{device, layouts};
   Residents residents{device, memory};
-  /// For each canvas, as large as any recent pass has needed.
+  /// For each canvas, large enough for every pass so far. They shrink when memory runs out.
   std::array<std::shared_ptr<const Attachments>, 4> attachments;
   std::array<FrameSlot, 2> slots = {FrameSlot(device, memory), FrameSlot(device, memory)};
   DrawPlan plan;

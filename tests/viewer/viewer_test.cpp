@@ -201,7 +201,7 @@ camera = {eye = [0, 45, 70], target = [0, 5, 0]})");
   ASSERT_TRUE(says("unsaved edits"));
   act("sleep 1");
   keep_screen("question");
-  act("key d");
+  act("key d s n");  // Keys that fly are no answer.
   ASSERT_TRUE(ends_well());
   EXPECT_EQ(saved_plants(), painted);
 

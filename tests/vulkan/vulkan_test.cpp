@@ -140,6 +140,37 @@ TEST_F(OnVulkan, TooLittleMemoryIsAnErrorThatTheEngineSurvives) {
   EXPECT_EQ(draw(), small);
 }
 
+TEST_F(OnVulkan, WhatIsNoLongerDrawnMakesRoom) {
+  engine = Engine({.backend = vulkan_backend({.validates = true, .most_bytes = 200 << 20})});
+  GeometryData data = {.positions = {{-1, -1, -1}, {1, -1, -1}, {0, 1, -1}}, .indices = {0, 1, 2}};
+  data.positions.resize(1'500'000);
+  std::vector<Shot> shots(8);  // They stay, so that no two share an address.
+  for (Shot& one : shots) {
+    one.add(Geometry(data), unlit({0, 1, 0}));
+    one.look(DVec3(0), {0, 0, -1});
+    const Image picture = engine.render(one.scene, one.assets, one.options);
+    EXPECT_EQ(picture.at(picture.size.width / 2, picture.size.height / 2), shown({0, 1, 0}));
+  }
+  EXPECT_LT(shop().residents.count(), 2 * shots.size());
+}
+
+TEST_F(OnVulkan, SamplesOutlastAnyNumberOfOtherPasses) {
+  shot.add_wall(unlit({1, 0, 0}));
+  const RenderPass first = {
+      .target = RenderTarget({16, 16}), .camera = shot.options.camera, .tone_map = ToneMap::none};
+  RenderPass other = first;
+  other.target = RenderTarget({16, 16});
+  std::vector passes(100, other);
+  passes.front() = passes.back() = first;
+  passes.back().clear = {false, false};
+  passes.back().entities.emplace();
+  // These two keep samples of their own, which would take the place of any that had been freed.
+  passes[97] = passes[98] = passes.back();
+  passes[97].target = passes[98].target = RenderTarget({16, 16});
+  engine.process(shot.scene, shot.assets, {{{"", passes}}});
+  EXPECT_EQ(first.target.picture().at(8, 8), shown({1, 0, 0}));
+}
+
 TEST_F(OnVulkan, ALostDeviceIsAnError) {
   draw();
   shop().device.vkQueueSubmit = [](VkQueue, std::uint32_t, const VkSubmitInfo*, VkFence) {

@@ -29,7 +29,8 @@ struct VulkanDevice {
 struct VulkanOptions {
   /// A part of its name in any letter case, or its place in the list. Without it, the first.
   std::optional<NameOrIndex> device{};
-  /// Runs Khronos's validation layer, with its checks of synchronisation. Any message is thrown.
+  /// Runs Khronos's validation layer, with its checks of synchronisation. Any message is thrown,
+  /// or aborts the program if it comes while the engine is being destroyed.
   bool validates = false;
   /// The most of the device's memory to take. Past it, drawing throws as if that were full.
   std::optional<std::uint64_t> most_bytes{};
