@@ -9,18 +9,26 @@
 
 namespace spinney {
 
-/// Texels lie in blocks of 4 × 4, one cache line each, so that a filter's neighbours are near in
-/// memory whichever way the surface is turned.
+/// Texels lie in upright strips 16 wide, so that a filter's neighbours are near in memory whichever
+/// way the surface is turned. A strip has one more column and row, which repeat the texels that
+/// come next, round the level's edges. So any 2 × 2 texels are two pairs, `pitch` apart.
 struct MipLevel {
+  static constexpr int strip_bits = 4;
+  static constexpr int strip_width = 1 << strip_bits;
+  static constexpr int pitch = strip_width + 1;
+
   std::int32_t first_texel = 0;
   std::int32_t width = 0;
   std::int32_t height = 0;
-  std::int32_t pitch = 0;  ///< The width, rounded up to whole blocks.
+  std::int32_t strip_length = 0;
 
   [[nodiscard]] std::size_t index(int x, int y) const {
-    const int texel = first_texel + (y & ~3) * pitch + (y & 3) * 4 + (x & ~3) * 4 + (x & 3);
+    const int texel =
+        first_texel + (x >> strip_bits) * strip_length + y * pitch + (x & (strip_width - 1));
     return static_cast<std::size_t>(texel);
   }
+  [[nodiscard]] int strip_count() const { return (width + strip_width - 1) >> strip_bits; }
+  [[nodiscard]] int end() const { return first_texel + strip_count() * strip_length; }
 };
 
 /// What a `Texture` holds. A texel is three channels of ten bits, red lowest. Data is stored as it
@@ -54,6 +62,9 @@ struct StoredTexture {
 
 /// Uses the arrays in place, and throws unless they fit the size. `owner` keeps them alive.
 [[nodiscard]] Texture adopt_texture(StoredTexture stored, std::shared_ptr<const void> owner);
+
+/// Copies the arrays of a version 1 file, whose levels are rows of 4 × 4 blocks.
+[[nodiscard]] Texture copy_blocked_texture(const StoredTexture& stored);
 
 struct TextureStorage;
 

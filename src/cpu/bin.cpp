@@ -32,7 +32,7 @@ void bin_triangles(const Setup& setup, const Object& object, std::uint32_t meshl
   ScreenVertices on_screen;
   ViewVertices in_view;
   transform_meshlet(setup.lens, object, geometry, meshlet, on_screen, &in_view);
-  ++bins.counters[transformed_meshlets];
+  ++bins.costs.counters[transformed_meshlets];
 
   const Assembler assembler(setup, object, on_screen, &in_view);
   for (std::uint32_t index = meshlet.first_triangle;
@@ -63,7 +63,7 @@ void bin_children(const Setup& setup, std::uint32_t draw, std::uint32_t level, s
   Survivors survivors;
   cull_children(setup, draw, level, group, setup.picture, survivors);
   const Phase phase = setup.program_of(draw).phase;
-  if (level == 0) bins.counters[tested_instances] += cull_width;
+  if (level == 0) bins.costs.counters[tested_instances] += cull_width;
   for (const Survivor& child : survivors.all()) {
     if (level > 0 && is_small(child, largest_group)) {
       bins.add({Item::Kind::group, static_cast<std::uint8_t>(level - 1), phase, draw, 0,
@@ -83,7 +83,7 @@ void bin_plants(const Setup& setup, std::uint32_t block, const PlantGroup& group
                 std::uint32_t number, Bins& bins) {
   Survivors survivors;
   cull_children(setup, block, group, setup.picture, survivors);
-  if (group.holds_plants) bins.counters[tested_instances] += cull_width;
+  if (group.holds_plants) bins.costs.counters[tested_instances] += cull_width;
   for (const Survivor& child : survivors.all()) {
     if (!group.holds_plants) {
       const PlantGroup& inner = group.groups()[child.index];

@@ -11,7 +11,6 @@ void Bins::reset(const Setup& setup) {
   triangles_.clear();
   links_.assign(1, {});  // Link 0 ends every list.
   last_links_.assign(setup.tile_count(), 0);
-  counters = {};
 }
 
 template <class Touches>
@@ -21,7 +20,7 @@ void Bins::add_where(const Item& item, const Touches& touches) {
   }
   const auto number = static_cast<std::uint32_t>(items_.size());
   items_.push_back(item);
-  ++counters[binned_items];
+  ++costs.counters[binned_items];
   const Rect& rect = item.bounds.rect;
   const Size grid = {setup_->tile_columns, setup_->tile_rows};
   for (int y = rect.top / tile_subpixels; y <= rect.bottom / tile_subpixels; ++y) {

@@ -69,7 +69,7 @@ class alignas(64) Bins {
     return triangles_[index];
   }
 
-  Counters counters{};
+  Costs costs;
 
  private:
   /// Each tile's items form a list through one array, so no bin has a capacity of its own.

@@ -17,7 +17,9 @@ void find_what_shows(Tile& tile) {
   clear_visibility(tile);
   if (tile.setup->pass->target.kept.loads_depth) load_depth(tile);
   rasterize_solid(tile, opaque_phase);
+  tile.end_stage(opaque_stage);
   rasterize_solid(tile, masked_phase);  // After opaque, so that depth spares most alpha tests.
+  tile.end_stage(masked_stage);
 }
 
 void draw_color(Tile& tile, bool has_items) {
@@ -30,7 +32,9 @@ void draw_color(Tile& tile, bool has_items) {
   find_what_shows(tile);
   clear_color(tile);
   shade_visible(tile);
+  tile.end_stage(shade_stage);
   blend_translucent(tile);
+  tile.end_stage(blend_stage);
   resolve(tile);
   if (kept.stores) store_depth(tile);
 }
@@ -40,12 +44,14 @@ void draw_surfaces(Tile& tile, bool has_items) {
   if (!has_items) return;
   find_what_shows(tile);
   shade_visible(tile);
+  tile.end_stage(shade_stage);
 }
 
 void draw_radiance(Tile& tile) {
   find_what_shows(tile);
   clear_color(tile);
   shade_visible(tile);
+  tile.end_stage(shade_stage);
   write_radiance(tile);
 }
 
@@ -57,13 +63,16 @@ void draw_shadow_map(Tile& tile) {
 }  // namespace
 
 void draw_tile(const Setup& setup, std::size_t index, std::span<const Bins> bins, Tile& tile) {
+  tile.clock.lap();
   const bool has_items = tile.begin(setup, index, bins);
+  tile.end_stage(bin_stage);
   switch (setup.pass->target.kind) {
     case Target::Kind::color: draw_color(tile, has_items); break;
     case Target::Kind::radiance: draw_radiance(tile); break;
     case Target::Kind::surfaces: draw_surfaces(tile, has_items); break;
     case Target::Kind::shadow_map: draw_shadow_map(tile); break;
   }
+  tile.end_stage(resolve_stage);
 }
 
 }  // namespace spinney::cpu::HWY_NAMESPACE
@@ -83,20 +92,24 @@ CpuRenderer::CpuRenderer(Workers& workers, bool culls)
 CpuRenderer::~CpuRenderer() = default;
 
 std::shared_ptr<Delivery> CpuRenderer::draw(const DrawList& list) {
-  counters_ = {};
+  LapClock clock;
   for (std::size_t index = 0; index < list.passes.size(); ++index) {
     setup_.build(list, index, intermediates_, workers_);
-    draw_pass();
+    draw_pass(setup_.pass->target.kind == Target::Kind::shadow_map ? shadows_ : pictures_, clock);
     if (setup_.radiance != nullptr) setup_.radiance->blur(workers_);
   }
   return nullptr;
 }
 
-void CpuRenderer::draw_pass() {
+void CpuRenderer::draw_pass(Costs& costs, LapClock& clock) {
   plan_bin_jobs(setup_, jobs_);
   for (Bins& bins : bins_) bins.reset(setup_);
+  costs.milliseconds[set_up_stage] += clock.lap();
+
   workers_.for_each(jobs_.size(), [&](std::size_t job, std::size_t worker) {
+    LapClock job_clock;
     HWY_DYNAMIC_DISPATCH(run_bin_job)(setup_, jobs_[job], bins_[worker]);
+    bins_[worker].costs.milliseconds[bin_stage] += job_clock.lap();
   });
 
   workers_.for_each(setup_.tile_count(), [&](std::size_t index, std::size_t worker) {
@@ -105,12 +118,27 @@ void CpuRenderer::draw_pass() {
     HWY_DYNAMIC_DISPATCH(draw_tile)(setup_, index, bins_, *tile);
   });
 
+  clock.lap();
   for (std::size_t worker = 0; worker < bins_.size(); ++worker) {
-    for (std::size_t i = 0; i < counter_count; ++i) {
-      counters_[i] += bins_[worker].counters[i] +
-                      (tiles_[worker] ? std::exchange(tiles_[worker]->counters[i], 0) : 0);
-    }
+    costs += std::exchange(bins_[worker].costs, {});
+    if (tiles_[worker]) costs += std::exchange(tiles_[worker]->costs, {});
   }
+}
+
+std::vector<StageCost> CpuRenderer::take_costs() {
+  const auto [counts, times] = std::exchange(pictures_, {});
+  const auto [shadow_counts, shadow_times] = std::exchange(shadows_, {});
+  return {{"set up", times[set_up_stage] + shadow_times[set_up_stage]},
+          {"bin shadows", shadow_times[bin_stage], true, shadow_counts[binned_items], "items"},
+          {"draw shadows",
+           shadow_times[opaque_stage] + shadow_times[masked_stage] + shadow_times[resolve_stage],
+           true, shadow_counts[rasterized_triangles], "triangles"},
+          {"bin", times[bin_stage], true, counts[binned_items], "items"},
+          {"rasterize", times[opaque_stage], true, counts[rasterized_triangles], "triangles"},
+          {"masks and plants", times[masked_stage], true, counts[alpha_tests], "alpha tests"},
+          {"shade", times[shade_stage], true, counts[shaded_fragments], "fragments"},
+          {"blend", times[blend_stage], true},
+          {"resolve", times[resolve_stage], true}};
 }
 
 }  // namespace spinney::cpu

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/lap_clock.hpp"
 #include "core/parallel.hpp"
 #include "cpu/bins.hpp"
 #include "cpu/counters.hpp"
@@ -23,11 +24,13 @@ class CpuRenderer final : public Renderer {
 
   std::shared_ptr<Delivery> draw(const DrawList& list) override;
 
-  /// Of the last `draw`.
-  [[nodiscard]] const Counters& counters() const { return counters_; }
+  std::vector<StageCost> take_costs() override;
+
+  /// Since the costs were last taken.
+  [[nodiscard]] Counters counters() const { return (Costs(pictures_) += shadows_).counters; }
 
  private:
-  void draw_pass();
+  void draw_pass(Costs& costs, LapClock& clock);
 
   Workers& workers_;
   Setup setup_;
@@ -35,7 +38,8 @@ class CpuRenderer final : public Renderer {
   std::vector<BinJob> jobs_;
   std::vector<Bins> bins_;                    ///< One for each worker.
   std::vector<std::unique_ptr<Tile>> tiles_;  ///< Likewise, made when first needed.
-  Counters counters_{};
+  Costs shadows_;
+  Costs pictures_;
 };
 
 }  // namespace spinney::cpu

@@ -14,23 +14,29 @@ namespace {
 
 /// Four neighbouring texels, and the shares of the right and the lower ones.
 struct Square {
-  Int top_left;
-  Int top_right;
-  Int bottom_left;
-  Int bottom_right;
+  IntPair top;
+  IntPair bottom;
   Float right;
   Float lower;
 };
 
 /// In a square table whose outer entries lie on its edges. `u` and `v` run from 0 to 1.
-HWY_INLINE Square square_at(Float u, Float v, Int first, Int side) {
+HWY_INLINE Square square_at(const std::uint32_t* table, Float u, Float v, Int first, Int side) {
   const Float last = to_float(side - splat(1));
   const Float x = saturate(u) * last;
   const Float y = saturate(v) * last;
   const Float left = hn::Min(hn::Floor(x), last - splat(1.0f));
   const Float top = hn::Min(hn::Floor(y), last - splat(1.0f));
   const Int index = first + to_int(hn::MulAdd(top, to_float(side), left));
-  return {index, index + splat(1), index + side, index + side + splat(1), x - left, y - top};
+  PerLane<std::uint32_t> upper;
+  PerLane<std::uint32_t> lower;
+  store(index, upper.data());
+  store(index + side - splat(2), lower.data());  // So that four words end inside the table.
+  const Float4 bottom = load_rows([&](std::size_t lane) { return table + lower[lane]; });
+  return {load_pairs(table, upper),
+          {hn::BitCast(ints, bottom.xyz.z), hn::BitCast(ints, bottom.w)},
+          x - left,
+          y - top};
 }
 
 HWY_INLINE Float3 add_rgb9e5(Int texel, Float weight, const Float3& sum) {
@@ -43,14 +49,13 @@ HWY_INLINE Float3 add_rgb9e5(Int texel, Float weight, const Float3& sum) {
   return mul_add(mantissas, all_three(scale * weight), sum);
 }
 
-HWY_INLINE Float3 add_square(const std::uint32_t* texels, const Square& square, Float weight,
-                             Float3 sum) {
+HWY_INLINE Float3 add_square(const Square& square, Float weight, Float3 sum) {
   const Float lower = weight * square.lower;
   const Float upper = weight - lower;
-  sum = add_rgb9e5(gather(texels, square.top_left), upper - upper * square.right, sum);
-  sum = add_rgb9e5(gather(texels, square.top_right), upper * square.right, sum);
-  sum = add_rgb9e5(gather(texels, square.bottom_left), lower - lower * square.right, sum);
-  return add_rgb9e5(gather(texels, square.bottom_right), lower * square.right, sum);
+  sum = add_rgb9e5(square.top.first, upper - upper * square.right, sum);
+  sum = add_rgb9e5(square.top.second, upper * square.right, sum);
+  sum = add_rgb9e5(square.bottom.first, lower - lower * square.right, sum);
+  return add_rgb9e5(square.bottom.second, lower * square.right, sum);
 }
 
 /// The inverse of `octahedral_direction`, from 0 to 1. The direction need not be unit.
@@ -62,23 +67,6 @@ HWY_INLINE Sight octahedral_point(const Float3& direction) {
           hn::MulAdd(point.z + hn::CopySign(folded, point.z), half, half)};
 }
 
-HWY_INLINE Float3 add_level(const CookedEnvironment& environment, Int level, const Sight& point,
-                            Float weight, const Float3& sum) {
-  Int first;
-  Int side;
-  if (is_uniform(level)) {
-    const EnvironmentLevel& only = environment.levels[static_cast<std::size_t>(hn::GetLane(level))];
-    first = splat(only.first_texel);
-    side = splat(only.side);
-  } else {
-    const auto* fields = reinterpret_cast<const std::uint32_t*>(environment.levels.data());
-    first = gather(fields, level + level);
-    side = gather(fields + 1, level + level);
-  }
-  return add_square(environment.texels.data(), square_at(point.x, point.y, first, side), weight,
-                    sum);
-}
-
 constexpr int last_level = CookedEnvironment::level_count - 1;
 
 HWY_INLINE Float3 blurred_radiance(const CookedEnvironment& environment, const Float3& direction,
@@ -87,15 +75,27 @@ HWY_INLINE Float3 blurred_radiance(const CookedEnvironment& environment, const F
   const Float detail = roughness * splat(float{last_level});
   const Float finer = hn::Min(hn::Floor(detail), splat(float{last_level - 1}));
   const Float coarser_weight = (detail - finer) * splat(environment.scale);
-  const Float3 sum = add_level(environment, to_int(finer), point,
-                               splat(environment.scale) - coarser_weight, splat(Vec3(0)));
-  return add_level(environment, to_int(finer) + splat(1), point, coarser_weight, sum);
+  PerLane<std::uint32_t> numbers;
+  store(to_int(finer), numbers.data());
+  // Four words are this level and the next.
+  const Float4 levels =
+      load_rows([&](std::size_t lane) { return &environment.levels[numbers[lane]]; });
+  const auto square_in = [&](Float first, Float side) HWY_ATTR {
+    return square_at(environment.texels.data(), point.x, point.y, hn::BitCast(ints, first),
+                     hn::BitCast(ints, side));
+  };
+  const Float3 sum = add_square(square_in(levels.xyz.x, levels.xyz.y),
+                                splat(environment.scale) - coarser_weight, splat(Vec3(0)));
+  return add_square(square_in(levels.xyz.z, levels.w), coarser_weight, sum);
 }
 
 /// Irradiance over π.
 HWY_INLINE Float3 diffuse_radiance(const CookedEnvironment& environment, const Float3& normal) {
-  return add_level(environment, splat(last_level), octahedral_point(normal),
-                   splat(environment.scale), splat(Vec3(0)));
+  const Sight point = octahedral_point(normal);
+  const EnvironmentLevel& level = environment.levels.back();
+  return add_square(square_at(environment.texels.data(), point.x, point.y, splat(level.first_texel),
+                              splat(level.side)),
+                    splat(environment.scale), splat(Vec3(0)));
 }
 
 HWY_INLINE Float3 reflection(const Setup& setup, const Float3& normal, const Float3& to_eye,
@@ -118,11 +118,10 @@ HWY_INLINE Float interpolated(const Square& square, Int top_left, Int top_right,
 
 HWY_INLINE Reflectance reflectance_at(const std::uint32_t* table, Float eye_cosine,
                                       Float roughness) {
-  const Square square = square_at(eye_cosine, roughness, splat(0), splat(baked::reflectance_side));
-  const Int a = gather(table, square.top_left);
-  const Int b = gather(table, square.top_right);
-  const Int c = gather(table, square.bottom_left);
-  const Int d = gather(table, square.bottom_right);
+  const Square square =
+      square_at(table, eye_cosine, roughness, splat(0), splat(baked::reflectance_side));
+  const auto& [a, b] = square.top;
+  const auto& [c, d] = square.bottom;
   return {interpolated(square, a, b, c, d),
           interpolated(square, hn::ShiftRight<16>(a), hn::ShiftRight<16>(b), hn::ShiftRight<16>(c),
                        hn::ShiftRight<16>(d))};
@@ -150,7 +149,8 @@ HWY_INLINE Float arctangent(Float y, Float x) {
 }
 
 /// The inverse of `panorama_direction`. Columns wrap round, and rows stop at the poles.
-HWY_INLINE Square panorama_square(Size size, const Float3& direction) {
+HWY_INLINE Square panorama_square(const CookedEnvironment& environment, const Float3& direction) {
+  const Size size = environment.panorama_size;
   const Float ring = hn::Sqrt(direction.x * direction.x + direction.z * direction.z);
   const Float u =
       saturate(hn::MulAdd(arctangent(direction.z, direction.x), splat(0.5f / pi_f), splat(0.5f)));
@@ -163,8 +163,11 @@ HWY_INLINE Square panorama_square(Size size, const Float3& direction) {
   const Int right = hn::IfThenZeroElse(column + splat(1) == width, column + splat(1));
   const Int top = hn::Max(to_int(hn::Floor(y)), splat(0)) * width;
   const Int bottom = hn::Min(to_int(hn::Floor(y)) + splat(1), splat(size.height - 1)) * width;
-  return {top + left,     top + right,      bottom + left,
-          bottom + right, x - hn::Floor(x), y - hn::Floor(y)};
+  const std::uint32_t* texels = environment.texels.data();
+  return {{gather(texels, top + left), gather(texels, top + right)},
+          {gather(texels, bottom + left), gather(texels, bottom + right)},
+          x - hn::Floor(x),
+          y - hn::Floor(y)};
 }
 
 }  // namespace
@@ -216,9 +219,8 @@ void look_at_environment(const Tile& tile, const Fragments& fragments, Run run) 
     const Sight sight = sight_of(tile, fragments.places + i * lanes);
     const Float3 ray =
         setup.lens.is_orthographic ? splat(Vec3(0, 0, -1)) : Float3{sight.x, sight.y, splat(-1.0f)};
-    const Square square = panorama_square(environment->panorama_size, setup.world_from_view * ray);
-    run[i].radiance =
-        add_square(environment->texels.data(), square, splat(environment->scale), run[i].radiance);
+    const Square square = panorama_square(*environment, setup.world_from_view * ray);
+    run[i].radiance = add_square(square, splat(environment->scale), run[i].radiance);
   }
 }
 

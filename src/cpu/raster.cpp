@@ -167,11 +167,12 @@ HWY_INLINE void queue_row(Tile& tile, const Column<Samples>& column, std::size_t
   FragmentQueue& queue = tile.queue;
   const std::size_t end = queue.count;
   store(splat(id), &queue.ids[end]);
+  const Packer packer(is_wanted);
   for (std::size_t sample = 0; sample < Samples; ++sample) {
-    pack(depths[sample], is_wanted, &queue.depths[sample][end]);
+    packer.pack(depths[sample], &queue.depths[sample][end]);
   }
-  queue.count = end + pack(coverage | (splat(static_cast<int>(pixel)) + lane_numbers()), is_wanted,
-                           &queue.places[end]);
+  packer.pack(coverage | (splat(static_cast<int>(pixel)) + lane_numbers()), &queue.places[end]);
+  queue.count = end + packer.count();
 }
 
 template <std::size_t Samples, bool Writes>
@@ -221,7 +222,7 @@ void rasterize_blocks(Tile& tile, const ScreenTriangle& triangle, std::uint32_t 
 }  // namespace
 
 void rasterize_triangle(Tile& tile, const ScreenTriangle& triangle, std::uint32_t id, Phase phase) {
-  ++tile.counters[rasterized_triangles];
+  ++tile.costs.counters[rasterized_triangles];
   const bool writes = phase == opaque_phase;
   if (tile.setup->samples.size() == 1) {
     (writes ? rasterize_blocks<1, true> : rasterize_blocks<1, false>)(tile, triangle, id);

@@ -133,11 +133,13 @@ HWY_INLINE void list_hits(Int coverage, const Window& window, SamplePosition sam
     const Int bit = hn::ShiftRight<23>(hn::BitCast(ints, to_float(lowest))) - splat(127);
     const Int x = window.left + (bit & splat(3));
     const Int y = window.top + hn::ShiftRight<2>(bit);
-    pack(depth.at(hn::ShiftLeft<subpixel_bits>(x) + splat(sample.x),
-                  hn::ShiftLeft<subpixel_bits>(y) + splat(sample.y)),
-         is_left, &hits.depths[count]);
-    pack(ids, is_left, &hits.ids[count]);
-    count += pack(pixels_at(x, y), is_left, &hits.pixels[count]);
+    const Packer packer(is_left);
+    packer.pack(depth.at(hn::ShiftLeft<subpixel_bits>(x) + splat(sample.x),
+                         hn::ShiftLeft<subpixel_bits>(y) + splat(sample.y)),
+                &hits.depths[count]);
+    packer.pack(ids, &hits.ids[count]);
+    packer.pack(pixels_at(x, y), &hits.pixels[count]);
+    count += packer.count();
   }
   hits.count = count;
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/affine.hpp"
+#include "core/huge_pages.hpp"
 
 namespace spinney::cpu {
 namespace {
@@ -156,7 +157,7 @@ void Setup::build(const DrawList& list, std::size_t index, Intermediates& kept, 
   if (source.target.kind == Target::Kind::shadow_map) {
     std::vector<std::vector<float>>& depths = kept.shadow_depths;
     if (depths.size() <= index) depths.resize(index + 1);
-    if (depths[index].size() < size.area()) depths[index].resize(size.area());
+    if (depths[index].size() < size.area()) resize_large(depths[index], size.area());
     shadow_depths = depths[index];
   }
   const auto is_radiance = [](const Pass& other) {

@@ -23,11 +23,18 @@ struct Coordinates {
   Float dv_dy;
 };
 
-/// The texels that a filter reads: four from a mip level, or eight from two. The weights sum to 1.
+/// The 2 × 2 texels that a filter reads from one mip level.
+struct TexelSquare {
+  PerLane<std::uint32_t> top_left;
+  std::array<Float, 4> weights;  ///< Row by row.
+};
+
+/// The weights of all its squares sum to 1.
 struct Footprint {
-  std::array<Int, 8> indices;
-  std::array<Float, 8> weights;
+  std::array<TexelSquare, 2> squares;
   std::size_t count;
+
+  [[nodiscard]] std::span<const TexelSquare> all() const { return {squares.data(), count}; }
 };
 
 /// One fragment in each lane. Vectors are in view space, and point out of the side that shows.

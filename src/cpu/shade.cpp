@@ -67,7 +67,7 @@ void shade_run(Tile& tile, const Program* program, const Fragments& fragments, R
     look_at_environment(tile, fragments, run);
     return;
   }
-  tile.counters[shaded_fragments] += fragments.count;
+  tile.costs.counters[shaded_fragments] += fragments.count;
   interpolate(tile, *program->geometry, program->attributes, fragments, run);
   if (!program->terrain.empty()) {
     blend_terrain(*program, run);

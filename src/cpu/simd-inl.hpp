@@ -73,12 +73,45 @@ HWY_INLINE unsigned bits_of(IntMask mask) {
   return bytes[0];
 }
 
-/// Writes the chosen lanes side by side, and may write over the rest of a vector after them.
+/// For each set of lanes, their numbers in order.
+inline constexpr auto chosen_lanes = [] {
+  std::array<PerLane<std::uint8_t>, 1 << lanes> table{};
+  for (std::size_t bits = 0; bits < table.size(); ++bits) {
+    for (std::size_t lane = 0, count = 0; lane < lanes; ++lane) {
+      if ((bits >> lane & 1) != 0) table[bits][count++] = static_cast<std::uint8_t>(lane);
+    }
+  }
+  return table;
+}();
+
+/// Writes the chosen lanes side by side, and may write over the rest of a vector after them. Under
+/// g++, Highway 1.0.3's `CompressStore` copies its whole table to the stack at each call.
+class Packer {
+ public:
+  HWY_INLINE explicit Packer(IntMask chosen)
+      : bits_(bits_of(chosen)),
+        order_(hn::PromoteTo(
+            ints, hn::LoadU(hn::Rebind<std::uint8_t, IntTag>(), chosen_lanes[bits_].data()))) {}
+
+  [[nodiscard]] HWY_INLINE std::size_t count() const { return hwy::PopCount(bits_); }
+
+  HWY_INLINE void pack(Int value, std::uint32_t* address) const {
+    store(hn::TableLookupLanes(value, hn::IndicesFromVec(ints, order_)), address);
+  }
+  HWY_INLINE void pack(Float value, float* address) const {
+    store(hn::TableLookupLanes(value, hn::IndicesFromVec(floats, order_)), address);
+  }
+
+ private:
+  unsigned bits_;
+  Int order_;
+};
+
+/// Returns how many it wrote.
 HWY_INLINE std::size_t pack(Int value, IntMask chosen, std::uint32_t* address) {
-  return hn::CompressStore(value, chosen, ints, reinterpret_cast<std::int32_t*>(address));
-}
-HWY_INLINE std::size_t pack(Float value, IntMask chosen, float* address) {
-  return hn::CompressStore(value, for_floats(chosen), floats, address);
+  const Packer packer(chosen);
+  packer.pack(value, address);
+  return packer.count();
 }
 
 HWY_INLINE Float to_float(Int value) { return hn::ConvertTo(floats, value); }
@@ -252,6 +285,19 @@ HWY_INLINE Float4 load_rows(const AddressOf& address_of) {
 /// From consecutive rows of four floats.
 HWY_INLINE Float4 load_rows(const Vec4* rows) {
   return load_rows([rows](std::size_t lane) { return rows + lane; });
+}
+
+/// Two neighbouring words in each lane.
+struct IntPair {
+  Int first;
+  Int second;
+};
+
+/// Takes half the time of one gather on some processors. Four words must be readable at each place.
+template <class Element>
+HWY_INLINE IntPair load_pairs(const Element* base, const PerLane<std::uint32_t>& places) {
+  const Float4 row = load_rows([&](std::size_t lane) { return base + places[lane]; });
+  return {hn::BitCast(ints, row.xyz.x), hn::BitCast(ints, row.xyz.y)};
 }
 
 /// To consecutive rows of four floats.

@@ -49,26 +49,21 @@ HWY_INLINE Float wrapped(Float coordinate, Wrap wrap) {
   return saturate(splat(1.0f) - hn::Abs(splat(1.0f) - (half - hn::Floor(half)) * splat(2.0f)));
 }
 
-/// Two neighbouring texels along one axis, and the second one's share.
+/// The first of two neighbouring texels along one axis, and the second one's share.
 struct Pair {
   Int first;
-  Int second;
   Float share;
 };
 
-HWY_INLINE Pair pair_at(Float coordinate, Int size, Wrap wrap, FloatMask is_nearest) {
-  const Float position = coordinate * to_float(size) - splat(0.5f);
+HWY_INLINE Pair pair_at(Float coordinate, Float size, Wrap wrap) {
+  Float position = coordinate * size - splat(0.5f);
+  if (wrap != Wrap::repeat) position = hn::Min(hn::Max(position, splat(0.0f)), size - splat(1.0f));
   const Float floor = hn::Floor(position);
-  const Int first = to_int(floor);
-  const Int second = first + splat(1);
-  const Float share = position - floor;
-  const Float filtered =
-      hn::IfThenElse(is_nearest, hn::IfThenElseZero(share >= splat(0.5f), splat(1.0f)), share);
-  if (wrap == Wrap::repeat) {
-    return {first + (hn::BroadcastSignBit(first) & size),
-            hn::IfThenZeroElse(second == size, second), filtered};
-  }
-  return {hn::Max(first, splat(0)), hn::Min(second, size - splat(1)), filtered};
+  return {to_int(floor + hn::IfThenElseZero(floor < splat(0.0f), size)), position - floor};
+}
+
+HWY_INLINE Float snapped(Float share, FloatMask is_nearest) {
+  return hn::IfThenElse(is_nearest, hn::IfThenElseZero(share >= splat(0.5f), splat(1.0f)), share);
 }
 
 /// The lanes' form of `MipLevel`.
@@ -76,21 +71,20 @@ struct LevelLanes {
   Int first_texel;
   Int width;
   Int height;
-  Int pitch;
+  Int strip_length;
 
-  [[nodiscard]] static HWY_INLINE Int column(Int x) {
-    return hn::ShiftLeft<2>(x & splat(~3)) | (x & splat(3));
-  }
-  [[nodiscard]] HWY_INLINE Int row(Int y) const {
-    return first_texel + (y & splat(~3)) * pitch + hn::ShiftLeft<2>(y & splat(3));
+  [[nodiscard]] HWY_INLINE Int index(Int x, Int y) const {
+    return first_texel + hn::ShiftRight<MipLevel::strip_bits>(x) * strip_length +
+           hn::ShiftLeft<MipLevel::strip_bits>(y) + y + (x & splat(MipLevel::strip_width - 1));
   }
 };
 
-HWY_INLINE LevelLanes level_lanes(const MipLevel* levels, Int level) {
-  if (is_uniform(level)) {
-    const MipLevel& only = levels[hn::GetLane(level)];
-    return {splat(only.first_texel), splat(only.width), splat(only.height), splat(only.pitch)};
-  }
+HWY_INLINE LevelLanes lanes_of(const MipLevel& level) {
+  return {splat(level.first_texel), splat(level.width), splat(level.height),
+          splat(level.strip_length)};
+}
+
+HWY_INLINE LevelLanes lanes_of(const MipLevel* levels, Int level) {
   PerLane<std::uint32_t> numbers;
   store(level, numbers.data());
   const Float4 row = load_rows([&](std::size_t lane) { return levels + numbers[lane]; });
@@ -98,26 +92,26 @@ HWY_INLINE LevelLanes level_lanes(const MipLevel* levels, Int level) {
           hn::BitCast(ints, row.w)};
 }
 
-HWY_INLINE void add_level(const MapSetup& map, Int level, Float u, Float v, FloatMask is_nearest,
-                          Float weight, std::size_t first, Footprint& footprint) {
-  const LevelLanes layout = level_lanes(map.texture->levels.data(), level);
-  const Pair x = pair_at(u, layout.width, map.sampler.wrap_u, is_nearest);
-  const Pair y = pair_at(v, layout.height, map.sampler.wrap_v, is_nearest);
-  const Int left = LevelLanes::column(x.first);
-  const Int right = LevelLanes::column(x.second);
-  const Int top = layout.row(y.first);
-  const Int bottom = layout.row(y.second);
-  footprint.indices[first] = top + left;
-  footprint.indices[first + 1] = top + right;
-  footprint.indices[first + 2] = bottom + left;
-  footprint.indices[first + 3] = bottom + right;
+/// A place in a texture, from 0 to 1.
+struct Lookup {
+  Float u;
+  Float v;
+  FloatMask is_nearest;
+};
+
+HWY_INLINE void find_square(const Sampler& sampler, const LevelLanes& level, const Lookup& at,
+                            Float weight, TexelSquare& square) {
+  Pair x = pair_at(at.u, to_float(level.width), sampler.wrap_u);
+  Pair y = pair_at(at.v, to_float(level.height), sampler.wrap_v);
+  if (any(at.is_nearest)) {
+    x.share = snapped(x.share, at.is_nearest);
+    y.share = snapped(y.share, at.is_nearest);
+  }
+  store(level.index(x.first, y.first), square.top_left.data());
   const Float lower = weight * y.share;
   const Float upper = weight - lower;
-  footprint.weights[first] = upper - upper * x.share;
-  footprint.weights[first + 1] = upper * x.share;
-  footprint.weights[first + 2] = lower - lower * x.share;
-  footprint.weights[first + 3] = lower * x.share;
-  footprint.count = first + 4;
+  square.weights = {upper - upper * x.share, upper * x.share, lower - lower * x.share,
+                    lower * x.share};
 }
 
 void find_footprints(const MapSetup& map, Run run) {
@@ -137,15 +131,23 @@ void find_footprints(const MapSetup& map, Run run) {
     if (sampler.mips == MipFilter::none) detail = splat(0.0f);
     if (sampler.mips == MipFilter::nearest) detail = to_float(to_int(detail));
 
-    const Float u = wrapped(at.u, sampler.wrap_u);
-    const Float v = wrapped(at.v, sampler.wrap_v);
-    const Float finer = hn::Floor(detail);
-    const Float share = detail - finer;
-    add_level(map, to_int(finer), u, v, is_nearest, splat(1.0f) - share, 0, packet.footprint);
-    if (any(share > splat(0.0f))) {
-      add_level(map, hn::Min(to_int(finer) + splat(1), splat(last)), u, v, is_nearest, share, 4,
-                packet.footprint);
-    }
+    const Lookup lookup = {wrapped(at.u, sampler.wrap_u), wrapped(at.v, sampler.wrap_v),
+                           is_nearest};
+    const Float floor = hn::Floor(detail);
+    const Float share = detail - floor;
+    const Int finer = to_int(floor);
+    const bool has_one_level = is_uniform(finer);
+    const MipLevel* levels = map.texture->levels.data();
+    auto& [squares, count] = packet.footprint;
+    find_square(sampler,
+                has_one_level ? lanes_of(levels[hn::GetLane(finer)]) : lanes_of(levels, finer),
+                lookup, splat(1.0f) - share, squares[0]);
+    count = any(share > splat(0.0f)) ? 2 : 1;
+    if (count == 1) continue;
+    find_square(sampler,
+                has_one_level ? lanes_of(levels[hn::GetLane(finer) + 1])
+                              : lanes_of(levels, hn::Min(finer + splat(1), splat(last))),
+                lookup, share, squares[1]);
   }
 }
 
@@ -154,12 +156,19 @@ HWY_INLINE Float3 filter_channels(const std::uint32_t* texels, const Footprint& 
   constexpr int bits = CookedTexture::channel_bits;
   constexpr std::uint32_t mask = CookedTexture::channel_mask;
   Float3 sum = splat(Vec3(0));
-  for (std::size_t i = 0; i < footprint.count; ++i) {
+  const auto add = [&](Int texel, Float weight) HWY_ATTR {
     // Green is masked where it lies, and scaled down once at the end.
-    const Int texel = gather(texels, footprint.indices[i]);
     const Float3 value = {to_float(texel & splat(mask)), to_float(texel & splat(mask << bits)),
                           to_float(hn::ShiftRight<2 * bits>(texel))};
-    sum = mul_add(IsColor ? value * value : value, all_three(footprint.weights[i]), sum);
+    sum = mul_add(IsColor ? value * value : value, all_three(weight), sum);
+  };
+  for (const TexelSquare& square : footprint.all()) {
+    const IntPair top = load_pairs(texels, square.top_left);
+    const IntPair bottom = load_pairs(texels + MipLevel::pitch, square.top_left);
+    add(top.first, square.weights[0]);
+    add(top.second, square.weights[1]);
+    add(bottom.first, square.weights[2]);
+    add(bottom.second, square.weights[3]);
   }
   const Vec3 scale = Vec3(1, 1.0f / (1 << bits), 1) / CookedTexture::channel_one;
   return sum * splat(IsColor ? scale * scale : scale);
@@ -172,14 +181,13 @@ HWY_INLINE Float3 filter(const CookedTexture& texture, const Footprint& footprin
 }
 
 HWY_INLINE Float filter_alpha(const CookedTexture& texture, const Footprint& footprint) {
-  const auto* words = reinterpret_cast<const std::uint32_t*>(texture.alphas.data());
   Float sum = splat(0.0f);
-  for (std::size_t i = 0; i < footprint.count; ++i) {
-    const Int index = footprint.indices[i];
-    const Int alpha =
-        (gather(words, hn::ShiftRight<2>(index)) >> hn::ShiftLeft<3>(index & splat(3))) &
-        splat(255);
-    sum = sum + to_float(alpha) * footprint.weights[i];
+  for (const TexelSquare& square : footprint.all()) {
+    for (std::size_t row = 0; row < 2; ++row) {
+      const Int bytes = load_pairs(&texture.alphas[row * MipLevel::pitch], square.top_left).first;
+      sum = sum + (to_float(bytes & splat(255)) * square.weights[2 * row] +
+                   to_float(hn::ShiftRight<8>(bytes) & splat(255)) * square.weights[2 * row + 1]);
+    }
   }
   // A hair too much, so that opaque texels give 1 however their weights were rounded.
   return hn::Min(sum * splat(1.000002f / 255), splat(1.0f));

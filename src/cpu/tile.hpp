@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/lap_clock.hpp"
 #include "cpu/bins.hpp"
 #include "cpu/counters.hpp"
 #include "cpu/setup.hpp"
@@ -149,7 +150,10 @@ struct alignas(64) Tile {
   FragmentQueue queue;
   FragmentList visible;
   FragmentList sorted;
-  Counters counters{};
+  Costs costs;
+  LapClock clock;
+
+  void end_stage(Stage stage) { costs.milliseconds[stage] += clock.lap(); }
 
   /// Takes up a tile and puts its items in order. Returns whether it has any.
   bool begin(const Setup& pass_setup, std::size_t index, std::span<const Bins> all_bins);

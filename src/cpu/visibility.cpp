@@ -40,7 +40,7 @@ void flush_masked(Tile& tile) {
   if (queue.dissolves) dissolve(tile);
   const Fragments fragments = queue.padded();
   const bool is_masked = queue.program->phase == masked_phase;
-  tile.counters[alpha_tests] += is_masked ? fragments.count : 0;
+  tile.costs.counters[alpha_tests] += is_masked ? fragments.count : 0;
   queue.count = 0;
   const std::size_t samples = tile.setup->samples.size();
   std::uint64_t blocks = 0;
@@ -81,7 +81,7 @@ Phase take_up(Tile& tile, const Object& object) {
 void draw_meshlet(Tile& tile, const Object& object, std::uint32_t index) {
   const Phase phase = take_up(tile, object);
   const OpenMeshlet meshlet(tile, object, index);
-  tile.counters[rasterized_triangles] += meshlet.tiny.count;
+  tile.costs.counters[rasterized_triangles] += meshlet.tiny.count;
   for (std::size_t first = 0; first < meshlet.tiny.count; first += lanes) {
     const std::uint32_t* numbers = &meshlet.tiny.numbers[first];
     const TriangleLanes triangles = load_triangles(meshlet.vertices, [&](std::size_t lane) {
@@ -140,7 +140,7 @@ void draw_plant(Tile& tile, std::uint32_t block, const PackedPlant& plant, std::
 void draw_plants(Tile& tile, std::uint32_t block, const PlantGroup& group, std::uint32_t number) {
   Survivors survivors;
   cull_children(*tile.setup, block, group, tile.rect, survivors);
-  if (group.holds_plants) tile.counters[tested_instances] += cull_width;
+  if (group.holds_plants) tile.costs.counters[tested_instances] += cull_width;
   for (const Survivor& child : nearest_first(survivors)) {
     if (is_hidden(tile, child.bounds)) continue;
     if (group.holds_plants) {
@@ -155,7 +155,7 @@ void draw_plants(Tile& tile, std::uint32_t block, const PlantGroup& group, std::
 void draw_group(Tile& tile, std::uint32_t draw, std::uint32_t level, std::uint32_t group) {
   Survivors survivors;
   cull_children(*tile.setup, draw, level, group, tile.rect, survivors);
-  if (level == 0) tile.counters[tested_instances] += cull_width;
+  if (level == 0) tile.costs.counters[tested_instances] += cull_width;
   for (const Survivor& child : nearest_first(survivors)) {
     if (is_hidden(tile, child.bounds)) continue;
     if (level == 0) {
@@ -201,7 +201,7 @@ OpenMeshlet::OpenMeshlet(Tile& tile, const Object& object, std::uint32_t index)
   const Meshlet& meshlet = geometry.meshlets[index];
   triangles = geometry.meshlet_triangles.subspan(meshlet.first_triangle, meshlet.triangle_count);
   transform_meshlet(tile.setup->lens, object, geometry, meshlet, vertices, nullptr);
-  ++tile.counters[transformed_meshlets];
+  ++tile.costs.counters[transformed_meshlets];
   if (tile.setup->program_of(object.draw).stroke_radius == 0) {
     cull_triangles(*tile.setup, triangles, vertices, assembler.facing(), tile.rect, tiny, larger);
   } else {

@@ -5,6 +5,7 @@
 #include "core/parallel.hpp"
 #include "draw/draw_list.hpp"
 #include "spinney/draw/backend.hpp"
+#include "spinney/draw/stage_cost.hpp"
 
 namespace spinney {
 
@@ -27,6 +28,9 @@ class Renderer {
   /// Draws the passes in order, and needs the list no longer. Unless the result is null, the
   /// targets' pixels must stay where they are until it has been waited for.
   virtual std::shared_ptr<Delivery> draw(const DrawList& list) = 0;
+
+  /// As `Engine::take_costs`. Empty if it does not measure its stages.
+  virtual std::vector<StageCost> take_costs() { return {}; }
 };
 
 /// What a `Backend` holds.

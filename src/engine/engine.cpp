@@ -2,6 +2,8 @@
 #include <cmath>
 
 #include "core/fail.hpp"
+#include "core/huge_pages.hpp"
+#include "core/lap_clock.hpp"
 #include "core/srgb.hpp"
 #include "draw/target_data.hpp"
 #include "engine/engine_state.hpp"
@@ -12,19 +14,22 @@ namespace spinney {
 namespace {
 
 /// Makes every change to the scene that a picture needs, so that drawing only reads it.
-PassRequest prepare(Scene& scene, const Assets& assets, const RenderOptions& options) {
+PassRequest prepare(Scene& scene, const Assets& assets, const RenderOptions& options,
+                    double& milliseconds) {
+  LapClock clock;
   scene.update();
   const Viewpoint viewpoint =
       find_viewpoint(scene, assets, options.camera, options.size, options.layers);
   scene.update_lods(viewpoint.pose.translation);
   scene.update();
   SceneData::of(scene).update_fields(viewpoint.pose.translation, true);
+  milliseconds += clock.lap();
   return {.viewpoint = viewpoint, .layers = options.layers, .shadows = options.shadows};
 }
 
 template <class Value>
 std::span<Value> resized(Raster<Value>& raster, Size size) {
-  raster.pixels.resize(size.area());
+  resize_large(raster.pixels, size.area());
   raster.size = size;
   return raster.pixels;
 }
@@ -47,6 +52,14 @@ EngineState::EngineState(const EngineOptions& options) : workers(options.threads
   renderer = maker != nullptr ? maker->make(workers) : make_default_renderer(workers);
 }
 
+std::shared_ptr<Delivery> EngineState::start(const Scene& scene, const Assets& assets,
+                                             const PassRequest& request) {
+  LapClock clock;
+  const DrawList list = builder.build(scene, assets, request);
+  list_ms += clock.lap();
+  return renderer->draw(list);
+}
+
 Engine::Engine(const EngineOptions& options)
     : state_(with_place("Engine", [&] { return std::make_unique<EngineState>(options); })) {}
 Engine::Engine(Engine&& other) noexcept = default;
@@ -59,7 +72,7 @@ void Engine::render(Scene& scene, const Assets& assets, const RenderOptions& opt
     check_sample_count(options.samples);
     const Look look =
         checked_look(options.environment, options.background, options.tone_map, options.exposure);
-    PassRequest request = prepare(scene, assets, options);
+    PassRequest request = prepare(scene, assets, options, state_->update_ms);
     request.look = look;
     request.target = {.size = options.size,
                       .samples = options.samples,
@@ -79,7 +92,7 @@ Image Engine::render(Scene& scene, const Assets& assets, const RenderOptions& op
 Surfaces Engine::render_surfaces(Scene& scene, const Assets& assets, const RenderOptions& options) {
   Surfaces surfaces;
   const auto work = [&] {
-    PassRequest request = prepare(scene, assets, options);
+    PassRequest request = prepare(scene, assets, options, state_->update_ms);
     request.target = {.kind = Target::Kind::surfaces,
                       .size = options.size,
                       .row_length = static_cast<std::size_t>(options.size.width),
@@ -96,6 +109,13 @@ Surfaces Engine::render_surfaces(Scene& scene, const Assets& assets, const Rende
     }
   }
   return surfaces;
+}
+
+std::vector<StageCost> Engine::take_costs() {
+  std::vector<StageCost> costs = state_->renderer->take_costs();
+  costs.insert(costs.begin(), {{"update", std::exchange(state_->update_ms, 0)},
+                               {"list", std::exchange(state_->list_ms, 0)}});
+  return costs;
 }
 
 const IdRange* Surfaces::range_of(std::uint32_t id) const {

@@ -15,9 +15,7 @@ struct EngineState {
 
   /// To be called on the workers, as all that may need threads is.
   [[nodiscard]] std::shared_ptr<Delivery> start(const Scene& scene, const Assets& assets,
-                                                const PassRequest& request) {
-    return renderer->draw(builder.build(scene, assets, request));
-  }
+                                                const PassRequest& request);
   void draw(const Scene& scene, const Assets& assets, const PassRequest& request) {
     if (const std::shared_ptr<Delivery> delivery = start(scene, assets, request)) delivery->wait();
   }
@@ -25,6 +23,8 @@ struct EngineState {
   Workers workers;
   std::unique_ptr<Renderer> renderer;
   ListBuilder builder;
+  double update_ms = 0;
+  double list_ms = 0;
 
   [[nodiscard]] static EngineState& of(Engine& engine) { return *engine.state_; }
 };

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "core/fail.hpp"
+#include "core/huge_pages.hpp"
 #include "core/limits.hpp"
 #include "core/srgb.hpp"
 #include "image/codecs.hpp"
@@ -79,7 +80,8 @@ Image decode_jpeg(Bytes bytes, int longest_side) {
   const Size size = limits::checked_picture_size(width, height, longest_side);
 
   const bool is_for_print = space == TJCS_CMYK || space == TJCS_YCCK;
-  Image image{size, std::vector<Pixel>(size.area())};
+  Image image{size};
+  resize_large(image.pixels, size.area());
   check_decoding(
       codec,
       tjDecompress2(codec.get(), as_unsigned(bytes), bytes.size(), channels_of(image), width, 0,

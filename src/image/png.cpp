@@ -6,6 +6,7 @@
 #include <new>
 
 #include "core/fail.hpp"
+#include "core/huge_pages.hpp"
 #include "core/limits.hpp"
 #include "image/animation.hpp"
 #include "image/byte_writer.hpp"
@@ -53,7 +54,8 @@ std::vector<unsigned char> filtered_rows(const Image& image) {
   constexpr unsigned char up_filter = 2;
   const std::size_t width = sizeof(Pixel) * static_cast<std::size_t>(image.size.width);
   const auto height = static_cast<std::size_t>(image.size.height);
-  std::vector<unsigned char> rows((width + 1) * height);
+  std::vector<unsigned char> rows;
+  resize_large(rows, (width + 1) * height);
   const std::vector<unsigned char> zeros(width);
   const unsigned char* above = zeros.data();
   for (std::size_t y = 0; y < height; ++y) {
@@ -126,7 +128,8 @@ Raster<Value> decode_as(Bytes bytes, int longest_side, spng_format format) {
   // Deflate shrinks data at most 1032 times, so a file that claims more is refused unallocated.
   if (size.area() * header.bit_depth / 8 / 1032 > bytes.size()) check(SPNG_IO_EOF);
 
-  Raster<Value> image{size, std::vector<Value>(size.area())};
+  Raster<Value> image{size};
+  resize_large(image.pixels, size.area());
   check(spng_decode_image(decoder.get(), image.pixels.data(), size.area() * sizeof(Value), format,
                           SPNG_DECODE_TRNS));
   return image;

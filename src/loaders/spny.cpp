@@ -266,14 +266,13 @@ Record read_record(const Container& container, std::size_t section) {
   return record;
 }
 
-template <class Asset, class Stored>
+template <class Asset, class Stored, class Adopt>
 std::vector<Asset> adopt_all(std::vector<Stored> stored, std::string_view name,
-                             Asset (*adopt)(Stored, std::shared_ptr<const void>),
-                             const std::shared_ptr<const void>& owner) {
+                             const Adopt& adopt) {
   std::vector<std::optional<Asset>> adopted(stored.size());
   parallel_for(stored.size(), [&](std::size_t i) {
-    adopted[i] = with_place(fmt::format("{}[{}]", name, i),
-                            [&] { return adopt(std::move(stored[i]), owner); });
+    adopted[i] =
+        with_place(fmt::format("{}[{}]", name, i), [&] { return adopt(std::move(stored[i])); });
   });
   std::vector<Asset> assets;
   for (std::optional<Asset>& asset : adopted) {
@@ -316,9 +315,14 @@ ModelData read_model(const Container& container) {
   auto description = read_record<Description>(container, description_section);
   ModelData& model = description.model;
   const std::shared_ptr<const void>& owner = container.file().owner;
-  model.geometries =
-      adopt_all(std::move(description.geometries), "geometries", adopt_geometry, owner);
-  model.textures = adopt_all(std::move(description.textures), "textures", adopt_texture, owner);
+  model.geometries = adopt_all<Geometry>(
+      std::move(description.geometries), "geometries",
+      [&](StoredGeometry stored) { return adopt_geometry(std::move(stored), owner); });
+  model.textures = adopt_all<Texture>(
+      std::move(description.textures), "textures", [&](const StoredTexture& stored) {
+        return container.version() == 1 ? copy_blocked_texture(stored)
+                                        : adopt_texture(stored, owner);
+      });
   check_model(model);
   return std::move(model);
 }

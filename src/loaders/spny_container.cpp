@@ -12,7 +12,7 @@ namespace {
 
 /// As in PNG's signature, the odd bytes show a transfer that took the file for text.
 constexpr std::string_view magic = "\x89SPNY\r\n\x1a";
-constexpr std::uint64_t version = 1;
+constexpr std::uint64_t latest_version = 2;
 constexpr std::size_t alignment = 64;
 constexpr std::size_t most_zeros = 256;
 
@@ -49,9 +49,9 @@ Header read_header(Bytes bytes) {
   if (!is_spny(bytes)) fail("this is not a .spny model");
   if (bytes.size() < sizeof(Header)) fail("the file is truncated: it ends inside its header");
   const auto header = read_unaligned<Header>(bytes.data());
-  if (header.version != version) {
-    fail("this is .spny version {}, and this Spinney reads only version {}", header.version,
-         version);
+  if (header.version < 1 || header.version > latest_version) {
+    fail("this is .spny version {}, and this Spinney reads versions 1 to {}", header.version,
+         latest_version);
   }
   if (header.file_size > bytes.size()) {
     fail("the file is truncated: its header gives a length of {} bytes, but there are {}",
@@ -86,7 +86,7 @@ Layout::Layout(std::span<const Section> sections) {
   parallel_for(table.size(),
                [&](std::size_t i) { table[i].checksum = digest_of(sections[i].content); });
 
-  const Header header = {read_unaligned<std::uint64_t>(as_bytes(magic).data()), version, end,
+  const Header header = {read_unaligned<std::uint64_t>(as_bytes(magic).data()), latest_version, end,
                          table.size(), digest_of(table_bytes)};
   std::memcpy(head.data(), &header, sizeof header);
   std::ranges::copy(table_bytes, head.subspan(sizeof header).begin());
@@ -98,6 +98,7 @@ Container::Container(SharedBytes file) : file_(std::move(file)) {
     fail("the file is damaged: it was copied as text, which changed its line ends");
   }
   const Header header = read_header(file_.bytes);
+  version_ = header.version;
   if (!file_.owner || reinterpret_cast<std::uintptr_t>(file_.bytes.data()) % alignment != 0) {
     file_ = aligned_copy(file_.bytes);
   }

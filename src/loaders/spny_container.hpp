@@ -41,12 +41,14 @@ class Container {
   /// Throws if there is no such section, or if its checksum is wrong.
   void verify(std::size_t index) const;
 
+  [[nodiscard]] std::uint64_t version() const { return version_; }
   [[nodiscard]] std::size_t count() const { return sections_.size(); }
   [[nodiscard]] Section section(std::size_t index) const { return sections_[index]; }
   [[nodiscard]] const SharedBytes& file() const { return file_; }
 
  private:
   SharedBytes file_;
+  std::uint64_t version_ = 0;
   std::vector<Section> sections_;
   std::vector<std::uint64_t> checksums_;
 };

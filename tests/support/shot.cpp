@@ -43,8 +43,8 @@ void add_morphs_and_a_batch(Shot& shot, Random& random) {
 }
 
 void add_strokes(Shot& shot, Random& random) {
-  shot.add(make_box(), {.base_color = random.color(), .wireframe = true, .line_width = 3},
-           scattered(random, 100, 40, 1));
+  const Material wire = {.base_color = random.color(), .wireframe = true, .line_width = 3};
+  shot.add(make_box(), wire, scattered(random, 100, 40, 1));
   GeometryData strokes;
   for (int i = 0; i < 400; ++i) {
     strokes.positions.push_back(random.in_cube(i < 20 ? 30 : 3) + Vec3(0, 2, -6));
@@ -157,18 +157,18 @@ Shot make_busy_shot(unsigned seed) {
             .metallic_roughness_map = data,
             .occlusion_map = data},
            {.rotation = flat});
-  shot.add(make_sphere({.width_segments = 8, .height_segments = 6}),
-           {.base_color = random.color(), .normal_map = data, .normal_scale = 0.2f},
+  // Drawn apart from the instances, since compilers evaluate arguments in different orders.
+  const Material bumpy = {.base_color = random.color(), .normal_map = data, .normal_scale = 0.2f};
+  shot.add(make_sphere({.width_segments = 8, .height_segments = 6}), bumpy,
            scattered(random, 1200, 40, 0.4f));
   shot.add(make_plane(),
            {.alpha_mode = AlphaMode::mask, .side = Side::both, .base_color_map = colors},
            scattered(random, 300, 25, 1));
-  shot.add(make_box(),
-           {.base_color = random.color(),
-            .opacity = 0.5f,
-            .alpha_mode = AlphaMode::blend,
-            .side = Side::both},
-           scattered(random, 60, 15, 0.8f));
+  const Material tinted = {.base_color = random.color(),
+                           .opacity = 0.5f,
+                           .alpha_mode = AlphaMode::blend,
+                           .side = Side::both};
+  shot.add(make_box(), tinted, scattered(random, 60, 15, 0.8f));
   shot.add(make_torus(),
            {.metallic = 1, .roughness = 0.3f, .emissive = {0.1f, 0, 0}, .emissive_map = colors},
            {{0, 1.4, -2}, random.rotation()});

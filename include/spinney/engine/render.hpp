@@ -7,6 +7,7 @@
 
 #include "spinney/core/image.hpp"
 #include "spinney/draw/backend.hpp"
+#include "spinney/draw/stage_cost.hpp"
 #include "spinney/frame/frame.hpp"
 
 namespace spinney {
@@ -82,6 +83,9 @@ class Engine {
   /// through. The frame must not change during the call. On a GPU it returns while the last pass is
   /// still being drawn; `RenderTarget::picture` waits for that.
   void process(Scene& scene, Assets& assets, const Frame& frame);
+
+  /// The cost of all that was drawn since the last call, in the order of the stages.
+  std::vector<StageCost> take_costs();
 
  private:
   friend struct EngineState;

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "assets/cooked_texture.hpp"
+
+namespace spinney {
+
+/// The arrays of a `CookedTexture`.
+struct TextureStorage {
+  std::vector<std::uint32_t> texels;
+  std::vector<std::uint8_t> alphas;
+
+  void resize(std::span<const MipLevel> levels, bool has_alpha);
+
+  /// Fills each strip's last column and row from the rest of the level.
+  void repeat_edges(const MipLevel& level);
+};
+
+[[nodiscard]] std::vector<MipLevel> plan_levels(Size size);
+
+/// The stored value for each eight-bit level. It never falls.
+[[nodiscard]] std::array<std::uint32_t, 256> stored_values(ColorSpace space);
+
+[[nodiscard]] constexpr std::uint32_t channel_of(std::uint32_t texel, int which) {
+  return (texel >> (which * CookedTexture::channel_bits)) & CookedTexture::channel_mask;
+}
+
+/// Each level after the first is a box filter of the one above, in linear light for colours.
+void store_levels(const Image& image, ColorSpace space, std::span<const MipLevel> levels,
+                  TextureStorage& storage);
+
+}  // namespace spinney
