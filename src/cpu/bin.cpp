@@ -15,14 +15,21 @@ namespace {
 
 // Each tile that an item touches opens it again. For a meshlet that means transforming it again,
 // and for a group only testing eight bounds.
-constexpr int largest_meshlet = 96 * subpixels;
 constexpr int largest_instance = 64 * subpixels;
-constexpr int largest_plant =
-    128 * subpixels;  // Most of a wood is hidden, which only tiles can tell.
+// Most of a wood is hidden, which only tiles can tell.
+constexpr int largest_plant = 128 * subpixels;
 constexpr int largest_group = 128 * subpixels;
 
 bool is_small(const Survivor& survivor, int largest) {
   return !survivor.needs_clipping && survivor.bounds.rect.longer_side() <= largest;
+}
+
+/// Binning one triangle costs about as much as opening a whole meshlet in one more tile.
+bool is_cheaper_whole(const Survivor& survivor, const Meshlet& meshlet) {
+  const Rect& rect = survivor.bounds.rect;
+  const int tiles = (rect.right / tile_subpixels - rect.left / tile_subpixels + 1) *
+                    (rect.bottom / tile_subpixels - rect.top / tile_subpixels + 1);
+  return !survivor.needs_clipping && tiles <= 4 + static_cast<int>(meshlet.triangle_count) / 2;
 }
 
 void bin_triangles(const Setup& setup, const Object& object, std::uint32_t meshlet_index,
@@ -44,12 +51,13 @@ void bin_triangles(const Setup& setup, const Object& object, std::uint32_t meshl
 }
 
 void bin_meshlets(const Setup& setup, const Object& object, MeshletRange range, Bins& bins) {
+  const CookedGeometry& geometry = *setup.program_of(object.draw).geometry;
   const MeshletCuller culler(setup, object);
   Survivors survivors;
   for (std::uint32_t first = range.first; first < range.first + range.count; first += cull_width) {
     culler.cull(first, range.first + range.count, setup.picture, survivors);
     for (const Survivor& meshlet : survivors.all()) {
-      if (is_small(meshlet, largest_meshlet)) {
+      if (is_cheaper_whole(meshlet, geometry.meshlets[meshlet.index])) {
         bins.add(bins.item_for(Item::Kind::meshlet, object, meshlet.index, meshlet.bounds));
       } else {
         bin_triangles(setup, object, meshlet.index, bins);

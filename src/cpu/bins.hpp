@@ -90,6 +90,11 @@ class alignas(64) Bins {
   std::vector<std::uint32_t> last_links_;
 };
 
+struct BinnedPass {
+  Setup setup;
+  std::vector<Bins> bins;  ///< One for each worker.
+};
+
 /// A share of binning that one worker takes at a time.
 struct BinJob {
   enum class Kind : std::uint8_t { whole_draws, meshlets, group, plants };

@@ -32,8 +32,8 @@ void collect_triangles(Tile& tile, const Entry& entry) {
   }
   const OpenMeshlet meshlet(tile, object, item.index);
   const std::uint32_t first_triangle = geometry.meshlets[item.index].first_triangle;
-  for (const std::span<const std::uint32_t> numbers : {meshlet.tiny.all(), meshlet.larger.all()}) {
-    for (const std::uint32_t number : numbers) {
+  for (const TriangleList* list : {&meshlet.kept.tiny, &meshlet.kept.small, &meshlet.kept.large}) {
+    for (const std::uint32_t number : list->all()) {
       meshlet.assemble(number, [&](const ScreenTriangle& triangle, std::uint32_t id) {
         tile.blended_triangles.push_back(
             {triangle, id, geometry.source_triangles[first_triangle + number]});

@@ -46,7 +46,7 @@ void add_environment(const Setup& setup, float shininess, const Float3& specular
 
 }  // namespace
 
-void shade_blinn_phong(const Tile& tile, const Program& program, Run run) {
+void shade_blinn_phong(Tile& tile, const Program& program, Run run) {
   const Setup& setup = *tile.setup;
   const Material& material = *program.material;
   apply_material(program, run);
@@ -58,7 +58,7 @@ void shade_blinn_phong(const Tile& tile, const Program& program, Run run) {
 
   for (const ViewLight* light : tile.lights) {
     const bool is_shadowed = program.attributes.contact && !light->shadow_maps.empty();
-    if (is_shadowed) find_shadows(setup.lens, *light, run);
+    if (is_shadowed) find_shadows(tile, *light, run);
     for (std::size_t i = 0; i < run.size(); ++i) {
       add_light(setup.lens, light->light, is_shadowed, material, specular[i].xyz, run[i]);
     }

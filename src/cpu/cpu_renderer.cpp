@@ -7,6 +7,7 @@
 #include <utility>
 #include "cpu/raster-inl.hpp"
 #include "cpu/shade-inl.hpp"
+#include "cpu/shadow_tiles.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
@@ -62,11 +63,11 @@ void draw_shadow_map(Tile& tile) {
 
 }  // namespace
 
-void draw_tile(const Setup& setup, std::size_t index, std::span<const Bins> bins, Tile& tile) {
+void draw_tile(const BinnedPass& pass, std::size_t index, Tile& tile) {
   tile.clock.lap();
-  const bool has_items = tile.begin(setup, index, bins);
+  const bool has_items = tile.begin(pass.setup, index, pass.bins);
   tile.end_stage(bin_stage);
-  switch (setup.pass->target.kind) {
+  switch (pass.setup.pass->target.kind) {
     case Target::Kind::color: draw_color(tile, has_items); break;
     case Target::Kind::radiance: draw_radiance(tile); break;
     case Target::Kind::surfaces: draw_surfaces(tile, has_items); break;
@@ -85,43 +86,56 @@ HWY_EXPORT(run_bin_job);
 HWY_EXPORT(draw_tile);
 
 CpuRenderer::CpuRenderer(Workers& workers, bool culls)
-    : workers_(workers), bins_(workers.count()), tiles_(workers.count()) {
-  setup_.culls = culls;
-}
+    : workers_(workers), culls_(culls), tiles_(workers.count()) {}
 
 CpuRenderer::~CpuRenderer() = default;
 
 std::shared_ptr<Delivery> CpuRenderer::draw(const DrawList& list) {
-  LapClock clock;
+  std::vector<std::unique_ptr<ShadowTiles>>& shadow_maps = intermediates_.shadow_maps;
   for (std::size_t index = 0; index < list.passes.size(); ++index) {
-    setup_.build(list, index, intermediates_, workers_);
-    draw_pass(setup_.pass->target.kind == Target::Kind::shadow_map ? shadows_ : pictures_, clock);
-    if (setup_.radiance != nullptr) setup_.radiance->blur(workers_);
+    if (list.passes[index].target.kind != Target::Kind::shadow_map) {
+      bin(list, index, pass_, pictures_);
+      draw_tiles(pass_, pictures_);
+      if (pass_.setup.radiance != nullptr) pass_.setup.radiance->blur(workers_);
+      continue;
+    }
+    while (shadow_maps.size() <= index) shadow_maps.push_back(std::make_unique<ShadowTiles>());
+    ShadowTiles& map = *shadow_maps[index];
+    bin(list, index, map.pass, shadows_);
+    map.reset();
+    if (!culls_) {
+      draw_tiles(map.pass, shadows_);
+      map.mark_drawn();
+    }
   }
   return nullptr;
 }
 
-void CpuRenderer::draw_pass(Costs& costs, LapClock& clock) {
-  plan_bin_jobs(setup_, jobs_);
-  for (Bins& bins : bins_) bins.reset(setup_);
+void CpuRenderer::bin(const DrawList& list, std::size_t index, BinnedPass& pass, Costs& costs) {
+  LapClock clock;
+  pass.setup.culls = culls_;
+  pass.setup.build(list, index, intermediates_, workers_);
+  plan_bin_jobs(pass.setup, jobs_);
+  pass.bins.resize(workers_.count());
+  for (Bins& bins : pass.bins) bins.reset(pass.setup);
   costs.milliseconds[set_up_stage] += clock.lap();
 
   workers_.for_each(jobs_.size(), [&](std::size_t job, std::size_t worker) {
     LapClock job_clock;
-    HWY_DYNAMIC_DISPATCH(run_bin_job)(setup_, jobs_[job], bins_[worker]);
-    bins_[worker].costs.milliseconds[bin_stage] += job_clock.lap();
+    HWY_DYNAMIC_DISPATCH(run_bin_job)(pass.setup, jobs_[job], pass.bins[worker]);
+    pass.bins[worker].costs.milliseconds[bin_stage] += job_clock.lap();
   });
+  for (Bins& bins : pass.bins) costs += std::exchange(bins.costs, {});
+}
 
-  workers_.for_each(setup_.tile_count(), [&](std::size_t index, std::size_t worker) {
-    std::unique_ptr<Tile>& tile = tiles_[worker];
-    if (!tile) tile = std::make_unique_for_overwrite<Tile>();
-    HWY_DYNAMIC_DISPATCH(draw_tile)(setup_, index, bins_, *tile);
+void CpuRenderer::draw_tiles(const BinnedPass& pass, Costs& costs) {
+  workers_.for_each(pass.setup.tile_count(), [&](std::size_t index, std::size_t worker) {
+    HWY_DYNAMIC_DISPATCH(draw_tile)(pass, index, Tile::made(tiles_[worker]));
   });
-
-  clock.lap();
-  for (std::size_t worker = 0; worker < bins_.size(); ++worker) {
-    costs += std::exchange(bins_[worker].costs, {});
-    if (tiles_[worker]) costs += std::exchange(tiles_[worker]->costs, {});
+  for (const std::unique_ptr<Tile>& tile : tiles_) {
+    if (!tile) continue;
+    costs += std::exchange(tile->costs, {});
+    if (tile->shadow_tile) shadows_ += std::exchange(tile->shadow_tile->costs, {});
   }
 }
 

@@ -3,7 +3,6 @@
 #include <memory>
 #include <vector>
 
-#include "core/lap_clock.hpp"
 #include "core/parallel.hpp"
 #include "cpu/bins.hpp"
 #include "cpu/counters.hpp"
@@ -30,14 +29,15 @@ class CpuRenderer final : public Renderer {
   [[nodiscard]] Counters counters() const { return (Costs(pictures_) += shadows_).counters; }
 
  private:
-  void draw_pass(Costs& costs, LapClock& clock);
+  void bin(const DrawList& list, std::size_t index, BinnedPass& pass, Costs& costs);
+  void draw_tiles(const BinnedPass& pass, Costs& costs);
 
   Workers& workers_;
-  Setup setup_;
+  bool culls_;
+  BinnedPass pass_;
   Intermediates intermediates_;
   std::vector<BinJob> jobs_;
-  std::vector<Bins> bins_;                    ///< One for each worker.
-  std::vector<std::unique_ptr<Tile>> tiles_;  ///< Likewise, made when first needed.
+  std::vector<std::unique_ptr<Tile>> tiles_;  ///< One for each worker, made when first needed.
   Costs shadows_;
   Costs pictures_;
 };

@@ -74,6 +74,8 @@ void transform_meshlet(const Lens& lens, const Object& object, const CookedGeome
 
 /// A triangle is tiny if it spans less than this many pixels each way.
 inline constexpr int tiny_side = 4;
+/// Likewise. Its area then fits in 32 bits.
+inline constexpr int small_side = 128;
 
 /// Numbers of triangles within a meshlet.
 struct TriangleList {
@@ -83,11 +85,18 @@ struct TriangleList {
   [[nodiscard]] std::span<const std::uint32_t> all() const { return {numbers.data(), count}; }
 };
 
-/// Keeps the triangles whose rectangles hold a sample in `clip`. Tiny ones also face the right way;
-/// larger ones may not. A whole vector of valid numbers can be read at any tiny one.
+/// A whole vector of valid numbers can be read at any tiny or small one.
+struct TrianglesBySize {
+  TriangleList tiny;
+  TriangleList small;
+  TriangleList large;
+};
+
+/// Keeps the triangles whose rectangles hold a sample in `clip`. All but the large ones also face
+/// the right way.
 void cull_triangles(const Setup& setup, std::span<const MeshletTriangle> triangles,
                     const ScreenVertices& vertices, Facing facing, const Rect& clip,
-                    TriangleList& tiny, TriangleList& larger);
+                    TrianglesBySize& kept);
 
 /// One triangle in each lane.
 struct TriangleLanes {
@@ -100,7 +109,7 @@ struct TriangleLanes {
   [[nodiscard]] HWY_INLINE Int right() const { return hn::Max(x[0], hn::Max(x[1], x[2])); }
   [[nodiscard]] HWY_INLINE Int bottom() const { return hn::Max(y[0], hn::Max(y[1], y[2])); }
 
-  /// As `doubled_area`. It overflows for triangles over 128 pixels across.
+  /// As `doubled_area`. It overflows for large triangles.
   [[nodiscard]] HWY_INLINE Int area() const {
     return (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]);
   }

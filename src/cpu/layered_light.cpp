@@ -135,7 +135,7 @@ void lay_coat_over(Packet& surface, const LayerPacket& layer) {
 
 }  // namespace
 
-void shade_layers(const Tile& tile, const Program& program, Run run) {
+void shade_layers(Tile& tile, const Program& program, Run run) {
   const Setup& setup = *tile.setup;
   const Material& material = *program.material;
   const Stack stack = {material.clearcoat > 0, material.sheen_color != Color()};
@@ -145,7 +145,7 @@ void shade_layers(const Tile& tile, const Program& program, Run run) {
 
   for (const ViewLight* light : tile.lights) {
     const bool is_shadowed = program.attributes.contact && !light->shadow_maps.empty();
-    if (is_shadowed) find_shadows(setup.lens, *light, run);
+    if (is_shadowed) find_shadows(tile, *light, run);
     add_layered_light(light->light, is_shadowed, stack, run, layers);
   }
   for (std::size_t i = 0; i < run.size() && setup.pass->look.environment != nullptr; ++i) {

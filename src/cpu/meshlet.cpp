@@ -40,15 +40,15 @@ void transform_meshlet(const Lens& lens, const Object& object, const CookedGeome
 
 void cull_triangles(const Setup& setup, std::span<const MeshletTriangle> triangles,
                     const ScreenVertices& vertices, Facing facing, const Rect& clip,
-                    TriangleList& tiny, TriangleList& larger) {
-  constexpr std::int32_t exact_area_side = 128 * subpixels;
+                    TrianglesBySize& kept) {
   // A sign that is not drawn gets a threshold that no area passes.
   const Int negative_below =
       splat(facing.draws_negative ? 0 : std::numeric_limits<std::int32_t>::min());
   const Int positive_above =
       splat(facing.draws_positive ? 0 : std::numeric_limits<std::int32_t>::max());
   std::size_t tiny_count = 0;
-  std::size_t larger_count = 0;
+  std::size_t small_count = 0;
+  std::size_t large_count = 0;
   for (std::size_t first = 0; first < triangles.size(); first += lanes) {
     const MeshletTriangle* next = &triangles[first];
     const TriangleLanes corners =
@@ -60,19 +60,24 @@ void cull_triangles(const Setup& setup, std::span<const MeshletTriangle> triangl
     const Int side = hn::Max(corners.right() - corners.left(), corners.bottom() - corners.top());
 
     const Int area = corners.area();
-    const IntMask may_face = hn::Or(hn::Or(area<negative_below, area> positive_above),
-                                    side > splat(exact_area_side - 1));
-    const IntMask kept = hn::And(
-        hn::And(may_face, lane_numbers() < splat(static_cast<int>(triangles.size() - first))),
-        holds_a_sample(setup.samples, left, top, width, height));
-    const IntMask is_tiny = side < splat(tiny_side * subpixels);
     const Int numbers = splat(static_cast<int>(first)) + lane_numbers();
-    tiny_count += pack(numbers, hn::And(is_tiny, kept), &tiny.numbers[tiny_count]);
-    larger_count += pack(numbers, hn::AndNot(is_tiny, kept), &larger.numbers[larger_count]);
+    const IntMask may_show = hn::And(numbers < splat(static_cast<int>(triangles.size())),
+                                     holds_a_sample(setup.samples, left, top, width, height));
+    const IntMask shows = hn::And(may_show, hn::Or(negative_below > area, area > positive_above));
+    const IntMask is_tiny = side < splat(tiny_side * subpixels);
+    const IntMask is_large = side > splat(small_side * subpixels - 1);
+    tiny_count += pack(numbers, hn::And(is_tiny, shows), &kept.tiny.numbers[tiny_count]);
+    small_count += pack(numbers, hn::AndNot(hn::Or(is_tiny, is_large), shows),
+                        &kept.small.numbers[small_count]);
+    if (HWY_UNLIKELY(any(is_large))) {
+      large_count += pack(numbers, hn::And(is_large, may_show), &kept.large.numbers[large_count]);
+    }
   }
-  store(splat(0), &tiny.numbers[tiny_count]);
-  tiny.count = tiny_count;
-  larger.count = larger_count;
+  store(splat(0), &kept.tiny.numbers[tiny_count]);
+  store(splat(0), &kept.small.numbers[small_count]);
+  kept.tiny.count = tiny_count;
+  kept.small.count = small_count;
+  kept.large.count = large_count;
 }
 
 }  // namespace spinney::cpu::HWY_NAMESPACE

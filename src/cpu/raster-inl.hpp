@@ -30,17 +30,24 @@ void write_shadow_depths(const Tile& tile);
 void refresh_farthest(Tile& tile, std::size_t block);
 
 // Triangles. Those of an opaque program are written to the tile. Others only go through the depth
-// test, into the tile's queue. Both functions give a sample the same coverage and the same depth:
-// that of the farthest corner, plus the slopes times the way from it, but no nearer than any
+// test, into the tile's queue. All three functions give a sample the same coverage and the same
+// depth: that of the farthest corner, plus the slopes times the way from it, but no nearer than any
 // corner.
 
 /// One triangle, a row of pixels at a time (raster.cpp).
 void rasterize_triangle(Tile& tile, const ScreenTriangle& triangle, std::uint32_t id, Phase phase);
 
-/// One triangle in each lane (raster_tiny.cpp). `first_id` is the slot's, with `numbers` added to
-/// it.
-void rasterize_tiny(Tile& tile, const TriangleLanes& triangles, Int numbers, IntMask active,
+/// Likewise, but set up together from the first `count` lanes. `first_id` is the slot's, with
+/// `numbers` added to it.
+void rasterize_small(Tile& tile, const TriangleLanes& triangles, Int numbers, std::size_t count,
+                     std::uint32_t first_id, Facing facing, Phase phase);
+
+/// One triangle in each lane throughout (raster_tiny.cpp).
+void rasterize_tiny(Tile& tile, const TriangleLanes& triangles, Int numbers, std::size_t count,
                     std::uint32_t first_id, Facing facing, Phase phase);
+
+/// Writes the queued fragments whose alpha passes the cutoff (masks.cpp).
+void flush_masked(Tile& tile);
 
 // Whole phases (visibility.cpp and blend.cpp).
 
@@ -66,8 +73,7 @@ struct OpenMeshlet {
   ScreenVertices& vertices;
   std::span<const MeshletTriangle> triangles;
   Assembler assembler;
-  TriangleList tiny;
-  TriangleList larger;
+  TrianglesBySize kept;
   std::uint32_t first_id = 0;  ///< Of its slot, which it has only if any triangle is left.
 };
 

@@ -3,20 +3,23 @@
 #include <cmath>
 
 #include "core/affine.hpp"
-#include "core/huge_pages.hpp"
 
 namespace spinney::cpu {
 namespace {
 
 Lens make_lens(const View& view) {
   const auto scaled = [](double pixels) { return static_cast<float>(pixels * subpixels); };
-  return {.is_orthographic = view.is_orthographic,
-          .focal_x = scaled(view.focal.x),
-          .focal_y = scaled(-view.focal.y),
-          .principal_x = scaled(view.principal.x),
-          .principal_y = scaled(view.principal.y),
-          .near = static_cast<float>(view.near),
-          .far_depth = static_cast<float>(view.is_orthographic ? -view.far : 1 / view.far)};
+  return {
+      .is_orthographic = view.is_orthographic,
+      .focal_x = scaled(view.focal.x),
+      .focal_y = scaled(-view.focal.y),
+      .principal_x = scaled(view.principal.x),
+      .principal_y = scaled(view.principal.y),
+      .near = static_cast<float>(view.near),
+      // Finite, since the rasterizer gives minus infinity to what it does not cover.
+      .far_depth = static_cast<float>(
+          view.is_orthographic ? std::max(-view.far, double{std::numeric_limits<float>::lowest()})
+                               : 1 / view.far)};
 }
 
 MapSetup make_map(const TextureMap& map, const CookedTexture& texture,
@@ -115,7 +118,7 @@ Rect rect_lit_by(const DrawLight& light, const Lens& lens, const Rect& picture) 
           bounded(box.max.x) + subpixels, bounded(box.max.y) + subpixels};
 }
 
-ShadowLookup make_lookup(const ShadowMap& map, const Pass& drawn, std::span<const float> depths,
+ShadowLookup make_lookup(const ShadowMap& map, const Pass& drawn, ShadowTiles& tiles,
                          const View& camera) {
   const View& view = drawn.view;
   return {.map_from_view = rows_between(camera, view),
@@ -123,7 +126,7 @@ ShadowLookup make_lookup(const ShadowMap& map, const Pass& drawn, std::span<cons
           .texel = static_cast<float>(1 / view.focal.x),
           .principal = view.principal,
           .size = drawn.target.size,
-          .depths = depths.data(),
+          .tiles = &tiles,
           .from = map.from,
           .to = map.to};
 }
@@ -154,12 +157,6 @@ void Setup::build(const DrawList& list, std::size_t index, Intermediates& kept, 
     place(plant_draws[i], source.plant_blocks[i].matrix, source.view);
   }
 
-  if (source.target.kind == Target::Kind::shadow_map) {
-    std::vector<std::vector<float>>& depths = kept.shadow_depths;
-    if (depths.size() <= index) depths.resize(index + 1);
-    if (depths[index].size() < size.area()) resize_large(depths[index], size.area());
-    shadow_depths = depths[index];
-  }
   const auto is_radiance = [](const Pass& other) {
     return other.target.kind == Target::Kind::radiance;
   };
@@ -193,7 +190,7 @@ void Setup::set_up_lights(const DrawList& list, const Intermediates& kept) {
   shadow_maps.clear();
   for (const ShadowMap& map : pass->shadow_maps) {
     shadow_maps.push_back(
-        make_lookup(map, list.passes[map.pass], kept.shadow_depths[map.pass], pass->view));
+        make_lookup(map, list.passes[map.pass], *kept.shadow_maps[map.pass], pass->view));
   }
   lights.clear();
   const glm::mat3 view_from_world = pass->view.view_from_world;

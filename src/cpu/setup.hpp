@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -79,21 +80,23 @@ struct Object {
   const PackedPlant* plant = nullptr;
 };
 
-/// A finished shadow map. Its space is its own view's.
+class ShadowTiles;
+
+/// Its space is its own view's.
 struct ShadowLookup {
   Rows map_from_view;
   bool is_orthographic = false;
   float texel = 1;  ///< Its side at a w of 1.
   Vec2 principal{0};
   Size size;
-  const float* depths = nullptr;  ///< Minus infinity where nothing casts.
-  float from = 0;                 ///< As in `ShadowMap`.
+  ShadowTiles* tiles = nullptr;  ///< Their depth is minus infinity where nothing casts.
+  float from = 0;                ///< As in `ShadowMap`.
   float to = 0;
 };
 
 /// What a list's passes leave with the renderer for later ones.
 struct Intermediates {
-  std::vector<std::vector<float>> shadow_depths;  ///< By pass.
+  std::vector<std::unique_ptr<ShadowTiles>> shadow_maps;  ///< By pass.
   std::array<RadianceMips, 2> radiances;
 };
 

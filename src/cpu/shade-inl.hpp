@@ -65,9 +65,11 @@ struct Packet {
 
 using Run = std::span<Packet>;
 
+inline constexpr std::size_t most_packets = shading_run / lanes;
+
 /// Room for one run.
 struct RunStorage {
-  std::array<Packet, shading_run / lanes> packets;
+  std::array<Packet, most_packets> packets;
 
   [[nodiscard]] Run for_fragments(const Fragments& fragments) {
     return {packets.data(), (fragments.count + lanes - 1) / lanes};
@@ -123,9 +125,9 @@ HWY_INLINE Float3 tilted_normal(const Packet& packet, const Float3& value, float
 
 /// Applies and lights a layered material, in place of the steps before and after
 /// (layered_light.cpp).
-void shade_layers(const Tile& tile, const Program& program, Run run);
+void shade_layers(Tile& tile, const Program& program, Run run);
 /// Likewise (blinn_phong.cpp).
-void shade_blinn_phong(const Tile& tile, const Program& program, Run run);
+void shade_blinn_phong(Tile& tile, const Program& program, Run run);
 
 // Light (lighting.cpp and environment_light.cpp). These add to `radiance`.
 
@@ -134,7 +136,7 @@ void add_light(const Lens& lens, const DrawLight& light, bool is_shadowed, Run r
 void add_environment_light(const Setup& setup, Run run);
 
 /// Sets `unshadowed` (shadow.cpp).
-void find_shadows(const Lens& lens, const ViewLight& light, Run run);
+void find_shadows(Tile& tile, const ViewLight& light, Run run);
 
 /// Sets `fog` (fog.cpp).
 void find_fog(const Fog& fog, Run run);
@@ -156,6 +158,9 @@ HWY_INLINE Float3 toward_eye(const Lens& lens, const Packet& packet) {
 void shade_visible(Tile& tile);
 
 void shade_into_samples(Tile& tile, const Program* program, const Fragments& fragments);
+
+/// All of the steps, for any kind of pass (cpu_renderer.cpp).
+void draw_tile(const BinnedPass& pass, std::size_t index, Tile& tile);
 
 // Results (resolve.cpp).
 

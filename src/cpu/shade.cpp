@@ -10,11 +10,11 @@ HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
 namespace {
 
-void light_run(const Tile& tile, bool receives_shadow, Run run) {
+void light_run(Tile& tile, bool receives_shadow, Run run) {
   const Setup& setup = *tile.setup;
   for (const ViewLight* light : tile.lights) {
     const bool is_shadowed = receives_shadow && !light->shadow_maps.empty();
-    if (is_shadowed) find_shadows(setup.lens, *light, run);
+    if (is_shadowed) find_shadows(tile, *light, run);
     add_light(setup.lens, light->light, is_shadowed, run);
   }
   if (setup.pass->look.environment != nullptr) add_environment_light(setup, run);
@@ -25,9 +25,9 @@ HWY_INLINE Float luminance(const Float3& color) {
 }
 
 /// The light that a white matt surface would give back where each fragment is.
-using Brightness = std::array<Float, shading_run / lanes>;
+using Brightness = std::array<Float, most_packets>;
 
-void measure_light(const Tile& tile, bool receives_shadow, Run run, Brightness& brightness) {
+void measure_light(Tile& tile, bool receives_shadow, Run run, Brightness& brightness) {
   RunStorage storage;
   const Run matt(storage.packets.data(), run.size());
   for (std::size_t i = 0; i < run.size(); ++i) {
@@ -45,7 +45,7 @@ void measure_light(const Tile& tile, bool receives_shadow, Run run, Brightness& 
   for (std::size_t i = 0; i < run.size(); ++i) brightness[i] = luminance(matt[i].radiance);
 }
 
-void catch_shadows(const Tile& tile, const Program& program, Run run) {
+void catch_shadows(Tile& tile, const Program& program, Run run) {
   if (program.attributes.contact) {
     Brightness open;
     Brightness shadowed;

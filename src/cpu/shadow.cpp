@@ -7,7 +7,10 @@
 #define HWY_TARGET_INCLUDE "cpu/shadow.cpp"
 #include <hwy/foreach_target.h>
 
+#include <bit>
+#include <limits>
 #include "cpu/shade-inl.hpp"
+#include "cpu/shadow_tiles.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
@@ -22,8 +25,8 @@ struct Receiver {
   Float depth_per_y;
 };
 
-HWY_INLINE Receiver receiver_in(const ShadowLookup& map, float bias, Float3 point,
-                                const Packet& packet) {
+HWY_INLINE Receiver receiver_in(const ShadowLookup& map, float bias, const Packet& packet) {
+  Float3 point = transform_point(splat(map.map_from_view), packet.contact);
   const Float3 normal = transform_vector(splat(map.map_from_view), packet.face_normal);
   const Float texel = splat(map.texel) * (map.is_orthographic ? splat(1.0f) : hn::Neg(point.z));
   // Both the map and the surface were placed in floats.
@@ -68,17 +71,46 @@ HWY_INLINE Taps taps_at(Float place, Float slope, int size) {
   return taps;
 }
 
-/// The share of the filter that casters cover. Nothing is cast outside a map.
-HWY_INLINE Float blocked_share(const ShadowLookup& map, const Receiver& receiver) {
+HWY_NOINLINE void draw_cell(Tile& tile, ShadowTiles& map, std::uint32_t cell) {
+  tile.end_stage(shade_stage);
+  map.draw_cell(
+      cell, [&](std::size_t index) { draw_tile(map.pass, index, Tile::made(tile.shadow_tile)); });
+  tile.clock.lap();
+}
+
+/// Sees that the 4 × 4 texels from each of these are drawn.
+HWY_INLINE void require_texels(Tile& tile, ShadowTiles& map, Int x, Int y) {
+  const auto cell_along = [](Int first) HWY_ATTR {
+    return hn::ShiftRight<tile_bits>(first) + hn::ShiftRight<tile_bits>(first + splat(3));
+  };
+  PerLane<std::uint32_t> cells;
+  store(cell_along(y) * splat(map.cell_columns()) + cell_along(x), cells.data());
+  for (const std::uint32_t cell : cells) {
+    if (HWY_UNLIKELY(!map.is_drawn(cell))) draw_cell(tile, map, cell);
+  }
+}
+
+/// Gives the other lanes the value of one that is chosen.
+HWY_INLINE Int only_chosen(Int value, IntMask chosen) {
+  const Int lane = splat(std::countr_zero(bits_of(chosen)));
+  return hn::IfThenElse(chosen, value, hn::TableLookupLanes(value, hn::IndicesFromVec(ints, lane)));
+}
+
+/// The share of the filter that casters cover, in the wanted lanes. Nothing is cast outside a map.
+HWY_INLINE Float blocked_share(Tile& tile, const ShadowLookup& map, const Receiver& receiver,
+                               FloatMask wanted) {
   const Taps across = taps_at(receiver.x, receiver.depth_per_x, map.size.width);
   const Taps down = taps_at(receiver.y, receiver.depth_per_y, map.size.height);
-  const FloatMask is_inside = hn::And(across.is_inside, down.is_inside);
+  const FloatMask is_inside = hn::And(wanted, hn::And(across.is_inside, down.is_inside));
   Float blocked = splat(0.0f);
   if (!any(is_inside)) return blocked;
 
+  const Int x = only_chosen(across.first, for_ints(is_inside));
+  const Int y = only_chosen(down.first, for_ints(is_inside));
+  require_texels(tile, *map.tiles, x, y);
   PerLane<std::uint32_t> starts;
-  store(down.first * splat(map.size.width) + across.first, starts.data());
-  const float* depths = map.depths;
+  store(y * splat(map.size.width) + x, starts.data());
+  const float* depths = map.tiles->depths();
   for (std::size_t row = 0; row < 4; ++row, depths += map.size.width) {
     const Float4 casters = load_rows([&](std::size_t lane) { return depths + starts[lane]; });
     const Float depth = receiver.depth + down.rises[row];
@@ -99,44 +131,68 @@ HWY_INLINE Float blend_past(float end, Float distance) {
   return saturate((distance * splat(1 / end) - splat(start)) * splat(1 / (1 - start)));
 }
 
-HWY_INLINE Float blocked_in_cascades(const Lens& lens, const ViewLight& light,
-                                     const Packet& packet) {
-  const Float distance = lens.is_orthographic ? hn::Neg(packet.contact.z) : length(packet.contact);
-  Float blocked = splat(0.0f);
-  for (const ShadowLookup& map : light.shadow_maps) {
-    const Float weight = blend_past(map.from, distance) - blend_past(map.to, distance);
-    if (!any(weight > splat(0.0f))) continue;
-    const Float3 point = transform_point(splat(map.map_from_view), packet.contact);
-    blocked = blocked +
-              weight * blocked_share(map, receiver_in(map, light.light.shadow_bias, point, packet));
+/// Takes from `unshadowed` what one map blocks. Each lane counts by its weight.
+HWY_INLINE void look_up(Tile& tile, const ViewLight& light, const ShadowLookup& map,
+                        std::span<const Float> weights, Run run) {
+  std::array<Receiver, most_packets> receivers;
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    if (any(weights[i] > splat(0.0f))) {
+      receivers[i] = receiver_in(map, light.light.shadow_bias, run[i]);
+    }
   }
-  return blocked;
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    const FloatMask wanted = weights[i] > splat(0.0f);
+    if (!any(wanted)) continue;
+    const Float blocked = weights[i] * blocked_share(tile, map, receivers[i], wanted);
+    run[i].unshadowed = light.light.type == LightType::directional
+                            ? run[i].unshadowed - blocked
+                            : hn::Min(run[i].unshadowed, splat(1.0f) - blocked);
+  }
 }
 
-HWY_INLINE Float blocked_in_cube(const ViewLight& light, const Packet& packet) {
-  Float blocked = splat(0.0f);
-  for (const ShadowLookup& map : light.shadow_maps) {
-    const Float3 point = transform_point(splat(map.map_from_view), packet.contact);
-    // Faces overlap by a hair, so that rounding leaves no seam.
-    const FloatMask is_in_face =
-        hn::Max(hn::Abs(point.x), hn::Abs(point.y)) < point.z * splat(-1.00001f);
-    if (!any(is_in_face)) continue;
-    const Float share =
-        blocked_share(map, receiver_in(map, light.light.shadow_bias, point, packet));
-    blocked = hn::Max(blocked, hn::IfThenElseZero(is_in_face, share));
+void look_up_cascades(Tile& tile, const ViewLight& light, Run run) {
+  std::array<Float, most_packets> distances;
+  Float least = splat(std::numeric_limits<float>::infinity());
+  Float most = hn::Neg(least);
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    const Float3& contact = run[i].contact;
+    distances[i] = tile.setup->lens.is_orthographic ? hn::Neg(contact.z) : length(contact);
+    least = hn::IfThenElse(distances[i] < least, distances[i], least);
+    most = hn::IfThenElse(distances[i] > most, distances[i], most);
   }
-  return blocked;
+  const float nearest = hn::GetLane(hn::MinOfLanes(floats, least));
+  const float farthest = hn::GetLane(hn::MaxOfLanes(floats, most));
+  constexpr auto before_blend = static_cast<float>(0.99 * cascade_blend_start);
+  for (const ShadowLookup& map : light.shadow_maps) {
+    if (nearest > 1.01f * map.to || (map.from > 0 && farthest < before_blend * map.from)) continue;
+    std::array<Float, most_packets> weights;
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      weights[i] = blend_past(map.from, distances[i]) - blend_past(map.to, distances[i]);
+    }
+    look_up(tile, light, map, weights, run);
+  }
+}
+
+void look_up_cube(Tile& tile, const ViewLight& light, Run run) {
+  for (const ShadowLookup& map : light.shadow_maps) {
+    std::array<Float, most_packets> weights;
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      const Float3 point = transform_point(splat(map.map_from_view), run[i].contact);
+      // Faces overlap by a hair, so that rounding leaves no seam.
+      const FloatMask is_in_face =
+          hn::Max(hn::Abs(point.x), hn::Abs(point.y)) < point.z * splat(-1.00001f);
+      weights[i] = hn::IfThenElseZero(is_in_face, splat(1.0f));
+    }
+    look_up(tile, light, map, weights, run);
+  }
 }
 
 }  // namespace
 
-void find_shadows(const Lens& lens, const ViewLight& light, Run run) {
-  for (Packet& packet : run) {
-    const Float blocked = light.light.type == LightType::directional
-                              ? blocked_in_cascades(lens, light, packet)
-                              : blocked_in_cube(light, packet);
-    packet.unshadowed = saturate(splat(1.0f) - blocked);
-  }
+void find_shadows(Tile& tile, const ViewLight& light, Run run) {
+  for (Packet& packet : run) packet.unshadowed = splat(1.0f);
+  (light.light.type == LightType::directional ? look_up_cascades : look_up_cube)(tile, light, run);
+  for (Packet& packet : run) packet.unshadowed = saturate(packet.unshadowed);
 }
 
 }  // namespace spinney::cpu::HWY_NAMESPACE

@@ -10,8 +10,6 @@ HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
 namespace {
 
-constexpr std::size_t most_packets = shading_run / lanes;
-
 HWY_INLINE Float weight_along(const TerrainBlend& layer, int axis, Float value) {
   const Float inside = hn::Min(value - splat(layer.least[axis]), splat(layer.most[axis]) - value);
   const Float way = saturate(inside * splat(layer.sharpness[axis]) + splat(0.5f));

@@ -7,6 +7,11 @@
 
 namespace spinney::cpu {
 
+Tile& Tile::made(std::unique_ptr<Tile>& tile) {
+  if (!tile) tile = std::make_unique_for_overwrite<Tile>();
+  return *tile;
+}
+
 bool Tile::begin(const Setup& pass_setup, std::size_t index, std::span<const Bins> all_bins) {
   setup = &pass_setup;
   const int left = static_cast<int>(index) % setup->tile_columns * tile_subpixels;

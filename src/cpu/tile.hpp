@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "core/lap_clock.hpp"
@@ -152,6 +153,10 @@ struct alignas(64) Tile {
   FragmentList sorted;
   Costs costs;
   LapClock clock;
+  std::unique_ptr<Tile> shadow_tile;  ///< For the shadow maps that shading finds undrawn.
+
+  /// Makes one if there is none yet.
+  [[nodiscard]] static Tile& made(std::unique_ptr<Tile>& tile);
 
   void end_stage(Stage stage) { costs.milliseconds[stage] += clock.lap(); }
 

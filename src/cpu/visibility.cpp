@@ -4,67 +4,13 @@
 #define HWY_TARGET_INCLUDE "cpu/visibility.cpp"
 #include <hwy/foreach_target.h>
 
-#include <bit>
 #include <numeric>
 #include "cpu/plants.hpp"
 #include "cpu/raster-inl.hpp"
-#include "cpu/shade-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
 namespace {
-
-/// Takes from the queued fragments the samples that their objects have dissolved from.
-void dissolve(Tile& tile) {
-  FragmentQueue& queue = tile.queue;
-  const Rect pixels = tile.pixels();
-  for (std::size_t i = 0; i < queue.count; ++i) {
-    const Dissolve kept = tile.slots[queue.ids[i] >> slot_shift].object.dissolve;
-    std::uint32_t& place = queue.places[i];
-    const std::uint32_t x =
-        static_cast<std::uint32_t>(pixels.left) + ((place >> 3 & 56) | (place & 7));
-    const std::uint32_t y =
-        static_cast<std::uint32_t>(pixels.top) + ((place >> 6 & 56) | (place >> 3 & 7));
-    for (std::uint32_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
-      const std::uint32_t dither = dither_at(x, y, sample);
-      place &=
-          ~(std::uint32_t{dither < kept.from || dither >= kept.to} << (coverage_shift + sample));
-    }
-  }
-}
-
-/// Writes the queued fragments whose alpha passes the cutoff.
-void flush_masked(Tile& tile) {
-  FragmentQueue& queue = tile.queue;
-  if (queue.count == 0) return;
-  if (queue.dissolves) dissolve(tile);
-  const Fragments fragments = queue.padded();
-  const bool is_masked = queue.program->phase == masked_phase;
-  tile.costs.counters[alpha_tests] += is_masked ? fragments.count : 0;
-  queue.count = 0;
-  const std::size_t samples = tile.setup->samples.size();
-  std::uint64_t blocks = 0;
-  for (std::size_t first = 0; first < fragments.count; first += shading_run) {
-    const Fragments run = fragments.part(first, shading_run);
-    for (std::uint64_t passed = is_masked ? test_alpha(tile, *queue.program, run)
-                                          : ~std::uint64_t{0} >> (shading_run - run.count);
-         passed != 0; passed &= passed - 1) {
-      const std::size_t i = first + static_cast<std::size_t>(std::countr_zero(passed));
-      const std::size_t pixel = queue.places[i] & pixel_mask;
-      for (std::size_t sample = 0; sample < samples; ++sample) {
-        if (covers(queue.places[i], sample)) {
-          tile.write_sample(sample * plane_stride + pixel, queue.depths[sample][i], queue.ids[i]);
-        }
-      }
-      blocks |= std::uint64_t{1} << (pixel / block_pixels);
-    }
-  }
-  tile.stale_blocks |= blocks;
-}
-
-void flush_if_full(Tile& tile) {
-  if (tile.queue.count >= shading_run) flush_masked(tile);
-}
 
 /// Readies the queue for the object's fragments, and returns their phase.
 Phase take_up(Tile& tile, const Object& object) {
@@ -81,20 +27,22 @@ Phase take_up(Tile& tile, const Object& object) {
 void draw_meshlet(Tile& tile, const Object& object, std::uint32_t index) {
   const Phase phase = take_up(tile, object);
   const OpenMeshlet meshlet(tile, object, index);
-  tile.costs.counters[rasterized_triangles] += meshlet.tiny.count;
-  for (std::size_t first = 0; first < meshlet.tiny.count; first += lanes) {
-    const std::uint32_t* numbers = &meshlet.tiny.numbers[first];
-    const TriangleLanes triangles = load_triangles(meshlet.vertices, [&](std::size_t lane) {
-      return meshlet.triangles[numbers[lane]].data();
-    });
-    rasterize_tiny(tile, triangles, load(numbers), hn::FirstN(ints, meshlet.tiny.count - first),
-                   meshlet.first_id, meshlet.assembler.facing(), phase);
-    flush_if_full(tile);
-  }
-  for (const std::uint32_t number : meshlet.larger.all()) {
+  const auto draw_in_lanes = [&](const TriangleList& list, const auto& rasterize) HWY_ATTR {
+    tile.costs.counters[rasterized_triangles] += list.count;
+    for (std::size_t first = 0; first < list.count; first += lanes) {
+      const std::uint32_t* numbers = &list.numbers[first];
+      const TriangleLanes triangles = load_triangles(meshlet.vertices, [&](std::size_t lane) {
+        return meshlet.triangles[numbers[lane]].data();
+      });
+      rasterize(tile, triangles, load(numbers), std::min(lanes, list.count - first),
+                meshlet.first_id, meshlet.assembler.facing(), phase);
+    }
+  };
+  draw_in_lanes(meshlet.kept.tiny, rasterize_tiny);
+  draw_in_lanes(meshlet.kept.small, rasterize_small);
+  for (const std::uint32_t number : meshlet.kept.large.all()) {
     meshlet.assemble(number, [&](const ScreenTriangle& triangle, std::uint32_t id) {
       rasterize_triangle(tile, triangle, id, phase);
-      flush_if_full(tile);
     });
   }
 }
@@ -188,7 +136,6 @@ void draw_item(Tile& tile, const Item& item, const Bins& bins) {
       rasterize_triangle(tile, triangle.on_screen,
                          with_side(tile.add_slot(owner, triangle.index), triangle.on_screen),
                          phase);
-      flush_if_full(tile);
     }
   }
 }
@@ -203,13 +150,15 @@ OpenMeshlet::OpenMeshlet(Tile& tile, const Object& object, std::uint32_t index)
   transform_meshlet(tile.setup->lens, object, geometry, meshlet, vertices, nullptr);
   ++tile.costs.counters[transformed_meshlets];
   if (tile.setup->program_of(object.draw).stroke_radius == 0) {
-    cull_triangles(*tile.setup, triangles, vertices, assembler.facing(), tile.rect, tiny, larger);
+    cull_triangles(*tile.setup, triangles, vertices, assembler.facing(), tile.rect, kept);
   } else {
-    tiny.count = 0;
-    larger.count = triangles.size();
-    std::iota(larger.numbers.begin(), larger.numbers.end(), 0u);
+    kept.tiny.count = kept.small.count = 0;
+    kept.large.count = triangles.size();
+    std::iota(kept.large.numbers.begin(), kept.large.numbers.end(), 0u);
   }
-  if (tiny.count + larger.count > 0) first_id = tile.add_slot(object, meshlet.first_triangle);
+  if (kept.tiny.count + kept.small.count + kept.large.count > 0) {
+    first_id = tile.add_slot(object, meshlet.first_triangle);
+  }
 }
 
 void rasterize_solid(Tile& tile, Phase phase) {
