@@ -45,7 +45,7 @@ void bin_triangles(const Setup& setup, const Object& object, std::uint32_t meshl
   for (std::uint32_t index = meshlet.first_triangle;
        index < meshlet.first_triangle + meshlet.triangle_count; ++index) {
     assembler.assemble(geometry.meshlet_triangles[index], [&](const ScreenTriangle& triangle) {
-      bins.add(object, {triangle, index});
+      bins.add(object, {triangle, index, meshlet.first_vertex});
     });
   }
 }

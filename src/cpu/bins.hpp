@@ -28,7 +28,8 @@ struct Item {
 /// A triangle of a large meshlet, or a piece of one, transformed and clipped once for all tiles.
 struct BinnedTriangle {
   ScreenTriangle on_screen;
-  std::uint32_t index = 0;  ///< Into the geometry's `meshlet_triangles`.
+  std::uint32_t index = 0;         ///< Into the geometry's `meshlet_triangles`.
+  std::uint32_t first_vertex = 0;  ///< Its meshlet's.
 };
 
 /// What one worker has binned. Which worker bins what varies from run to run; the picture does not.

@@ -25,7 +25,8 @@ void collect_triangles(Tile& tile, const Entry& entry) {
   const CookedGeometry& geometry = *tile.setup->program_of(item.draw).geometry;
   if (item.kind == Item::Kind::triangle) {
     const BinnedTriangle& triangle = entry.bins->triangle(item.index);
-    const std::uint32_t id = with_side(tile.add_slot(object, triangle.index), triangle.on_screen);
+    const std::uint32_t id =
+        with_side(tile.add_slot(object, triangle.index, triangle.first_vertex), triangle.on_screen);
     tile.blended_triangles.push_back(
         {triangle.on_screen, id, geometry.source_triangles[triangle.index]});
     return;

@@ -14,7 +14,7 @@ namespace {
 
 using Colors = std::array<Float4, shading_run / lanes>;
 
-void add_light(const Lens& lens, const DrawLight& light, bool is_shadowed, const Material& material,
+void add_light(const DrawLight& light, bool is_shadowed, const Material& material,
                const Float3& specular, Packet& surface) {
   if (is_diffuse(light)) {
     surface.radiance =
@@ -25,7 +25,7 @@ void add_light(const Lens& lens, const DrawLight& light, bool is_shadowed, const
   Float3 to_light;
   Float3 illuminance;
   if (!find_incident(light, is_shadowed, surface, to_light, illuminance)) return;
-  const Float3 half = normalize(toward_eye(lens, surface) + to_light);
+  const Float3 half = normalize(surface.to_eye + to_light);
   const Float highlight =
       exp2(log2(clamp(dot(surface.normal, half), 1e-6f, 1)) * splat(material.shininess));
   const Float cosine = saturate(dot(surface.normal, to_light));
@@ -37,8 +37,7 @@ void add_light(const Lens& lens, const DrawLight& light, bool is_shadowed, const
 /// The highlight is taken for the GGX lobe of the same width, with the light that it sums to.
 void add_environment(const Setup& setup, float shininess, const Float3& specular, Packet& surface) {
   const float roughness = roughness_of_shininess(shininess);
-  const Float3 sharp =
-      look_up_reflection(setup, surface.normal, toward_eye(setup.lens, surface), splat(roughness));
+  const Float3 sharp = look_up_reflection(setup, surface.normal, surface.to_eye, splat(roughness));
   const Float3 reflected = surface.base_color * look_up_diffuse(setup, surface.normal) +
                            specular * sharp * splat(8 / (shininess + 8));
   surface.radiance = mul_add(reflected, all_three(surface.occlusion), surface.radiance);
@@ -60,7 +59,7 @@ void shade_blinn_phong(Tile& tile, const Program& program, Run run) {
     const bool is_shadowed = program.attributes.contact && !light->shadow_maps.empty();
     if (is_shadowed) find_shadows(tile, *light, run);
     for (std::size_t i = 0; i < run.size(); ++i) {
-      add_light(setup.lens, light->light, is_shadowed, material, specular[i].xyz, run[i]);
+      add_light(light->light, is_shadowed, material, specular[i].xyz, run[i]);
     }
   }
   for (std::size_t i = 0; i < run.size() && setup.pass->look.environment != nullptr; ++i) {

@@ -5,6 +5,7 @@
 #define HWY_TARGET_INCLUDE "cpu/depth.cpp"
 #include <hwy/foreach_target.h>
 
+#include <bit>
 #include <limits>
 #include "cpu/raster-inl.hpp"
 
@@ -19,6 +20,7 @@ HWY_INLINE bool has_open_sample(const float* plane, const Rect& pixels, int bloc
   const int left = block_x * block_side;
   const int first_row = std::max(pixels.top, block_y * block_side);
   const int rows = std::min(pixels.bottom, block_y * block_side + block_side - 1) - first_row + 1;
+  if (rows <= 0) return false;
   for (int x = left; x < left + block_side; x += int{lanes}) {
     const float* depths = plane + pixel_at(x, first_row);
     Float farthest = load(depths);
@@ -28,6 +30,21 @@ HWY_INLINE bool has_open_sample(const float* plane, const Rect& pixels, int bloc
     if (any(hn::AndNot(for_floats(is_outside), farthest <= nearest))) return true;
   }
   return false;
+}
+
+/// A bit for each block that the rectangle touches, unless all of the block is known to be nearer.
+HWY_INLINE std::uint64_t open_blocks(const Tile& tile, const Rect& rect, float nearest) {
+  if (rect.empty()) return 0;
+  constexpr int bits = subpixel_bits + 3;
+  const std::uint64_t columns = (2u << (rect.right >> bits)) - (1u << (rect.left >> bits));
+  const std::uint64_t rows = ~std::uint64_t{0} >> (56 - 8 * (rect.bottom >> bits)) &
+                             ~std::uint64_t{0} << 8 * (rect.top >> bits);
+  std::uint64_t open = 0;
+  for (std::size_t block = 0; block < tile_blocks; block += lanes) {
+    open |= std::uint64_t{bits_of(for_ints(load(&tile.farthest[block]) <= splat(nearest)))}
+            << block;
+  }
+  return open & rows & columns * 0x0101010101010101;
 }
 
 /// Calls `visit` with each sample's kept distance, and its address in the tile.
@@ -118,20 +135,17 @@ bool is_hidden(Tile& tile, const ScreenBounds& bounds) {
   const Rect rect = bounds.rect.within(tile.rect).relative_to(tile.rect);
   const bool is_large =
       std::min(rect.right - rect.left, rect.bottom - rect.top) >= block_side * subpixels;
-  for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
-    const Rect pixels = rect.pixels(tile.setup->samples[sample]);
-    if (pixels.empty()) continue;
-    for (int y = pixels.top / block_side; y <= pixels.bottom / block_side; ++y) {
-      for (int x = pixels.left / block_side; x <= pixels.right / block_side; ++x) {
-        if (tile.farthest[block_at(x, y)] > bounds.nearest) continue;
-        if (has_open_sample(&tile.depths[sample * plane_stride], pixels, x, y,
-                            splat(bounds.nearest))) {
-          return false;
-        }
-        // The block is likely to hide more, and can then say so at once.
-        if (is_large) refresh_farthest(tile, block_at(x, y));
+  for (std::uint64_t open = open_blocks(tile, rect, bounds.nearest); open != 0; open &= open - 1) {
+    const int block = std::countr_zero(open);
+    for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
+      if (has_open_sample(&tile.depths[sample * plane_stride],
+                          rect.pixels(tile.setup->samples[sample]), block % 8, block / 8,
+                          splat(bounds.nearest))) {
+        return false;
       }
     }
+    // The block is likely to hide more, and can then say so at once.
+    if (is_large) refresh_farthest(tile, static_cast<std::size_t>(block));
   }
   return true;
 }

@@ -20,24 +20,35 @@ struct Square {
   Float lower;
 };
 
-/// In a square table whose outer entries lie on its edges. `u` and `v` run from 0 to 1.
-HWY_INLINE Square square_at(const std::uint32_t* table, Float u, Float v, Int first, Int side) {
-  const Float last = to_float(side - splat(1));
-  const Float x = saturate(u) * last;
-  const Float y = saturate(v) * last;
-  const Float left = hn::Min(hn::Floor(x), last - splat(1.0f));
-  const Float top = hn::Min(hn::Floor(y), last - splat(1.0f));
-  const Int index = first + to_int(hn::MulAdd(top, to_float(side), left));
-  PerLane<std::uint32_t> upper;
-  PerLane<std::uint32_t> lower;
-  store(index, upper.data());
-  store(index + side - splat(2), lower.data());  // So that four words end inside the table.
-  const Float4 bottom = load_rows([&](std::size_t lane) { return table + lower[lane]; });
-  return {load_pairs(table, upper),
-          {hn::BitCast(ints, bottom.xyz.z), hn::BitCast(ints, bottom.w)},
-          x - left,
-          y - top};
-}
+/// Where a `Square` is in a table.
+struct SquarePlace {
+  PerLane<std::uint32_t> top;
+  PerLane<std::uint32_t> before_bottom;  ///< By two words, so that four end inside the table.
+  Float right;
+  Float lower;
+
+  /// In a square table whose outer entries lie on its edges. `u` and `v` run from 0 to 1.
+  HWY_INLINE void set(Float u, Float v, Int first, Int side) {
+    const Float last = to_float(side - splat(1));
+    const Float x = saturate(u) * last;
+    const Float y = saturate(v) * last;
+    const Float column = hn::Min(hn::Floor(x), last - splat(1.0f));
+    const Float row = hn::Min(hn::Floor(y), last - splat(1.0f));
+    const Int index = first + to_int(hn::MulAdd(row, to_float(side), column));
+    store(index, top.data());
+    store(index + side - splat(2), before_bottom.data());
+    right = x - column;
+    lower = y - row;
+  }
+
+  [[nodiscard]] HWY_INLINE Square in(const std::uint32_t* table) const {
+    const Float4 bottom = load_rows([&](std::size_t lane) { return table + before_bottom[lane]; });
+    return {load_pairs(table, top),
+            {hn::BitCast(ints, bottom.xyz.z), hn::BitCast(ints, bottom.w)},
+            right,
+            lower};
+  }
+};
 
 HWY_INLINE Float3 add_rgb9e5(Int texel, Float weight, const Float3& sum) {
   // The five exponent bits go straight into a float's, which is then rebiased.
@@ -69,42 +80,57 @@ HWY_INLINE Sight octahedral_point(const Float3& direction) {
 
 constexpr int last_level = CookedEnvironment::level_count - 1;
 
-HWY_INLINE Float3 blurred_radiance(const CookedEnvironment& environment, const Float3& direction,
-                                   Float roughness) {
-  const Sight point = octahedral_point(direction);
-  const Float detail = roughness * splat(float{last_level});
-  const Float finer = hn::Min(hn::Floor(detail), splat(float{last_level - 1}));
-  const Float coarser_weight = (detail - finer) * splat(environment.scale);
-  PerLane<std::uint32_t> numbers;
-  store(to_int(finer), numbers.data());
-  // Four words are this level and the next.
-  const Float4 levels =
-      load_rows([&](std::size_t lane) { return &environment.levels[numbers[lane]]; });
-  const auto square_in = [&](Float first, Float side) HWY_ATTR {
-    return square_at(environment.texels.data(), point.x, point.y, hn::BitCast(ints, first),
-                     hn::BitCast(ints, side));
-  };
-  const Float3 sum = add_square(square_in(levels.xyz.x, levels.xyz.y),
-                                splat(environment.scale) - coarser_weight, splat(Vec3(0)));
-  return add_square(square_in(levels.xyz.z, levels.w), coarser_weight, sum);
-}
+/// Radiance toward a point of the octahedron, from the two levels nearest to a roughness.
+struct BlurredLookup {
+  SquarePlace finer;
+  SquarePlace coarser;
+  Float coarser_share;
+
+  HWY_INLINE void set(const CookedEnvironment& environment, const Sight& point, Float roughness) {
+    const Float detail = roughness * splat(float{last_level});
+    const Float level = hn::Min(hn::Floor(detail), splat(float{last_level - 1}));
+    coarser_share = detail - level;
+    PerLane<std::uint32_t> numbers;
+    store(to_int(level), numbers.data());
+    // Four words are this level and the next.
+    const Float4 levels =
+        load_rows([&](std::size_t lane) { return &environment.levels[numbers[lane]]; });
+    finer.set(point.x, point.y, hn::BitCast(ints, levels.xyz.x), hn::BitCast(ints, levels.xyz.y));
+    coarser.set(point.x, point.y, hn::BitCast(ints, levels.xyz.z), hn::BitCast(ints, levels.w));
+  }
+
+  [[nodiscard]] HWY_INLINE Float3 in(const CookedEnvironment& environment) const {
+    const Float weight = coarser_share * splat(environment.scale);
+    const std::uint32_t* texels = environment.texels.data();
+    return add_square(
+        coarser.in(texels), weight,
+        add_square(finer.in(texels), splat(environment.scale) - weight, splat(Vec3(0))));
+  }
+};
 
 /// Irradiance over π.
-HWY_INLINE Float3 diffuse_radiance(const CookedEnvironment& environment, const Float3& normal) {
-  const Sight point = octahedral_point(normal);
-  const EnvironmentLevel& level = environment.levels.back();
-  return add_square(square_at(environment.texels.data(), point.x, point.y, splat(level.first_texel),
-                              splat(level.side)),
-                    splat(environment.scale), splat(Vec3(0)));
-}
+struct DiffuseLookup {
+  SquarePlace place;
 
-HWY_INLINE Float3 reflection(const Setup& setup, const Float3& normal, const Float3& to_eye,
-                             Float roughness) {
+  HWY_INLINE void set(const Setup& setup, const Float3& normal) {
+    const Sight point = octahedral_point(setup.world_from_view * normal);
+    const EnvironmentLevel& level = setup.pass->look.environment->levels.back();
+    place.set(point.x, point.y, splat(level.first_texel), splat(level.side));
+  }
+
+  [[nodiscard]] HWY_INLINE Float3 in(const CookedEnvironment& environment) const {
+    return add_square(place.in(environment.texels.data()), splat(environment.scale),
+                      splat(Vec3(0)));
+  }
+};
+
+HWY_INLINE Sight reflected_point(const Setup& setup, const Float3& normal, const Float3& to_eye,
+                                 Float roughness) {
   // A rough lobe leans from the mirror direction toward the normal.
   const Float eye_cosine = dot(normal, to_eye);
   const Float alpha = roughness * roughness;
   const Float3 lobe = mix(normal * (eye_cosine + eye_cosine) - to_eye, normal, alpha * alpha);
-  return blurred_radiance(*setup.pass->look.environment, setup.world_from_view * lobe, roughness);
+  return octahedral_point(setup.world_from_view * lobe);
 }
 
 HWY_INLINE Float interpolated(const Square& square, Int top_left, Int top_right, Int bottom_left,
@@ -116,10 +142,15 @@ HWY_INLINE Float interpolated(const Square& square, Int top_left, Int top_right,
          splat(1.0f / 0xffff);
 }
 
-HWY_INLINE Reflectance reflectance_at(const std::uint32_t* table, Float eye_cosine,
-                                      Float roughness) {
-  const Square square =
-      square_at(table, eye_cosine, roughness, splat(0), splat(baked::reflectance_side));
+HWY_INLINE SquarePlace reflectance_place(Float eye_cosine, Float roughness) {
+  SquarePlace place;
+  place.set(eye_cosine, roughness, splat(0), splat(baked::reflectance_side));
+  return place;
+}
+
+HWY_INLINE Reflectance reflectance_at(std::span<const std::uint32_t> table,
+                                      const SquarePlace& place) {
+  const Square square = place.in(table.data());
   const auto& [a, b] = square.top;
   const auto& [c, d] = square.bottom;
   return {interpolated(square, a, b, c, d),
@@ -127,14 +158,17 @@ HWY_INLINE Reflectance reflectance_at(const std::uint32_t* table, Float eye_cosi
                        hn::ShiftRight<16>(d))};
 }
 
-/// One channel. Metal and dielectric each conserve energy, and so does any mixture of the two.
-HWY_INLINE Float reflected(Float base, Float metallic, const Reflectance& reflectance,
-                           const Bounces& coat, Float sharp, Float diffuse) {
-  const Bounces metal = bounces_of(base, splat(1.0f), reflectance);
+/// One channel, of a dielectric.
+HWY_INLINE Float reflected(Float base, const Bounces& coat, Float sharp, Float diffuse) {
   const Float under_coat =
       hn::MulAdd(base, splat(1.0f) - coat.single - coat.multiple, coat.multiple);
-  return hn::MulAdd(mix(coat.single, metal.single, metallic), sharp,
-                    mix(under_coat, metal.multiple, metallic) * diffuse);
+  return hn::MulAdd(coat.single, sharp, under_coat * diffuse);
+}
+
+HWY_INLINE Float reflected_by_metal(Float base, const Reflectance& reflectance, Float sharp,
+                                    Float diffuse) {
+  const Bounces metal = bounces_of(base, splat(1.0f), reflectance);
+  return hn::MulAdd(metal.single, sharp, metal.multiple * diffuse);
 }
 
 HWY_INLINE Float arctangent(Float y, Float x) {
@@ -173,37 +207,65 @@ HWY_INLINE Square panorama_square(const CookedEnvironment& environment, const Fl
 }  // namespace
 
 Reflectance look_up_reflectance(Float eye_cosine, Float roughness) {
-  return reflectance_at(baked::reflectance_table().data(), eye_cosine, roughness);
+  return reflectance_at(baked::reflectance_table(), reflectance_place(eye_cosine, roughness));
 }
 
 Float look_up_sheen_albedo(Float cosine, Float roughness) {
-  return reflectance_at(baked::sheen_table().data(), cosine, roughness).scale;
+  return reflectance_at(baked::sheen_table(), reflectance_place(cosine, roughness)).scale;
 }
 
 Float3 look_up_reflection(const Setup& setup, const Float3& normal, const Float3& to_eye,
                           Float roughness) {
-  return reflection(setup, normal, to_eye, roughness);
+  BlurredLookup lookup;
+  lookup.set(*setup.pass->look.environment, reflected_point(setup, normal, to_eye, roughness),
+             roughness);
+  return lookup.in(*setup.pass->look.environment);
 }
 
 Float3 look_up_diffuse(const Setup& setup, const Float3& normal) {
-  return diffuse_radiance(*setup.pass->look.environment, setup.world_from_view * normal);
+  DiffuseLookup lookup;
+  lookup.set(setup, normal);
+  return lookup.in(*setup.pass->look.environment);
 }
 
 void add_environment_light(const Setup& setup, Run run) {
   const CookedEnvironment& environment = *setup.pass->look.environment;
-  const std::uint32_t* table = baked::reflectance_table().data();
-  for (Packet& packet : run) {
-    const Float3 to_eye = toward_eye(setup.lens, packet);
-    const Float eye_cosine = dot(packet.normal, to_eye);
-    const Float3 sharp = reflection(setup, packet.normal, to_eye, packet.roughness);
-    const Float3 diffuse = diffuse_radiance(environment, setup.world_from_view * packet.normal);
-
-    const Reflectance reflectance = reflectance_at(table, eye_cosine, packet.roughness);
-    const Bounces coat = bounces_of(splat(dielectric_reflectance), splat(1.0f), reflectance);
-    const Float3 light = {
-        reflected(packet.base_color.x, packet.metallic, reflectance, coat, sharp.x, diffuse.x),
-        reflected(packet.base_color.y, packet.metallic, reflectance, coat, sharp.y, diffuse.y),
-        reflected(packet.base_color.z, packet.metallic, reflectance, coat, sharp.z, diffuse.z)};
+  const std::span table = baked::reflectance_table();
+  std::array<Sight, most_packets> points;
+  std::array<BlurredLookup, most_packets> sharp_lookups;
+  std::array<DiffuseLookup, most_packets> diffuse_lookups;
+  std::array<SquarePlace, most_packets> places;
+  std::array<Reflectance, most_packets> reflectances;
+  std::array<Bounces, most_packets> coats;
+  const std::size_t count = run.size();
+  for (std::size_t i = 0; i < count; ++i) {
+    points[i] = reflected_point(setup, run[i].normal, run[i].to_eye, run[i].roughness);
+  }
+  for (std::size_t i = 0; i < count; ++i) diffuse_lookups[i].set(setup, run[i].normal);
+  for (std::size_t i = 0; i < count; ++i) {
+    sharp_lookups[i].set(environment, points[i], run[i].roughness);
+    places[i] = reflectance_place(dot(run[i].normal, run[i].to_eye), run[i].roughness);
+  }
+  for (std::size_t i = 0; i < count; ++i) reflectances[i] = reflectance_at(table, places[i]);
+  for (std::size_t i = 0; i < count; ++i) {
+    coats[i] = bounces_of(splat(dielectric_reflectance), splat(1.0f), reflectances[i]);
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    Packet& packet = run[i];
+    const Float3 sharp = sharp_lookups[i].in(environment);
+    const Float3 diffuse = diffuse_lookups[i].in(environment);
+    const Float3& base = packet.base_color;
+    Float3 light = {reflected(base.x, coats[i], sharp.x, diffuse.x),
+                    reflected(base.y, coats[i], sharp.y, diffuse.y),
+                    reflected(base.z, coats[i], sharp.z, diffuse.z)};
+    // Metal and dielectric each conserve energy, and so does any mixture of the two.
+    if (any(packet.metallic > splat(0.0f))) {
+      light = mix(light,
+                  {reflected_by_metal(base.x, reflectances[i], sharp.x, diffuse.x),
+                   reflected_by_metal(base.y, reflectances[i], sharp.y, diffuse.y),
+                   reflected_by_metal(base.z, reflectances[i], sharp.z, diffuse.z)},
+                  packet.metallic);
+    }
     packet.radiance = mul_add(light, all_three(packet.occlusion), packet.radiance);
   }
 }

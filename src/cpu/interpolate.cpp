@@ -48,7 +48,7 @@ struct Triangles {
   Spread<Float> alpha;
   Float3 tint;
   Float3 face_normal;
-  std::array<Float3, 3> corner_normals;  ///< In view space.
+  std::array<Float3, 3> corner_normals;  ///< In view space, and of any length.
 };
 
 /// Where each lane's data is.
@@ -57,13 +57,14 @@ struct Sources {
   std::array<PerLane<std::uint32_t>, 3> vertices;
 
   HWY_INLINE Sources(const Tile& tile, const CookedGeometry& geometry, const std::uint32_t* ids) {
+    // Through the meshlet, which rasterizing has just brought into the cache.
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const Slot& slot = tile.slots[ids[lane] >> slot_shift];
-      const std::size_t triangle =
-          geometry.source_triangles[slot.first_triangle + (ids[lane] & triangle_mask)];
+      const MeshletTriangle& corners =
+          geometry.meshlet_triangles[slot.first_triangle + (ids[lane] & triangle_mask)];
       objects[lane] = &slot.object;
       for (std::size_t corner = 0; corner < 3; ++corner) {
-        vertices[corner][lane] = geometry.vertex_at(triangle, corner);
+        vertices[corner][lane] = geometry.meshlet_vertices[slot.first_vertex + corners[corner]];
       }
     }
   }
@@ -124,11 +125,14 @@ HWY_INLINE Float3 load_tints(const Setup& setup, const Sources& sources) {
   return load_rows(static_cast<const Vec4*>(tints.data())).xyz;
 }
 
-/// Out of the side that shows.
+/// Out of the side that shows, and of any length.
 HWY_INLINE Float3 face_normal_of(const Triangles& triangles) {
-  return normalize(cross(normalize(triangles.position.first_edge),
-                         normalize(triangles.position.second_edge))) *
-         triangles.normal_matrix.x.w;
+  const Spread<Float3>& position = triangles.position;
+  // The squares of products of an extreme size would leave the floats.
+  const Float unit =
+      splat(1.0f) / (sum(abs(position.first_edge) + abs(position.second_edge)) + splat(1e-37f));
+  return cross(position.first_edge * (unit * triangles.normal_matrix.x.w),
+               position.second_edge * unit);
 }
 
 void load_triangles(const Tile& tile, const CookedGeometry& geometry, const Attributes& wanted,
@@ -175,10 +179,9 @@ void load_triangles(const Tile& tile, const CookedGeometry& geometry, const Attr
   const std::array<Float4, 3> normals = sources.corners(geometry.normals);
   triangles.normal.set(normals[0].xyz, normals[1].xyz, normals[2].xyz);
   if (wanted.contact) {
-    triangles.face_normal = face_normal_of(triangles);
+    if (!wanted.keeps_normals) triangles.face_normal = face_normal_of(triangles);
     for (std::size_t i = 0; i < 3; ++i) {
-      triangles.corner_normals[i] =
-          normalize(transform_vector(triangles.normal_matrix, normals[i].xyz));
+      triangles.corner_normals[i] = transform_vector(triangles.normal_matrix, normals[i].xyz);
     }
   }
   if (wanted.tangent_map != nullptr && geometry.tangents.empty()) {
@@ -238,24 +241,50 @@ HWY_INLINE Barycentrics meet(const Lens& lens, Topology topology, const Spread<F
       first_x * per_y};
 }
 
-HWY_INLINE void set_frame(const Triangles& triangles, const Barycentrics& place, bool wants_tangent,
-                          Packet& packet) {
-  Float3 normal =
+/// Which way a fragment's tangent and bitangent are turned.
+struct FrameSigns {
+  Float side;
+  Float handedness;
+};
+
+/// Leaves the normal and the tangent of any length, for `finish_frames`.
+HWY_INLINE void start_frame(const Triangles& triangles, const Barycentrics& place,
+                            bool wants_tangent, Packet& packet, FrameSigns& signs) {
+  packet.normal =
       transform_vector(triangles.normal_matrix, triangles.normal.at(place.first, place.second));
-  const FloatMask has_none = dot(normal, normal) < splat(1e-36f);
-  if (HWY_UNLIKELY(any(has_none))) normal = select(has_none, face_normal_of(triangles), normal);
-  packet.normal = normalize(normal);
+  const FloatMask has_none = dot(packet.normal, packet.normal) < splat(1e-36f);
+  if (HWY_UNLIKELY(any(has_none))) {
+    packet.normal = select(has_none, face_normal_of(triangles), packet.normal);
+  }
   if (!wants_tangent) return;
-  const Float3 tangent =
+  packet.tangent =
       transform_vector(triangles.view_from_object, triangles.tangent.at(place.first, place.second));
-  const Float3 front_tangent = normalize(tangent - packet.normal * dot(packet.normal, tangent));
-  packet.tangent = front_tangent * triangles.side;
-  packet.bitangent = cross(packet.normal, front_tangent) * triangles.handedness;
+  signs = {triangles.side, triangles.handedness};
+}
+
+HWY_INLINE void finish_frames(const Attributes& wanted, std::span<const FrameSigns> signs,
+                              Run run) {
+  for (Packet& packet : run) packet.normal = normalize(packet.normal);
+  if (wanted.contact) {
+    // A leaf is shadowed as the crown's surface would be, whichever side the light is on.
+    for (Packet& packet : run) {
+      packet.face_normal = wanted.keeps_normals ? packet.normal : normalize(packet.face_normal);
+    }
+  }
+  if (wanted.tangent_map == nullptr) return;
+  for (Packet& packet : run) {
+    packet.tangent = normalize(packet.tangent - packet.normal * dot(packet.normal, packet.tangent));
+  }
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    run[i].bitangent = cross(run[i].normal, run[i].tangent) * signs[i].handedness;
+    run[i].tangent = run[i].tangent * signs[i].side;
+  }
 }
 
 /// The way up from a point to a corner's tangent plane, if it is under that.
 HWY_INLINE Float3 way_to_plane(const Float3& to_corner, const Float3& normal, Float weight) {
-  return normal * (hn::Max(dot(to_corner, normal), splat(0.0f)) * weight);
+  return normal * (hn::Max(dot(to_corner, normal), splat(0.0f)) * weight /
+                   (dot(normal, normal) + splat(1e-37f)));
 }
 
 // The bulge is from Hanika, "Hacking the Shadow Terminator", 2021.
@@ -266,7 +295,6 @@ HWY_INLINE void set_contact(const Triangles& triangles, const Barycentrics& plac
   const Spread<Float3>& position = triangles.position;
   const Float3 way = position.change(first, second);
   packet.contact = position.start + way;
-  packet.face_normal = triangles.face_normal;
   packet.bulge =
       way_to_plane(way * splat(-1.0f), triangles.corner_normals[0], splat(1.0f) - first - second) +
       way_to_plane(position.first_edge - way, triangles.corner_normals[1], first) +
@@ -285,6 +313,8 @@ HWY_INLINE Float scale_of(const Matrix& matrix) {
 void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attributes& wanted,
                  const Fragments& fragments, Run run) {
   Triangles triangles{};
+  std::array<FrameSigns, most_packets> signs;
+  const bool wants_frames = wanted.normal && geometry.topology == Topology::triangles;
   Int loaded_ids = splat(0);
   for (std::size_t i = 0; i < run.size(); ++i) {
     // Within a large triangle, one load serves the whole run.
@@ -317,13 +347,17 @@ void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attribu
     if (wanted.tint) packet.base_color = packet.base_color * triangles.tint;
     if (wanted.scale) packet.scale = scale_of(triangles.view_from_object);
     if (wanted.contact) set_contact(triangles, place, packet);
-    if (wanted.normal && geometry.topology == Topology::triangles) {
-      set_frame(triangles, place, wanted.tangent_map != nullptr, packet);
-      // A leaf is then shadowed as the crown's surface would be, whichever side the light is on.
-      if (wanted.keeps_normals) packet.face_normal = packet.normal;
-    } else if (wanted.normal) {
-      packet.normal = toward_eye(tile.setup->lens, packet);
+    if (wanted.contact && !wanted.keeps_normals) packet.face_normal = triangles.face_normal;
+    if (wants_frames) {
+      start_frame(triangles, place, wanted.tangent_map != nullptr, packet, signs[i]);
     }
+  }
+  if (wants_frames) finish_frames(wanted, signs, run);
+  if (!wanted.normal) return;
+  for (Packet& packet : run) {
+    packet.to_eye = tile.setup->lens.is_orthographic ? splat(Vec3(0, 0, 1))
+                                                     : normalize(packet.position * splat(-1.0f));
+    if (!wants_frames) packet.normal = packet.to_eye;
   }
 }
 

@@ -83,9 +83,9 @@ void find_transmission(const Program& program, Run run, LayerRun layers) {
 
 }  // namespace
 
-void apply_layered_material(const Lens& lens, const Program& program, Run run, LayerRun layers) {
+void apply_layered_material(const Program& program, Run run, LayerRun layers) {
   const Material& material = *program.material;
-  for (std::size_t i = 0; i < run.size(); ++i) layers[i].to_eye = toward_eye(lens, run[i]);
+  for (std::size_t i = 0; i < run.size(); ++i) layers[i].to_eye = run[i].to_eye;
   if (material.clearcoat > 0) find_coat(program, run, layers);  // Before the base's normal map.
   apply_material(program, run);
   find_reflection(program, run, layers);

@@ -141,7 +141,7 @@ void shade_layers(Tile& tile, const Program& program, Run run) {
   const Stack stack = {material.clearcoat > 0, material.sheen_color != Color()};
   std::array<LayerPacket, shading_run / lanes> storage;
   const LayerRun layers(storage.data(), run.size());
-  apply_layered_material(setup.lens, program, run, layers);
+  apply_layered_material(program, run, layers);
 
   for (const ViewLight* light : tile.lights) {
     const bool is_shadowed = program.attributes.contact && !light->shadow_maps.empty();

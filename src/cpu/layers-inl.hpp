@@ -37,7 +37,7 @@ struct LayerPacket {
 using LayerRun = std::span<LayerPacket>;
 
 /// Does what `apply_material` does, and fills `layers` (layer_maps.cpp).
-void apply_layered_material(const Lens& lens, const Program& program, Run run, LayerRun layers);
+void apply_layered_material(const Program& program, Run run, LayerRun layers);
 
 /// Adds to `radiance` what comes through from behind (transmission.cpp). Where that is a
 /// transparent background, it sets `openness` instead.

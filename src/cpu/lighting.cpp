@@ -11,18 +11,22 @@ HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
 namespace {
 
-/// The BRDF times the cosine of the light's angle. Both vectors are unit and point away from the
-/// surface.
-HWY_INLINE Float3 reflected(const Packet& surface, const Float3& to_eye, const Float3& to_light) {
+/// What one light sends to a packet. The vectors are unit and point away from the surface.
+struct Incident {
+  Float3 illuminance;  ///< Times the cosine.
+  Float3 half;
+  Float cosine;
+  Float specular;
+  bool arrives;
+};
+
+HWY_INLINE Float3 brdf(const Packet& surface, const Incident& incident) {
   const Float one = splat(1.0f);
-  const Float3 half = normalize(to_eye + to_light);
-  const Float light_cosine = saturate(dot(surface.normal, to_light));
-  const Float specular = ggx(surface.normal, to_eye, half, light_cosine, surface.roughness);
-  const Float grazing = schlick(dot(to_eye, half));
-  const Float3 metal = mix(surface.base_color, all_three(one), grazing) * specular;
-  const Float3 dielectric = mix(surface.base_color * splat(1 / pi_f), all_three(specular),
+  const Float grazing = schlick(dot(surface.to_eye, incident.half));
+  const Float3 metal = mix(surface.base_color, all_three(one), grazing) * incident.specular;
+  const Float3 dielectric = mix(surface.base_color * splat(1 / pi_f), all_three(incident.specular),
                                 mix(splat(dielectric_reflectance), one, grazing));
-  return mix(dielectric, metal, surface.metallic) * light_cosine;
+  return mix(dielectric, metal, surface.metallic);
 }
 
 void add_diffuse_light(const DrawLight& light, Run run) {
@@ -34,17 +38,30 @@ void add_diffuse_light(const DrawLight& light, Run run) {
 
 }  // namespace
 
-void add_light(const Lens& lens, const DrawLight& light, bool is_shadowed, Run run) {
+void add_light(const DrawLight& light, bool is_shadowed, Run run) {
   if (is_diffuse(light)) {
     add_diffuse_light(light, run);
     return;
   }
-  for (Packet& packet : run) {
+  std::array<Incident, most_packets> incidents;
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    Incident& incident = incidents[i];
     Float3 to_light;
-    Float3 illuminance;
-    if (!find_incident(light, is_shadowed, packet, to_light, illuminance)) continue;
-    packet.radiance = mul_add(reflected(packet, toward_eye(lens, packet), to_light), illuminance,
-                              packet.radiance);
+    incident.arrives = find_incident(light, is_shadowed, run[i], to_light, incident.illuminance);
+    incident.cosine = saturate(dot(run[i].normal, to_light));
+    incident.illuminance = incident.illuminance * incident.cosine;
+    incident.half = normalize(run[i].to_eye + to_light);
+  }
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    Incident& incident = incidents[i];
+    if (!incident.arrives) continue;
+    incident.specular =
+        ggx(run[i].normal, run[i].to_eye, incident.half, incident.cosine, run[i].roughness);
+  }
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    if (!incidents[i].arrives) continue;
+    run[i].radiance =
+        mul_add(brdf(run[i], incidents[i]), incidents[i].illuminance, run[i].radiance);
   }
 }
 

@@ -40,6 +40,7 @@ struct Footprint {
 /// One fragment in each lane. Vectors are in view space, and point out of the side that shows.
 struct Packet {
   Float3 position;
+  Float3 to_eye;  ///< Set with the normal.
   Float3 normal;
   Float3 tangent;
   Float3 bitangent;
@@ -132,7 +133,7 @@ void shade_blinn_phong(Tile& tile, const Program& program, Run run);
 // Light (lighting.cpp and environment_light.cpp). These add to `radiance`.
 
 /// `is_shadowed` says whether `unshadowed` is set for this light.
-void add_light(const Lens& lens, const DrawLight& light, bool is_shadowed, Run run);
+void add_light(const DrawLight& light, bool is_shadowed, Run run);
 void add_environment_light(const Setup& setup, Run run);
 
 /// Sets `unshadowed` (shadow.cpp).
@@ -143,10 +144,6 @@ void find_fog(const Fog& fog, Run run);
 
 /// Sets `radiance` and `alpha` to the environment behind the fragments.
 void look_at_environment(const Tile& tile, const Fragments& fragments, Run run);
-
-HWY_INLINE Float3 toward_eye(const Lens& lens, const Packet& packet) {
-  return lens.is_orthographic ? splat(Vec3(0, 0, 1)) : normalize(packet.position * splat(-1.0f));
-}
 
 // Whole steps of a tile (shade.cpp). A null program is the environment.
 

@@ -4,6 +4,7 @@
 #define HWY_TARGET_INCLUDE "cpu/shade.cpp"
 #include <hwy/foreach_target.h>
 
+#include <utility>
 #include "cpu/shade-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -15,7 +16,7 @@ void light_run(Tile& tile, bool receives_shadow, Run run) {
   for (const ViewLight* light : tile.lights) {
     const bool is_shadowed = receives_shadow && !light->shadow_maps.empty();
     if (is_shadowed) find_shadows(tile, *light, run);
-    add_light(setup.lens, light->light, is_shadowed, run);
+    add_light(light->light, is_shadowed, run);
   }
   if (setup.pass->look.environment != nullptr) add_environment_light(setup, run);
 }
@@ -32,6 +33,7 @@ void measure_light(Tile& tile, bool receives_shadow, Run run, Brightness& bright
   const Run matt(storage.packets.data(), run.size());
   for (std::size_t i = 0; i < run.size(); ++i) {
     matt[i].position = run[i].position;
+    matt[i].to_eye = run[i].to_eye;
     matt[i].normal = run[i].normal;
     matt[i].contact = run[i].contact;
     matt[i].face_normal = run[i].face_normal;
@@ -130,6 +132,47 @@ std::size_t list_fragments(Tile& tile, Int unwanted_id, std::size_t count) {
   return count;
 }
 
+/// Sorts the first `count` of `visible` into `sorted`. Each bucket starts on a whole vector, and
+/// ends at its entry in `bucket_ends`.
+void sort_by_bucket(Tile& tile, std::size_t count) {
+  // Neighbours mostly share a bucket. Counting far parts of the list side by side keeps each step
+  // from waiting for the last one's counter.
+  constexpr std::size_t parts = 4;
+  const std::size_t part_size = (count + parts - 1) / parts;
+  const std::uint32_t* ids = tile.visible.ids.data();
+  const std::uint32_t* places = tile.visible.places.data();
+  const std::uint32_t* buckets = tile.slot_buckets.data();
+  tile.part_ends.assign(tile.bucket_programs.size() * parts, 0);
+  std::uint32_t* ends = tile.part_ends.data();
+  const auto for_each_fragment = [&](const auto& visit) {
+    for (std::size_t step = 0; step < part_size; ++step) {
+      for (std::size_t part = 0; part < parts; ++part) {
+        const std::size_t i = part * part_size + step;
+        if (i < count) visit(i, ends[buckets[ids[i] >> slot_shift] * parts + part]);
+      }
+    }
+  };
+  for_each_fragment([](std::size_t, std::uint32_t& size) { ++size; });
+
+  tile.bucket_ends.clear();
+  std::uint32_t start = 0;
+  for (std::size_t i = 0; i < tile.part_ends.size(); ++i) {
+    const std::uint32_t size = std::exchange(ends[i], start);
+    start += size;
+    if (i % parts + 1 < parts) continue;
+    tile.bucket_ends.push_back(start);
+    start = static_cast<std::uint32_t>(whole_vectors(start));
+  }
+  tile.sorted.grow_to(start);
+  std::uint32_t* sorted_ids = tile.sorted.ids.data();
+  std::uint32_t* sorted_places = tile.sorted.places.data();
+  for_each_fragment([&](std::size_t i, std::uint32_t& end) {
+    const std::uint32_t place = end++;
+    sorted_ids[place] = ids[i];
+    sorted_places[place] = places[i];
+  });
+}
+
 /// Repeats the last fragment to the end of its vector.
 Fragments padded(FragmentList& list, std::size_t first, std::size_t end) {
   for (std::size_t i = end; i < whole_vectors(end); ++i) {
@@ -177,7 +220,7 @@ void shade_visible(Tile& tile) {
     shade(tile, program_of(buckets - 1), padded(tile.visible, 0, count), output);
     return;
   }
-  tile.sort_visible(count);
+  sort_by_bucket(tile, count);
   std::size_t first = 0;
   for (std::size_t bucket = 0; bucket < tile.bucket_ends.size(); ++bucket) {
     const std::size_t end = tile.bucket_ends[bucket];

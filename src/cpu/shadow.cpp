@@ -25,19 +25,26 @@ struct Receiver {
   Float depth_per_y;
 };
 
-HWY_INLINE Receiver receiver_in(const ShadowLookup& map, float bias, const Packet& packet) {
-  Float3 point = transform_point(splat(map.map_from_view), packet.contact);
-  const Float3 normal = transform_vector(splat(map.map_from_view), packet.face_normal);
+/// Where light grazes a coarse curved mesh, its facets would shadow each other in steps. So the
+/// point is taken from the curved surface there.
+HWY_INLINE Float3 smoothed_contact(const DrawLight& light, const Packet& packet) {
+  const Float3 to_light = light.type == LightType::directional
+                              ? splat(light.axis)
+                              : normalize(splat(light.position) - packet.contact);
+  const Float cosine =
+      dot(packet.bulge, to_light) / hn::Sqrt(dot(packet.bulge, packet.bulge) + splat(1e-37f));
+  return packet.contact + packet.bulge * saturate(splat(2.0f) - cosine * splat(3.0f));
+}
+
+HWY_INLINE Receiver receiver_in(const ShadowLookup& map, float bias, const Float3& contact,
+                                const Float3& face_normal) {
+  Float3 point = transform_point(splat(map.map_from_view), contact);
+  const Float3 normal = transform_vector(splat(map.map_from_view), face_normal);
   const Float texel = splat(map.texel) * (map.is_orthographic ? splat(1.0f) : hn::Neg(point.z));
   // Both the map and the surface were placed in floats.
-  const Float rounding = (sum(abs(point)) + sum(abs(packet.contact))) * splat(2e-6f);
+  const Float rounding = (sum(abs(point)) + sum(abs(contact))) * splat(2e-6f);
   const Float lift = texel * splat(0.5f * bias) + rounding;
-  // Where light grazes a coarse curved mesh, its facets would shadow each other in steps.
-  const Float3 bulge = transform_vector(splat(map.map_from_view), packet.bulge);
-  const Float3 to_light =
-      map.is_orthographic ? splat(Vec3(0, 0, 1)) : normalize(point) * splat(-1.0f);
-  const Float grazing = saturate(splat(2.0f) - dot(normalize(bulge), to_light) * splat(3.0f));
-  point = point + normal * lift + bulge * grazing;
+  point = point + normal * lift;
 
   const Float inverse_w = map.is_orthographic ? splat(1.0f) : splat(-1.0f) / point.z;
   const Float depth = map.is_orthographic ? point.z : inverse_w;
@@ -51,20 +58,13 @@ HWY_INLINE Receiver receiver_in(const ShadowLookup& map, float bias, const Packe
 
 /// Four texels along one axis: their weights, and how far the surface rises toward each.
 struct Taps {
-  Int first;
-  FloatMask is_inside;
   std::array<Float, 4> weights;
   std::array<Float, 4> rises;
 };
 
-HWY_INLINE Taps taps_at(Float place, Float slope, int size) {
-  const Float inside = clamp(place, 1, static_cast<float>(size - 3));
-  const Float floor = hn::Floor(inside);
-  const Float share = inside - floor;
-  Taps taps{to_int(floor) - splat(1),
-            place == inside,
-            {splat(1.0f) - share, splat(2.0f) - share, splat(1.0f) + share, share},
-            {}};
+HWY_INLINE Taps taps_at(Float place, Float slope) {
+  const Float share = place - hn::Floor(place);
+  Taps taps{{splat(1.0f) - share, splat(2.0f) - share, splat(1.0f) + share, share}, {}};
   for (std::size_t i = 0; i < 4; ++i) {
     taps.rises[i] = hn::Max(slope * (splat(static_cast<float>(i) - 1) - share), splat(0.0f));
   }
@@ -78,41 +78,49 @@ HWY_NOINLINE void draw_cell(Tile& tile, ShadowTiles& map, std::uint32_t cell) {
   tile.clock.lap();
 }
 
-/// Sees that the 4 × 4 texels from each of these are drawn.
-HWY_INLINE void require_texels(Tile& tile, ShadowTiles& map, Int x, Int y) {
-  const auto cell_along = [](Int first) HWY_ATTR {
-    return hn::ShiftRight<tile_bits>(first) + hn::ShiftRight<tile_bits>(first + splat(3));
-  };
-  PerLane<std::uint32_t> cells;
-  store(cell_along(y) * splat(map.cell_columns()) + cell_along(x), cells.data());
-  for (const std::uint32_t cell : cells) {
-    if (HWY_UNLIKELY(!map.is_drawn(cell))) draw_cell(tile, map, cell);
-  }
-}
-
 /// Gives the other lanes the value of one that is chosen.
 HWY_INLINE Int only_chosen(Int value, IntMask chosen) {
   const Int lane = splat(std::countr_zero(bits_of(chosen)));
   return hn::IfThenElse(chosen, value, hn::TableLookupLanes(value, hn::IndicesFromVec(ints, lane)));
 }
 
-/// The share of the filter that casters cover, in the wanted lanes. Nothing is cast outside a map.
-HWY_INLINE Float blocked_share(Tile& tile, const ShadowLookup& map, const Receiver& receiver,
-                               FloatMask wanted) {
-  const Taps across = taps_at(receiver.x, receiver.depth_per_x, map.size.width);
-  const Taps down = taps_at(receiver.y, receiver.depth_per_y, map.size.height);
-  const FloatMask is_inside = hn::And(wanted, hn::And(across.is_inside, down.is_inside));
-  Float blocked = splat(0.0f);
-  if (!any(is_inside)) return blocked;
-
-  const Int x = only_chosen(across.first, for_ints(is_inside));
-  const Int y = only_chosen(down.first, for_ints(is_inside));
-  require_texels(tile, *map.tiles, x, y);
+/// The 4 × 4 texels that each lane reads.
+struct Window {
   PerLane<std::uint32_t> starts;
-  store(y * splat(map.size.width) + x, starts.data());
+  PerLane<std::uint32_t> cells;
+  FloatMask is_inside;  ///< Nothing is cast outside a map.
+};
+
+HWY_INLINE void find_window(const ShadowLookup& map, const Receiver& receiver, FloatMask wanted,
+                            Window& window) {
+  const auto is_inside = [](Float place, int size) HWY_ATTR {
+    return hn::And(place >= splat(1.0f), place <= splat(static_cast<float>(size - 3)));
+  };
+  window.is_inside = hn::And(wanted, hn::And(is_inside(receiver.x, map.size.width),
+                                             is_inside(receiver.y, map.size.height)));
+  if (!any(window.is_inside)) return;
+  const Int x = only_chosen(to_int(hn::Floor(receiver.x)) - splat(1), for_ints(window.is_inside));
+  const Int y = only_chosen(to_int(hn::Floor(receiver.y)) - splat(1), for_ints(window.is_inside));
+  const auto cell_along = [](Int first) HWY_ATTR {
+    return hn::ShiftRight<tile_bits>(first) + hn::ShiftRight<tile_bits>(first + splat(3));
+  };
+  store(y * splat(map.size.width) + x, window.starts.data());
+  store(cell_along(y) * splat(map.tiles->cell_columns()) + cell_along(x), window.cells.data());
+}
+
+/// The share of the filter that casters cover. Some lane must be inside the map.
+HWY_INLINE Float blocked_share(Tile& tile, const ShadowLookup& map, const Receiver& receiver,
+                               const Window& window) {
+  for (const std::uint32_t cell : window.cells) {
+    if (HWY_UNLIKELY(!map.tiles->is_drawn(cell))) draw_cell(tile, *map.tiles, cell);
+  }
+  const Taps across = taps_at(receiver.x, receiver.depth_per_x);
+  const Taps down = taps_at(receiver.y, receiver.depth_per_y);
+  Float blocked = splat(0.0f);
   const float* depths = map.tiles->depths();
   for (std::size_t row = 0; row < 4; ++row, depths += map.size.width) {
-    const Float4 casters = load_rows([&](std::size_t lane) { return depths + starts[lane]; });
+    const Float4 casters =
+        load_rows([&](std::size_t lane) { return depths + window.starts[lane]; });
     const Float depth = receiver.depth + down.rises[row];
     const Float in_row =
         hn::IfThenElseZero(casters.xyz.x > depth + across.rises[0], across.weights[0]) +
@@ -121,7 +129,7 @@ HWY_INLINE Float blocked_share(Tile& tile, const ShadowLookup& map, const Receiv
         hn::IfThenElseZero(casters.w > depth + across.rises[3], across.weights[3]);
     blocked = blocked + in_row * down.weights[row];
   }
-  return hn::IfThenElseZero(is_inside, blocked * splat(1.0f / 16));
+  return hn::IfThenElseZero(window.is_inside, blocked * splat(1.0f / 16));
 }
 
 /// How far the cascade that ends at `end` has given way to the next.
@@ -134,16 +142,23 @@ HWY_INLINE Float blend_past(float end, Float distance) {
 /// Takes from `unshadowed` what one map blocks. Each lane counts by its weight.
 HWY_INLINE void look_up(Tile& tile, const ViewLight& light, const ShadowLookup& map,
                         std::span<const Float> weights, Run run) {
+  Float most_weight = weights[0];
+  for (std::size_t i = 1; i < run.size(); ++i) most_weight = hn::Max(most_weight, weights[i]);
+  if (!any(most_weight > splat(0.0f))) return;
+
+  std::array<Float3, most_packets> contacts;
   std::array<Receiver, most_packets> receivers;
+  std::array<Window, most_packets> windows;
+  for (std::size_t i = 0; i < run.size(); ++i) contacts[i] = smoothed_contact(light.light, run[i]);
   for (std::size_t i = 0; i < run.size(); ++i) {
-    if (any(weights[i] > splat(0.0f))) {
-      receivers[i] = receiver_in(map, light.light.shadow_bias, run[i]);
-    }
+    receivers[i] = receiver_in(map, light.light.shadow_bias, contacts[i], run[i].face_normal);
   }
   for (std::size_t i = 0; i < run.size(); ++i) {
-    const FloatMask wanted = weights[i] > splat(0.0f);
-    if (!any(wanted)) continue;
-    const Float blocked = weights[i] * blocked_share(tile, map, receivers[i], wanted);
+    find_window(map, receivers[i], weights[i] > splat(0.0f), windows[i]);
+  }
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    if (!any(windows[i].is_inside)) continue;
+    const Float blocked = weights[i] * blocked_share(tile, map, receivers[i], windows[i]);
     run[i].unshadowed = light.light.type == LightType::directional
                             ? run[i].unshadowed - blocked
                             : hn::Min(run[i].unshadowed, splat(1.0f) - blocked);

@@ -1,7 +1,6 @@
 #include "cpu/tile.hpp"
 
 #include <tuple>
-#include <utility>
 
 #include "core/fail.hpp"
 
@@ -34,6 +33,7 @@ bool Tile::begin(const Setup& pass_setup, std::size_t index, std::span<const Bin
            setup->pass->has_transmission;
 
   slots.assign(1, {});
+  slot_buckets.assign(1, 0);
   bucket_programs.assign(1, 0);
   program_buckets.resize(setup->programs.size());
   queue.count = 0;
@@ -45,7 +45,8 @@ bool Tile::begin(const Setup& pass_setup, std::size_t index, std::span<const Bin
   return std::ranges::any_of(entries, [](const std::vector<Entry>& list) { return !list.empty(); });
 }
 
-std::uint32_t Tile::add_slot(const Object& object, std::uint32_t first_triangle) {
+std::uint32_t Tile::add_slot(const Object& object, std::uint32_t first_triangle,
+                             std::uint32_t first_vertex) {
   if (slots.size() >> (32 - slot_shift) != 0) {
     fail("more than 2^24 meshlets overlap in one tile of the picture");
   }
@@ -56,7 +57,8 @@ std::uint32_t Tile::add_slot(const Object& object, std::uint32_t first_triangle)
     bucket = static_cast<std::uint32_t>(bucket_programs.size());
     bucket_programs.push_back(program);
   }
-  slots.push_back({object, first_triangle, bucket});
+  slots.push_back({object, first_triangle, first_vertex});
+  slot_buckets.push_back(bucket);
   return static_cast<std::uint32_t>(slots.size() - 1) << slot_shift;
 }
 
@@ -70,23 +72,6 @@ bool Tile::wins_tie(std::uint32_t id, std::uint32_t other) const {
                       triangle & back_bit);
   };
   return key(id) > key(other);
-}
-
-void Tile::sort_visible(std::size_t count) {
-  const auto bucket_of = [&](std::size_t i) { return slots[visible.ids[i] >> slot_shift].bucket; };
-  bucket_ends.assign(bucket_programs.size(), 0);
-  for (std::size_t i = 0; i < count; ++i) ++bucket_ends[bucket_of(i)];
-  std::uint32_t start = 0;
-  for (std::uint32_t& entry : bucket_ends) {
-    const std::uint32_t size = std::exchange(entry, start);
-    start += static_cast<std::uint32_t>(whole_vectors(size));
-  }
-  sorted.grow_to(start);
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::uint32_t place = bucket_ends[bucket_of(i)]++;
-    sorted.ids[place] = visible.ids[i];
-    sorted.places[place] = visible.places[i];
-  }
 }
 
 }  // namespace spinney::cpu

@@ -50,7 +50,7 @@ inline constexpr std::uint32_t triangle_mask = 127;
 struct Slot {
   Object object;
   std::uint32_t first_triangle = 0;  ///< Into the geometry's `meshlet_triangles`.
-  std::uint32_t bucket = 0;          ///< Its program's number within the tile.
+  std::uint32_t first_vertex = 0;    ///< Its meshlet's.
 };
 
 // A fragment is a triangle at a pixel: its id, and a place, which is the pixel's number with one
@@ -142,9 +142,11 @@ struct alignas(64) Tile {
   Rect rect;  ///< The part of the picture that it covers.
   std::array<std::vector<Entry>, phase_count> entries;
   std::vector<Slot> slots;
+  std::vector<std::uint32_t> slot_buckets;     ///< Their programs' numbers within the tile.
   std::vector<std::uint32_t> bucket_programs;  ///< Bucket 0 is the background.
   std::vector<std::uint32_t> program_buckets;
   std::vector<std::uint32_t> bucket_ends;
+  std::vector<std::uint32_t> part_ends;
   std::vector<const ViewLight*> lights;
   std::vector<BlendedTriangle> blended_triangles;
   alignas(64) ScreenVertices vertices;  ///< Of the meshlet that is open.
@@ -167,7 +169,8 @@ struct alignas(64) Tile {
   [[nodiscard]] Rect pixels() const { return rect.pixels(one_sample[0]); }
 
   /// Returns the id of the slot's first triangle, seen from the front.
-  std::uint32_t add_slot(const Object& object, std::uint32_t first_triangle);
+  std::uint32_t add_slot(const Object& object, std::uint32_t first_triangle,
+                         std::uint32_t first_vertex);
 
   /// The rule of `Placement::rank`: whether triangle `id` shows where `other` is just as near.
   [[nodiscard]] bool wins_tie(std::uint32_t id, std::uint32_t other) const;
@@ -183,10 +186,6 @@ struct alignas(64) Tile {
     depths[address] = std::max(old_depth, depth);
     ids[address] = old_id ^ ((old_id ^ id) & (0u - std::uint32_t{wins}));
   }
-
-  /// Sorts the first `count` of `visible` into `sorted` by bucket. Each bucket starts on a whole
-  /// vector and ends at its entry in `bucket_ends`.
-  void sort_visible(std::size_t count);
 };
 
 }  // namespace spinney::cpu

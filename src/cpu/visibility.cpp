@@ -134,7 +134,8 @@ void draw_item(Tile& tile, const Item& item, const Bins& bins) {
       const Object owner = object();
       const Phase phase = take_up(tile, owner);
       rasterize_triangle(tile, triangle.on_screen,
-                         with_side(tile.add_slot(owner, triangle.index), triangle.on_screen),
+                         with_side(tile.add_slot(owner, triangle.index, triangle.first_vertex),
+                                   triangle.on_screen),
                          phase);
     }
   }
@@ -157,7 +158,7 @@ OpenMeshlet::OpenMeshlet(Tile& tile, const Object& object, std::uint32_t index)
     std::iota(kept.large.numbers.begin(), kept.large.numbers.end(), 0u);
   }
   if (kept.tiny.count + kept.small.count + kept.large.count > 0) {
-    first_id = tile.add_slot(object, meshlet.first_triangle);
+    first_id = tile.add_slot(object, meshlet.first_triangle, meshlet.first_vertex);
   }
 }
 

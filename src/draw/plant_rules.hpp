@@ -67,12 +67,17 @@ struct ImpostorCard {
 
 /// The one that faces most nearly along this direction, in the plant's space.
 [[nodiscard]] inline ImpostorCard choose_card(std::span<const Vec3> views, const Vec3& to_eye) {
-  const auto facing = [&](const Vec3& view) { return glm::dot(view, to_eye); };
-  const auto best = std::ranges::max_element(views, {}, facing);
+  const Vec3* best = views.data();
+  float most = glm::dot(*best, to_eye);
+  for (const Vec3& view : views.subspan(1)) {
+    const float facing = glm::dot(view, to_eye);
+    best = facing > most ? &view : best;
+    most = std::max(most, facing);
+  }
   const Vec2 turn(best->x * to_eye.x + best->z * to_eye.z, best->z * to_eye.x - best->x * to_eye.z);
   const float length = glm::length(turn);
   const bool turns = std::abs(best->y) < 0.99f && std::isnormal(length);
-  return {static_cast<std::uint32_t>(best - views.begin()), turns ? turn / length : Vec2(1, 0)};
+  return {static_cast<std::uint32_t>(best - views.data()), turns ? turn / length : Vec2(1, 0)};
 }
 
 }  // namespace spinney
