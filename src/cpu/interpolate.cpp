@@ -53,7 +53,7 @@ struct Triangles {
 
 /// Where each lane's data is.
 struct Sources {
-  PerLane<const Object*> objects;
+  PerLane<const Slot*> slots;
   std::array<PerLane<std::uint32_t>, 3> vertices;
 
   HWY_INLINE Sources(const Tile& tile, const CookedGeometry& geometry, const std::uint32_t* ids) {
@@ -62,7 +62,7 @@ struct Sources {
       const Slot& slot = tile.slots[ids[lane] >> slot_shift];
       const MeshletTriangle& corners =
           geometry.meshlet_triangles[slot.first_triangle + (ids[lane] & triangle_mask)];
-      objects[lane] = &slot.object;
+      slots[lane] = &slot;
       for (std::size_t corner = 0; corner < 3; ++corner) {
         vertices[corner][lane] = geometry.meshlet_vertices[slot.first_vertex + corners[corner]];
       }
@@ -112,19 +112,6 @@ HWY_INLINE void derive_tangent(const Spread<Float3>& local, const MapSetup& map,
   triangles.handedness = triangles.handedness * hn::Neg(sign);
 }
 
-HWY_INLINE Float3 load_tints(const Setup& setup, const Sources& sources) {
-  PerLane<Vec4> tints;
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
-    const Object& object = *sources.objects[lane];
-    tints[lane] =
-        Vec4(object.plant != nullptr
-                 ? object.plant->color()
-                 : to_vector(setup.draws[object.draw].placement->block->colors[object.instance]),
-             1);
-  }
-  return load_rows(static_cast<const Vec4*>(tints.data())).xyz;
-}
-
 /// Out of the side that shows, and of any length.
 HWY_INLINE Float3 face_normal_of(const Triangles& triangles) {
   const Spread<Float3>& position = triangles.position;
@@ -140,12 +127,13 @@ void load_triangles(const Tile& tile, const CookedGeometry& geometry, const Attr
   const Sources sources(tile, geometry, ids);
   Matrix& matrix = triangles.view_from_object;
   matrix.x =
-      load_rows([&](std::size_t lane) { return &sources.objects[lane]->view_from_object[0]; });
+      load_rows([&](std::size_t lane) { return &sources.slots[lane]->object.view_from_object[0]; });
   matrix.y =
-      load_rows([&](std::size_t lane) { return &sources.objects[lane]->view_from_object[1]; });
+      load_rows([&](std::size_t lane) { return &sources.slots[lane]->object.view_from_object[1]; });
   matrix.z =
-      load_rows([&](std::size_t lane) { return &sources.objects[lane]->view_from_object[2]; });
-  const Float4 pivot = load_rows([&](std::size_t lane) { return &sources.objects[lane]->pivot; });
+      load_rows([&](std::size_t lane) { return &sources.slots[lane]->object.view_from_object[2]; });
+  const Float4 pivot =
+      load_rows([&](std::size_t lane) { return &sources.slots[lane]->object.pivot; });
   triangles.handedness = pivot.w;
 
   const std::array<Float4, 3> positions = sources.corners(geometry.positions);
@@ -169,7 +157,9 @@ void load_triangles(const Tile& tile, const CookedGeometry& geometry, const Attr
     triangles.color.set(colors[0].xyz, colors[1].xyz, colors[2].xyz);
     triangles.alpha.set(colors[0].w, colors[1].w, colors[2].w);
   }
-  if (wanted.tint) triangles.tint = load_tints(*tile.setup, sources);
+  if (wanted.tint) {
+    triangles.tint = load_rows([&](std::size_t lane) { return &sources.slots[lane]->tint; }).xyz;
+  }
   if (!wanted.normal || geometry.topology != Topology::triangles) return;
   triangles.side = hn::IfThenElse(for_floats(hn::TestBit(load(ids), splat(back_bit))), splat(-1.0f),
                                   splat(1.0f));

@@ -16,10 +16,15 @@ void transform_meshlet(const Lens& lens, const Object& object, const CookedGeome
   const Vec3* positions = geometry.positions.data();
   const std::uint32_t* vertices = &geometry.meshlet_vertices[meshlet.first_vertex];
   const std::size_t count = meshlet.vertex_count;
+  // In two loops, since more packets of a short one are under way at once.
+  std::array<Float3, Meshlet::most_vertices / lanes> points;
   for (std::size_t first = 0; first < count; first += lanes) {
     const Float3 local =
         load_rows([&](std::size_t lane) { return positions + vertices[first + lane]; }).xyz;
-    const Float3 point = transform_point(view_from_object, local - pivot);
+    points[first / lanes] = transform_point(view_from_object, local - pivot);
+  }
+  for (std::size_t first = 0; first < count; first += lanes) {
+    const Float3& point = points[first / lanes];
     const Float inverse_w = lens.is_orthographic ? splat(1.0f) : splat(-1.0f) / point.z;
     const Float x = point.x * inverse_w * splat(lens.focal_x) + splat(lens.principal_x);
     const Float y = point.y * inverse_w * splat(lens.focal_y) + splat(lens.principal_y);

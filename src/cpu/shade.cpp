@@ -135,42 +135,23 @@ std::size_t list_fragments(Tile& tile, Int unwanted_id, std::size_t count) {
 /// Sorts the first `count` of `visible` into `sorted`. Each bucket starts on a whole vector, and
 /// ends at its entry in `bucket_ends`.
 void sort_by_bucket(Tile& tile, std::size_t count) {
-  // Neighbours mostly share a bucket. Counting far parts of the list side by side keeps each step
-  // from waiting for the last one's counter.
-  constexpr std::size_t parts = 4;
-  const std::size_t part_size = (count + parts - 1) / parts;
   const std::uint32_t* ids = tile.visible.ids.data();
   const std::uint32_t* places = tile.visible.places.data();
   const std::uint32_t* buckets = tile.slot_buckets.data();
-  tile.part_ends.assign(tile.bucket_programs.size() * parts, 0);
-  std::uint32_t* ends = tile.part_ends.data();
-  const auto for_each_fragment = [&](const auto& visit) {
-    for (std::size_t step = 0; step < part_size; ++step) {
-      for (std::size_t part = 0; part < parts; ++part) {
-        const std::size_t i = part * part_size + step;
-        if (i < count) visit(i, ends[buckets[ids[i] >> slot_shift] * parts + part]);
-      }
-    }
-  };
-  for_each_fragment([](std::size_t, std::uint32_t& size) { ++size; });
-
-  tile.bucket_ends.clear();
+  tile.bucket_ends.assign(tile.bucket_programs.size(), 0);
+  std::uint32_t* ends = tile.bucket_ends.data();
+  for (std::size_t i = 0; i < count; ++i) ++ends[buckets[ids[i] >> slot_shift]];
   std::uint32_t start = 0;
-  for (std::size_t i = 0; i < tile.part_ends.size(); ++i) {
-    const std::uint32_t size = std::exchange(ends[i], start);
-    start += size;
-    if (i % parts + 1 < parts) continue;
-    tile.bucket_ends.push_back(start);
-    start = static_cast<std::uint32_t>(whole_vectors(start));
+  for (std::uint32_t& entry : tile.bucket_ends) {
+    const std::uint32_t size = std::exchange(entry, start);
+    start += static_cast<std::uint32_t>(whole_vectors(size));
   }
   tile.sorted.grow_to(start);
-  std::uint32_t* sorted_ids = tile.sorted.ids.data();
-  std::uint32_t* sorted_places = tile.sorted.places.data();
-  for_each_fragment([&](std::size_t i, std::uint32_t& end) {
-    const std::uint32_t place = end++;
-    sorted_ids[place] = ids[i];
-    sorted_places[place] = places[i];
-  });
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint32_t place = ends[buckets[ids[i] >> slot_shift]]++;
+    tile.sorted.ids[place] = ids[i];
+    tile.sorted.places[place] = places[i];
+  }
 }
 
 /// Repeats the last fragment to the end of its vector.

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "core/fail.hpp"
+#include "core/srgb.hpp"
 
 namespace spinney::cpu {
 
@@ -57,7 +58,13 @@ std::uint32_t Tile::add_slot(const Object& object, std::uint32_t first_triangle,
     bucket = static_cast<std::uint32_t>(bucket_programs.size());
     bucket_programs.push_back(program);
   }
-  slots.push_back({object, first_triangle, first_vertex});
+  Vec3 tint(1);
+  if (setup->programs[program].attributes.tint && setup->wants_color()) {
+    tint = object.plant != nullptr
+               ? object.plant->color()
+               : to_vector(setup->draws[object.draw].placement->block->colors[object.instance]);
+  }
+  slots.push_back({object, tint, first_triangle, first_vertex});
   slot_buckets.push_back(bucket);
   return static_cast<std::uint32_t>(slots.size() - 1) << slot_shift;
 }

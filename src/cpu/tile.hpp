@@ -49,6 +49,7 @@ inline constexpr std::uint32_t triangle_mask = 127;
 
 struct Slot {
   Object object;
+  Vec3 tint{1};
   std::uint32_t first_triangle = 0;  ///< Into the geometry's `meshlet_triangles`.
   std::uint32_t first_vertex = 0;    ///< Its meshlet's.
 };
@@ -146,7 +147,6 @@ struct alignas(64) Tile {
   std::vector<std::uint32_t> bucket_programs;  ///< Bucket 0 is the background.
   std::vector<std::uint32_t> program_buckets;
   std::vector<std::uint32_t> bucket_ends;
-  std::vector<std::uint32_t> part_ends;
   std::vector<const ViewLight*> lights;
   std::vector<BlendedTriangle> blended_triangles;
   alignas(64) ScreenVertices vertices;  ///< Of the meshlet that is open.
