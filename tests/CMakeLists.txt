@@ -38,6 +38,10 @@ target_compile_definitions(spinney_tests PRIVATE
   SPINNEY_PROGRAM="$<TARGET_FILE:spinney_cli>")
 add_dependencies(spinney_tests drop_file spinney_cli spinney_viewer)
 
+if(SPINNEY_SANITIZE)
+  set_source_files_properties(loaders/import_test.cpp PROPERTIES COMPILE_DEFINITIONS SPINNEY_SANITIZE)
+endif()
+
 add_executable(drop_file viewer/drop_file.cpp)
 spinney_configure(drop_file)
 target_link_libraries(drop_file PRIVATE X11)

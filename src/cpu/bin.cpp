@@ -17,7 +17,7 @@ namespace {
 // and for a group only testing eight bounds.
 constexpr int largest_instance = 64 * subpixels;
 // Most of a wood is hidden, which only tiles can tell.
-constexpr int largest_plant = 128 * subpixels;
+constexpr int largest_plant = 384 * subpixels;
 constexpr int largest_group = 128 * subpixels;
 
 bool is_small(const Survivor& survivor, int largest) {
@@ -86,7 +86,8 @@ void bin_children(const Setup& setup, std::uint32_t draw, std::uint32_t level, s
   }
 }
 
-/// Plants that are not opened yet may hold anything, and so wait for the masked phase.
+/// Plants that are not opened yet may hold anything. They go with what is opaque, since they hide
+/// much of it.
 void bin_plants(const Setup& setup, std::uint32_t block, const PlantGroup& group,
                 std::uint32_t number, Bins& bins) {
   Survivors survivors;
@@ -96,14 +97,14 @@ void bin_plants(const Setup& setup, std::uint32_t block, const PlantGroup& group
     if (!group.holds_plants) {
       const PlantGroup& inner = group.groups()[child.index];
       if (is_small(child, largest_group)) {
-        bins.add({Item::Kind::plant_group, 0, masked_phase, block, number + inner.first_number, 0,
+        bins.add({Item::Kind::plant_group, 0, opaque_phase, block, number + inner.first_number, 0,
                   child.bounds, &inner});
       } else {
         bin_plants(setup, block, inner, number + inner.first_number, bins);
       }
     } else if (const PackedPlant& plant = group.plants()[child.index];
                is_small(child, largest_plant)) {
-      bins.add({Item::Kind::plant, 0, masked_phase, block, number + child.index, 0, child.bounds,
+      bins.add({Item::Kind::plant, 0, opaque_phase, block, number + child.index, 0, child.bounds,
                 &plant});
     } else {
       for_each_plant_part(setup, block, plant, number + child.index,

@@ -149,7 +149,7 @@ std::vector<StageCost> CpuRenderer::take_costs() {
            true, shadow_counts[rasterized_triangles], "triangles"},
           {"bin", times[bin_stage], true, counts[binned_items], "items"},
           {"rasterize", times[opaque_stage], true, counts[rasterized_triangles], "triangles"},
-          {"masks and plants", times[masked_stage], true, counts[alpha_tests], "alpha tests"},
+          {"masks", times[masked_stage], true, counts[alpha_tests], "alpha tests"},
           {"shade", times[shade_stage], true, counts[shaded_fragments], "fragments"},
           {"blend", times[blend_stage], true},
           {"resolve", times[resolve_stage], true}};

@@ -93,8 +93,9 @@ void write_shadow_depths(const Tile& tile) {
   for (int y = pixels.top; y <= pixels.bottom; ++y) {
     std::array<float, tile_side> row;
     for (int x = 0; x < width; x += int{lanes}) {
-      const FloatMask is_empty = for_floats(load(&tile.ids[pixel_at(x, y)]) == splat(0));
-      store(hn::IfThenElse(is_empty, nothing, load(&tile.depths[pixel_at(x, y)])), row.data() + x);
+      const Float depth = load(&tile.depths[pixel_at(x, y)]);
+      store(hn::IfThenElse(depth > splat(tile.setup->lens.far_depth), depth, nothing),
+            row.data() + x);
     }
     std::copy_n(row.data(), width,
                 &tile.setup->shadow_depths[tile.setup->pass->target.size.index(pixels.left, y)]);

@@ -13,21 +13,37 @@ namespace spinney::cpu::HWY_NAMESPACE {
 namespace {
 
 /// Takes from the queued fragments the samples that their objects have dissolved from.
-void dissolve(Tile& tile) {
-  FragmentQueue& queue = tile.queue;
+void dissolve(Tile& tile, const Fragments& fragments) {
   const Rect pixels = tile.pixels();
-  for (std::size_t i = 0; i < queue.count; ++i) {
-    const Dissolve kept = tile.slots[queue.ids[i] >> slot_shift].object.dissolve;
-    std::uint32_t& place = queue.places[i];
-    const std::uint32_t x =
-        static_cast<std::uint32_t>(pixels.left) + ((place >> 3 & 56) | (place & 7));
-    const std::uint32_t y =
-        static_cast<std::uint32_t>(pixels.top) + ((place >> 6 & 56) | (place >> 3 & 7));
-    for (std::uint32_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
-      const std::uint32_t dither = dither_at(x, y, sample);
-      place &=
-          ~(std::uint32_t{dither < kept.from || dither >= kept.to} << (coverage_shift + sample));
+  for (std::size_t first = 0; first < fragments.count; first += lanes) {
+    PerLane<std::uint32_t> ranges;
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      const Dissolve kept = tile.slots[fragments.ids[first + lane] >> slot_shift].object.dissolve;
+      ranges[lane] = std::uint32_t{kept.to} << 16 | kept.from;
     }
+    const Int from = load(ranges.data()) & splat(0xffff);
+    const Int to = hn::ShiftRight<16>(load(ranges.data()));
+    Int place = load(fragments.places + first);
+    Int phase = (column_of(place) + splat(pixels.left)) * splat(dither_steps[0]) +
+                (row_of(place) + splat(pixels.top)) * splat(dither_steps[1]);
+    for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
+      const Int dither = hn::ShiftRight<8>(phase) & splat(255);
+      place = hn::AndNot(hn::IfThenZeroElse(hn::AndNot(from > dither, to > dither),
+                                            splat(1 << (coverage_shift + sample))),
+                         place);
+      phase = phase + splat(dither_steps[2]);
+    }
+    store(place, &tile.queue.places[first]);
+  }
+}
+
+/// Writes one of the queued fragments.
+HWY_INLINE void write_fragment(Tile& tile, std::size_t i) {
+  const FragmentQueue& queue = tile.queue;
+  for (unsigned samples = queue.places[i] >> coverage_shift; samples != 0; samples &= samples - 1) {
+    const auto sample = static_cast<std::size_t>(std::countr_zero(samples));
+    tile.write_sample(sample * plane_stride + (queue.places[i] & pixel_mask),
+                      queue.depths[sample][i], queue.ids[i]);
   }
 }
 
@@ -36,12 +52,11 @@ void dissolve(Tile& tile) {
 void flush_masked(Tile& tile) {
   FragmentQueue& queue = tile.queue;
   if (queue.count == 0) return;
-  if (queue.dissolves) dissolve(tile);
   const Fragments fragments = queue.padded();
+  if (queue.dissolves) dissolve(tile, fragments);
   const bool is_masked = queue.program->phase == masked_phase;
   tile.costs.counters[alpha_tests] += is_masked ? fragments.count : 0;
   queue.count = 0;
-  const std::size_t samples = tile.setup->samples.size();
   std::uint64_t blocks = 0;
   for (std::size_t first = 0; first < fragments.count; first += shading_run) {
     const Fragments run = fragments.part(first, shading_run);
@@ -49,13 +64,8 @@ void flush_masked(Tile& tile) {
                                           : ~std::uint64_t{0} >> (shading_run - run.count);
          passed != 0; passed &= passed - 1) {
       const std::size_t i = first + static_cast<std::size_t>(std::countr_zero(passed));
-      const std::size_t pixel = queue.places[i] & pixel_mask;
-      for (std::size_t sample = 0; sample < samples; ++sample) {
-        if (covers(queue.places[i], sample)) {
-          tile.write_sample(sample * plane_stride + pixel, queue.depths[sample][i], queue.ids[i]);
-        }
-      }
-      blocks |= std::uint64_t{1} << (pixel / block_pixels);
+      write_fragment(tile, i);
+      blocks |= std::uint64_t{1} << ((queue.places[i] & pixel_mask) / block_pixels);
     }
   }
   tile.stale_blocks |= blocks;

@@ -198,6 +198,14 @@ template <std::size_t Samples>
 void rasterize_rows(Tile& tile, const Steppers<Samples>& steppers, std::size_t which, Phase phase) {
   const Sampling<Samples> sampling(tile, steppers, which);
   const Int id = splat(sampling.id());
+  if (Samples == 1 && phase == opaque_phase && !tile.setup->wants_ids()) {
+    sampling.for_each_vector([&](std::size_t pixel, const Depths<Samples>& depths) HWY_ATTR {
+      const Float old_depth = load(&tile.depths[pixel]);
+      store(hn::IfThenElse(depths[0] > old_depth, depths[0], old_depth), &tile.depths[pixel]);
+    });
+    tile.stale_blocks |= sampling.blocks();
+    return;
+  }
   if (phase == opaque_phase) {
     FloatMask ties = hn::FirstN(floats, 0);
     sampling.for_each_vector([&](std::size_t pixel, const Depths<Samples>& depths) HWY_ATTR {

@@ -140,6 +140,7 @@ struct Setup {
   }
 
   [[nodiscard]] bool wants_color() const { return pass->target.is_shaded(); }
+  [[nodiscard]] bool wants_ids() const { return pass->target.kind != Target::Kind::shadow_map; }
   [[nodiscard]] bool shows_environment() const {
     return std::holds_alternative<EnvironmentBackground>(pass->look.background);
   }

@@ -77,6 +77,14 @@ struct RunStorage {
   }
 };
 
+/// Within the tile.
+HWY_INLINE Int column_of(Int place) {
+  return (hn::ShiftRight<3>(place) & splat(56)) | (place & splat(7));
+}
+HWY_INLINE Int row_of(Int place) {
+  return (hn::ShiftRight<6>(place) & splat(56)) | (hn::ShiftRight<3>(place) & splat(7));
+}
+
 /// The centres of fragments' pixels, as view-space x and y at a w of 1.
 struct Sight {
   Float x;
@@ -86,8 +94,8 @@ struct Sight {
 HWY_INLINE Sight sight_of(const Tile& tile, const std::uint32_t* places) {
   const Lens& lens = tile.setup->lens;
   const Int pixel = load(places);
-  const Int x = (hn::ShiftRight<3>(pixel) & splat(56)) | (pixel & splat(7));
-  const Int y = (hn::ShiftRight<6>(pixel) & splat(56)) | (hn::ShiftRight<3>(pixel) & splat(7));
+  const Int x = column_of(pixel);
+  const Int y = row_of(pixel);
   const Float across =
       to_float(hn::ShiftLeft<subpixel_bits>(x) + splat(tile.rect.left + subpixels / 2));
   const Float down =

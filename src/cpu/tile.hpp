@@ -59,10 +59,6 @@ struct Slot {
 inline constexpr int coverage_shift = 12;
 inline constexpr std::uint32_t pixel_mask = tile_pixels - 1;
 
-[[nodiscard]] constexpr bool covers(std::uint32_t place, std::size_t sample) {
-  return (place >> (coverage_shift + sample) & 1) != 0;
-}
-
 /// Fragments of one program. Whole vectors of valid ids and places can be read from them.
 struct Fragments {
   const std::uint32_t* ids = nullptr;

@@ -4,6 +4,7 @@
 #define HWY_TARGET_INCLUDE "cpu/visibility.cpp"
 #include <hwy/foreach_target.h>
 
+#include <hwy/cache_control.h>
 #include <numeric>
 #include "cpu/plants.hpp"
 #include "cpu/raster-inl.hpp"
@@ -85,10 +86,22 @@ void draw_plant(Tile& tile, std::uint32_t block, const PackedPlant& plant, std::
       });
 }
 
+/// A world's plants are far too many for the cache.
+void prefetch_children(const PlantGroup& group) {
+  static_assert(sizeof(PlantGroup) == sizeof(PackedPlant));
+  for (std::size_t offset = 0; offset < group.child_count * sizeof(PlantGroup); offset += 64) {
+    hwy::Prefetch(static_cast<const char*>(group.first_child) + offset);
+  }
+}
+
 void draw_plants(Tile& tile, std::uint32_t block, const PlantGroup& group, std::uint32_t number) {
   Survivors survivors;
   cull_children(*tile.setup, block, group, tile.rect, survivors);
-  if (group.holds_plants) tile.costs.counters[tested_instances] += cull_width;
+  if (group.holds_plants) {
+    tile.costs.counters[tested_instances] += cull_width;
+  } else {
+    for (const Survivor& child : survivors.all()) prefetch_children(group.groups()[child.index]);
+  }
   for (const Survivor& child : nearest_first(survivors)) {
     if (is_hidden(tile, child.bounds)) continue;
     if (group.holds_plants) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -26,7 +27,7 @@ struct PlantTypeDraw {
   std::uint32_t level_count = 0;
 };
 
-/// An object shows at the samples whose `dither_at` is from `from` up to `to`.
+/// An object shows at the samples whose dither is from `from` up to `to`.
 struct Dissolve {
   static constexpr std::uint16_t whole = 256;
 
@@ -36,11 +37,9 @@ struct Dissolve {
   [[nodiscard]] bool is_partial() const { return from > 0 || to < whole; }
 };
 
-/// From 0 to 255, and evenly spread over any few pixels: the R2 sequence, in 16 bits.
-[[nodiscard]] constexpr std::uint32_t dither_at(std::uint32_t x, std::uint32_t y,
-                                                std::uint32_t sample) {
-  return (x * 49472 + y * 37345 + sample * 16384) >> 8 & 255;
-}
+/// A sample's dither is bits 8 to 15 of its x, y and number times these. That is the R2 sequence,
+/// which is evenly spread over any few pixels.
+inline constexpr std::array<std::int32_t, 3> dither_steps = {49472, 37345, 16384};
 
 /// Calls `draw` with a level and its samples, once or in a fade twice. What one level gives up, the
 /// next takes.

@@ -242,6 +242,18 @@ TEST_F(Program, BenchSavesTheUntimedFrame) {
   EXPECT_EQ(load_image(folder / "a.png"), draw(""));
 }
 
+TEST_F(Program, BenchGivesEachStagesCostForOneFrame) {
+  const JsonDocument report(
+      run("bench model.glb --frames 9 --json --size 40x30 --samples 1").output);
+  double fragments = 0;
+  for (const Json& stage : report.root()["stages"].items()) {
+    if (stage["counted"].text() == "fragments") fragments = stage["count"].number();
+  }
+  EXPECT_GT(fragments, 0);
+  EXPECT_LE(fragments, 40 * 30);
+  EXPECT_TRUE(contains(run("bench model.glb --frames 1 --size 40x30").output, "serial share"));
+}
+
 TEST_F(Program, PrintsHelpWithExamplesAndItsVersion) {
   EXPECT_TRUE(contains(run("--help").output, "spinney render model.glb -o out.png"));
   EXPECT_TRUE(contains(run("render --help").output, "--orbit"));

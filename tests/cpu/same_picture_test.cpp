@@ -115,6 +115,40 @@ TEST(Culling, NeverTransformsInstancesThatAreHiddenOrOutOfView) {
   EXPECT_LT(counters[cpu::tested_instances], matrices.size() / 20);
 }
 
+TEST(Culling, DrawsOnlyTheShadowsThatFallOnWhatShows) {
+  const auto triangles_drawn = [](bool is_hidden, bool shadows) {
+    Shot shot;
+    shot.options.shadows = shadows;
+    shot.look({0, 0, 4}, {0, 0, 0}, {Perspective{20_deg}});
+    shot.add(make_sphere(), {}, {.translation = {0, 0, -8}});
+    shot.scene.set_mesh_renderer(shot.scene.meshes().front(),
+                                 {.cast_shadow = true, .receive_shadow = true});
+    shot.add_light({.cast_shadow = true}, look_at({1, 2, 1}, DVec3(0)));
+    if (is_hidden) shot.add_wall(unlit());
+    return shot.draw_counting(true).counters[cpu::rasterized_triangles];
+  };
+  EXPECT_GT(triangles_drawn(false, true), triangles_drawn(false, false));
+  EXPECT_EQ(triangles_drawn(true, true), triangles_drawn(true, false));
+}
+
+TEST(Costs, CoverWhatWasDrawnSinceTheyWereLastTaken) {
+  Shot shot;
+  shot.add_wall(unlit());
+  Engine engine;
+  const auto shading_of = [&](int pictures) {
+    for (int i = 0; i < pictures; ++i) {
+      static_cast<void>(engine.render(shot.scene, shot.assets, shot.options));
+    }
+    const std::vector<StageCost> costs = engine.take_costs();
+    return *std::ranges::find(costs, std::string_view("shade"), &StageCost::name);
+  };
+  const StageCost one = shading_of(1);
+  EXPECT_GE(one.count, shot.options.size.area());
+  EXPECT_GT(one.milliseconds, 0);
+  EXPECT_EQ(shading_of(3).count, 3 * one.count);
+  EXPECT_EQ(shading_of(0).milliseconds, 0);
+}
+
 TEST(Shading, HappensOnceAPixelHoweverManyLayersAndSamples) {
   Shot shot;
   shot.options.samples = 4;

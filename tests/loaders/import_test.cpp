@@ -7,6 +7,10 @@
 #include "support/gltf_text.hpp"
 #include "support/shot.hpp"
 
+#ifdef SPINNEY_SANITIZE
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace spinney::test {
 namespace {
 
@@ -262,6 +266,10 @@ TEST_F(Import, TakesColladasLensesAndALampInWatts) {
 }
 
 TEST_F(Import, TakesFbxsCameraAndPlaysItsBlendShapes) {
+#ifdef SPINNEY_SANITIZE
+  // Assimp 5.2.5's converter never frees its own copy of blend shapes' keys.
+  const __lsan::ScopedDisabler leak_in_assimp;
+#endif
   const Model model = load("a.fbx", R"(; FBX 7.4.0
 FBXHeaderExtension: { FBXVersion: 7400
 }

@@ -67,11 +67,16 @@ TEST(Spny, KeepsAStaticModelsGroupsAndLoadsInTheHandednessThatIsAskedFor) {
   EXPECT_EQ(posed_picture(load_text(to_file(with_other_handedness(model)))), posed_picture(model));
 }
 
-TEST(Spny, OpensAFileOfVersionOneWhole) {
-  const Model stored = load_model(SPINNEY_TEST_FILES "/version_1.spny");
+class StoredSpny : public testing::TestWithParam<int> {};
+INSTANTIATE_TEST_SUITE_P(OfVersion, StoredSpny, testing::Values(1, 2));
+
+TEST_P(StoredSpny, OpensWhole) {
+  const Model stored = load_model(fmt::format(SPINNEY_TEST_FILES "/version_{}.spny", GetParam()));
   const Model fresh = make_model();
   EXPECT_LE(largest_difference(posed_picture(stored), posed_picture(fresh)), 1);
   EXPECT_EQ(ModelData::of(stored).surfaces[0].material, ModelData::of(fresh).surfaces[0].material);
+  EXPECT_EQ(ModelData::of(stored).textures[0].to_image(),
+            ModelData::of(fresh).textures[0].to_image());
   EXPECT_EQ(stored.clips()[1].name, "Nod");
   EXPECT_EQ(stored.cameras().size(), 1);
   EXPECT_EQ(stored.light_count(), 1);
