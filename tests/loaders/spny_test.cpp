@@ -1,5 +1,7 @@
 #include "loaders/spny.hpp"
 
+#include <fmt/core.h>
+
 #include "support/animated_gltf.hpp"
 #include "support/shot.hpp"
 
