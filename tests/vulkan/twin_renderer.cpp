@@ -1,6 +1,7 @@
 #include "vulkan/twin_renderer.hpp"
 
 #include "core/fail.hpp"
+#include "draw/rules.hpp"
 #include "spinney/engine/render.hpp"
 
 namespace spinney::test {
@@ -49,12 +50,15 @@ void TwinRenderer::compare_surfaces(Pass pass) {
   }
   const Surfaces expected = surfaces_from(cpu_, pass);
   const Surfaces actual = surfaces_from(gpu_, pass);
+  // Orthographic depth starts at 0, where a share of it is finer than vertices are snapped.
+  const auto snap =
+      static_cast<float>(pass.view.is_orthographic ? 1 / (subpixels * pass.view.focal.x) : 0);
   std::size_t misplaced = 0;
   std::size_t turned = 0;
   for (std::size_t i = 0; i < expected.ids.pixels.size(); ++i) {
     if (actual.ids.pixels[i] != expected.ids.pixels[i] ||
         !(std::abs(actual.depth.pixels[i] - expected.depth.pixels[i]) <=
-          1e-3f * expected.depth.pixels[i])) {
+          std::max(1e-3f * expected.depth.pixels[i], snap))) {
       ++misplaced;
     } else if (!(glm::distance(actual.normals.pixels[i], expected.normals.pixels[i]) < 0.1f)) {
       ++turned;

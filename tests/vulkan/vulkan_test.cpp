@@ -41,7 +41,7 @@ class OnVulkan : public testing::Test {
 };
 
 TEST(BothRenderers, AgreeOnBusyScenes) {
-  Engine engine = twin_engine({0.004, 0.015});  // Their textures are noise, and their lines many.
+  Engine engine = twin_engine({.color = 0.015});  // Their textures are noise, and their lines many.
   for (unsigned seed = 0; seed < 4; ++seed) {
     SCOPED_TRACE(seed);
     Shot shot = make_busy_shot(seed);
