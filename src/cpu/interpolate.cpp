@@ -13,44 +13,6 @@ HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
 namespace {
 
-/// A value at a triangle's first corner, and its change along the edges to the other two.
-template <class Value>
-struct Spread {
-  Value start;
-  Value first_edge;
-  Value second_edge;
-
-  HWY_INLINE void set(const Value& a, const Value& b, const Value& c) {
-    start = a;
-    first_edge = b - a;
-    second_edge = c - a;
-  }
-  [[nodiscard]] HWY_INLINE Value change(Float first, Float second) const {
-    return first_edge * first + second_edge * second;
-  }
-  [[nodiscard]] HWY_INLINE Value at(Float first, Float second) const {
-    return start + change(first, second);
-  }
-};
-
-/// Each lane's triangle. Positions are in view space, normals and tangents in the object's.
-struct Triangles {
-  Matrix view_from_object;
-  Matrix normal_matrix;
-  Float side;        ///< -1 for a back face.
-  Float handedness;  ///< Of the tangent frame.
-  Spread<Float3> position;
-  Spread<Float3> normal;
-  Spread<Float3> tangent;
-  std::array<Spread<Float>, 2> u;
-  std::array<Spread<Float>, 2> v;
-  Spread<Float3> color;
-  Spread<Float> alpha;
-  Float3 tint;
-  Float3 face_normal;
-  std::array<Float3, 3> corner_normals;  ///< In view space, and of any length.
-};
-
 /// Where each lane's data is.
 struct Sources {
   PerLane<const Slot*> slots;
@@ -124,6 +86,7 @@ HWY_INLINE Float3 face_normal_of(const Triangles& triangles) {
 
 void load_triangles(const Tile& tile, const CookedGeometry& geometry, const Attributes& wanted,
                     const std::uint32_t* ids, Triangles& triangles) {
+  store(load(ids), triangles.ids.data());
   const Sources sources(tile, geometry, ids);
   Matrix& matrix = triangles.view_from_object;
   matrix.x =
@@ -301,18 +264,14 @@ HWY_INLINE Float scale_of(const Matrix& matrix) {
 }  // namespace
 
 void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attributes& wanted,
-                 const Fragments& fragments, Run run) {
-  Triangles triangles{};
+                 const Fragments& fragments, Triangles& triangles, Run run) {
   std::array<FrameSigns, most_packets> signs;
   const bool wants_frames = wanted.normal && geometry.topology == Topology::triangles;
-  Int loaded_ids = splat(0);
   for (std::size_t i = 0; i < run.size(); ++i) {
-    // Within a large triangle, one load serves the whole run.
     const std::uint32_t* ids = fragments.ids + i * lanes;
-    if (i == 0 || any(load(ids) != loaded_ids)) {
+    if (any(load(ids) != load(triangles.ids.data()))) {
       load_triangles(tile, geometry, wanted, ids, triangles);
     }
-    loaded_ids = load(ids);
 
     Packet& packet = run[i];
     const Barycentrics place = meet(tile.setup->lens, geometry.topology, triangles.position,

@@ -37,6 +37,24 @@ void dissolve(Tile& tile, const Fragments& fragments) {
   }
 }
 
+/// One bit for each fragment of a run, set if it passes its material's cutoff.
+std::uint64_t test_alpha(const Tile& tile, const Program& program, const Fragments& fragments,
+                         RunStorage& storage) {
+  static_assert(shading_run == 64);
+  Attributes wanted{.color = program.attributes.color};
+  wanted.uvs[program.maps[base_color_slot].uv_set] =
+      program.maps[base_color_slot].texture != nullptr;
+  const Run run = storage.for_fragments(fragments);
+  interpolate(tile, *program.geometry, wanted, fragments, storage.triangles, run);
+  apply_opacity(program, run);
+  std::uint64_t passed = 0;
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    passed |= std::uint64_t{bits_of(for_ints(run[i].alpha >= splat(program.alpha_cutoff)))}
+              << (i * lanes);
+  }
+  return passed & ~std::uint64_t{0} >> (shading_run - fragments.count);
+}
+
 /// Writes one of the queued fragments.
 HWY_INLINE void write_fragment(Tile& tile, std::size_t i) {
   const FragmentQueue& queue = tile.queue;
@@ -58,9 +76,10 @@ void flush_masked(Tile& tile) {
   tile.costs.counters[alpha_tests] += is_masked ? fragments.count : 0;
   queue.count = 0;
   std::uint64_t blocks = 0;
+  RunStorage storage;
   for (std::size_t first = 0; first < fragments.count; first += shading_run) {
     const Fragments run = fragments.part(first, shading_run);
-    for (std::uint64_t passed = is_masked ? test_alpha(tile, *queue.program, run)
+    for (std::uint64_t passed = is_masked ? test_alpha(tile, *queue.program, run, storage)
                                           : ~std::uint64_t{0} >> (shading_run - run.count);
          passed != 0; passed &= passed - 1) {
       const std::size_t i = first + static_cast<std::size_t>(std::countr_zero(passed));

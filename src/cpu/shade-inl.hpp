@@ -8,7 +8,7 @@
 #define SPINNEY_CPU_SHADE_INL
 #endif
 
-#include "cpu/simd-inl.hpp"
+#include "cpu/triangles-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
@@ -68,8 +68,9 @@ using Run = std::span<Packet>;
 
 inline constexpr std::size_t most_packets = shading_run / lanes;
 
-/// Room for one run.
+/// Room for one run after another, all of one program.
 struct RunStorage {
+  Triangles triangles;
   std::array<Packet, most_packets> packets;
 
   [[nodiscard]] Run for_fragments(const Fragments& fragments) {
@@ -107,7 +108,7 @@ HWY_INLINE Sight sight_of(const Tile& tile, const std::uint32_t* places) {
 /// Sets the position and the wanted attributes, and puts the colours of the vertices and the
 /// instance, or white, into `base_color` and `alpha` (interpolate.cpp).
 void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attributes& wanted,
-                 const Fragments& fragments, Run run);
+                 const Fragments& fragments, Triangles& triangles, Run run);
 
 // Textures (texturing.cpp).
 
@@ -154,10 +155,6 @@ void find_fog(const Fog& fog, Run run);
 void look_at_environment(const Tile& tile, const Fragments& fragments, Run run);
 
 // Whole steps of a tile (shade.cpp). A null program is the environment.
-
-/// One bit for each fragment of a run, set if it passes its material's cutoff.
-[[nodiscard]] std::uint64_t test_alpha(const Tile& tile, const Program& program,
-                                       const Fragments& fragments);
 
 /// Shades each triangle that shows at a pixel once, whatever the number of its samples there.
 void shade_visible(Tile& tile);

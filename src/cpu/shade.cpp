@@ -64,13 +64,14 @@ void catch_shadows(Tile& tile, const Program& program, Run run) {
   }
 }
 
-void shade_run(Tile& tile, const Program* program, const Fragments& fragments, Run run) {
+void shade_run(Tile& tile, const Program* program, const Fragments& fragments, Triangles& triangles,
+               Run run) {
   if (program == nullptr) {
     look_at_environment(tile, fragments, run);
     return;
   }
   tile.costs.counters[shaded_fragments] += fragments.count;
-  interpolate(tile, *program->geometry, program->attributes, fragments, run);
+  interpolate(tile, *program->geometry, program->attributes, fragments, triangles, run);
   if (!program->terrain.empty()) {
     blend_terrain(*program, run);
   } else if (!program->is_layered) {
@@ -101,7 +102,7 @@ void shade(Tile& tile, const Program* program, const Fragments& fragments, Outpu
   for (std::size_t first = 0; first < fragments.count; first += shading_run) {
     const Fragments part = fragments.part(first, shading_run);
     const Run run = storage.for_fragments(part);
-    shade_run(tile, program, part, run);
+    shade_run(tile, program, part, storage.triangles, run);
     output(tile, part, run);
   }
 }
@@ -164,23 +165,6 @@ Fragments padded(FragmentList& list, std::size_t first, std::size_t end) {
 }
 
 }  // namespace
-
-std::uint64_t test_alpha(const Tile& tile, const Program& program, const Fragments& fragments) {
-  static_assert(shading_run == 64);
-  Attributes wanted{.color = program.attributes.color};
-  wanted.uvs[program.maps[base_color_slot].uv_set] =
-      program.maps[base_color_slot].texture != nullptr;
-  RunStorage storage;
-  const Run run = storage.for_fragments(fragments);
-  interpolate(tile, *program.geometry, wanted, fragments, run);
-  apply_opacity(program, run);
-  std::uint64_t passed = 0;
-  for (std::size_t i = 0; i < run.size(); ++i) {
-    passed |= std::uint64_t{bits_of(for_ints(run[i].alpha >= splat(program.alpha_cutoff)))}
-              << (i * lanes);
-  }
-  return passed & ~std::uint64_t{0} >> (shading_run - fragments.count);
-}
 
 void shade_visible(Tile& tile) {
   const Setup& setup = *tile.setup;

@@ -121,33 +121,38 @@ void find_footprints(const MapSetup& map, Run run) {
       hn::FirstN(floats, sampler.magnify == Filter::nearest ? lanes : 0);
   const FloatMask minifies_nearest =
       hn::FirstN(floats, sampler.minify == Filter::nearest ? lanes : 0);
-  for (Packet& packet : run) {
-    const Coordinates at = map.is_transformed ? transformed(packet.uvs[map.uv_set], map.transform)
-                                              : packet.uvs[map.uv_set];
-    Float detail = level_of_detail(at, map.texture->levels[0], static_cast<float>(last));
+  std::array<Float, most_packets> details;
+  std::array<Lookup, most_packets> lookups;
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    const Coordinates& given = run[i].uvs[map.uv_set];
+    const Coordinates at = map.is_transformed ? transformed(given, map.transform) : given;
+    details[i] = level_of_detail(at, map.texture->levels[0], static_cast<float>(last));
+    lookups[i].u = wrapped(at.u, sampler.wrap_u);
+    lookups[i].v = wrapped(at.v, sampler.wrap_v);
+  }
+  const MipLevel* levels = map.texture->levels.data();
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    Float detail = details[i];
     const FloatMask is_minified = detail > splat(0.0f);
-    const FloatMask is_nearest =
+    lookups[i].is_nearest =
         hn::Or(hn::And(is_minified, minifies_nearest), hn::AndNot(is_minified, magnifies_nearest));
     if (sampler.mips == MipFilter::none) detail = splat(0.0f);
     if (sampler.mips == MipFilter::nearest) detail = to_float(to_int(detail));
 
-    const Lookup lookup = {wrapped(at.u, sampler.wrap_u), wrapped(at.v, sampler.wrap_v),
-                           is_nearest};
     const Float floor = hn::Floor(detail);
     const Float share = detail - floor;
     const Int finer = to_int(floor);
     const bool has_one_level = is_uniform(finer);
-    const MipLevel* levels = map.texture->levels.data();
-    auto& [squares, count] = packet.footprint;
+    auto& [squares, count] = run[i].footprint;
     find_square(sampler,
                 has_one_level ? lanes_of(levels[hn::GetLane(finer)]) : lanes_of(levels, finer),
-                lookup, splat(1.0f) - share, squares[0]);
+                lookups[i], splat(1.0f) - share, squares[0]);
     count = any(share > splat(0.0f)) ? 2 : 1;
     if (count == 1) continue;
     find_square(sampler,
                 has_one_level ? lanes_of(levels[hn::GetLane(finer) + 1])
                               : lanes_of(levels, hn::Min(finer + splat(1), splat(last))),
-                lookup, share, squares[1]);
+                lookups[i], share, squares[1]);
   }
 }
 
