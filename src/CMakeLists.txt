@@ -11,12 +11,13 @@ spinney_module(image STANDS_ON core
   USES PkgConfig::deflate PkgConfig::spng PkgConfig::stb PkgConfig::turbojpeg PkgConfig::webp
     PkgConfig::zstd tinyexr::tinyexr)
 spinney_opens_on_first_use(image avif SPINNEY_AVIF_SONAME)
-spinney_module(loaders STANDS_ON assets image
-  USES meshoptimizer::meshoptimizer PkgConfig::draco pugixml::shared simdjson::simdjson
+spinney_module(effects STANDS_ON assets)
+spinney_module(loaders STANDS_ON effects image
+  USES meshoptimizer::meshoptimizer PkgConfig::deflate PkgConfig::draco pugixml::shared simdjson::simdjson
     PkgConfig::utf8proc)
 spinney_opens_on_first_use(loaders assimp::assimp SPINNEY_ASSIMP_SONAME)
 spinney_module(foliage STANDS_ON assets USES Threads::Threads)
-spinney_module(scene STANDS_ON assets foliage)
+spinney_module(scene STANDS_ON foliage effects)
 spinney_module(exchange STANDS_ON scene loaders)
 spinney_module(draw STANDS_ON assets image)
 spinney_module(frame STANDS_ON scene draw)
@@ -41,7 +42,7 @@ target_compile_definitions(spinney_cpu PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
 if(SPINNEY_FUZZ)
-  foreach(module IN ITEMS image loaders)
+  foreach(module IN ITEMS effects image loaders)
     target_compile_options(spinney_${module} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
 endif()

@@ -19,6 +19,11 @@ fs::path whole_path(const fs::path& path) {
   return whole.has_filename() ? whole : whole.parent_path();
 }
 
+/// An `.efk` file usually lies beside the project that it was exported from.
+bool is_playable_effect(const fs::path& path) {
+  return looks_like_effect(path) && path.extension() != ".efk";
+}
+
 class JobFinder {
  public:
   void add(const std::string& input) {
@@ -63,7 +68,8 @@ class JobFinder {
       if (entry->path().filename().native().starts_with('.')) continue;
       if (entry->is_directory(ignored)) {
         if (!entry->is_symlink(ignored)) inner.push_back(entry->path());
-      } else if (!entry->is_other(ignored) && looks_like_model(entry->path())) {
+      } else if (!entry->is_other(ignored) &&
+                 (looks_like_model(entry->path()) || is_playable_effect(entry->path()))) {
         jobs_.push_back({.path = entry->path(), .input_folder = input});
       }
     }

@@ -32,6 +32,7 @@ constexpr const char* render_examples = R"(Examples:
   spinney render model.glb -o sunny.png --ground --sun -40,50,2 --shadows on
   spinney render model.glb -o walk.webp --animation Walk --fps 30 --size 512x512
   spinney render model.glb -o turn_%03d.png --turntable
+  spinney render fire.efkefc -o fire.webp --fps 30 --background '#000000'
   spinney render model.glb -o lit.png --environment sky.hdr --background environment
   spinney render model.glb -o rgb.png --depth depth.npy --ids ids.npy --meta meta.json
   spinney render model.glb -o cv.png --size 640x480 --intrinsics 600,600,319.5,239.5 \
@@ -124,10 +125,13 @@ void add_pose_options(CLI::App& command, Request& request) {
   const OptionGroup group(command, "Pose");
   group.add("--animation", "NAME|INDEX", "Pose it by that clip (default: its rest pose)",
             [&](Text value) { request.motion.clip = value; });
-  group.add("--time", "SECONDS", "Where in that clip, or in the first (default 0)",
+  group.add("--time", "SECONDS", "Where in that clip or the first (default 0), or in an effect",
             [&](Text value) {
               request.motion.time = seconds(parse_number(value, -longest_time, longest_time));
             });
+  if (command.get_name() == "convert") return;
+  group.add("--seed", "N", "Another playing of an effect (default 0)",
+            [&](Text value) { request.motion.seed = parse_count(value, 0, 2'000'000'000); });
 }
 
 void add_film_options(CLI::App& command, MotionRequest& motion) {
@@ -230,7 +234,8 @@ void add_command(CLI::App& program, Command kind, Text name, Text help, Request&
     world.add("--save", "DIR", "Keep the world there",
               [&](Text value) { request.saved_world = value; });
   } else {
-    add_path(command, "MODEL", std::string(model_help) + ", or a world's folder", request.model);
+    add_path(command, "MODEL", std::string(model_help) + "; an effect; a world's folder",
+             request.model);
     world.add("--world-memory", "MIB", "The most of a world's regions to load (default 2048)",
               [&](Text value) { request.streaming.most_bytes = parse_mebibytes(value); });
   }
@@ -274,12 +279,13 @@ std::optional<Request> parse_command_line(int count, const char* const* argument
   program.get_formatter()->column_width(32);
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
   program.require_subcommand(0, 1);
-  add_command(program, Command::render, "render", "Draw a model or a world into a picture",
-              request);
+  add_command(program, Command::render, "render",
+              "Draw a model, an effect or a world into a picture", request);
   add_command(program, Command::info, "info", "Say what a model holds", request);
   add_command(program, Command::bench, "bench", "Time the drawing of a model", request);
   add_command(program, Command::demo, "demo", "Grow and draw the built-in world", request);
-  add_command(program, Command::view, "view", "Open a window on a model or a world", request);
+  add_command(program, Command::view, "view", "Open a window on a model, an effect or a world",
+              request);
   add_grow_command(program, request);
   add_convert_command(program, request);
   add_batch_command(program, request);

@@ -4,7 +4,10 @@
 namespace spinney::cli {
 
 void run_convert(const Request& request, const Subject& subject) {
-  if (!subject.model) throw Error(request.model.string() + ": a world cannot be converted");
+  if (!subject.model) {
+    throw Error(request.model.string() + (subject.effect_model ? ": an effect" : ": a world") +
+                " cannot be converted");
+  }
   const SaveOptions options = {.threads = request.loading.threads};
   const std::vector<std::string> warnings =
       subject.has_clip ? save_scene(request.converted, subject.scene, subject.assets, {}, options)

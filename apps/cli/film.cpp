@@ -17,13 +17,40 @@ Transform inverse_of(const Transform& turn) {
 
 }  // namespace
 
+Box bounds_of_poses(const Subject& subject, std::size_t count,
+                    const std::function<void(std::size_t)>& pose) {
+  Box all;
+  for (std::size_t i = 0; i < count; ++i) {
+    pose(i);
+    const Box box = bounds(subject.scene, subject.assets);
+    all = {glm::min(all.min, box.min), glm::max(all.max, box.max)};
+  }
+  return all;
+}
+
+Subject box_in_place_of(const Box& box) {
+  Subject subject;
+  subject.instance.root = subject.scene.create();
+  if (box.empty()) return subject;
+  create_mesh(subject.scene, subject.assets.geometries.add(make_box()),
+              subject.assets.materials.add({}),
+              {.transform = {.translation = box.center(), .scale = box.size()},
+               .parent = subject.instance.root});
+  subject.scene.update();
+  return subject;
+}
+
 Film::Film(const Request& request, Engine& engine, Subject& subject)
     : request_(request), engine_(engine), subject_(subject), options_(request.options) {
   count_frames();
   const bool aims_at_center = request.camera.eye && !request.camera.target;
-  const Box box = request.motion.is_turntable || aims_at_center || (request.ground && plays_)
-                      ? bounds_of_motion()
-                      : Box();
+  Box box;
+  if (request.motion.is_turntable || aims_at_center ||
+      (plays_ && (request.ground || subject.effect_model))) {
+    box = naming_model(request, [&] {
+      return bounds_of_poses(subject, plays_ ? frame_count_ : 1, [&](std::size_t i) { pose(i); });
+    });
+  }
   if (!box.empty()) {
     axis_ = request.camera.target.value_or(box.center());
     ground_options_.height = metres(box.min.y);
@@ -31,7 +58,7 @@ Film::Film(const Request& request, Engine& engine, Subject& subject)
   options_.camera = choose_camera(request, subject, axis_);
   if (auto* orbit = std::get_if<Orbit>(&options_.camera)) {
     if (request.ground) orbit->fill = 0.76;  // Room for the shadow.
-    options_.camera = naming_model(request, [&] { return frame_all(*orbit); });
+    options_.camera = naming_model(request, [&] { return frame_all(*orbit, box); });
   }
 }
 
@@ -49,7 +76,7 @@ void Film::count_frames() {
   const MotionRequest& motion = request_.motion;
   if (!motion.is_film) return;
   plays_ = subject_.has_clip && !(motion.is_turntable && motion.time);
-  if (plays_) clip_length_ = animation_state(subject_.scene, subject_.instance.root).length;
+  if (plays_) clip_length_ = subject_.clip_length();
   Duration length = clip_length_ - motion.time.value_or(Duration());
   if (motion.is_turntable) {
     // A whole number of the clip's loops, so that the film loops too.
@@ -70,21 +97,10 @@ void Film::pose(std::size_t frame) {
   const double time = request_.motion.time.value_or(Duration()).in_seconds() +
                       static_cast<double>(frame) / request_.motion.fps;
   const double length = clip_length_.in_seconds();
-  const bool loops = (request_.motion.is_turntable || request_.motion.duration) && length > 0;
-  set_animation_time(subject_.scene, subject_.instance.root,
-                     seconds(loops ? std::fmod(time, length) : time));
+  const bool is_stretched = request_.motion.duration && !subject_.effect_model;
+  const bool loops = (request_.motion.is_turntable || is_stretched) && length > 0;
+  subject_.set_time(seconds(loops ? std::fmod(time, length) : time));
   subject_.scene.update();
-}
-
-Box Film::bounds_of_motion() {
-  const std::size_t poses = plays_ ? frame_count_ : 1;
-  Box all;
-  for (std::size_t i = 0; i < poses; ++i) {
-    pose(i);
-    const Box box = naming_model(request_, [&] { return bounds(subject_.scene, subject_.assets); });
-    all = {glm::min(all.min, box.min), glm::max(all.max, box.max)};
-  }
-  return all;
 }
 
 Transform Film::turn_at(std::size_t frame) const {
@@ -96,14 +112,17 @@ Transform Film::turn_at(std::size_t frame) const {
 
 // To frame it, the model turns under a fixed camera. In the pictures it stands still and the camera
 // goes round, so that depth, normals and poses are all of one world.
-Viewpoint Film::frame_all(const Orbit& orbit) {
+Viewpoint Film::frame_all(const Orbit& orbit, const Box& box) {
+  std::optional<Subject> stand_in;
+  if (plays_ && subject_.effect_model) stand_in = box_in_place_of(box);
+  Subject& framed = stand_in ? *stand_in : subject_;
   const auto set_pose = [&](std::size_t i) {
-    pose(i);
-    subject_.scene.set_transform(subject_.instance.root, inverse_of(turn_at(i)));
+    if (!stand_in) pose(i);
+    framed.scene.set_transform(framed.instance.root, inverse_of(turn_at(i)));
   };
   const Viewpoint viewpoint =
-      frame_motion(subject_.scene, subject_.assets, orbit, {frame_count_, set_pose, options_.size});
-  subject_.scene.set_transform(subject_.instance.root, {});
+      frame_motion(framed.scene, framed.assets, orbit, {frame_count_, set_pose, options_.size});
+  framed.scene.set_transform(framed.instance.root, {});
   return viewpoint;
 }
 

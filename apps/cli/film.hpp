@@ -6,6 +6,14 @@
 
 namespace spinney::cli {
 
+/// Around the subject in each of these poses.
+[[nodiscard]] Box bounds_of_poses(const Subject& subject, std::size_t count,
+                                  const std::function<void(std::size_t)>& pose);
+
+/// A scene that stands for a playing effect when a camera is sought, since it would otherwise be
+/// played again for each side of the picture.
+[[nodiscard]] Subject box_in_place_of(const Box& box);
+
 /// The pictures of one run, which may be a single still: poses the subject for each, and gives the
 /// options to draw it with.
 class Film {
@@ -26,10 +34,9 @@ class Film {
   void remove_ground();
   void count_frames();
   void pose(std::size_t frame);
-  [[nodiscard]] Box bounds_of_motion();
   /// The turntable's turn of the camera, about the vertical through `axis_`.
   [[nodiscard]] Transform turn_at(std::size_t frame) const;
-  [[nodiscard]] Viewpoint frame_all(const Orbit& orbit);
+  [[nodiscard]] Viewpoint frame_all(const Orbit& orbit, const Box& box);
 
   const Request& request_;
   Engine& engine_;

@@ -9,13 +9,13 @@
 namespace spinney::cli {
 namespace {
 
-/// What a model or a world holds.
+/// What a model, an effect or a world holds.
 struct Contents {
   std::size_t materials = 0;
   std::size_t textures = 0;
   std::size_t lights = 0;
   bool is_from_cache = false;
-  std::span<const Clip> clips{};
+  std::vector<std::pair<std::string, Duration>> clips{};
   std::span<const std::string> scenes{};
   std::span<const std::string> variants{};
   std::span<const std::string> warnings{};
@@ -24,9 +24,21 @@ struct Contents {
 
 Contents contents_of(const Subject& subject) {
   if (const std::optional<Model>& model = subject.model) {
-    return {model->material_count(), model->texture_count(), model->light_count(),
-            model->is_from_cache(),  model->clips(),         model->scenes(),
-            model->variants(),       model->warnings()};
+    Contents contents = {model->material_count(),
+                         model->texture_count(),
+                         model->light_count(),
+                         model->is_from_cache(),
+                         {},
+                         model->scenes(),
+                         model->variants(),
+                         model->warnings()};
+    for (const Clip& clip : model->clips()) contents.clips.emplace_back(clip.name, clip.length);
+    return contents;
+  }
+  if (const std::optional<EffectModel>& effect = subject.effect_model) {
+    return {.textures = effect->texture_count(),
+            .clips = {{std::string(subject.scene.name(subject.instance.root)), effect->length()}},
+            .warnings = effect->warnings()};
   }
   const Field& field = *subject.field();
   Contents contents = {.materials = field.layers().size(),
@@ -48,9 +60,10 @@ std::string_view projection_of(const Subject& subject, std::size_t camera) {
 
 std::string as_json(const Subject& subject, const Contents& contents, const Box& box) {
   std::vector<std::string> clips;
-  for (const Clip& clip : contents.clips) {
-    clips.push_back(fmt::format(R"({{"name": {}, "seconds": {}}})", to_json(clip.name),
-                                static_cast<float>(clip.length.in_seconds())));
+  clips.reserve(contents.clips.size());
+  for (const auto& [name, length] : contents.clips) {
+    clips.push_back(fmt::format(R"({{"name": {}, "seconds": {}}})", to_json(name),
+                                static_cast<float>(length.in_seconds())));
   }
   std::vector<std::string> cameras;
   cameras.reserve(subject.instance.cameras.size());
@@ -67,6 +80,11 @@ std::string as_json(const Subject& subject, const Contents& contents, const Box&
     add("plants", field->plant_count());
     add("plant_types", to_json(contents.plant_types));
     add("regions", field->usage().regions);
+  }
+  if (const Effect* effect = subject.effect()) {
+    add("emitters", effect->model().emitter_count());
+    add("time", static_cast<float>(effect->time().in_seconds()));
+    add("particles", effect->particle_count());
   }
   add("bounds", fmt::format(R"({{"min": {}, "max": {}}})", to_json(box.min), to_json(box.max)));
   add("materials", contents.materials);
@@ -103,6 +121,11 @@ std::string as_table(const Subject& subject, const Contents& contents, const Box
     }
     add_row("regions", field->usage().regions);
   }
+  if (const Effect* effect = subject.effect()) {
+    add_row("emitters", effect->model().emitter_count());
+    add_row("particles",
+            fmt::format("{} at {:.3g} s", effect->particle_count(), effect->time().in_seconds()));
+  }
   add_row("size",
           fmt::format("{:.4g} x {:.4g} x {:.4g} m", box.size().x, box.size().y, box.size().z));
   add_row("bounds", point(box.min) + " to " + point(box.max));
@@ -115,8 +138,8 @@ std::string as_table(const Subject& subject, const Contents& contents, const Box
   }
   add_row("animations", contents.clips.size());
   for (std::size_t i = 0; i < contents.clips.size(); ++i) {
-    add_item(i, contents.clips[i].name,
-             fmt::format("{:.3g} s", contents.clips[i].length.in_seconds()));
+    const auto& [name, length] = contents.clips[i];
+    add_item(i, name, fmt::format("{:.3g} s", length.in_seconds()));
   }
   for (const auto& [heading, names] :
        {std::pair("scenes", contents.scenes), {"variants", contents.variants}}) {

@@ -84,8 +84,7 @@ void check_is_no_input(const Request& request, const Subject& subject,
     std::error_code is_missing;
     return std::filesystem::equivalent(input, output, is_missing);
   };
-  if (is_output(request.environment) ||
-      (subject.model && std::ranges::any_of(subject.model->side_files(), is_output))) {
+  if (is_output(request.environment) || std::ranges::any_of(subject.side_files(), is_output)) {
     throw Error(output.string() + ": this file is one of the inputs; choose another name");
   }
 }

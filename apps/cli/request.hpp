@@ -48,7 +48,8 @@ struct CameraRequest {
 struct MotionRequest {
   std::optional<NameOrIndex> clip;
   std::optional<Duration> time;
-  bool is_film = false;  ///< Rather than a still.
+  std::optional<std::uint64_t> seed;  ///< For an effect.
+  bool is_film = false;               ///< Rather than a still.
   bool is_turntable = false;
   double fps = 30;
   std::optional<Duration> duration;
@@ -88,7 +89,7 @@ struct BatchRequest {
 /// A command line, checked as far as it can be without reading a file.
 struct Request {
   Command command = Command::render;
-  std::filesystem::path model;  ///< Or a world, or a recipe.
+  std::filesystem::path model;  ///< Or an effect, a world or a recipe.
   LoadOptions loading;
   std::filesystem::path converted;
   std::filesystem::path saved_world;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "demo_world.hpp"
 #include "text.hpp"
 
@@ -26,6 +28,34 @@ bool pose_by_clip(const Request& request, Subject& subject) {
   return true;
 }
 
+/// Half of all that its particles live is before this time. Many effects show nothing at first.
+Duration busy_time_of(Effect& effect) {
+  const double last = std::min(effect.model().length(), 20_s).in_frames();
+  std::vector<std::size_t> totals = {0};
+  for (int frame = 1; frame <= last; ++frame) {
+    effect.set_time(frames(frame));
+    totals.push_back(totals.back() + effect.particle_count());
+  }
+  const auto middle = std::ranges::lower_bound(totals, (totals.back() + 1) / 2);
+  return frames(static_cast<double>(middle - totals.begin()));
+}
+
+void add_effect(const Request& request, Subject& subject) {
+  const MotionRequest& motion = request.motion;
+  const std::vector<std::string> names = {request.model.stem().string()};
+  subject.effect_model = load_effect(request.model, request.loading);
+  static_cast<void>(
+      naming_model(request, [&] { return motion.clip.value_or(0).find_in(names, "clip"); }));
+  subject.instance.root = subject.scene.create(names[0]);
+  Effect& effect = subject.scene.set_effect(subject.instance.root,
+                                            Effect(*subject.effect_model, motion.seed.value_or(0)));
+  effect.pause();
+  subject.has_clip = true;
+  const Duration time =
+      motion.time || motion.is_film ? motion.time.value_or(Duration()) : busy_time_of(effect);
+  naming_model(request, [&] { subject.set_time(time); });
+}
+
 void add_world(World world, const Request& request, Subject& subject) {
   const WorldInstance instance = naming_model(
       request, [&] { return instantiate(subject.scene, std::move(world.field), world.setting); });
@@ -35,6 +65,28 @@ void add_world(World world, const Request& request, Subject& subject) {
 }
 
 }  // namespace
+
+std::span<const std::string> Subject::warnings() const {
+  if (effect_model) return effect_model->warnings();
+  return model ? model->warnings() : std::span<const std::string>();
+}
+
+std::span<const std::filesystem::path> Subject::side_files() const {
+  if (effect_model) return effect_model->side_files();
+  return model ? model->side_files() : std::span<const std::filesystem::path>();
+}
+
+Duration Subject::clip_length() const {
+  return effect_model ? effect_model->length() : animation_state(scene, instance.root).length;
+}
+
+void Subject::set_time(Duration time) {
+  if (Effect* own = effect()) {
+    own->set_time(std::max(time, Duration()));
+  } else {
+    set_animation_time(scene, instance.root, time);
+  }
+}
 
 void settle_options(Request& request, const std::optional<Setting>& setting, int threads) {
   RenderOptions& options = request.options;
@@ -61,6 +113,8 @@ Subject load_subject(const Request& request) {
     add_world(std::move(world), request, subject);
   } else if (request.model.extension() == ".toml") {
     throw Error(request.model.string() + ": this is a recipe; \"spinney grow\" makes its world");
+  } else if (looks_like_effect(request.model)) {
+    add_effect(request, subject);
   } else {
     subject.model = load_model(request.model, request.loading);
     subject.instance = instantiate(subject.scene, subject.assets, *subject.model,
@@ -70,7 +124,7 @@ Subject load_subject(const Request& request) {
     const Entity sun = subject.scene.create("sun", look_at(DVec3(0), -request.sun->direction));
     subject.scene.set_light(sun, {.intensity = request.sun->lux, .cast_shadow = true});
   }
-  subject.has_clip = pose_by_clip(request, subject);
+  if (!subject.effect_model) subject.has_clip = pose_by_clip(request, subject);
   subject.scene.update();
   subject.load_ms = stopwatch.milliseconds();
   return subject;
@@ -83,14 +137,18 @@ void report_warnings(const Request& request, const Subject& subject) {
         "warning: only the nearest {} of {} regions fit in --world-memory, and are drawn",
         usage.resident_regions, usage.regions));
   }
-  if (!subject.model) return;
-  if (request.command != Command::convert && request.options.shadows && !request.sun &&
-      (!request.model_lights || subject.model->light_count() == 0)) {
+  if (subject.effect() != nullptr && subject.effect()->has_reached_limit()) {
+    complain(
+        fmt::format("warning: {}: some particles were not born, since it reached the limit of {}",
+                    request.model.string(), Effect::most_particles));
+  }
+  if (subject.model && request.command != Command::convert && request.options.shadows &&
+      !request.sun && (!request.model_lights || subject.model->light_count() == 0)) {
     complain(
         "warning: --shadows on: there is no light to cast them; add --sun, or --ground for a "
         "contact shadow");
   }
-  for (const std::string& warning : subject.model->warnings()) complain("warning: " + warning);
+  for (const std::string& warning : subject.warnings()) complain("warning: " + warning);
 }
 
 }  // namespace spinney::cli

@@ -18,17 +18,27 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// What a command works on: a model or a world, in a scene of its own.
+/// What a command works on: a model, an effect or a world, in a scene of its own.
 struct Subject {
   Assets assets;
   Scene scene;
   std::optional<Model> model;
-  std::optional<Setting> setting;  ///< Of a world, whose field is on the root.
-  ModelInstance instance;          ///< Its cameras are in step with the model's, or the world's.
-  bool has_clip = false;           ///< Whether one poses it.
+  std::optional<EffectModel> effect_model;  ///< It plays on the root.
+  std::optional<Setting> setting;           ///< Of a world, whose field is on the root.
+  ModelInstance instance;  ///< Its cameras are in step with the model's, or the world's.
+  bool has_clip = false;   ///< Whether one poses it. An effect counts as one.
   double load_ms = 0;
 
   [[nodiscard]] const Field* field() const { return scene.field(instance.root); }
+  [[nodiscard]] const Effect* effect() const { return scene.effect(instance.root); }
+  [[nodiscard]] Effect* effect() { return scene.effect(instance.root); }
+  [[nodiscard]] std::span<const std::string> warnings() const;
+  [[nodiscard]] std::span<const std::filesystem::path> side_files() const;
+
+  /// Of the clip that poses it.
+  [[nodiscard]] Duration clip_length() const;
+  /// The time is held at a clip's ends, but an effect may go on past its length.
+  void set_time(Duration time);
 };
 
 /// Fills in the options whose defaults depend on whether it is a world, and loads the environment.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/cameras.hpp"
+#include "cli/film.hpp"
 #include "cli/text.hpp"
 
 namespace spinney::viewer {
@@ -35,19 +36,37 @@ Document::Document(cli::Request request, Engine& engine)
           {.shading = Shading::unlit, .base_color = {0.8f, 0.8f, 0.8f}, .wireframe = true})),
       triangles_(triangle_count(subject_.scene, subject_.assets)) {
   cli::settle_options(request_, subject_.setting, request_.loading.threads);
-  if (const Box box = bounds(subject_.scene, subject_.assets); !box.empty()) middle_ = box.center();
-  if (subject_.has_clip) {
+  box_ = bounds(subject_.scene, subject_.assets);
+  if (Effect* effect = subject_.effect()) {
+    start_effect(*effect);
+  } else if (subject_.has_clip) {
     clip_ = animation_state(subject_.scene, subject_.instance.root).sequence - 1;
   }
+  if (!box_.empty()) middle_ = box_.center();
   reset_view();
   if (request_.ground) add_ground(engine, subject_.scene, subject_.assets);
-  if (subject_.model) cli::report_warnings(request_, subject_);
+  if (!subject_.setting) cli::report_warnings(request_, subject_);
+}
+
+// It waits at a time that was asked for.
+void Document::start_effect(Effect& effect) {
+  constexpr std::size_t poses = 30;
+  const Duration asked = effect.time();
+  const Duration step = std::min(effect.model().length(), 20_s) / poses;
+  box_ = cli::bounds_of_poses(
+      subject_, poses, [&](std::size_t i) { effect.set_time(step * static_cast<double>(i + 1)); });
+  effect.set_time(request_.motion.time ? asked : Duration());
+  effect.set_loop(true);
+  if (!request_.motion.time) effect.play();
 }
 
 void Document::reset_view() {
   RenderOptions options = request_.options;
   options.camera = cli::choose_camera(request_, subject_, middle_);
-  rig_ = {viewpoint_of(subject_.scene, subject_.assets, options), middle_, options.size};
+  std::optional<cli::Subject> stand_in;
+  if (subject_.effect_model) stand_in = cli::box_in_place_of(box_);
+  const cli::Subject& framed = stand_in ? *stand_in : subject_;
+  rig_ = {viewpoint_of(framed.scene, framed.assets, options), middle_, options.size};
   camera_.reset();
   const std::vector<Entity>& cameras = subject_.instance.cameras;
   if (const auto* chosen = std::get_if<Entity>(&options.camera)) {
@@ -82,6 +101,7 @@ std::string Document::choose_next_camera() {
 }
 
 bool Document::is_playing() const {
+  if (const Effect* effect = subject_.effect()) return effect->is_playing();
   return clip_ && animation_state(subject_.scene, subject_.instance.root).is_playing;
 }
 
@@ -95,14 +115,21 @@ std::string Document::choose_next_clip() {
 }
 
 std::string Document::play_or_pause() {
+  const auto report = [](bool was_playing, Duration time) {
+    return fmt::format("{} at {:.2f} s", was_playing ? "paused" : "playing", time.in_seconds());
+  };
+  if (Effect* effect = subject_.effect()) {
+    const bool was_playing = effect->is_playing();
+    was_playing ? effect->pause() : effect->play();
+    return report(was_playing, effect->time());
+  }
   if (!clip_) return choose_next_clip();
   const Entity root = subject_.instance.root;
   const AnimationState state = animation_state(subject_.scene, root);
   animate(subject_.scene, root, state.is_playing ? PlayMode::stop : PlayMode::loop, 1,
           state.sequence);
   set_animation_time(subject_.scene, root, state.time);
-  return fmt::format("{} at {:.2f} s", state.is_playing ? "paused" : "playing",
-                     state.time.in_seconds());
+  return report(state.is_playing, state.time);
 }
 
 std::vector<RayHit> Document::hits_at(const glm::dvec2& pixel) const {
@@ -197,11 +224,19 @@ std::string Document::render_line() const {
     line += fmt::format(" --animation {} --time {:.9g}", *clip_,
                         animation_state(subject_.scene, subject_.instance.root).time.in_seconds());
   }
+  if (const Effect* effect = subject_.effect()) {
+    line += fmt::format(" --time {:.9g} --seed {}", effect->time().in_seconds(),
+                        request_.motion.seed.value_or(0));
+  }
   for (const std::string& argument : request_.look_arguments) line += ' ' + for_shell(argument);
   return line;
 }
 
 std::string Document::counts() const {
+  if (const Effect* effect = subject_.effect()) {
+    return fmt::format("{} particles at {:.2f} s", effect->particle_count(),
+                       effect->time().in_seconds());
+  }
   const Field* own = subject_.field();
   if (own == nullptr) {
     return fmt::format("{} triangles, {} nodes", triangles_, subject_.instance.nodes.size());

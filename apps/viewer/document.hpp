@@ -6,8 +6,8 @@
 
 namespace spinney::viewer {
 
-/// An open model or world, and how it is being looked at. It knows nothing of windows. What returns
-/// text returns a line for the user.
+/// An open model, effect or world, and how it is being looked at. It knows nothing of windows. What
+/// returns text returns a line for the user.
 class Document {
  public:
   Document(cli::Request request, Engine& engine);
@@ -40,6 +40,7 @@ class Document {
   [[nodiscard]] int samples() const { return request_.options.samples; }
 
  private:
+  void start_effect(Effect& effect);
   [[nodiscard]] Viewpoint viewpoint() const;
   [[nodiscard]] std::vector<RayHit> hits_at(const glm::dvec2& pixel) const;
   [[nodiscard]] RenderPass pass_into(const RenderTarget& target) const;
@@ -47,6 +48,7 @@ class Document {
   cli::Request request_;
   cli::Subject subject_;
   MaterialId wire_;
+  Box box_;  ///< An effect's takes in all of its times.
   DVec3 middle_{0};
   std::uint64_t triangles_ = 0;
   CameraRig rig_;

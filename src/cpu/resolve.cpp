@@ -5,7 +5,6 @@
 #define HWY_TARGET_INCLUDE "cpu/resolve.cpp"
 #include <hwy/foreach_target.h>
 
-#include <bit>
 #include "core/srgb.hpp"
 #include "cpu/shade-inl.hpp"
 #include "cpu/tone-inl.hpp"
@@ -35,14 +34,12 @@ HWY_INLINE Float3 straightened(const Float4& premultiplied) {
 HWY_INLINE Float4 shown_at(const Tile& tile, std::size_t address) {
   const Pass& pass = *tile.setup->pass;
   const Float4 radiance = load_rows(&tile.radiances[address]);
-  if (!pass.fog) {
-    return on_grid(tone_mapped(pass.look, straightened(radiance)) * radiance.w, radiance.w);
-  }
-  const Float fog = load(&tile.fog_shares[address]);
-  const Float clear = hn::Max(radiance.w - fog, splat(0.0f));
-  return on_grid(tone_mapped(pass.look, straightened({radiance.xyz, clear})) * clear +
-                     splat(to_vector(pass.fog->color)) * fog,
-                 radiance.w);
+  const Float fog = pass.fog ? load(&tile.fog_shares[address]) : splat(0.0f);
+  Float clear = hn::Max(radiance.w - fog, splat(0.0f));
+  if (pass.adds_light) clear = hn::Min(clear + load(&tile.glows[address]), splat(1.0f));
+  Float3 color = tone_mapped(pass.look, straightened({radiance.xyz, clear})) * clear;
+  if (pass.fog) color = color + splat(to_vector(pass.fog->color)) * fog;
+  return on_grid(color, radiance.w);
 }
 
 /// The sum of some pixels' samples, tone mapped and premultiplied.
@@ -85,10 +82,13 @@ void lay_over_target(const Tile& tile, int y, const Color* backdrop, Row& sums) 
 /// Eight-bit RGBA with straight alpha, from a premultiplied colour over the pass's background.
 HWY_INLINE Int encoded(const Float4& color, const Color* backdrop) {
   const Float one = splat(1.0f);
+  // Added light has no alpha of its own, and straight alpha cannot say that.
+  const Float cover =
+      hn::Min(hn::Max(hn::Max(color.xyz.x, color.xyz.y), hn::Max(color.xyz.z, color.w)), one);
   const Float3 shown = backdrop != nullptr ? mul_add(splat(to_vector(*backdrop)),
                                                      all_three(one - color.w), color.xyz)
-                                           : straightened(color);
-  const Int alpha = backdrop != nullptr ? splat(255) : to_int(color.w * splat(255.0f));
+                                           : straightened({color.xyz, cover});
+  const Int alpha = backdrop != nullptr ? splat(255) : to_int(cover * splat(255.0f));
   const Int channels = srgb_levels(saturate(shown.x)) |
                        hn::ShiftLeft<8>(srgb_levels(saturate(shown.y))) |
                        hn::ShiftLeft<16>(srgb_levels(saturate(shown.z)));
@@ -113,6 +113,7 @@ void clear_color(Tile& tile) {
                   : std::span<Vec4>(tile.sums);
   std::memset(static_cast<void*>(cleared.data()), 0, cleared.size_bytes());
   if (tile.blends && tile.setup->pass->fog) tile.fog_shares.fill(0);
+  if (tile.blends && tile.setup->pass->adds_light) tile.glows.fill(0);
 }
 
 void add_to_pixels(Tile& tile, const Fragments& fragments, Run run) {
@@ -128,33 +129,6 @@ void add_to_pixels(Tile& tile, const Fragments& fragments, Run run) {
   }
   for (std::size_t i = 0; i < fragments.count; ++i) {
     tile.sums[fragments.places[i] & pixel_mask] += Vec4(colors[i]);
-  }
-}
-
-void lay_over_samples(Tile& tile, const Fragments& fragments, Run run) {
-  constexpr float brightest = 1e30f;  // Anything finite, since it may be multiplied by 0.
-  const bool has_fog = tile.setup->pass->fog.has_value();
-  std::array<Vec4, shading_run> colors;
-  std::array<float, shading_run> fog_shares;
-  for (std::size_t i = 0; i < run.size(); ++i) {
-    const auto& [red, green, blue] = run[i].radiance;
-    const Float3 radiance = {clamp(red, 0, brightest), clamp(green, 0, brightest),
-                             clamp(blue, 0, brightest)};
-    const Float fog = has_fog ? run[i].fog * run[i].alpha : splat(0.0f);
-    store_rows({radiance * (run[i].alpha - fog), run[i].alpha}, &colors[i * lanes]);
-    store(fog, &fog_shares[i * lanes]);
-  }
-  for (std::size_t i = 0; i < fragments.count; ++i) {
-    const Vec4 color = colors[i];
-    for (unsigned samples = fragments.places[i] >> coverage_shift; samples != 0;
-         samples &= samples - 1) {
-      const auto sample = static_cast<std::size_t>(std::countr_zero(samples));
-      const std::size_t address = sample * plane_stride + (fragments.places[i] & pixel_mask);
-      tile.radiances[address] = color + tile.radiances[address] * (1 - color.a);
-      if (has_fog) {
-        tile.fog_shares[address] = fog_shares[i] + tile.fog_shares[address] * (1 - color.a);
-      }
-    }
   }
 }
 

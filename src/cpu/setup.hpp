@@ -52,6 +52,7 @@ struct Program {
   MeshletRange meshlets;
   Phase phase = opaque_phase;
   Side side = Side::front;
+  Blend blend = Blend::normal;
   float alpha_cutoff = 0;
   std::span<const MapSetup> maps;  ///< By slot. The layers' are there only if it is layered.
   std::span<const TerrainBlend> terrain;

@@ -164,15 +164,19 @@ void shade_into_samples(Tile& tile, const Program* program, const Fragments& fra
 /// All of the steps, for any kind of pass (cpu_renderer.cpp).
 void draw_tile(const BinnedPass& pass, std::size_t index, Tile& tile);
 
+// Blends (blend_modes.cpp).
+
+/// Lays fragments over the radiance of the samples that they cover, in order.
+void lay_over_samples(Tile& tile, const Fragments& fragments, Run run);
+/// For the other blends, of the program in the tile's queue.
+void change_samples(Tile& tile, const Fragments& fragments, Run run);
+
 // Results (resolve.cpp).
 
 void clear_color(Tile& tile);
 
 /// Tone maps opaque fragments and adds them to their pixels' sums.
 void add_to_pixels(Tile& tile, const Fragments& fragments, Run run);
-
-/// Lays fragments over the radiance of the samples that they cover, in order.
-void lay_over_samples(Tile& tile, const Fragments& fragments, Run run);
 
 /// Writes the tile's colour to the target.
 void resolve(Tile& tile);

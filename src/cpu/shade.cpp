@@ -195,7 +195,8 @@ void shade_visible(Tile& tile) {
 }
 
 void shade_into_samples(Tile& tile, const Program* program, const Fragments& fragments) {
-  shade(tile, program, fragments, lay_over_samples);
+  shade(tile, program, fragments,
+        program->blend == Blend::normal ? lay_over_samples : change_samples);
 }
 
 }  // namespace spinney::cpu::HWY_NAMESPACE

@@ -129,6 +129,9 @@ struct alignas(64) Tile {
   alignas(64) std::array<Vec4, most_samples * plane_stride> radiances;
   /// In a pass with fog, the part of each sample's alpha that is fog and has no radiance.
   alignas(64) std::array<float, most_samples * plane_stride> fog_shares;
+  /// In a pass that adds light, how bright each sample's added light is. Where nothing solid is
+  /// behind it, tone mapping takes this for its coverage.
+  alignas(64) std::array<float, most_samples * plane_stride> glows;
   bool blends = false;
 
   /// No sample of a block is farther than this. It may lag behind in the blocks of `stale_blocks`.

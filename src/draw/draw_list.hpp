@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "assets/blend.hpp"
 #include "assets/cooked_environment.hpp"
 #include "assets/cooked_geometry.hpp"
 #include "assets/cooked_texture.hpp"
@@ -38,6 +39,7 @@ struct DrawMaterial {
   std::array<const CookedTexture*, map_slot_count> textures{};  ///< Null where there is no map.
   float alpha_cutoff = 0;                   ///< For the masked phase. It overrides the material's.
   std::span<const TerrainBlend> terrain{};  ///< If there are any, they replace its factors.
+  Blend blend = Blend::normal;              ///< For the blended phase.
 };
 
 /// One place where a batch is drawn, or a block of them.
@@ -164,6 +166,7 @@ struct Pass {
   /// Back faces look through the first, which is the opaque picture. Front faces look through the
   /// last, which has the back faces too if any are drawn: the far wall of a bottle.
   bool has_transmission = false;
+  bool adds_light = false;  ///< Whether any of its materials is additive.
   std::span<const DrawLight> lights{};
   std::span<const ShadowMap> shadow_maps{};
   std::span<const DrawMaterial> materials{};

@@ -24,7 +24,10 @@ PassRequest prepare(Scene& scene, const Assets& assets, const RenderOptions& opt
   scene.update();
   SceneData::of(scene).update_fields(viewpoint.pose.translation, true);
   milliseconds += clock.lap();
-  return {.viewpoint = viewpoint, .layers = options.layers, .shadows = options.shadows};
+  return {.viewpoint = viewpoint,
+          .layers = options.layers,
+          .shadows = options.shadows,
+          .effects = options.effects};
 }
 
 template <class Value>

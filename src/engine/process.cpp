@@ -73,7 +73,8 @@ PassRequest request_of(const Scene& scene, const RenderPass& pass) {
   PassRequest request{.look = look_of(pass),
                       .layers = pass.layers,
                       .material_override = pass.material_override,
-                      .shadows = pass.shadows};
+                      .shadows = pass.shadows,
+                      .effects = pass.effects};
   if (!pass.entities) return request;
   for (const Entity entity : *pass.entities) SceneData::of(scene).index_of(entity, "entities");
   request.roots = *pass.entities;

@@ -99,6 +99,9 @@ std::vector<std::string> save_scene(const fs::path& path, const Scene& scene, co
   if (std::ranges::any_of(data.fields.owners(), is_saved)) {
     warnings.push_back(one_line(path.string() + ": a field is left out; save_world keeps it"));
   }
+  if (std::ranges::any_of(data.effects.owners(), is_saved)) {
+    warnings.push_back(one_line(path.string() + ": an effect is left out"));
+  }
   return warnings;
 }
 

@@ -35,6 +35,7 @@ void Batcher::fill(const Job& job, std::span<const Drawable> drawables) {
   job.pass.placements.clear();
   for (std::vector<Batch>& batches : job.pass.batches) batches.clear();
   for (std::vector<Candidate>& candidates : candidates_) candidates.clear();
+  emitters_.clear();
   for (const Drawable& drawable : drawables) {
     const bool is_wanted =
         is_shadow_map(job.pass)
@@ -68,9 +69,10 @@ void Batcher::add(const Job& job, const Drawable& drawable) {
       geometry = job.deformer.reserve(*drawable.pose +
                                       (drawable.has_pose_for_each_instance() ? instance : 0));
     }
-    candidates_[*phase].push_back({&drawable, geometry, material, instance,
-                                   job.pass.view.depth_of(matrix[3] - job.eye),
-                                   job.pass.view.depth_of(center - job.eye)});
+    (drawable.is_particles && phase == blended_phase ? emitters_ : candidates_[*phase])
+        .push_back({&drawable, geometry, material, instance,
+                    job.pass.view.depth_of(matrix[3] - job.eye),
+                    job.pass.view.depth_of(center - job.eye)});
   };
   // Blended instances are ordered one by one, among everything else.
   if (placement.instance == Placement::whole_block &&
@@ -82,13 +84,14 @@ void Batcher::add(const Job& job, const Drawable& drawable) {
 }
 
 /// Adds the placement to the last batch if that draws the same thing, and otherwise to a new one.
-void Batcher::append(const Job& job, Phase phase, const Candidate& candidate, Side side) {
+void Batcher::append(const Job& job, Phase phase, const Candidate& candidate, Side side,
+                     std::optional<MeshletRange> meshlets) {
   const Drawable& drawable = *candidate.drawable;
   Placement placement = drawable.placement;
   placement.matrix[3] -= job.eye;
   placement.instance = candidate.instance;
   const Batch wanted{.geometry = candidate.geometry,
-                     .meshlets = drawable.meshlets,
+                     .meshlets = meshlets.value_or(drawable.meshlets),
                      .material = candidate.material,
                      .side = side,
                      .is_tinted = placement.block != nullptr && !placement.block->colors.empty(),
@@ -128,6 +131,37 @@ void Batcher::batch_solid(const Job& job, Phase phase) {
   });
 }
 
+// An artist has put an effect's particles in order, so they keep it wherever nothing of the scene
+// is among them. Whole effects are ordered by their nodes.
+void Batcher::slot_particles(const Job& job) {
+  const auto place_of = [](const Candidate& candidate) {
+    return std::pair(candidate.drawable->render_order, -candidate.depth);
+  };
+  std::ranges::sort(emitters_, {}, [&](const Candidate& emitter) {
+    return std::pair(place_of(emitter), emitter.drawable->placement.rank);
+  });
+  const std::vector<Candidate>& others = candidates_[blended_phase];
+  particle_runs_.clear();
+  for (std::size_t emitter = 0; emitter < emitters_.size(); ++emitter) {
+    const Drawable& drawable = *emitters_[emitter].drawable;
+    const auto [first, count] = drawable.meshlets;
+    for (std::uint32_t meshlet = first; meshlet < first + count; ++meshlet) {
+      const DVec3 center = transform_point(drawable.placement.matrix,
+                                           drawable.geometry->meshlets[meshlet].bounds.center);
+      const std::pair place(drawable.render_order, -job.pass.view.depth_of(center - job.eye));
+      const auto slot = static_cast<std::size_t>(
+          std::ranges::upper_bound(others, place, {}, place_of) - others.begin());
+      if (meshlet == first || particle_runs_.back().slot != slot) {
+        particle_runs_.push_back({slot, emitter, {meshlet, 0}});
+      }
+      ++particle_runs_.back().meshlets.count;
+    }
+  }
+  std::ranges::sort(particle_runs_, {}, [](const ParticleRun& run) {
+    return std::tuple(run.slot, run.emitter, run.meshlets.first);
+  });
+}
+
 void Batcher::batch_blended(const Job& job) {
   // Many files bake their parts' places into the vertices, so that all origins coincide. The
   // centres then decide.
@@ -135,7 +169,19 @@ void Batcher::batch_blended(const Job& job) {
     return std::tuple(candidate.drawable->render_order, -candidate.depth, -candidate.center_depth,
                       candidate.drawable->placement.rank, candidate.instance);
   });
+  slot_particles(job);
+  auto run = particle_runs_.begin();
+  std::size_t slot = 0;
+  const auto fill_slot = [&] {
+    for (; run != particle_runs_.end() && run->slot == slot; ++run) {
+      const Candidate& emitter = emitters_[run->emitter];
+      append(job, blended_phase, emitter, job.pass.materials[emitter.material].material->side,
+             run->meshlets);
+    }
+    ++slot;
+  };
   for (const Candidate& candidate : candidates_[blended_phase]) {
+    fill_slot();
     const Material& material = *job.pass.materials[candidate.material].material;
     if (stroke_width(material, *candidate.drawable->geometry) > 0) {
       append(job, blended_phase, candidate, Side::both);
@@ -145,6 +191,7 @@ void Batcher::batch_blended(const Job& job) {
     if (material.side != Side::front) append(job, blended_phase, candidate, Side::back);
     if (material.side != Side::back) append(job, blended_phase, candidate, Side::front);
   }
+  fill_slot();
 }
 
 }  // namespace spinney

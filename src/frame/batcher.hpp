@@ -42,12 +42,24 @@ class Batcher {
     double center_depth = 0;  ///< Of its geometry's centre.
   };
 
+  /// Meshlets of one emitter that no blended part of the scene comes between.
+  struct ParticleRun {
+    std::size_t slot = 0;     ///< How many of those parts are drawn before it.
+    std::size_t emitter = 0;  ///< In `emitters_`.
+    MeshletRange meshlets;
+  };
+
   void add(const Job& job, const Drawable& drawable);
   void batch_solid(const Job& job, Phase phase);
   void batch_blended(const Job& job);
-  static void append(const Job& job, Phase phase, const Candidate& candidate, Side side);
+  void slot_particles(const Job& job);
+  /// Without `meshlets`, all of the drawable's.
+  static void append(const Job& job, Phase phase, const Candidate& candidate, Side side,
+                     std::optional<MeshletRange> meshlets = {});
 
   std::array<std::vector<Candidate>, phase_count> candidates_;
+  std::vector<Candidate> emitters_;  ///< Of blended particles.
+  std::vector<ParticleRun> particle_runs_;
 };
 
 }  // namespace spinney

@@ -29,6 +29,7 @@ struct Drawable {
   bool casts_shadow = false;
   bool receives_shadow = false;
   bool sorts_at_node = false;  ///< Rather than at its instance.
+  bool is_particles = false;   ///< If blended, each of its meshlets is sorted with the scene.
 
   [[nodiscard]] bool has_pose_for_each_instance() const {
     return placement.block != nullptr && !placement.block->weights.empty();

@@ -45,6 +45,56 @@ void Gatherer::gather(const Job& job) {
       job.request.layers, job.request.roots,
       [&](std::uint32_t node, const Field& field) { add_field(job, node, field); });
   for (const Volume& volume : plants_.volumes()) reach_ = std::max(reach_, reach_of(volume));
+  mesher_count_ = 0;
+  if (!job.request.effects) return;
+  SceneData::of(job.scene).for_each_drawn_effect(
+      job.request.layers, job.request.roots,
+      [&](std::uint32_t node, const Effect& effect) { add_effect(job, node, effect); });
+}
+
+void Gatherer::add_effect(const Job& job, std::uint32_t node, const Effect& effect) {
+  const SceneData& scene = SceneData::of(job.scene);
+  DAffine matrix = scene.hierarchy.world_matrix(node);
+  matrix[3] -= job.view.eye;
+  if (mesher_count_ == meshers_.size()) meshers_.push_back(std::make_unique<particles::Mesher>());
+  particles::Mesher& mesher = *meshers_[mesher_count_++];
+  mesher.mesh(effect, matrix, glm::transpose(job.view.view_from_world));
+  const LocalBounds& bounds = mesher.geometry().bounds;
+  const Volume volume = Volume::of(matrix, bounds.center, bounds.half_size);
+  if (mesher.parts().empty() || is_collapsed(glm::dmat3(matrix))) return;
+  if (!std::isfinite(reach_of(volume))) {
+    fail("the effect on entity {}: its world transform is too large to compute with", node);
+  }
+  reach_ = std::max(reach_, reach_of(volume));
+  largest_object_ =
+      std::max(largest_object_, 2 * largest_stretch(glm::dmat3(matrix)) * bounds.radius);
+  if (!job.frustum.may_hold(volume)) return;
+
+  const int order = scene.nodes[node].render_order;
+  const MaterialId override = job.request.material_override;
+  for (const auto& [appearance, meshlets] : mesher.parts()) {
+    // What only lightens or darkens the picture has no surface.
+    if (job.ids != nullptr && appearance->blend != Blend::normal) continue;
+    const std::uint32_t material =
+        override ? materials_.number_of(override)
+                 : materials_.add(
+                       {.material = &appearance->material,
+                        .textures = {appearance->texture ? &CookedTexture::of(*appearance->texture)
+                                                         : nullptr},
+                        .alpha_cutoff = appearance->material.alpha_cutoff,
+                        .blend = appearance->blend});
+    drawables_.push_back(
+        {.geometry = &mesher.geometry(),
+         .meshlets = meshlets,
+         .bounds = bounds,
+         .placement = {.matrix = matrix,
+                       .first_id = job.ids != nullptr ? job.ids->id_of_effect_on(node) : 0,
+                       .rank = next_rank(order)},
+         .material = material,
+         .own_material = material,
+         .render_order = order,
+         .is_particles = !override});
+  }
 }
 
 void Gatherer::add_field(const Job& job, std::uint32_t node, const Field& field) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
+#include "effects/mesher.hpp"
 #include "frame/deformer.hpp"
 #include "frame/drawable.hpp"
 #include "frame/material_table.hpp"
@@ -42,6 +44,7 @@ class Gatherer {
   void add_mesh(const Job& job, std::uint32_t mesh);
   void add_part(const Job& job, std::uint32_t mesh, const MeshPart& part, Drawable& drawable);
   void add_field(const Job& job, std::uint32_t node, const Field& field);
+  void add_effect(const Job& job, std::uint32_t node, const Effect& effect);
   void cull_batch(const Job& job, const BatchedMesh& batch, std::span<Drawable> parts);
   void sort_batch(const Job& job, std::uint32_t mesh, std::size_t first_part);
   [[nodiscard]] std::int64_t next_rank(int render_order);
@@ -50,6 +53,9 @@ class Gatherer {
   PartFinder finder_;
   PlantLister plants_;
   TerrainChunks terrain_;
+  /// One for each effect of this list, and then those that earlier lists needed.
+  std::vector<std::unique_ptr<particles::Mesher>> meshers_;
+  std::size_t mesher_count_ = 0;
   MaterialTable materials_;
   double reach_ = 0;
   double largest_object_ = 0;

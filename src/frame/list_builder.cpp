@@ -66,6 +66,7 @@ DrawList ListBuilder::build(const Scene& scene, const Assets& assets, const Pass
     pass.look = request.look;
     pass.fog = is_color ? scene.fog() : std::nullopt;
     pass.has_transmission = has_transmission;
+    pass.adds_light = std::ranges::count(pass.materials, Blend::additive, &DrawMaterial::blend) > 0;
     pass.lights = lights_;
     pass.shadow_maps = shadow_maps_;
     ++pass_count_;

@@ -16,6 +16,7 @@ struct PassRequest {
   std::span<const Entity> roots{};  ///< If there are any, only meshes on them and under them.
   MaterialId material_override{};
   bool shadows = true;
+  bool effects = true;
   bool draws_both_sides = false;  ///< Of solid surfaces, whatever their materials say.
 };
 

@@ -1,8 +1,6 @@
 #include "frame/pick_table.hpp"
 
 #include <algorithm>
-
-#include <limits>
 #include <utility>
 
 #include "assets/instance_block.hpp"
@@ -18,44 +16,43 @@ void PickTable::build(const Scene& scene) {
   previous_of_entry_.clear();
   last_of_node_.assign(data.nodes.size(), 0);
   std::uint64_t next_id = 1;
+  const auto first_id = [&](Entity node, const void* instances, std::size_t count) {
+    if (const std::uint32_t link = link_to(node.index(), instances))
+      return entries_[link - 1].first_id;
+    entries_.push_back(
+        {node, instances, static_cast<std::uint32_t>(next_id), static_cast<std::uint32_t>(count)});
+    previous_of_entry_.push_back(
+        std::exchange(last_of_node_[node.index()], static_cast<std::uint32_t>(entries_.size())));
+    next_id += count;
+    if (next_id > UINT32_MAX) fail("the scene has more than 2^32 objects, instances and plants");
+    return entries_.back().first_id;
+  };
   for (std::uint32_t mesh = 0; mesh < data.meshes.size(); ++mesh) {
     if (!data.has_mesh(mesh)) continue;
     const Entity node = data.meshes[mesh].node;
-    const void* instances = nullptr;
-    std::size_t count = 1;
     if (const Instances* set = data.instances_of(mesh)) {
-      instances = &InstanceBlock::of(*set);
-      count = set->count();
-    } else if (const BatchedMesh* batch = data.batch_of(mesh)) {
-      instances = batch;
-      count = batch->count();
+      first_ids_[mesh] = first_id(node, &InstanceBlock::of(*set), set->count());
+    } else {
+      const BatchedMesh* batch = data.batch_of(mesh);
+      first_ids_[mesh] = first_id(node, batch, batch != nullptr ? batch->count() : 1);
     }
-    std::uint32_t link = last_of_node_[node.index()];
-    while (link != 0 && entries_[link - 1].instances != instances) {
-      link = previous_of_entry_[link - 1];
-    }
-    if (link == 0) {
-      entries_.push_back({node, instances, static_cast<std::uint32_t>(next_id),
-                          static_cast<std::uint32_t>(count)});
-      link = static_cast<std::uint32_t>(entries_.size());
-      previous_of_entry_.push_back(std::exchange(last_of_node_[node.index()], link));
-      next_id += count;
-      if (next_id > std::numeric_limits<std::uint32_t>::max()) {
-        fail("{}: the scene has more than 2^32 objects and instances", data.describe_mesh(mesh));
-      }
-    }
-    first_ids_[mesh] = entries_[link - 1].first_id;
   }
   for (std::size_t i = 0; i < data.fields.owners().size(); ++i) {
     const Field& field = *data.fields.components()[i];
-    const auto count = static_cast<std::uint32_t>(field.plant_count() + 1);
-    entries_.push_back({data.entity_at(data.fields.owners()[i]), &field,
-                        static_cast<std::uint32_t>(next_id), count});
-    next_id += count;
-    if (next_id > UINT32_MAX) {
-      fail("the scene has more than 2^32 objects, instances and plants");
-    }
+    first_id(data.entity_at(data.fields.owners()[i]), &field, field.plant_count() + 1);
   }
+  for (const std::uint32_t node : data.effects.owners()) first_id(data.entity_at(node), nullptr, 1);
+}
+
+std::uint32_t PickTable::link_to(std::uint32_t node, const void* instances) const {
+  std::uint32_t link = last_of_node_[node];
+  while (link != 0 && entries_[link - 1].instances != instances)
+    link = previous_of_entry_[link - 1];
+  return link;
+}
+
+std::uint32_t PickTable::id_of_effect_on(std::uint32_t node) const {
+  return entries_[link_to(node, nullptr) - 1].first_id;
 }
 
 std::uint32_t PickTable::first_id_of(const Field& field) const {

@@ -25,11 +25,15 @@ class PickTable {
   [[nodiscard]] std::uint32_t first_id_of(std::uint32_t mesh) const { return first_ids_[mesh]; }
 
   [[nodiscard]] std::uint32_t first_id_of(const Field& field) const;
+  [[nodiscard]] std::uint32_t id_of_effect_on(std::uint32_t node) const;
 
   /// In the order of their ids.
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 
  private:
+  /// The entry's index plus one, or 0 if the node has none for those instances.
+  [[nodiscard]] std::uint32_t link_to(std::uint32_t node, const void* instances) const;
+
   std::vector<Entry> entries_;
   std::vector<std::uint32_t> first_ids_;
   /// Chains each node's entries, by their index plus one.

@@ -31,6 +31,9 @@ Decoder decoder_for(Bytes bytes) {
   if (is_radiance(bytes)) return decode_radiance_as_srgb;
   if (is_exr(bytes)) return decode_exr_as_srgb;
   if (is_tga(bytes)) return decode_tga;
+  if (text.starts_with("version https://git-lfs")) {
+    fail("this is not a picture: it is a Git LFS pointer (\"git lfs pull\" fetches the real file)");
+  }
   fail("this is not a PNG, JPEG, WebP, AVIF, KTX2, BMP, TGA, HDR or EXR picture");
 }
 

@@ -1,7 +1,6 @@
 #include "spinney/loaders/load_model.hpp"
 
 #include <array>
-#include <set>
 
 #include "core/digest.hpp"
 #include "core/fail.hpp"
@@ -14,6 +13,7 @@
 #include "loaders/model_format.hpp"
 #include "loaders/spny.hpp"
 #include "loaders/three.hpp"
+#include "loaders/warning_lines.hpp"
 
 namespace spinney {
 namespace {
@@ -120,23 +120,6 @@ void apply_units(const LoadOptions& options, ModelData& model) {
   model.lacks_units = false;
 }
 
-/// Each warning once, as a line that names the file.
-std::vector<std::string> tidied(const std::vector<std::string>& warnings, std::string_view file) {
-  constexpr std::size_t most_lines = 50;
-  std::set<std::string_view> seen;
-  std::vector<std::string> lines;
-  for (const std::string& warning : warnings) {
-    if (seen.insert(warning).second && lines.size() < most_lines) {
-      lines.push_back(one_line(fmt::format("{}: {}", file, warning)));
-    }
-  }
-  if (seen.size() > most_lines) {
-    lines.push_back(
-        one_line(fmt::format("{}: and {} more warnings", file, seen.size() - most_lines)));
-  }
-  return lines;
-}
-
 Model load(const ModelBytes& file, const std::shared_ptr<const void>& owner,
            const CacheEntry& entry, const LoadOptions& options) {
   check_limits(options.limits);
@@ -151,7 +134,7 @@ Model load(const ModelBytes& file, const std::shared_ptr<const void>& owner,
   });
   if (data.geometries.empty()) data.warnings.emplace_back("there is nothing to draw");
   data.name = std::filesystem::path(file.name).stem().string();
-  data.warning_lines = tidied(data.warnings, file.name);
+  data.warning_lines = warning_lines(data.warnings, file.name);
   const bool is_mirrored = data.is_left_handed != options.left_handed;
   Model model = ModelData::seal(std::move(data));
   if (is_mirrored) workers.run([&] { model = with_other_handedness(model); });

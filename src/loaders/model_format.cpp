@@ -121,6 +121,9 @@ ModelFormat identify_model(Bytes bytes, std::string_view name) {
   if (start.starts_with('<') && has("<collada")) return ModelFormat::collada;
   if (start.starts_with("solid") && has("facet")) return ModelFormat::stl;
   refuse_any(failed_downloads, raw, start);
+  if (raw.starts_with("efke") || raw.starts_with("skfe") || has("<effekseerproject")) {
+    fail("this is not a model: it is a particle effect, which load_effect reads");
+  }
   if (other_extensions.find(' ' + extension + ' ') != std::string_view::npos) {
     return ModelFormat::other;
   }

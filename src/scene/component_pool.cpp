@@ -78,7 +78,10 @@ void run_stage(Stage stage, const StageContext& context) {
   SceneData& data = SceneData::of(context.scene);
   if (data.queue.is_holding()) fail("Engine::process: it was called from one of its own stages");
   data.queue.run(context.scene, [&] {
-    if (stage == Stage::logic) advance_animations(context.scene, context.elapsed);
+    if (stage == Stage::logic) {
+      advance_animations(context.scene, context.elapsed);
+      for (const auto& effect : data.effects.components()) effect->advance(context.elapsed);
+    }
     // A step may register another type, which joins in from the next stage.
     const std::size_t types = data.component_pools.size();
     for (std::size_t i = 0; i < types; ++i) data.component_pools[i]->run(stage, context);

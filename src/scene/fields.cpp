@@ -1,7 +1,5 @@
 // The part of `Scene` that keeps fields.
 
-#include <algorithm>
-
 #include "core/affine.hpp"
 #include "scene/scene_data.hpp"
 
@@ -25,8 +23,7 @@ void SceneData::for_each_drawn_field(Layers layers, std::span<const Entity> root
                                      FunctionRef<void(std::uint32_t, const Field&)> visit) const {
   for (std::size_t i = 0; i < fields.owners().size(); ++i) {
     const std::uint32_t node = fields.owners()[i];
-    const auto is_above = [&](Entity root) { return hierarchy.is_within(node, root.index()); };
-    if (draws_node(node, layers) && (roots.empty() || std::ranges::any_of(roots, is_above)) &&
+    if (draws_node(node, layers, roots) &&
         std::isnormal(glm::determinant(glm::dmat3(hierarchy.world_matrix(node))))) {
       visit(node, *fields.components()[i]);
     }

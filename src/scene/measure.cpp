@@ -5,6 +5,7 @@
 
 #include "core/affine.hpp"
 #include "core/volume.hpp"
+#include "effects/mesher.hpp"
 #include "foliage/field_data.hpp"
 #include "scene/mesh_parts.hpp"
 #include "scene/reach.hpp"
@@ -94,6 +95,19 @@ class Search {
   LastPose last_pose_;
 };
 
+/// Billboards are turned so that they reach farthest.
+double reach_of(const Effect& effect, const DAffine& matrix, const DVec3& direction) {
+  const DVec3 level(direction.x, 0, direction.z);
+  const DVec3 right = glm::length(level) > 0 ? glm::normalize(level) : DVec3(1, 0, 0);
+  particles::Mesher mesher;
+  mesher.mesh(effect, matrix, {right, DVec3(0, 1, 0), DVec3(-right.z, 0, right.x)});
+  const Height height = Height{direction}.before(matrix);
+  double best = -std::numeric_limits<double>::infinity();
+  for (const Vec3& position : mesher.geometry().positions)
+    best = std::max(best, height.at(position));
+  return best;
+}
+
 }  // namespace
 
 double reach(const Scene& scene, const Assets& assets, const DVec3& direction,
@@ -122,6 +136,10 @@ double reach(const Scene& scene, const Assets& assets, const DVec3& direction,
               Volume::of(data.hierarchy.world_matrix(node), box.center(), box.size() / 2.0);
           best = std::max(best, glm::dot(direction, volume.center) + volume.extent(direction));
         }
+      });
+  data.for_each_drawn_effect(
+      measured.layers, measured.roots, [&](std::uint32_t node, const Effect& effect) {
+        best = std::max(best, reach_of(effect, data.hierarchy.world_matrix(node), direction));
       });
   return best;
 }
@@ -163,6 +181,11 @@ std::uint64_t triangle_count(const Scene& scene, const Assets& assets) {
         count += slot.summary.plants[type] * own.types[type].levels[0].triangle_count;
       }
     }
+  });
+  particles::Mesher mesher;
+  data.for_each_drawn_effect(all_layers, {}, [&](std::uint32_t, const Effect& effect) {
+    mesher.mesh(effect, DAffine(1), glm::dmat3(1));
+    count += mesher.geometry().meshlet_triangles.size();
   });
   return count;
 }

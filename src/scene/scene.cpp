@@ -18,11 +18,16 @@ std::uint32_t parent_index(const SceneData& data, Entity parent, std::string_vie
 
 }  // namespace
 
+bool SceneData::draws_node(std::uint32_t node, Layers layers, std::span<const Entity> roots) const {
+  const auto is_above = [&](Entity root) { return hierarchy.is_within(node, root.index()); };
+  return draws_node(node, layers) && (roots.empty() || std::ranges::any_of(roots, is_above));
+}
+
 bool SceneData::has_more_than_meshes(std::uint32_t node) const {
   return user_data.find(node) != nullptr || cameras.find(node) != nullptr ||
          lights.find(node) != nullptr || lods.find(node) != nullptr ||
-         fields.find(node) != nullptr || skeletals.find(node) != nullptr ||
-         animators.find(node) != nullptr ||
+         fields.find(node) != nullptr || effects.find(node) != nullptr ||
+         skeletals.find(node) != nullptr || animators.find(node) != nullptr ||
          std::ranges::any_of(component_pools, [&](const auto& pool) { return pool->has(node); });
 }
 
@@ -75,6 +80,7 @@ void Scene::destroy(Entity entity) {
     data_->light_targets.erase(node);
     data_->lods.erase(node);
     data_->fields.erase(node);
+    data_->effects.erase(node);
     data_->skeletals.erase(node);
     data_->animators.erase(node);
     for (const std::unique_ptr<ComponentPool>& pool : data_->component_pools) pool->erase(node);

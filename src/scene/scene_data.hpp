@@ -10,6 +10,7 @@
 #include "scene/hierarchy.hpp"
 #include "scene/mesh_tree.hpp"
 #include "scene/pool.hpp"
+#include "spinney/effects/effect.hpp"
 #include "spinney/foliage/field.hpp"
 #include "spinney/scene/scene.hpp"
 
@@ -47,6 +48,7 @@ struct SceneData {
   Pool<Skeletal> skeletals;
   Pool<Animator> animators;
   Pool<std::unique_ptr<Field>> fields;
+  Pool<std::unique_ptr<Effect>> effects;
   std::vector<std::unique_ptr<ComponentPool>> component_pools;  ///< In the order of registration.
 
   // By mesh index, likewise.
@@ -70,6 +72,9 @@ struct SceneData {
   [[nodiscard]] bool draws_node(std::uint32_t node, Layers layers) const {
     return (nodes[node].layers & layers) != 0 && hierarchy.is_shown(node);
   }
+  /// With `roots`, it must also be one of them or under one.
+  [[nodiscard]] bool draws_node(std::uint32_t node, Layers layers,
+                                std::span<const Entity> roots) const;
   [[nodiscard]] bool draws_mesh(std::uint32_t mesh, Layers layers) const {
     return has_mesh(mesh) && draws_node(meshes[mesh].node.index(), layers);
   }
@@ -101,9 +106,11 @@ struct SceneData {
                            FunctionRef<void(std::uint32_t)> visit,
                            Levels levels = Levels::shown) const;
 
-  /// Likewise for fields, with their nodes.
+  /// Likewise for fields and effects, with their nodes.
   void for_each_drawn_field(Layers layers, std::span<const Entity> roots,
                             FunctionRef<void(std::uint32_t, const Field&)> visit) const;
+  void for_each_drawn_effect(Layers layers, std::span<const Entity> roots,
+                             FunctionRef<void(std::uint32_t, const Effect&)> visit) const;
   /// Calls `Field::update` for those that are shown, with the eye in each one's space.
   void update_fields(const DVec3& eye, bool waits);
 

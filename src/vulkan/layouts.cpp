@@ -77,7 +77,7 @@ std::vector<ImageShape> attachments_of(Canvas canvas, Size size) {
         {VK_FORMAT_R32G32B32A32_SFLOAT, size, copied}, {VK_FORMAT_R32_UINT, size, copied}, depth};
   }
   return {{VK_FORMAT_R16G16B16A16_SFLOAT, size, sampled, samples},
-          {VK_FORMAT_R16_SFLOAT, size, sampled, samples},
+          {VK_FORMAT_R16G16_SFLOAT, size, sampled, samples},
           depth};
 }
 

@@ -77,14 +77,17 @@ void MeshRecorder::record(const Pass& pass, Canvas canvas,
 
   VkPipeline bound_pipeline{};
   VkDescriptorSet bound_set{};
-  for (const Draw& draw : shop_.plan.draws) {
-    const DrawMaterial& material = pass.materials[draw.batch->material];
-    const CookedGeometry& geometry = *draw.batch->geometry;
-    const PipelineKey key = key_of(pass, canvas, draw);
+  const auto bind = [&](const PipelineKey& key) {
     if (VkPipeline pipeline = shop_.pipelines.graphics(key);
         std::exchange(bound_pipeline, pipeline) != pipeline) {
       device.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
     }
+  };
+  for (const Draw& draw : shop_.plan.draws) {
+    const DrawMaterial& material = pass.materials[draw.batch->material];
+    const CookedGeometry& geometry = *draw.batch->geometry;
+    PipelineKey key = key_of(pass, canvas, draw);
+    bind(key);
     if (VkDescriptorSet set = key.fragment != Shader::none ? set_of(material) : bound_set;
         std::exchange(bound_set, set) != set) {
       device.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 1, 1, &set,
@@ -102,6 +105,11 @@ void MeshRecorder::record(const Pass& pass, Canvas canvas,
     std::ranges::transform(arrays.arrays, data.arrays.begin(), &Slice::address);
     device.vkCmdPushConstants(commands, layout, all_stages, 0, sizeof data, &data);
     issue(draw, arrays, key.vertex == Shader::stroke);
+    if ((key.features & subtracts) != 0) {
+      key.features |= stops_at_black;
+      bind(key);
+      issue(draw, arrays, key.vertex == Shader::stroke);
+    }
   }
 }
 

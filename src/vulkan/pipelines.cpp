@@ -61,14 +61,24 @@ VkPipelineDepthStencilStateCreateInfo depth_test_of(const PipelineKey& key) {
 
 VkPipelineColorBlendAttachmentState blend_of(const PipelineKey& key) {
   constexpr VkColorComponentFlags rgba = 15;
-  return {(key.features & is_blended) != 0 ? VK_TRUE : VK_FALSE,
-          VK_BLEND_FACTOR_ONE,
-          VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-          VK_BLEND_OP_ADD,
-          VK_BLEND_FACTOR_ONE,
-          VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-          VK_BLEND_OP_ADD,
-          key.fragment == Shader::load_depth ? 0 : rgba};
+  VkPipelineColorBlendAttachmentState state = {
+      (key.features & is_blended) != 0 ? VK_TRUE : VK_FALSE,
+      VK_BLEND_FACTOR_ONE,
+      VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+      VK_BLEND_OP_ADD,
+      VK_BLEND_FACTOR_ONE,
+      VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+      VK_BLEND_OP_ADD,
+      key.fragment == Shader::load_depth ? 0 : rgba};
+  if ((key.features & multiplies) != 0) {
+    state.srcColorBlendFactor = VK_BLEND_FACTOR_ZERO;
+    state.dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR;
+  } else if ((key.features & subtracts) != 0) {
+    state.dstColorBlendFactor = VK_BLEND_FACTOR_ONE;
+    state.colorBlendOp =
+        (key.features & stops_at_black) != 0 ? VK_BLEND_OP_MAX : VK_BLEND_OP_REVERSE_SUBTRACT;
+  }
+  return state;
 }
 
 }  // namespace

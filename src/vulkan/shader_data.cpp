@@ -155,6 +155,11 @@ std::pair<std::uint32_t, std::uint32_t> features_of(const Pass& pass, const Batc
               flag(phase == blended_phase, is_blended) | flag(shines, is_lit) |
               flag(batch.keeps_normals, keeps_normals) | flag(!drawn.terrain.empty(), is_terrain) |
               flag(material.shading == Shading::shadow_catcher, is_shadow_catcher);
+  if (phase == blended_phase) {
+    features |= flag(drawn.blend == Blend::additive, adds) |
+                flag(drawn.blend == Blend::subtractive, subtracts) |
+                flag(drawn.blend == Blend::multiplying, multiplies);
+  }
   return {
       features | (shines && pass.target.is_shaded() ? shading_features(pass, batch, material) : 0),
       maps};

@@ -32,6 +32,11 @@ enum Feature : std::uint32_t {
   has_transmission = 1u << 20,
   has_lights = 1u << 21,
   has_environment = 1u << 22,
+  adds = 1u << 23,
+  subtracts = 1u << 24,
+  multiplies = 1u << 25,
+  /// Float attachments are not clamped, so what subtracts is drawn again to raise them to zero.
+  stops_at_black = 1u << 26,
 };
 
 /// A view's depth is `scale` / distance, or if it is orthographic `offset` - `scale` × distance.

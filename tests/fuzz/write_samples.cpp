@@ -7,6 +7,7 @@
 
 #include "core/bytes.hpp"
 #include "support/animated_gltf.hpp"
+#include "support/effect_text.hpp"
 #include "support/ktx2_writer.hpp"
 #include "support/sample_scene.hpp"
 
@@ -35,7 +36,7 @@ void save_as_one_text(const fs::path& path, const Shot& shot) {
 }
 
 void write_samples(const fs::path& folder) {
-  for (const char* format : {"gltf", "ktx2", "scene_json", "spny"}) {
+  for (const char* format : {"effect", "gltf", "ktx2", "scene_json", "spny"}) {
     fs::remove_all(folder / format);
     fs::create_directories(folder / format);
   }
@@ -50,6 +51,11 @@ void write_samples(const fs::path& folder) {
   save_model(folder / "scene_json/puppet.json", load_text(puppet.text()));
   save_model(folder / "spny/puppet.spny", load_text(puppet.text()));
   write(folder / "scene_json/shapes.json", scene_of_shapes());
+
+  write(folder / "effect/busy.efkproj", busy_project().efkproj());
+  write(folder / "effect/busy.efkefc", busy_project().efkefc());
+  write(folder / "effect/busy.tree", busy_project().packed());
+  write(folder / "effect/wedge.efkmodel", wedge_efkmodel());
 
   Random random(1);
   write(folder / "ktx2/etc1s.ktx2", as_text(random_etc1s(random, {24, 12}).file()));

@@ -6,6 +6,7 @@
 
 #include "cli/program.hpp"
 #include "support/animated_gltf.hpp"
+#include "support/effect_text.hpp"
 
 namespace spinney::test {
 namespace {
@@ -166,6 +167,26 @@ TEST_F(Window, PlaysAndPausesAClipOnVulkan) {
   act("key space");
   ASSERT_TRUE(says("paused at"));
   EXPECT_TRUE(comes_to_show(picture_of_render_line()));
+  act("key Escape");
+  EXPECT_TRUE(ends_well());
+}
+
+TEST_F(Window, PlaysAndPausesAnEffect) {
+  folder.write("busy.efkefc",
+               project_of({emitter(R"(Common/MaxGeneration/Infinite=True Common/Life=30
+      Location/Type=1 Location/PVA/Velocity=-0.05..0.05,-0.05..0.05,0 RendererCommon/AlphaBlend=2
+      Drawing/Sprite/ColorAll_Fixed=255,120,30,60)")})
+                   .efkefc());
+  open("busy.efkefc --backend cpu --time 0.5 --seed 3");
+  const Image first = picture_of_render_line();
+  EXPECT_GT(first.at(320, 200).red, 150);
+  EXPECT_TRUE(comes_to_show(first));
+  act("key space sleep 0.6 key space");
+  ASSERT_TRUE(says("paused at"));
+  const Image later = picture_of_render_line();
+  EXPECT_GT(count_differing(later, first, 8), 5000);
+  EXPECT_TRUE(comes_to_show(later));
+  keep_screen("effect");
   act("key Escape");
   EXPECT_TRUE(ends_well());
 }

@@ -1,4 +1,5 @@
 #include "engine/engine_state.hpp"
+#include "support/effect_text.hpp"
 #include "support/fields.hpp"
 #include "support/sample_scene.hpp"
 #include "vulkan/free_ranges.hpp"
@@ -55,6 +56,28 @@ TEST(BothRenderers, AgreeOnAllThatAFileCanHold) {
   Shot shot = make_sample_scene();
   shot.options.size = {300, 300};
   expect_agreement(engine, shot);
+}
+
+TEST(BothRenderers, AgreeOnParticlesOfEachShapeAndBlend) {
+  Engine engine = twin_engine();
+  Shot shot;
+  shot.add(make_sphere(0.4_m), {.base_color = {0.8f, 0.5f, 0.2f}});
+  shot.add(make_plane(), unlit({0, 0.5f, 1}, 0.5f), {{0.4, 0.3, 0.1}});
+  shot.add_light({.intensity = 3});
+  shot.look({0.5, 0.5, 3}, DVec3(0));
+  shot.options.size = {300, 300};
+  Effect& effect = shot.scene.set_effect(shot.scene.create(),
+                                         Effect(load_effect_text(busy_project().efkproj())));
+  for (const int frame : {12, 20, 28}) {
+    SCOPED_TRACE(frame);
+    effect.set_time(frames(frame + 0.5));
+    expect_agreement(engine, shot);
+    shot.options.samples = 4;
+    shot.options.tone_map = ToneMap::neutral;
+    shot.options.background = Color{0.2f, 0.3f, 0.4f};
+    if (frame == 20)
+      shot.scene.set_fog(Fog{.color = {0.6f, 0.6f, 0.6f}, .thickness = LinearFog{1_m, 6_m}});
+  }
 }
 
 TEST(BothRenderers, AgreeOnAWoodFarFromTheOrigin) {

@@ -24,6 +24,7 @@ struct RenderOptions {
   float exposure = 1;  ///< Multiplies radiance before tone mapping.
   Layers layers = first_layer;
   bool shadows = true;  ///< Whether lights and meshes that ask for shadows get them.
+  bool effects = true;  ///< Whether particles are drawn.
 };
 
 /// Consecutive ids that belong to one node: one for all of its plain meshes, or one for each

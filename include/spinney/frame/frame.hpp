@@ -56,6 +56,7 @@ struct RenderPass {
   ToneMap tone_map = ToneMap::neutral;
   float exposure = 1;
   bool shadows = true;
+  bool effects = true;
 };
 
 /// Passes that make one effect together, such as a mirror, a main view or an overlay.

@@ -23,6 +23,7 @@
 
 namespace spinney {
 
+class Effect;
 class Field;
 struct Mesh;
 struct SceneData;
@@ -199,6 +200,13 @@ class Scene {
   [[nodiscard]] const Field* field(Entity entity) const;
   [[nodiscard]] Field* field(Entity entity);
   void set_field(Entity entity, Field field);
+
+  /// Null if the node has none. It lives until it is replaced or its node is destroyed, and plays
+  /// in the Logic stage, seen or not. It takes its node's place, layers and render order. It casts
+  /// no shadow, and rays pass through it.
+  [[nodiscard]] const Effect* effect(Entity entity) const;
+  [[nodiscard]] Effect* effect(Entity entity);
+  Effect& set_effect(Entity entity, Effect effect);
 
  private:
   friend struct SceneData;

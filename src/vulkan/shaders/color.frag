@@ -7,7 +7,7 @@
 
 /// Exposed, so that it fits half floats, and premultiplied.
 layout(location = 0) out vec4 radiance;
-/// In red, the part of alpha that is fog and has no radiance.
+/// In red, the part of alpha that is fog and has no radiance. In green, how bright added light is.
 layout(location = 1) out vec4 fog_share;
 
 /// What a white matt surface would give back there.
@@ -44,7 +44,20 @@ float fog_at(float away) {
   return pass.fog_kind == linear_fog ? smoothstep(0, 1, way) : 1 - exp(-way * way);
 }
 
+/// As cpu/blend_modes.cpp has it, with the pipeline's blend factors doing the rest.
+void change_samples(vec3 color, float strength) {
+  const vec3 change = (multiplies ? 1 - saturate(color) : clamp(color, 0, 60000)) * strength;
+  const vec3 exposed = min(change * pass.exposure, 60000);
+  const float mean = min(dot(change, vec3(1 / 3.0)), 1);
+  radiance = vec4(multiplies ? change : exposed, adds ? 0 : mean);
+  fog_share = adds ? vec4(0, min(largest(exposed), 1), 0, 0) : vec4(mean, multiplies ? mean : 0, 0, mean);
+}
+
 void main() {
+  if (stops_at_black) {
+    radiance = fog_share = vec4(0);
+    return;
+  }
   Surface surface = begin_surface();
   dissolve();
   apply_material(surface);
@@ -52,6 +65,10 @@ void main() {
     catch_shadows(surface);
   } else if (is_lit) {
     light(surface);
+  }
+  if (adds || subtracts || multiplies) {
+    change_samples(surface.radiance, surface.alpha * (1 - fog_at(-surface.position.z)));
+    return;
   }
   const float fog = fog_at(-surface.position.z) * surface.alpha;
   const vec3 exposed = mix(surface.radiance * pass.exposure, vec3(0), isnan(surface.radiance));

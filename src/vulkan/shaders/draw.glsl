@@ -30,6 +30,10 @@ const bool has_sheen = (features & 1u << 19) != 0;
 const bool has_transmission = (features & 1u << 20) != 0;
 const bool has_lights = (features & 1u << 21) != 0;
 const bool has_environment = (features & 1u << 22) != 0;
+const bool adds = (features & 1u << 23) != 0;
+const bool subtracts = (features & 1u << 24) != 0;
+const bool multiplies = (features & 1u << 25) != 0;
+const bool stops_at_black = (features & 1u << 26) != 0;
 
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Rows { vec4 at[]; };
 

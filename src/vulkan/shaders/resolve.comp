@@ -32,8 +32,8 @@ vec3 aces_tone(vec3 color) {
   return srgb_from_working * ((x * (x + 0.0245786) - 0.000090537) / (x * (x * 0.983729 + 0.4329510) + 0.238081));
 }
 
-vec4 shown(vec4 radiance, float fog) {
-  const float clear = max(radiance.a - fog, 0);
+vec4 shown(vec4 radiance, float fog, float glow) {
+  const float clear = min(max(radiance.a - fog, 0) + glow, 1);
   vec3 color = min(radiance.rgb / max(clear, 1e-20), 1e12);
   if (pass.tone_map == neutral_tone_map) color = neutral_tone(color);
   if (pass.tone_map == aces_tone_map) color = aces_tone(color);
@@ -41,6 +41,7 @@ vec4 shown(vec4 radiance, float fog) {
 }
 
 uint encoded(vec4 color) {
+  color.a = min(max(color.a, largest(color.rgb)), 1);
   const vec3 linear = saturate(color.rgb / max(color.a, 1e-20));
   const vec3 levels = mix(linear * 12.92, 1.055 * pow(linear, vec3(1 / 2.4)) - 0.055, greaterThan(linear, vec3(0.0031308)));
   return color.a * 255 < 0.5 ? 0 : packUnorm4x8(vec4(levels, color.a));
@@ -57,8 +58,8 @@ void main() {
   vec4 total = vec4(0);
   for (int i = 0; i < pass.samples; ++i) {
     const vec4 radiance = texelFetch(radiances, pixel, i);
-    const float fog = texelFetch(fog_shares, pixel, i).r;
-    vec4 color = job.writes_radiance ? radiance + vec4(pass.fog_color * fog, 0) : shown(radiance, fog);
+    const vec2 shares = texelFetch(fog_shares, pixel, i).rg;
+    vec4 color = job.writes_radiance ? radiance + vec4(pass.fog_color * shares.r, 0) : shown(radiance, shares.r, shares.g);
     color += (1 - color.a) * (job.loads_color ? job.kept_colors.at[kept_place(pixel, i)] : pass.backdrop);
     total += color;
     if (job.stores) {

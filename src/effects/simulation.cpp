@@ -1,0 +1,176 @@
+#include "effects/simulation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "effects/axes.hpp"
+#include "effects/colors.hpp"
+#include "effects/motion.hpp"
+
+namespace spinney {
+
+using particles::Bond;
+using particles::Particle;
+using particles::Purpose;
+
+Simulation::Simulation(const EffectData& data, std::uint64_t seed)
+    : data_(data), seed_(seed), target_(data.target), broods_(data.emitters.size()) {}
+
+void Simulation::clear() {
+  for (Brood& brood : broods_) {
+    brood.particles.clear();
+    brood.litters.clear();
+  }
+  frame_ = -1;
+  particle_count_ = 0;
+  litter_count_ = 0;
+  has_reached_limit_ = false;
+}
+
+void Simulation::seek(double frames) {
+  // Times that were summed in different ways differ in their last bits.
+  constexpr double steps_a_frame = 256;
+  time_ = std::round(frames * steps_a_frame) / steps_a_frame;
+  const auto frame = static_cast<std::int64_t>(std::ceil(time_));
+  if (frame_ < 0 || frame < frame_) start();
+  while (frame_ < frame && !has_ended()) step();
+}
+
+void Simulation::set_seed(std::uint64_t seed) {
+  if (std::exchange(seed_, seed) != seed) replay();
+}
+
+void Simulation::set_target(const Vec3& target) {
+  if (std::exchange(target_, target) != target) replay();
+}
+
+void Simulation::replay() {
+  if (frame_ < 0) return;
+  clear();
+  seek(time_);
+}
+
+bool Simulation::has_ended() const {
+  return frame_ < 0 || (particle_count_ == 0 && !has_family_left(0, 0));
+}
+
+bool Simulation::has_family_left(std::uint32_t emitter, std::size_t particle) const {
+  return std::ranges::any_of(data_.emitters[emitter].children, [&](std::uint32_t child) {
+    const Litter& litter = broods_[child].litters[particle];
+    return litter.living > 0 || litter.born < data_.emitters[child].schedule.count;
+  });
+}
+
+void Simulation::start() {
+  clear();
+  add(0, {.seed = scrambled(seed_)});
+  step();
+}
+
+// Parents come before their children. One that ends still bears in that frame.
+void Simulation::step() {
+  broods_[0].particles[0].age = static_cast<std::uint32_t>(++frame_);
+  for (std::uint32_t emitter = 1; emitter < broods_.size(); ++emitter) {
+    move(emitter);
+    for (std::uint32_t parent = 0; parent < broods_[emitter].litters.size(); ++parent) {
+      bear(emitter, parent);
+    }
+  }
+  for (std::uint32_t emitter = 1; emitter < broods_.size(); ++emitter) remove_ended(emitter);
+}
+
+void Simulation::move(std::uint32_t emitter) {
+  const auto& [above, children, schedule, motion, appearance] = data_.emitters[emitter];
+  const bool follows = motion.location_bond == Bond::always ||
+                       motion.rotation_bond == Bond::always || motion.scale_bond == Bond::always;
+  Brood& brood = broods_[emitter];
+  for (std::size_t i = 0; i < brood.particles.size(); ++i) {
+    Particle& particle = brood.particles[i];
+    const Particle* parent =
+        particle.parent != Particle::orphan ? &broods_[above].particles[particle.parent] : nullptr;
+    if (parent != nullptr && follows) inherit(motion, parent->matrix, particle);
+    if (parent != nullptr && appearance.color_bond == Bond::always) {
+      particle.inherited_color = handed_down(data_.emitters[above].appearance, *parent);
+    }
+    ++particle.age;
+    apply_forces(motion, target_, particle);
+    particle.last_matrix = particle.matrix;
+    particle.matrix = place(motion, particle);
+    particle.has_ended = (schedule.ends_with_life && particle.moment().age > particle.life) ||
+                         (schedule.ends_with_parent && (parent == nullptr || parent->has_ended)) ||
+                         (schedule.ends_with_children && !has_family_left(emitter, i));
+    if (particle.has_ended && parent != nullptr) --brood.litters[particle.parent].living;
+  }
+}
+
+void Simulation::bear(std::uint32_t emitter, std::uint32_t parent_number) {
+  constexpr std::size_t most_litters = 4 * Effect::most_particles;
+  const auto& [above, children, schedule, motion, appearance] = data_.emitters[emitter];
+  const Particle& parent = broods_[above].particles[parent_number];
+  Litter& litter = broods_[emitter].litters[parent_number];
+  while (litter.born < schedule.count && litter.next_birth <= parent.age) {
+    if (particle_count_ >= Effect::most_particles ||
+        litter_count_ + children.size() > most_litters) {
+      has_reached_limit_ = true;
+      litter.next_birth = parent.age + 1.0;
+      return;
+    }
+    Particle child = {.seed = hash_of(parent.seed, emitter, static_cast<std::int64_t>(litter.born)),
+                      .family = parent.seed,
+                      .parent = parent_number};
+    child.life = std::max(1.0f, std::floor(schedule.life.at(luck_of(child.seed, Purpose::life)).x));
+    // Those that fell due between two frames start along the way that their parent came.
+    const double share = std::max(0.0, litter.next_birth + 1 - parent.age);
+    child.parent_at_birth =
+        particles::between(parent.last_matrix, parent.matrix, static_cast<float>(share));
+    inherit(motion, parent.matrix, child);
+    child.origin = origin_of(motion.origin, child.seed, litter.born);
+    child.matrix = place(motion, child);
+    child.last_matrix = child.matrix;
+    if (appearance.color_bond != Bond::never) {
+      child.inherited_color = handed_down(data_.emitters[above].appearance, parent);
+    }
+    add(emitter, child);
+    ++particle_count_;
+    ++litter.born;
+    ++litter.living;
+    litter.next_birth +=
+        std::max(0.0f, schedule.interval.at(luck_of(child.seed, Purpose::interval)).x);
+  }
+}
+
+void Simulation::add(std::uint32_t emitter, const Particle& particle) {
+  broods_[emitter].particles.push_back(particle);
+  for (const std::uint32_t child : data_.emitters[emitter].children) {
+    const std::uint64_t luck = hash_of(luck_of(particle.seed, Purpose::delay), child);
+    broods_[child].litters.push_back(
+        {.next_birth = data_.emitters[child].schedule.delay.at(luck).x});
+    ++litter_count_;
+  }
+}
+
+void Simulation::remove_ended(std::uint32_t emitter) {
+  std::vector<Particle>& all = broods_[emitter].particles;
+  if (std::ranges::none_of(all, &Particle::has_ended)) return;
+  new_numbers_.resize(all.size());
+  std::uint32_t kept = 0;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    new_numbers_[i] = all[i].has_ended ? Particle::orphan : kept++;
+  }
+  for (const std::uint32_t child : data_.emitters[emitter].children) {
+    Brood& brood = broods_[child];
+    for (Particle& particle : brood.particles) {
+      if (particle.parent != Particle::orphan) particle.parent = new_numbers_[particle.parent];
+    }
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (!all[i].has_ended) brood.litters[new_numbers_[i]] = brood.litters[i];
+    }
+    brood.litters.resize(kept);
+    litter_count_ -= all.size() - kept;
+  }
+  particle_count_ -=
+      std::erase_if(all, [](const Particle& particle) { return particle.has_ended; });
+}
+
+}  // namespace spinney

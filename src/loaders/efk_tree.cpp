@@ -1,0 +1,201 @@
+#include "loaders/efk_tree.hpp"
+
+#include <libdeflate.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "image/byte_reader.hpp"
+#include "loaders/text_lines.hpp"
+
+namespace spinney::efk {
+namespace {
+
+/// Of the tree, packed or as text. The largest effects take a hundredth of it.
+constexpr std::size_t most_bytes = std::size_t{32} << 20;
+
+/// The `EDIT` chunk, inflated: a table of names, a table of values, and elements that point into
+/// them.
+class PackedTree {
+ public:
+  explicit PackedTree(Bytes bytes)
+      : reader_(bytes, "the EDIT chunk"), names_(read_table()), values_(read_table()) {}
+
+  void unpack(pugi::xml_node root, std::size_t nesting) {
+    std::vector<std::pair<pugi::xml_node, int>> open = {{root, reader_.read<std::uint16_t>()}};
+    while (!open.empty()) {
+      if (open.back().second-- == 0) {
+        open.pop_back();
+        continue;
+      }
+      if (open.size() > nesting) {
+        fail("the EDIT chunk's nesting is deeper than the limit of {} (--max-nesting)", nesting);
+      }
+      pugi::xml_node parent = open.back().first;
+      const pugi::xml_node element = parent.append_child(read_text(names_, parent).c_str());
+      if (reader_.read<std::int32_t>() != 0) element.text() = read_text(values_, element).c_str();
+      if (reader_.read<std::int32_t>() != 0)
+        open.emplace_back(element, reader_.read<std::uint16_t>());
+    }
+  }
+
+ private:
+  using Table = std::map<std::uint16_t, std::string>;
+
+  Table read_table() {
+    Table table;
+    for (int left = reader_.read<std::uint16_t>(); left > 0; --left) {
+      const std::string_view text = as_text(reader_.take(reader_.read<std::uint16_t>()));
+      table[reader_.read<std::uint16_t>()] = text;
+    }
+    return table;
+  }
+
+  const std::string& read_text(const Table& table, pugi::xml_node near) {
+    const auto number = reader_.read<std::uint16_t>();
+    const auto found = table.find(number);
+    if (found == table.end()) {
+      fail("the EDIT chunk: {}: string {} is not in its table", Element(near).place(), number);
+    }
+    text_bytes_ += found->second.size() + 1;
+    if (text_bytes_ > most_bytes)
+      fail("the EDIT chunk's text is past the limit of {} bytes", most_bytes);
+    return found->second;
+  }
+
+  ByteReader reader_;
+  Table names_;
+  Table values_;
+  std::size_t text_bytes_ = 0;
+};
+
+Bytes edit_chunk_of(Bytes file) {
+  constexpr std::size_t header = 8;  // Of the file, and of each chunk: a tag and a number.
+  for (std::size_t offset = header; offset < file.size();) {
+    const Bytes start = checked_part(file, offset, header, "a chunk's header");
+    const std::string_view tag = as_text(start.first(4));
+    const Bytes chunk =
+        checked_part(file, offset + header, read_unaligned<std::uint32_t>(&start[4]),
+                     tag == "EDIT" ? "the EDIT chunk" : "a chunk");
+    if (tag == "EDIT") return chunk;
+    offset += header + chunk.size();
+  }
+  fail("it has no EDIT chunk: use the .efkefc that Effekseer's editor saved");
+}
+
+void unpack_tree(Bytes packed, int nesting, pugi::xml_document& document) {
+  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  if (!inflater) throw std::bad_alloc();
+  // Its length is not stated. Memory that is not reached is never touched.
+  const auto room = std::make_unique_for_overwrite<std::byte[]>(most_bytes);
+  std::size_t length = 0;
+  const libdeflate_result result = libdeflate_zlib_decompress(
+      inflater.get(), packed.data(), packed.size(), room.get(), most_bytes, &length);
+  if (result == LIBDEFLATE_INSUFFICIENT_SPACE) {
+    fail("the EDIT chunk inflates past the limit of {} bytes", most_bytes);
+  }
+  if (result != LIBDEFLATE_SUCCESS) fail("the EDIT chunk: its zlib data is damaged");
+  PackedTree({room.get(), length}).unpack(document, static_cast<std::size_t>(nesting));
+}
+
+void parse_xml(Bytes file, pugi::xml_document& document) {
+  if (file.size() > most_bytes) fail("it is past the limit of {} bytes for an effect", most_bytes);
+  std::string storage;
+  const std::string_view text = to_utf8(as_text(file), storage);
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos) fail("it is empty");
+  if (text.starts_with("version https://git-lfs")) {
+    fail("this is not an effect: it is a Git LFS pointer (\"git lfs pull\" fetches the real file)");
+  }
+  if (text[first] != '<') fail("this is not an effect: it starts as neither .efkefc nor .efkproj");
+  const pugi::xml_parse_result result =
+      document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
+  if (result) return;
+  const std::string_view before = text.substr(0, static_cast<std::size_t>(result.offset));
+  fail("line {}: the XML is malformed or truncated: {}", std::ranges::count(before, '\n') + 1,
+       result.description());
+}
+
+}  // namespace
+
+pugi::xml_document read_tree(Bytes file, int nesting) {
+  if (as_text(file).starts_with("SKFE")) {
+    fail(
+        "this is an .efk file, which is only for Effekseer's own player: use the .efkefc or "
+        ".efkproj that it was exported from");
+  }
+  pugi::xml_document document;
+  if (as_text(file).starts_with("EFKE")) {
+    unpack_tree(edit_chunk_of(file), nesting, document);
+  } else {
+    parse_xml(file, document);
+  }
+  return document;
+}
+
+std::string_view Element::text() const { return without_blanks_around(node_.child_value()); }
+
+void Element::refuse(std::string_view wanted) const {
+  constexpr std::size_t longest_quoted = 40;
+  fail("{}: \"{}\" is not {}", place(), text().substr(0, longest_quoted), wanted);
+}
+
+float Element::number(float otherwise) const {
+  if (!*this) return otherwise;
+  constexpr double largest = 1e30;  // The editor writes the largest float for "no limit".
+  const std::optional<double> value = to_double(text());
+  if (!value) refuse("a number");
+  return static_cast<float>(std::clamp(*value, -largest, largest));
+}
+
+int Element::whole(int otherwise, int least, int most) const {
+  return *this ? static_cast<int>(std::clamp<double>(number(), least, most)) : otherwise;
+}
+
+int Element::choice(int otherwise) const {
+  constexpr int largest = 1 << 20;
+  const int value = whole(otherwise, -largest, largest);
+  if (*this && static_cast<float>(value) != number()) refuse("one of the editor's choices");
+  return value;
+}
+
+int Element::choice_up_to(int last, int otherwise) const {
+  const int value = choice(otherwise);
+  if (value < 0 || value > last) refuse(fmt::format("a choice from 0 to {}", last));
+  return value;
+}
+
+bool Element::flag(bool otherwise) const {
+  if (!*this) return otherwise;
+  const std::string word = to_lower(text());
+  if (word != "true" && word != "false") refuse("True or False");
+  return word == "true";
+}
+
+std::string Element::place() const {
+  constexpr std::size_t longest = 200;
+  std::string path;
+  for (pugi::xml_node node = node_; node.parent() && node.parent().parent(); node = node.parent()) {
+    if (path.size() > longest) return "..." + path;
+    std::string name = node.name();
+    if (name == "Root" || name == "Children") continue;
+    if (name == "Node") {
+      int number = 0;
+      for (pugi::xml_node other = node.previous_sibling("Node"); other;
+           other = other.previous_sibling("Node")) {
+        ++number;
+      }
+      name = fmt::format("Node[{}]", number);
+    }
+    path.insert(0, '/' + name);
+  }
+  return path.empty() ? "the top" : path.substr(1);
+}
+
+}  // namespace spinney::efk
