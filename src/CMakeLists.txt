@@ -41,6 +41,12 @@ endif()
 target_compile_definitions(spinney_cpu PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
+# Highway 1.0 marks its NEON functions as needing this extension, and g++ then refuses to inline them
+# into a struct's implicit constructor. None of its instructions is used.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  target_compile_options(spinney_cpu PRIVATE -march=armv8-a+crypto)
+endif()
+
 if(SPINNEY_FUZZ)
   foreach(module IN ITEMS effects image loaders)
     target_compile_options(spinney_${module} PRIVATE -fsanitize=fuzzer-no-link)

@@ -63,7 +63,8 @@ std::string draw(const Job& job, Request request) {
   }
   return fmt::format(R"("triangles": {}, "from_cache": {}, "warnings": {}, )",
                      triangle_count(subject.scene, subject.assets),
-                     subject.model && subject.model->is_from_cache(), to_json(subject.warnings()));
+                     subject.model && subject.model->is_from_cache(),
+                     to_json(warnings_of(request, subject)));
 }
 
 std::string answer_for(const Job& job, const Request& request) {

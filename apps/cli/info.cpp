@@ -18,7 +18,7 @@ struct Contents {
   std::vector<std::pair<std::string, Duration>> clips{};
   std::span<const std::string> scenes{};
   std::span<const std::string> variants{};
-  std::span<const std::string> warnings{};
+  std::vector<std::string> warnings{};
   std::vector<std::string> plant_types{};
 };
 
@@ -30,15 +30,13 @@ Contents contents_of(const Subject& subject) {
                          model->is_from_cache(),
                          {},
                          model->scenes(),
-                         model->variants(),
-                         model->warnings()};
+                         model->variants()};
     for (const Clip& clip : model->clips()) contents.clips.emplace_back(clip.name, clip.length);
     return contents;
   }
   if (const std::optional<EffectModel>& effect = subject.effect_model) {
     return {.textures = effect->texture_count(),
-            .clips = {{std::string(subject.scene.name(subject.instance.root)), effect->length()}},
-            .warnings = effect->warnings()};
+            .clips = {{std::string(subject.scene.name(subject.instance.root)), effect->length()}}};
   }
   const Field& field = *subject.field();
   Contents contents = {.materials = field.layers().size(),
@@ -159,7 +157,8 @@ void run_info(const Request& request, const Subject& subject) {
   if (!std::isfinite(glm::length(box.size()))) {
     throw Error(request.model.string() + ": its nodes' transforms are too large to compute with");
   }
-  const Contents contents = contents_of(subject);
+  Contents contents = contents_of(subject);
+  contents.warnings = warnings_of(request, subject);
   print(request.json ? as_json(subject, contents, box) : as_table(subject, contents, box));
 }
 

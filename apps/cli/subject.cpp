@@ -31,8 +31,9 @@ bool pose_by_clip(const Request& request, Subject& subject) {
 /// Half of all that its particles live is before this time. Many effects show nothing at first.
 Duration busy_time_of(Effect& effect) {
   const double last = std::min(effect.model().length(), 20_s).in_frames();
+  constexpr std::size_t most_moves = 5'000'000;  // About a second's work.
   std::vector<std::size_t> totals = {0};
-  for (int frame = 1; frame <= last; ++frame) {
+  for (int frame = 1; frame <= last && totals.back() < most_moves; ++frame) {
     effect.set_time(frames(frame));
     totals.push_back(totals.back() + effect.particle_count());
   }
@@ -51,9 +52,11 @@ void add_effect(const Request& request, Subject& subject) {
                                             Effect(*subject.effect_model, motion.seed.value_or(0)));
   effect.pause();
   subject.has_clip = true;
-  const Duration time =
-      motion.time || motion.is_film ? motion.time.value_or(Duration()) : busy_time_of(effect);
-  naming_model(request, [&] { subject.set_time(time); });
+  if (motion.time.value_or(Duration()) + motion.duration.value_or(Duration()) > 600_s) {
+    throw UsageError("--time and --duration: an effect plays for 600 seconds at most");
+  }
+  subject.set_time(motion.time || motion.is_film ? motion.time.value_or(Duration())
+                                                 : busy_time_of(effect));
 }
 
 void add_world(World world, const Request& request, Subject& subject) {
@@ -65,11 +68,6 @@ void add_world(World world, const Request& request, Subject& subject) {
 }
 
 }  // namespace
-
-std::span<const std::string> Subject::warnings() const {
-  if (effect_model) return effect_model->warnings();
-  return model ? model->warnings() : std::span<const std::string>();
-}
 
 std::span<const std::filesystem::path> Subject::side_files() const {
   if (effect_model) return effect_model->side_files();
@@ -130,6 +128,26 @@ Subject load_subject(const Request& request) {
   return subject;
 }
 
+std::vector<std::string> warnings_of(const Request& request, const Subject& subject) {
+  const Effect* effect = subject.effect();
+  if (effect == nullptr && !subject.model) return {};
+  const std::span own = subject.model ? subject.model->warnings() : effect->model().warnings();
+  std::vector<std::string> all(own.begin(), own.end());
+  if (effect == nullptr) return all;
+  const std::string name = printable(request.model.string());
+  if (effect->has_reached_limit()) {
+    all.push_back(fmt::format(
+        "{}: some births were put off, at the limit of {} particles or of their vertices", name,
+        Effect::most_particles));
+  }
+  const bool is_still = !request.motion.is_film && request.command != Command::view;
+  if (is_still && !request.motion.time && effect->particle_count() == 0) {
+    all.push_back(fmt::format("{}: no particle lives at {:.3g} s; try another --time", name,
+                              effect->time().in_seconds()));
+  }
+  return all;
+}
+
 void report_warnings(const Request& request, const Subject& subject) {
   const FieldUsage usage = subject.field() != nullptr ? subject.field()->usage() : FieldUsage();
   if (request.command != Command::info && usage.resident_regions < usage.regions) {
@@ -137,18 +155,13 @@ void report_warnings(const Request& request, const Subject& subject) {
         "warning: only the nearest {} of {} regions fit in --world-memory, and are drawn",
         usage.resident_regions, usage.regions));
   }
-  if (subject.effect() != nullptr && subject.effect()->has_reached_limit()) {
-    complain(
-        fmt::format("warning: {}: some particles were not born, since it reached the limit of {}",
-                    request.model.string(), Effect::most_particles));
-  }
   if (subject.model && request.command != Command::convert && request.options.shadows &&
       !request.sun && (!request.model_lights || subject.model->light_count() == 0)) {
     complain(
         "warning: --shadows on: there is no light to cast them; add --sun, or --ground for a "
         "contact shadow");
   }
-  for (const std::string& warning : subject.warnings()) complain("warning: " + warning);
+  for (const std::string& warning : warnings_of(request, subject)) complain("warning: " + warning);
 }
 
 }  // namespace spinney::cli

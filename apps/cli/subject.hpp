@@ -32,7 +32,6 @@ struct Subject {
   [[nodiscard]] const Field* field() const { return scene.field(instance.root); }
   [[nodiscard]] const Effect* effect() const { return scene.effect(instance.root); }
   [[nodiscard]] Effect* effect() { return scene.effect(instance.root); }
-  [[nodiscard]] std::span<const std::string> warnings() const;
   [[nodiscard]] std::span<const std::filesystem::path> side_files() const;
 
   /// Of the clip that poses it.
@@ -61,6 +60,8 @@ template <class Work>
 auto naming_model(const Request& request, const Work& work) {
   return naming_file(request.model, work);
 }
+
+[[nodiscard]] std::vector<std::string> warnings_of(const Request& request, const Subject& subject);
 
 /// Commands call this last, so that one that fails prints its error alone.
 void report_warnings(const Request& request, const Subject& subject);

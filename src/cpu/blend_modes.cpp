@@ -83,11 +83,16 @@ void change_samples(Tile& tile, const Fragments& fragments, Run run) {
     return;
   }
   const bool subtracts = blend == Blend::subtractive;
+  // To subtract from a background is to cover as much of it as is taken away.
+  const Color* backdrop = subtracts ? std::get_if<Color>(&pass.look.background) : nullptr;
+  const float whole = backdrop != nullptr
+                          ? std::max((backdrop->red + backdrop->green + backdrop->blue) / 3, 1e-3f)
+                          : 1;
   for_each_sample(fragments, [&](std::size_t i, std::size_t address) {
     const Vec4 change = changes[i];
     Vec4& sample = tile.radiances[address];
     sample = {subtracts ? glm::max(Vec3(sample - change), 0.0f) : Vec3(sample * (1.0f - change)),
-              change.w + sample.a * (1 - change.w)};
+              glm::mix(sample.a, 1.0f, std::min(change.w / whole, 1.0f))};
     if (float& fog = tile.fog_shares[address]; pass.fog) {
       fog = subtracts ? std::max(fog - change.w, 0.0f) : fog * (1 - change.w);
     }

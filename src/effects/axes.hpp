@@ -27,6 +27,16 @@ namespace spinney::particles {
   return axes;
 }
 
+/// About z, then x, then y.
+[[nodiscard]] inline glm::mat3 turn_by(const Vec3& degrees) {
+  if (degrees == Vec3(0)) return glm::mat3(1);
+  const Vec3 c = glm::cos(glm::radians(degrees));
+  const Vec3 s = glm::sin(glm::radians(degrees));
+  const Vec3 x(c.y, 0, -s.y);
+  const Vec3 y(s.y * s.x, c.x, c.y * s.x);
+  return {x * c.z + y * s.z, y * c.z - x * s.z, Vec3(s.y * c.x, -s.x, c.y * c.x)};
+}
+
 [[nodiscard]] inline Affine matrix_from(const Vec3& place, const glm::mat3& axes,
                                         const Vec3& scale = Vec3(1)) {
   return {axes[0] * scale.x, axes[1] * scale.y, axes[2] * scale.z, place};

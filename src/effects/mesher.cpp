@@ -48,7 +48,7 @@ void Mesher::mesh(const Effect& effect, const DAffine& matrix, const glm::dmat3&
     if (std::holds_alternative<Ribbon>(shape) || std::holds_alternative<Track>(shape)) {
       add_strips(all);
     } else if (!std::holds_alternative<std::monostate>(shape)) {
-      for (std::size_t i = 0; i < all.size() && !mesh_.is_full(); ++i) {
+      for (std::size_t i = 0; i < all.size(); ++i) {
         add_particle(all[appearance_->draws_newest_first ? all.size() - 1 - i : i]);
       }
     }

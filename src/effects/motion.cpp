@@ -11,16 +11,6 @@ glm::mat3 turn_about(const Vec3& axis, float degrees) {
   return glm::mat3_cast(glm::angleAxis(glm::radians(degrees), axis));
 }
 
-/// About z, then x, then y.
-glm::mat3 turn_by(const Vec3& degrees) {
-  if (degrees == Vec3(0)) return glm::mat3(1);
-  const Vec3 c = glm::cos(glm::radians(degrees));
-  const Vec3 s = glm::sin(glm::radians(degrees));
-  const Vec3 x(c.y, 0, -s.y);
-  const Vec3 y(s.y * s.x, c.x, c.y * s.x);
-  return {x * c.z + y * s.z, y * c.z - x * s.z, Vec3(s.y * c.x, -s.x, c.y * c.x)};
-}
-
 float place_number(const Origin& origin, std::uint64_t luck, std::uint64_t number) {
   const std::uint64_t place =
       (origin.order == Origin::Order::random ? luck : number) % origin.places;
@@ -69,9 +59,10 @@ Affine origin_of(const Origin& origin, std::uint64_t seed, std::uint64_t number)
     axes = turn_about(axes[origin.axis], glm::mix(from.x, to.x, step / places) + noise);
     start = axes[(origin.axis + 2) % 3] * radius;
   } else {
-    const Vec3 along = unit_or(to - from, {0, 0, 1});
-    const Vec3 across = unit_or(glm::cross(Vec3(0, 1, 0), along), {1, 0, 0});
-    axes = {across, glm::cross(along, across), along};
+    const Vec3 along = unit_or(to - from, {1, 0, 0});
+    const Vec3 out = std::abs(along.y) > 0.999f ? glm::cross(along, Vec3(-1, 0, 0)) : Vec3(0, 0, 1);
+    const Vec3 up = unit_or(glm::cross(out, along), {0, 1, 0});
+    axes = {along, up, glm::cross(along, up)};
     start = glm::mix(from, to, step / std::max(places - 1, 1.0f)) + along * noise;
   }
   return matrix_from(start, origin.turns_particles ? axes : glm::mat3(1));

@@ -27,7 +27,6 @@ std::span<const Value> padded(std::vector<Value>& values) {
 }  // namespace
 
 void ParticleMesh::clear() {
-  is_full_ = false;
   positions_.clear();
   normals_.clear();
   uvs_.clear();
@@ -41,10 +40,8 @@ void ParticleMesh::clear() {
 
 void ParticleMesh::add_piece(std::span<const Vertex> vertices,
                              std::span<const glm::uvec3> triangles) {
-  is_full_ |= positions_.size() + vertices.size() > most_vertices ||
-              source_triangles_.size() + triangles.size() > 2 * most_vertices;
   const auto is_clear = [](const Vertex& vertex) { return vertex.color.a <= 0; };
-  if (is_full_ || triangles.empty() || std::ranges::all_of(vertices, is_clear) ||
+  if (triangles.empty() || std::ranges::all_of(vertices, is_clear) ||
       !std::ranges::all_of(vertices, is_drawable)) {
     return;
   }

@@ -11,16 +11,13 @@ namespace spinney::particles {
 /// in the order given, and no meshlet holds two pieces, so that they can be sorted with a scene.
 class ParticleMesh {
  public:
-  /// Later pieces are left out. So is one that cannot be seen, or is not finite.
-  static constexpr std::size_t most_vertices = std::size_t{1} << 21;
-
   void clear();
+  /// One that is wholly clear, or is not finite, is left out.
   void add_piece(std::span<const Vertex> vertices, std::span<const glm::uvec3> triangles);
   /// Joins rows of `columns` vertices. Seen from the front, columns go right as rows go up.
   void add_grid(std::span<const Vertex> vertices, std::uint32_t columns);
   void finish();
 
-  [[nodiscard]] bool is_full() const { return is_full_; }
   [[nodiscard]] std::uint32_t meshlet_count() const {
     return static_cast<std::uint32_t>(meshlets_.size());
   }
@@ -33,7 +30,6 @@ class ParticleMesh {
   void bound_meshlets();
 
   CookedGeometry cooked_;
-  bool is_full_ = false;
   std::vector<Vec3> positions_;
   std::vector<Vec3> normals_;
   std::vector<Vec2> uvs_;

@@ -14,8 +14,27 @@ using particles::Bond;
 using particles::Particle;
 using particles::Purpose;
 
+namespace {
+
+struct VertexCount {
+  std::size_t operator()(std::monostate) const { return 0; }
+  std::size_t operator()(const particles::Sprite& sprite) const { return sprite.corners.size(); }
+  std::size_t operator()(const particles::Ring& ring) const { return 3 * (ring.segments + 1); }
+  std::size_t operator()(const particles::Ribbon& ribbon) const { return 2 * ribbon.subdivisions; }
+  std::size_t operator()(const particles::Track& track) const { return 3 * track.subdivisions; }
+  std::size_t operator()(const std::shared_ptr<const particles::Solid>& solid) const {
+    return std::max(solid->vertices.size(), solid->triangles.size() / 2);
+  }
+};
+
+}  // namespace
+
 Simulation::Simulation(const EffectData& data, std::uint64_t seed)
-    : data_(data), seed_(seed), target_(data.target), broods_(data.emitters.size()) {}
+    : data_(data), seed_(seed), target_(data.target), broods_(data.emitters.size()) {
+  for (std::size_t i = 0; i < broods_.size(); ++i) {
+    broods_[i].vertices = std::visit(VertexCount(), data.emitters[i].appearance.shape);
+  }
+}
 
 void Simulation::clear() {
   for (Brood& brood : broods_) {
@@ -25,6 +44,7 @@ void Simulation::clear() {
   frame_ = -1;
   particle_count_ = 0;
   litter_count_ = 0;
+  vertex_count_ = 0;
   has_reached_limit_ = false;
 }
 
@@ -53,6 +73,14 @@ void Simulation::replay() {
 
 bool Simulation::has_ended() const {
   return frame_ < 0 || (particle_count_ == 0 && !has_family_left(0, 0));
+}
+
+bool Simulation::has_room_for(std::uint32_t emitter) const {
+  constexpr std::size_t most_litters = 1'000'000;
+  constexpr std::size_t most_vertices = 2'000'000;
+  return particle_count_ < Effect::most_particles &&
+         litter_count_ + data_.emitters[emitter].children.size() <= most_litters &&
+         vertex_count_ + broods_[emitter].vertices <= most_vertices;
 }
 
 bool Simulation::has_family_left(std::uint32_t emitter, std::size_t particle) const {
@@ -105,13 +133,11 @@ void Simulation::move(std::uint32_t emitter) {
 }
 
 void Simulation::bear(std::uint32_t emitter, std::uint32_t parent_number) {
-  constexpr std::size_t most_litters = 4 * Effect::most_particles;
   const auto& [above, children, schedule, motion, appearance] = data_.emitters[emitter];
   const Particle& parent = broods_[above].particles[parent_number];
   Litter& litter = broods_[emitter].litters[parent_number];
   while (litter.born < schedule.count && litter.next_birth <= parent.age) {
-    if (particle_count_ >= Effect::most_particles ||
-        litter_count_ + children.size() > most_litters) {
+    if (!has_room_for(emitter)) {
       has_reached_limit_ = true;
       litter.next_birth = parent.age + 1.0;
       return;
@@ -142,6 +168,7 @@ void Simulation::bear(std::uint32_t emitter, std::uint32_t parent_number) {
 
 void Simulation::add(std::uint32_t emitter, const Particle& particle) {
   broods_[emitter].particles.push_back(particle);
+  vertex_count_ += broods_[emitter].vertices;
   for (const std::uint32_t child : data_.emitters[emitter].children) {
     const std::uint64_t luck = hash_of(luck_of(particle.seed, Purpose::delay), child);
     broods_[child].litters.push_back(
@@ -169,8 +196,10 @@ void Simulation::remove_ended(std::uint32_t emitter) {
     brood.litters.resize(kept);
     litter_count_ -= all.size() - kept;
   }
-  particle_count_ -=
+  const std::size_t ended =
       std::erase_if(all, [](const Particle& particle) { return particle.has_ended; });
+  particle_count_ -= ended;
+  vertex_count_ -= ended * broods_[emitter].vertices;
 }
 
 }  // namespace spinney

@@ -46,6 +46,7 @@ class Simulation {
   struct Brood {
     std::vector<particles::Particle> particles;
     std::vector<Litter> litters;  ///< In step with the parent emitter's particles.
+    std::size_t vertices = 0;     ///< That each particle takes to draw.
   };
 
   void start();
@@ -55,6 +56,7 @@ class Simulation {
   void bear(std::uint32_t emitter, std::uint32_t parent_number);
   void add(std::uint32_t emitter, const particles::Particle& particle);
   void remove_ended(std::uint32_t emitter);
+  [[nodiscard]] bool has_room_for(std::uint32_t emitter) const;
   [[nodiscard]] bool has_family_left(std::uint32_t emitter, std::size_t particle) const;
 
   const EffectData& data_;
@@ -66,6 +68,7 @@ class Simulation {
   double time_ = 0;                 ///< In frames.
   std::size_t particle_count_ = 0;  ///< Without the root.
   std::size_t litter_count_ = 0;
+  std::size_t vertex_count_ = 0;
   bool has_reached_limit_ = false;
 };
 

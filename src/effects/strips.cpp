@@ -28,7 +28,7 @@ void Mesher::add_strips(std::span<const Particle> all) {
   }
   std::ranges::sort(by_family_);
   const auto* ribbon = std::get_if<Ribbon>(&appearance_->shape);
-  for (std::size_t next = 0; next < by_family_.size() && !mesh_.is_full();) {
+  for (std::size_t next = 0; next < by_family_.size();) {
     const std::uint64_t family = by_family_[next].first;
     strip_.clear();
     for (; next < by_family_.size() && by_family_[next].first == family; ++next) {
@@ -94,7 +94,7 @@ void Mesher::make_track(const Track& track, std::uint64_t family) {
 }
 
 void Mesher::subdivide(std::uint32_t columns, std::uint32_t subdivisions) {
-  if (subdivisions == 1 || vertices_.size() * subdivisions > ParticleMesh::most_vertices) return;
+  if (subdivisions == 1) return;
   std::swap(coarse_, vertices_);
   vertices_.clear();
   const std::size_t last = strip_.size() - 1;

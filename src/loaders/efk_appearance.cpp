@@ -12,11 +12,7 @@ using particles::Billboard;
 using particles::Quantity;
 using particles::Window;
 
-enum Shape : std::uint8_t { none = 0, sprite = 2, ribbon, ring, model, track };
-
-Shape shape_of(Element node) {
-  return static_cast<Shape>(node["DrawingValues/Type"].choice_up_to(track, sprite));
-}
+using enum Shape;
 
 /// Reads what is under one shape's element, such as `Sprite`.
 class ShapeReader {
@@ -80,7 +76,8 @@ class ShapeReader {
       ring.start_angle = number(crescent, "StartingAngle", 0);
       ring.end_angle = number(crescent, "EndingAngle", 360);
       ring.faded_angles = {crescent["StartingFade"].number(), crescent["EndingFade"].number()};
-    } else if (version_ < 1.5 && (own_["ViewingAngle"] || own_["ViewingAngle_Fixed"])) {
+    } else if (version_ < 1.5 && (own_["ViewingAngle"].choice() != 0 ||
+                                  own_["ViewingAngle_Fixed"].number(360) != 360)) {
       ring.end_angle = number(own_, "ViewingAngle", 360);
       ring.is_centered = true;
     }
@@ -109,10 +106,11 @@ class ShapeReader {
   }
 
   [[nodiscard]] Quantity edge(const std::string& name, float usual_radius) const {
+    const Layout usual = {"XY", {usual_radius, 0, 0, 0}};
     switch (own_[name].choice_up_to(2)) {
-      case 1: return read_accelerated(own_[name + "_PVA"], "Location", pair);
+      case 1: return read_accelerated(own_[name + "_PVA"], "Location", usual);
       case 2: return read_eased(own_[name + "_Easing"], pair);
-      default: return read_steady(own_[name + "_Fixed/Location"], {"XY", {usual_radius, 0, 0, 0}});
+      default: return read_steady(own_[name + "_Fixed/Location"], usual);
     }
   }
 
@@ -132,7 +130,8 @@ class ShapeReader {
 Element read_shape(Element node, double version, Appearance& appearance) {
   constexpr std::array names = {"None", "None", "Sprite", "Ribbon", "Ring", "Model", "Track"};
   const Shape shape = shape_of(node);
-  const ShapeReader reader(node["DrawingValues"], names.at(shape), version);
+  const ShapeReader reader(node["DrawingValues"], names.at(static_cast<std::size_t>(shape)),
+                           version);
   if (shape == sprite) {
     appearance.shape = reader.sprite();
     appearance.color = reader.color("ColorAll", "ColorAll");
@@ -211,6 +210,12 @@ void read_material(Element common, Element shape, bool is_lit, Appearance& appea
 }
 
 }  // namespace
+
+Shape shape_of(Element node) {
+  const int usual = static_cast<int>(sprite);
+  return static_cast<Shape>(
+      node["DrawingValues/Type"].choice_up_to(static_cast<int>(track), usual));
+}
 
 bool is_rendered(Element node) { return node["IsRendered"].flag(true) && shape_of(node) >= sprite; }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/affine.hpp"
+#include "effects/axes.hpp"
 #include "loaders/efk_parts.hpp"
 
 namespace spinney::efk {
@@ -128,7 +129,10 @@ void read_forces(Element values, double version, Motion& motion) {
     const Element field = values[std::string("LocalForceField") + number];
     const int type = field["Type"].choice();
     if (type == 1) add_turbulence(field, version, motion);
-    if (type == 8) motion.gravity += Vec3(read_numbers(field["Gravity/Gravity"], triple));
+    if (type == 8) {
+      motion.gravity += particles::turn_by(read_numbers(field["Rotation"], triple)) *
+                        Vec3(read_numbers(field["Gravity/Gravity"], triple));
+    }
     if (type == 9)
       motion.attraction = read_attraction(field["AttractiveForce"], field["Power"].number(1));
   }

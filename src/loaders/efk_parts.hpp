@@ -23,13 +23,16 @@ struct Needs {
 [[nodiscard]] particles::Bond read_bond(Element bond, particles::Bond otherwise);
 [[nodiscard]] particles::Motion read_motion(Element node, double version);
 
+enum class Shape : std::uint8_t { none = 0, sprite = 2, ribbon, ring, model, track };
+
+[[nodiscard]] Shape shape_of(Element node);
 /// Whether it has a shape, and one that is to be seen.
 [[nodiscard]] bool is_rendered(Element node);
 [[nodiscard]] bool is_distortion(Element node);
 [[nodiscard]] particles::Appearance read_appearance(Element node, double version, Needs& needs);
 
 /// What it uses that is not played, each as the start of a warning.
-[[nodiscard]] std::vector<std::string_view> unplayed_in(Element node);
+[[nodiscard]] std::vector<std::string_view> unplayed_in(Element node, double version);
 
 /// `needs` are in step with the emitters. What cannot be read becomes a warning.
 void read_side_files(std::span<const Needs> needs, const UriReader& uris, const LoadLimits& limits,

@@ -1,7 +1,9 @@
 #include <cmath>
+#include <deque>
 #include <map>
 
 #include "core/affine.hpp"
+#include "core/digest.hpp"
 #include "core/parallel.hpp"
 #include "effects/colors.hpp"
 #include "image/byte_reader.hpp"
@@ -66,19 +68,22 @@ Texture make_soft_spot() {
   return Texture(image);
 }
 
-/// What came of one file, however many emitters name it.
+/// One file, however many emitters name it and however they spell its path.
 struct SideFile {
   std::string path;
   bool is_model = false;
+  SharedBytes content{};
   std::optional<Texture> texture{};
   std::shared_ptr<const Solid> solid{};
   std::vector<std::string> warnings{};
 
-  void read(const UriReader& uris, const LoadLimits& limits) {
+  [[nodiscard]] std::string warning_of(const Error& error) const {
+    return fmt::format("{}; the effect is drawn without this {}", error.what(),
+                       is_model ? "model" : "texture");
+  }
+
+  void decode(const LoadLimits& limits) {
     try {
-      std::string remark;
-      const SharedBytes content = uris.read(path, remark);
-      if (!remark.empty()) warnings.push_back(remark);
       with_place(fmt::format("\"{}\"", path), [&] {
         if (is_model) {
           solid = std::make_shared<const Solid>(read_solid(content.bytes, limits, warnings));
@@ -87,48 +92,73 @@ struct SideFile {
         }
       });
     } catch (const Error& error) {
-      warnings.push_back(fmt::format("{}; the effect is drawn without this {}", error.what(),
-                                     is_model ? "model" : "texture"));
+      warnings.push_back(warning_of(error));
     }
   }
+};
+
+class SideFiles {
+ public:
+  /// It stays where it is. Null if there is none to read.
+  const SideFile* open(SideFile wanted, const UriReader& uris, std::vector<std::string>& warnings) {
+    if (wanted.path.empty()) return nullptr;
+    const auto [named, is_new_name] = by_path_.try_emplace({wanted.path, wanted.is_model});
+    if (!is_new_name) return named->second;
+    try {
+      std::string remark;
+      wanted.content = uris.read(wanted.path, remark);
+      if (!remark.empty()) warnings.push_back(remark);
+    } catch (const Error& error) {
+      warnings.push_back(wanted.warning_of(error));
+      return nullptr;
+    }
+    const SideFile*& same = by_content_[{digest_of(wanted.content.bytes), wanted.is_model}];
+    if (same == nullptr) same = &files_.emplace_back(std::move(wanted));
+    named->second = same;
+    return same;
+  }
+
+  void decode(const LoadLimits& limits, EffectData& effect) {
+    parallel_for(files_.size(), [&](std::size_t i) { files_[i].decode(limits); });
+    for (const SideFile& file : files_) {
+      effect.warnings.insert(effect.warnings.end(), file.warnings.begin(), file.warnings.end());
+      if (file.texture) ++effect.texture_count;
+    }
+  }
+
+ private:
+  std::deque<SideFile> files_;
+  std::map<std::pair<std::string, bool>, const SideFile*> by_path_;
+  std::map<std::pair<std::uint64_t, bool>, const SideFile*> by_content_;
 };
 
 }  // namespace
 
 void read_side_files(std::span<const Needs> needs, const UriReader& uris, const LoadLimits& limits,
                      EffectData& effect) {
-  std::vector<SideFile> files;
-  std::map<std::pair<std::string, bool>, std::size_t> numbers;
-  const auto file_of = [&](const std::string& path, bool is_model) -> const SideFile& {
-    const auto [entry, is_new] = numbers.try_emplace({path, is_model}, files.size());
-    if (is_new) files.push_back({path, is_model});
-    return files[entry->second];
-  };
+  SideFiles files;
+  std::vector<std::pair<const SideFile*, const SideFile*>> opened;
+  opened.reserve(needs.size());
   for (const auto& [texture, model] : needs) {
-    if (!texture.empty()) file_of(texture, false);
-    if (!model.empty()) file_of(model, true);
+    const SideFile* picture = files.open({texture, false}, uris, effect.warnings);
+    opened.emplace_back(picture, files.open({model, true}, uris, effect.warnings));
   }
-  parallel_for(files.size(), [&](std::size_t i) { files[i].read(uris, limits); });
-  for (const SideFile& file : files) {
-    effect.warnings.insert(effect.warnings.end(), file.warnings.begin(), file.warnings.end());
-    if (file.texture) ++effect.texture_count;
-  }
+  files.decode(limits, effect);
   effect.side_files = uris.files_read();
 
   std::optional<Texture> spot;
   for (std::size_t i = 0; i < needs.size(); ++i) {
     particles::Appearance& appearance = effect.emitters[i].appearance;
-    if (!needs[i].model.empty() && file_of(needs[i].model, true).solid) {
-      appearance.shape = file_of(needs[i].model, true).solid;
+    const auto [picture, model] = opened[i];
+    if (model != nullptr && model->solid) appearance.shape = model->solid;
+    if (picture != nullptr) appearance.texture = picture->texture;
+    if (!needs[i].texture.empty() && !appearance.texture &&
+        std::holds_alternative<particles::Sprite>(appearance.shape)) {
+      if (!spot) spot = make_soft_spot();
+      appearance.texture = spot;
+      appearance.window.reset();
+      appearance.material.base_color_map = {};
     }
-    if (needs[i].texture.empty()) continue;
-    appearance.texture = file_of(needs[i].texture, false).texture;
-    if (appearance.texture || !std::holds_alternative<particles::Sprite>(appearance.shape))
-      continue;
-    if (!spot) spot = make_soft_spot();
-    appearance.texture = spot;
-    appearance.window.reset();
-    appearance.material.base_color_map = {};
   }
 }
 

@@ -63,20 +63,36 @@ void find_in_motion(Element node, Findings& found) {
   found.note(attractions > 1, "more than one attraction is not played");
 }
 
-void find_in_shape(Element node, Findings& found) {
+// The editor keeps the settings of shapes that are no longer chosen.
+void find_in_shape(Element node, double version, Findings& found) {
+  constexpr int gradient = 4;
   const Element drawing = node["DrawingValues"];
-  bool has_gradient = false;
+  const Shape shape = shape_of(node);
+  bool has_gradient = shape == Shape::sprite && drawing["Sprite/ColorAll"].choice() == gradient;
   for (const pugi::xml_node child : drawing.node().children()) {
-    has_gradient |= std::string_view(child.name()).find("Color") != std::string_view::npos &&
-                    Element(child)["Type"].choice() == 4;
+    const std::string_view name = child.name();
+    const bool is_its_color =
+        shape == Shape::track
+            ? name.starts_with("TrailColor")
+            : name == "ColorAll" && (shape == Shape::sprite || shape == Shape::model);
+    has_gradient |= is_its_color && Element(child)["Type"].choice() == gradient;
   }
-  found.note(has_gradient || drawing["Sprite/ColorAll"].choice() == 4,
-             "a colour gradient is not played");
-  found.note(drawing["TextureUVType/Type"].choice() != 0, "a tiled strip is stretched");
-  found.note(drawing["TrailTimeSource"].choice() != 0,
-             "a strip's texture goes by its oldest particle");
-  found.note(drawing["Type"].choice() == 5 && drawing["Model/ModelReference"].choice() != 0,
-             "procedural and external models are not played");
+  found.note(has_gradient, "a colour gradient is not played");
+  if (shape == Shape::ribbon || shape == Shape::track) {
+    const bool texture_moves = node["RendererCommonValues/UV"].choice() > 1;
+    found.note(drawing["TextureUVType/Type"].choice() != 0, "a tiled strip is stretched");
+    found.note(texture_moves && drawing["TrailTimeSource"].choice(version < 1.7 ? 0 : 1) != 0,
+               "a strip's texture goes by its oldest particle");
+  } else if (shape == Shape::model) {
+    found.note(drawing["Model/ModelReference"].choice() != 0,
+               "procedural and external models are not played");
+    found.note(
+        drawing["Model/ModelReference"].choice() == 0 && drawing["Model/Model"].text().empty(),
+        "it names no model to draw");
+    found.note(version < 1.5 && drawing["Model/Lighting"].flag(true) &&
+                   !drawing["Model/NormalTexture"].text().empty(),
+               "a normal map is not played");
+  }
   const Element depth = node["DepthValues"];
   found.note(depth["DepthOffset"].number() != 0 || depth["ZSort"].choice() != 0 ||
                  depth["DrawingPriority"].number() != 0 ||
@@ -112,14 +128,14 @@ void find_in_material(Element node, Findings& found) {
 
 }  // namespace
 
-std::vector<std::string_view> unplayed_in(Element node) {
+std::vector<std::string_view> unplayed_in(Element node, double version) {
   Findings found;
   find_in_births(node, found);
   find_in_motion(node, found);
   if (is_rendered(node) && is_distortion(node)) {
     found.note(true, "distortion is not played");
   } else if (is_rendered(node)) {
-    find_in_shape(node, found);
+    find_in_shape(node, version, found);
     find_in_material(node, found);
   }
   found.note(node["SoundValues/Type"].choice() != 0, "sound is not played");

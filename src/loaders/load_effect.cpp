@@ -48,10 +48,11 @@ std::vector<Element> find_emitters(Element root, std::vector<particles::Emitter>
 }
 
 /// One line for each thing, however many emitters use it.
-std::vector<std::string> warnings_of_unplayed(std::span<const Element> nodes) {
+std::vector<std::string> warnings_of_unplayed(std::span<const Element> nodes, double version) {
   std::map<std::string_view, std::vector<Element>> users;
   for (const Element node : nodes) {
-    for (const std::string_view thing : efk::unplayed_in(node)) users[thing].push_back(node);
+    for (const std::string_view thing : efk::unplayed_in(node, version))
+      users[thing].push_back(node);
   }
   std::vector<std::string> warnings;
   warnings.reserve(users.size());
@@ -69,6 +70,8 @@ EffectData read_effect(const ModelBytes& file, const LoadOptions& options) {
   const pugi::xml_document tree = efk::read_tree(file.bytes, options.limits.nesting);
   const Element project(tree.child("EffekseerProject"));
   if (!project["Root"]) fail("this is not an effect: it has no EffekseerProject with a Root");
+  if (options.scene) static_cast<void>(options.scene->find_in({}, "scene"));
+  if (options.variant) static_cast<void>(options.variant->find_in({}, "variant"));
   const double version = version_of(project);
   EffectData effect;
   effect.length =
@@ -82,7 +85,7 @@ EffectData read_effect(const ModelBytes& file, const LoadOptions& options) {
     effect.emitters[i].motion = efk::read_motion(nodes[i], version);
     effect.emitters[i].appearance = efk::read_appearance(nodes[i], version, needs[i]);
   }
-  effect.warnings = warnings_of_unplayed(std::span(nodes).subspan(1));
+  effect.warnings = warnings_of_unplayed(std::span(nodes).subspan(1), version);
   if (nodes.size() == 1) effect.warnings.emplace_back("there is nothing to draw");
   efk::read_side_files(needs, UriReader(file, options), options.limits, effect);
   effect.warnings = warning_lines(effect.warnings, file.name);

@@ -77,6 +77,14 @@ TEST_F(EffectPicture, AddedLightShowsOverABackgroundAndInATransparentPicture) {
   EXPECT_TRUE(is_near(shot.center(), {255, 0, 0, 51}));
 }
 
+TEST_F(EffectPicture, SubtractsFromAndMultipliesAGreyBackground) {
+  shot.options.background = Color{0.5f, 0.5f, 0.5f};
+  play("RendererCommon/AlphaBlend=3 Drawing/Sprite/ColorAll_Fixed=255,255,255,51");
+  EXPECT_TRUE(is_near(shot.center(), shown(Vec3(0.3f))));
+  play("RendererCommon/AlphaBlend=4 Drawing/Sprite/ColorAll_Fixed=0,0,0,51");
+  EXPECT_TRUE(is_near(shot.center(), shown(Vec3(0.4f))));
+}
+
 TEST_F(EffectPicture, WindowsPickStepAndScrollThroughATexture) {
   const std::string textured = "RendererCommon/ColorTexture=sheet.png RendererCommon/Filter=0 ";
   const Pixel red = {255, 0, 0, 255};
@@ -139,6 +147,8 @@ TEST_F(EffectPicture, ARingRunsFromItsInnerColourToItsOuter) {
   EXPECT_TRUE(is_near(shot.pixel_at(0, 0.39), white, 8));
   play(ring + "Drawing/Ring/RingShape/Type=1 Drawing/Ring/RingShape/Crescent/EndingAngle_Fixed=90");
   EXPECT_TRUE(is_near(lit_area().center(), {-0.5, 0.5, 0}, 0.04));
+  play("Drawing/Type=4 Drawing/Ring/Outer=1 Drawing/Ring/Outer_PVA/Velocity=0.1,0", 5);
+  EXPECT_NEAR(bounds(shot.scene, shot.assets).max.y, 2.5, 1e-5);
 }
 
 TEST_F(EffectPicture, StripsJoinTheChildrenOfEachParent) {

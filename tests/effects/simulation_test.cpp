@@ -73,6 +73,10 @@ TEST(Births, StopAtTheLimit) {
   EXPECT_EQ(effect.particle_count(), Effect::most_particles);
   EXPECT_TRUE(effect.has_reached_limit());
   EXPECT_FALSE(Effect(effect_of({emitter("")})).has_reached_limit());
+  const Effect rings(
+      effect_of({emitter(R"(Common/MaxGeneration/Infinite=True Common/GenerationTime=0
+      Drawing/Type=4 Drawing/Ring/VertexCount=99)")}));
+  EXPECT_EQ(rings.particle_count(), 2'000'000u / 300);
 }
 
 TEST(ParticleMotion, IsFixedAcceleratedOrEased) {
@@ -134,6 +138,11 @@ TEST(ParticleMotion, FallsAndIsDrawnToTheTarget) {
   // 1 + 2 + 3 + 4 steps of the force.
   EXPECT_TRUE(is_near(matrix_at("LocationAbs/Type=1 LocationAbs/Gravity/Gravity=0,-0.1,0", 4)[3],
                       {0, -1, 0}));
+  EXPECT_TRUE(is_near(
+      matrix_at(R"(LocationAbs/LocalForceField1/Type=8 LocationAbs/LocalForceField1/Rotation=0,0,90
+      LocationAbs/LocalForceField1/Gravity/Gravity=0,-0.1,0)",
+                4)[3],
+      {1, 0, 0}));
   Effect effect(effect_of(
       {emitter("LocationAbs/LocalForceField2/Type=9 LocationAbs/LocalForceField2/Power=0.5")},
       "Behavior/TargetLocation=30,40,0"));
@@ -158,6 +167,10 @@ TEST(ParticleMotion, StartsOnCirclesLinesAndSpheres) {
       born(R"(GenerationLocation/Type=4 GenerationLocation/Line/PositionEnd=4,0,8
       GenerationLocation/Line/Division=5 GenerationLocation/Line/Type=2)");
   EXPECT_TRUE(is_near(line[1].matrix[3], {3, 0, 6}));
+  const std::vector along =
+      born(R"(GenerationLocation/Type=4 GenerationLocation/Line/PositionEnd=0,4,0
+      GenerationLocation/Line/Type=1 GenerationLocation/EffectsRotation=True Location/Fixed/Location=2,1,0)");
+  EXPECT_TRUE(is_near(along[0].matrix[3], {-1, 2, 0}));
   Box box;
   for (const Particle& particle :
        born(R"(GenerationLocation/Type=1 GenerationLocation/Sphere/Radius=3

@@ -35,6 +35,8 @@ TEST(EffectFile, NamesWhatIsNotPlayed) {
            {"LocationAbs/LocalForceField3/Type=4", "vortex"},
            {"Drawing/ColorAll/Type=4", "gradient"},
            {"AdvancedRendererCommonValues/SoftParticleParams/Enabled=True", "advanced"},
+           {"Drawing/Type=5", "no model"},
+           {"Drawing/Type=6 Drawing/TextureUVType/Type=1", "tiled"},
            {"GpuParticles/Enabled=True", "GPU"},
        }) {
     EXPECT_TRUE(contains(only_warning(effect_of({emitter(settings)})), warning));
@@ -44,6 +46,13 @@ TEST(EffectFile, NamesWhatIsNotPlayed) {
             "spell: Node[0]/Node[1] \"bang\" and 1 more: sound is not played");
   EXPECT_TRUE(
       effect_of({emitter("IsRendered=False RendererCommon/Material=128")}).warnings().empty());
+}
+
+TEST(EffectFile, DecodesATextureOnceHoweverItIsSpelt) {
+  EXPECT_EQ(effect_of({emitter("RendererCommon/ColorTexture=sheet.png"),
+                       emitter("RendererCommon/ColorTexture=elsewhere/sheet.png")})
+                .texture_count(),
+            1u);
 }
 
 TEST(EffectFile, IsDrawnWithoutASideFileThatCannotBeRead) {

@@ -49,7 +49,8 @@ void change_samples(vec3 color, float strength) {
   const vec3 change = (multiplies ? 1 - saturate(color) : clamp(color, 0, 60000)) * strength;
   const vec3 exposed = min(change * pass.exposure, 60000);
   const float mean = min(dot(change, vec3(1 / 3.0)), 1);
-  radiance = vec4(multiplies ? change : exposed, adds ? 0 : mean);
+  const float whole = subtracts && pass.backdrop.a > 0 ? max(dot(pass.backdrop.rgb, vec3(1 / 3.0)), 1e-3) : 1;
+  radiance = vec4(multiplies ? change : exposed, adds ? 0 : min(mean / whole, 1));
   fog_share = adds ? vec4(0, min(largest(exposed), 1), 0, 0) : vec4(mean, multiplies ? mean : 0, 0, mean);
 }
 
