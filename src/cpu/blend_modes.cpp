@@ -60,8 +60,9 @@ void lay_over_samples(Tile& tile, const Fragments& fragments, Run run) {
   for_each_sample(fragments, [&](std::size_t i, std::size_t address) {
     const Vec4 color = colors[i];
     tile.radiances[address] = color + tile.radiances[address] * (1 - color.a);
-    if (has_fog)
+    if (has_fog) {
       tile.fog_shares[address] = fog_shares[i] + tile.fog_shares[address] * (1 - color.a);
+    }
     if (has_glow) tile.glows[address] *= 1 - color.a;
   });
 }

@@ -17,8 +17,9 @@ void PickTable::build(const Scene& scene) {
   last_of_node_.assign(data.nodes.size(), 0);
   std::uint64_t next_id = 1;
   const auto first_id = [&](Entity node, const void* instances, std::size_t count) {
-    if (const std::uint32_t link = link_to(node.index(), instances))
+    if (const std::uint32_t link = link_to(node.index(), instances)) {
       return entries_[link - 1].first_id;
+    }
     entries_.push_back(
         {node, instances, static_cast<std::uint32_t>(next_id), static_cast<std::uint32_t>(count)});
     previous_of_entry_.push_back(
@@ -46,8 +47,9 @@ void PickTable::build(const Scene& scene) {
 
 std::uint32_t PickTable::link_to(std::uint32_t node, const void* instances) const {
   std::uint32_t link = last_of_node_[node];
-  while (link != 0 && entries_[link - 1].instances != instances)
+  while (link != 0 && entries_[link - 1].instances != instances) {
     link = previous_of_entry_[link - 1];
+  }
   return link;
 }
 

@@ -133,8 +133,9 @@ void read_forces(Element values, double version, Motion& motion) {
       motion.gravity += particles::turn_by(read_numbers(field["Rotation"], triple)) *
                         Vec3(read_numbers(field["Gravity/Gravity"], triple));
     }
-    if (type == 9)
+    if (type == 9) {
       motion.attraction = read_attraction(field["AttractiveForce"], field["Power"].number(1));
+    }
   }
 }
 

@@ -21,8 +21,9 @@ Solid read_solid(Bytes bytes, const LoadLimits& limits, std::vector<std::string>
   constexpr std::uint32_t newest_version = 6;
   ByteReader reader(bytes, "the model");
   const auto version = reader.read<std::uint32_t>();
-  if (version > newest_version)
+  if (version > newest_version) {
     fail("this is not an .efkmodel of version {} or older", newest_version);
+  }
   if (version == 2 || version >= 5) reader.read<float>();  // A scale that has been applied.
   reader.read<std::uint32_t>();                            // Copies, for drawing.
   if (version >= 5 && reader.read<std::uint32_t>() > 1) {
@@ -39,8 +40,9 @@ Solid read_solid(Bytes bytes, const LoadLimits& limits, std::vector<std::string>
     reader.take(2 * sizeof(Vec3));  // Binormal and tangent.
     vertex.uv = reader.read<Vec2>();
     if (version >= 6) reader.take(sizeof(Vec2));
-    if (version >= 1)
+    if (version >= 1) {
       vertex.color = particles::to_linear(Vec4(reader.read<glm::u8vec4>()) / 255.0f);
+    }
     if (!is_finite(vertex.position) || !is_finite(vertex.uv)) fail("vertex {} is not finite", i);
   }
   const auto triangle_count = reader.read<std::uint32_t>();

@@ -39,8 +39,9 @@ class PackedTree {
       pugi::xml_node parent = open.back().first;
       const pugi::xml_node element = parent.append_child(read_text(names_, parent).c_str());
       if (reader_.read<std::int32_t>() != 0) element.text() = read_text(values_, element).c_str();
-      if (reader_.read<std::int32_t>() != 0)
+      if (reader_.read<std::int32_t>() != 0) {
         open.emplace_back(element, reader_.read<std::uint16_t>());
+      }
     }
   }
 
@@ -63,8 +64,9 @@ class PackedTree {
       fail("the EDIT chunk: {}: string {} is not in its table", Element(near).place(), number);
     }
     text_bytes_ += found->second.size() + 1;
-    if (text_bytes_ > most_bytes)
+    if (text_bytes_ > most_bytes) {
       fail("the EDIT chunk's text is past the limit of {} bytes", most_bytes);
+    }
     return found->second;
   }
 

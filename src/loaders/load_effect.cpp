@@ -51,8 +51,9 @@ std::vector<Element> find_emitters(Element root, std::vector<particles::Emitter>
 std::vector<std::string> warnings_of_unplayed(std::span<const Element> nodes, double version) {
   std::map<std::string_view, std::vector<Element>> users;
   for (const Element node : nodes) {
-    for (const std::string_view thing : efk::unplayed_in(node, version))
+    for (const std::string_view thing : efk::unplayed_in(node, version)) {
       users[thing].push_back(node);
+    }
   }
   std::vector<std::string> warnings;
   warnings.reserve(users.size());

@@ -103,8 +103,9 @@ double reach_of(const Effect& effect, const DAffine& matrix, const DVec3& direct
   mesher.mesh(effect, matrix, {right, DVec3(0, 1, 0), DVec3(-right.z, 0, right.x)});
   const Height height = Height{direction}.before(matrix);
   double best = -std::numeric_limits<double>::infinity();
-  for (const Vec3& position : mesher.geometry().positions)
+  for (const Vec3& position : mesher.geometry().positions) {
     best = std::max(best, height.at(position));
+  }
   return best;
 }
 

@@ -20,8 +20,9 @@ void try_effect(std::string_view file, Bytes side_file) {
         load_effect(ModelBytes{.bytes = as_bytes(file), .name = "spell", .resolver = resolver},
                     {.threads = 1, .limits = {.picture_side = 256}}));
     constexpr std::size_t few = 2000;
-    for (int step = 0; step < 6 && effect.particle_count() < few; ++step)
+    for (int step = 0; step < 6 && effect.particle_count() < few; ++step) {
       effect.advance(frames(1.3));
+    }
     if (effect.particle_count() >= few) return;
     Scene scene;
     scene.set_effect(scene.create(), std::move(effect));

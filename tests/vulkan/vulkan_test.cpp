@@ -75,8 +75,9 @@ TEST(BothRenderers, AgreeOnParticlesOfEachShapeAndBlend) {
     shot.options.samples = 4;
     shot.options.tone_map = ToneMap::neutral;
     shot.options.background = Color{0.2f, 0.3f, 0.4f};
-    if (frame == 20)
+    if (frame == 20) {
       shot.scene.set_fog(Fog{.color = {0.6f, 0.6f, 0.6f}, .thickness = LinearFog{1_m, 6_m}});
+    }
   }
 }
 
