@@ -156,8 +156,9 @@ struct Barycentrics {
   Float second_dy;
 };
 
-HWY_INLINE Barycentrics meet(const Lens& lens, Topology topology, const Spread<Float3>& position,
-                             const Sight& sight) {
+/// `pixel_size` is at a depth of 1.
+HWY_INLINE Barycentrics meet(const Lens& lens, const Vec2& pixel_size, Topology topology,
+                             const Spread<Float3>& position, const Sight& sight) {
   // Each point's x and y less the ray's at the same depth. Both are 0 at the fragment.
   const Float lean_x = lens.is_orthographic ? splat(0.0f) : sight.x;
   const Float lean_y = lens.is_orthographic ? splat(0.0f) : sight.y;
@@ -187,8 +188,8 @@ HWY_INLINE Barycentrics meet(const Lens& lens, Topology topology, const Spread<F
   const Float second =
       clamp((start_x * first_y - first_x * start_y) * inverse, -farthest, farthest);
   const Float w = lens.is_orthographic ? splat(1.0f) : hn::Neg(position.at(first, second).z);
-  const Float per_x = w * inverse * splat(subpixels / lens.focal_x);
-  const Float per_y = w * inverse * splat(subpixels / lens.focal_y);
+  const Float per_x = w * inverse * splat(pixel_size.x);
+  const Float per_y = w * inverse * splat(pixel_size.y);
   return {
       first,          second, second_y * per_x, hn::Neg(first_y) * per_x, hn::Neg(second_x) * per_y,
       first_x * per_y};
@@ -267,6 +268,13 @@ void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attribu
                  const Fragments& fragments, Triangles& triangles, Run run) {
   std::array<FrameSigns, most_packets> signs;
   const bool wants_frames = wanted.normal && geometry.topology == Topology::triangles;
+  // In the long loop, any store could be to the lens, so its divisions would be done each time.
+  const Lens lens = tile.setup->lens;
+  const Vec2 pixel_size(subpixels / lens.focal_x, subpixels / lens.focal_y);
+  std::array<Sight, most_packets> sights;
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    sights[i] = sight_of(tile, fragments.places + i * lanes);
+  }
   for (std::size_t i = 0; i < run.size(); ++i) {
     const std::uint32_t* ids = fragments.ids + i * lanes;
     if (any(load(ids) != load(triangles.ids.data()))) {
@@ -274,8 +282,8 @@ void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attribu
     }
 
     Packet& packet = run[i];
-    const Barycentrics place = meet(tile.setup->lens, geometry.topology, triangles.position,
-                                    sight_of(tile, fragments.places + i * lanes));
+    const Barycentrics place =
+        meet(lens, pixel_size, geometry.topology, triangles.position, sights[i]);
     packet.position = triangles.position.at(place.first, place.second);
     for (std::size_t set = 0; set < 2; ++set) {
       if (!wanted.uvs[set]) continue;
