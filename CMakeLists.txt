@@ -1,29 +1,42 @@
 cmake_minimum_required(VERSION 3.25)
-project(spinney VERSION 0.1.0 LANGUAGES CXX
+project(spinney VERSION 1.0.0 LANGUAGES CXX
         DESCRIPTION "A 3D scene engine that needs no GPU")
 
+# Inside another project, only the library is built unless that asks for more.
 option(SPINNEY_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(SPINNEY_VULKAN "Build spinney::vulkan, which takes Vulkan's headers and glslc" ON)
+option(SPINNEY_PROGRAM "Build the spinney program, which takes CLI11" ${PROJECT_IS_TOP_LEVEL})
+option(SPINNEY_INSTALL "Make the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
+option(SPINNEY_VULKAN "Build spinney::vulkan, which takes Vulkan's headers and glslc"
+  ${PROJECT_IS_TOP_LEVEL})
 option(SPINNEY_WINDOW "Build spinney::window and the viewer, which take SDL2" OFF)
 option(SPINNEY_PHYSICS "Build spinney::physics, which takes Bullet" OFF)
+option(SPINNEY_UNITY "Compile each module as one file: quicker from cold, slower after an edit" ON)
 option(SPINNEY_WERROR "Treat compiler warnings as errors" OFF)
-option(SPINNEY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SPINNEY_FUZZ "Build the libFuzzer targets, which takes clang" OFF)
+set(SPINNEY_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize lists them")
 
 if(SPINNEY_TESTS)
   set(SPINNEY_PHYSICS ON)
+  set(SPINNEY_PROGRAM ON)
   set(SPINNEY_VULKAN ON)
   set(SPINNEY_WINDOW ON)
 endif()
 
+include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/shaders.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(src)
-add_subdirectory(apps/cli)
-if(SPINNEY_WINDOW)
-  add_subdirectory(apps/viewer)
+if(SPINNEY_PROGRAM)
+  add_subdirectory(apps/cli)
+  if(SPINNEY_WINDOW)
+    add_subdirectory(apps/viewer)
+  endif()
+endif()
+
+if(SPINNEY_INSTALL)
+  add_subdirectory(packaging)
 endif()
 
 if(SPINNEY_TESTS)

@@ -23,7 +23,7 @@ void add_crowd(Scene& scene, Assets& assets, const Model& model, int count, doub
     scene.set_transform(root,
                         {DVec3(place % columns - columns / 2.0, 0, row - rows / 2.0) * spacing,
                          rotation_about({0, 1, 0}, 137.5_deg * i)});
-    animate(scene, root, PlayMode::loop, 1, 1 + static_cast<std::size_t>(i) % model.clips().size());
+    animate(scene, root, 1 + static_cast<std::size_t>(i) % model.clips().size());
     set_animation_time(scene, root,
                        animation_state(scene, root).length * std::fmod(0.618034 * i, 1.0));
   }

@@ -47,8 +47,8 @@ void plant(Field& field, glm::ivec2 first, Size size) {
   field.set_heights(first, make_hills({.height = 120_m, .feature_size = 900_m}, first,
                                       {size.width + 1, size.height + 1}, spacing));
   const Rectangle area = {
-      GroundPoint(first) * spacing.in_metres(),
-      GroundPoint(first + glm::ivec2(size.width, size.height)) * spacing.in_metres()};
+      GroundPoint(first) * spacing.in_meters(),
+      GroundPoint(first + glm::ivec2(size.width, size.height)) * spacing.in_meters()};
   for (std::size_t type = 0; type < type_count; ++type) {
     field.paint(type, area, {.density = density / type_count, .scale = {0.5, 1.1}});
   }
@@ -62,7 +62,7 @@ struct Forest {
 
   explicit Forest(double plants) {
     const int half =
-        static_cast<int>(std::ceil(std::sqrt(1.02 * plants / density) / spacing.in_metres() / 2));
+        static_cast<int>(std::ceil(std::sqrt(1.02 * plants / density) / spacing.in_meters() / 2));
     Field made = make_bare_field();
     plant(made, {-half, -half}, {2 * half, 2 * half});
     made.erase(Disc{{0, 0}, 60_m});
@@ -154,25 +154,25 @@ void world_crossing(benchmark::State& state) {
   world.field.set_streaming({static_cast<std::uint64_t>(state.range(0)) * 1'000'000});
   ::malloc_trim(0);
   const double before = resident_megabytes();
-  double most_counted = 0;
-  double most_grown = 0;
+  double max_counted = 0;
+  double max_grown = 0;
   double bare_steps = 0;
   std::vector<double> times;
   world.field.update(DVec3(0));
   while (state.KeepRunning()) {
     for (int step = 0; step < steps; ++step) {
-      const double way = regions * region_size * spacing.in_metres() * step / steps;
+      const double way = regions * region_size * spacing.in_meters() * step / steps;
       times.push_back(milliseconds_of([&] { world.field.update({way, 0, way}, false); }));
       bare_steps += world.field.height_at({way, way}) ? 0 : 1;
-      most_counted =
-          std::max(most_counted, static_cast<double>(world.field.usage().resident_bytes) / 1e6);
-      most_grown = std::max(most_grown, resident_megabytes() - before);
+      max_counted =
+          std::max(max_counted, static_cast<double>(world.field.usage().resident_bytes) / 1e6);
+      max_grown = std::max(max_grown, resident_megabytes() - before);
       ::usleep(16'000);
     }
   }
   state.counters = {{"plants", static_cast<double>(world.field.plant_count())},
-                    {"regions_MB", most_counted},
-                    {"process_growth_MB", most_grown},
+                    {"regions_MB", max_counted},
+                    {"process_growth_MB", max_grown},
                     {"update_ms", median_of(times)},
                     {"worst_update_ms", std::ranges::max(times)},
                     {"steps_without_ground", bare_steps}};

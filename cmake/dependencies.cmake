@@ -1,33 +1,56 @@
 # The versions are Debian 12's. scripts/packages.txt names the packages.
 
-find_package(assimp 5.2 REQUIRED)
-find_package(fmt 9 REQUIRED)
-find_package(glm 0.9.9 REQUIRED)
-find_package(libavif REQUIRED)
-find_package(meshoptimizer REQUIRED)
-find_package(pugixml 1.13 REQUIRED)
-find_package(simdjson 3 REQUIRED)
-find_package(TBB 2021 REQUIRED)
-find_package(Threads REQUIRED)
-find_package(tinyexr REQUIRED)
-
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate>=1.14)
-pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco>=1.5)
-pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy>=1.0.3)
-pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng>=0.7)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus>=3.3)
-pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg>=2.1)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc>=2.5)
-pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp>=1.2)
-pkg_check_modules(webpdemux REQUIRED IMPORTED_TARGET libwebpdemux>=1.2)
-pkg_check_modules(xxhash REQUIRED libxxhash>=0.8)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd>=1.5)
+
+# The library is static, so its users link these too. The two macros note each one for the installed
+# spinneyConfig.cmake and spinney.pc.
+set(spinney_find_lines "")
+set(spinney_pkg_modules "")
+
+macro(spinney_links_package name)
+  find_package(${name} ${ARGN} REQUIRED)
+  string(APPEND spinney_find_lines "find_dependency(${name} ${ARGN})\n")
+endmacro()
+
+# It makes the target PkgConfig::spinney_<name>, whose prefix keeps it apart from a user's own.
+macro(spinney_links_pkg_module name module)
+  pkg_check_modules(spinney_${name} REQUIRED IMPORTED_TARGET ${module})
+  string(APPEND spinney_find_lines "spinney_find_pkg_module(${name} ${module})\n")
+  string(REPLACE ">=" " >= " spinney_requirement ${module})
+  list(APPEND spinney_pkg_modules ${spinney_requirement})
+endmacro()
+
+spinney_links_package(glm 0.9.9)
+spinney_links_package(fmt 9)
+spinney_links_package(pugixml 1.13)
+spinney_links_package(simdjson 3)
+spinney_links_package(TBB 2021)
+list(APPEND spinney_pkg_modules glm "fmt >= 9" "pugixml >= 1.13" "simdjson >= 3" "tbb >= 2021")
+
+spinney_links_package(meshoptimizer)
+spinney_links_package(Threads)
+spinney_links_package(tinyexr)
+set(spinney_flags_without_pkg_module "-lmeshoptimizer -ltinyexr -ldl -pthread")
+
+spinney_links_pkg_module(deflate libdeflate>=1.14)
+spinney_links_pkg_module(draco draco>=1.5)
+spinney_links_pkg_module(highway libhwy>=1.0.3)
+spinney_links_pkg_module(spng spng>=0.7)
+spinney_links_pkg_module(stb stb)
+spinney_links_pkg_module(toml tomlplusplus>=3.3)
+spinney_links_pkg_module(turbojpeg libturbojpeg>=2.1)
+spinney_links_pkg_module(utf8proc libutf8proc>=2.5)
+spinney_links_pkg_module(webp libwebp>=1.2)
+spinney_links_pkg_module(zstd libzstd>=1.5)
+
+# Only their headers are used: the first two are opened on first use, and xxHash is inlined.
+find_package(assimp 5.2 REQUIRED)
+find_package(libavif REQUIRED)
+pkg_check_modules(spinney_xxhash REQUIRED libxxhash>=0.8)
 
 if(SPINNEY_PHYSICS)
   # In doubles, so that bodies far from the origin rest as they do near it.
-  pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet-float64>=3.24)
+  pkg_check_modules(spinney_bullet REQUIRED IMPORTED_TARGET bullet-float64>=3.24)
 endif()
 
 if(SPINNEY_VULKAN)
@@ -36,5 +59,5 @@ if(SPINNEY_VULKAN)
 endif()
 
 if(SPINNEY_WINDOW)
-  pkg_check_modules(sdl REQUIRED IMPORTED_TARGET sdl2>=2.26)
+  pkg_check_modules(spinney_sdl REQUIRED IMPORTED_TARGET sdl2>=2.26)
 endif()

@@ -3,7 +3,7 @@
 #
 #   - A module includes only the modules that it sees.
 #   - Public headers include only public headers, GLM and the standard library.
-#   - Programs and examples include only public headers.
+#   - Examples include only public headers, and the programs also core's helpers.
 
 cmake_minimum_required(VERSION 3.25)
 
@@ -41,7 +41,8 @@ foreach(file IN LISTS files)
       message(SEND_ERROR "${file}: a module may not include all of the library")
     elseif(file MATCHES "^include/" AND NOT header MATCHES "^(spinney/|glm/|[a-z_]+$)")
       message(SEND_ERROR "${file}: a public header may not include ${header}")
-    elseif(NOT owner AND module AND NOT header MATCHES "^spinney/")
+    elseif(NOT owner AND module AND NOT header MATCHES "^spinney/"
+        AND NOT (file MATCHES "^apps/" AND module STREQUAL "core"))
       message(SEND_ERROR "${file}: ${header} is private to the library")
     endif()
   endforeach()

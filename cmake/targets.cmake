@@ -6,6 +6,8 @@ function(spinney_configure target)
     CXX_EXTENSIONS OFF
     CXX_SCAN_FOR_MODULES OFF
     POSITION_INDEPENDENT_CODE ON
+    UNITY_BUILD ${SPINNEY_UNITY}
+    UNITY_BUILD_BATCH_SIZE 0
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion
@@ -13,14 +15,16 @@ function(spinney_configure target)
     -ffp-contract=off
     -fno-math-errno
     -fno-semantic-interposition)
+  # A project that names no build type would otherwise get a renderer that is useless unoptimised.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3>)
   if(SPINNEY_WERROR)
     target_compile_options(${target} PRIVATE -Werror)
   endif()
   if(SPINNEY_SANITIZE)
     target_compile_options(${target} PRIVATE
-      -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+      -fsanitize=${SPINNEY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
-    target_link_options(${target} PUBLIC -fsanitize=address,undefined)
+    target_link_options(${target} PUBLIC -fsanitize=${SPINNEY_SANITIZE})
   endif()
 endfunction()
 
@@ -34,6 +38,7 @@ function(spinney_module name)
   if(module_OPTIONAL)
     add_library(${target} STATIC ${sources})
     add_library(spinney::${name} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(${target} PUBLIC spinney PRIVATE fmt::fmt ${module_USES})
   else()
@@ -45,6 +50,14 @@ function(spinney_module name)
     target_link_libraries(spinney PRIVATE ${module_USES})
   endif()
   spinney_configure(${target})
+
+  # A kernel includes itself once for each instruction set, so it is compiled alone.
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} is_kernel REGEX "hwy/foreach_target.h")
+    if(is_kernel)
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
 
   set(visible ${name})
   foreach(lower IN LISTS module_STANDS_ON)

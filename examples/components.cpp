@@ -15,7 +15,7 @@ struct Ball {
 constexpr double radius = 0.16;
 
 Stage give_a_mesh(const StageContext& context, Entity entity, Ball& ball) {
-  context.scene.add_mesh({context.assets.geometries.add(make_sphere(metres(radius))),
+  context.scene.add_mesh({context.assets.geometries.add(make_sphere(meters(radius))),
                           context.assets.materials.add({.base_color = ball.color}), entity});
   return Stage::logic;
 }

@@ -14,7 +14,7 @@ constexpr float bone_length = 0.4f;
 Geometry make_stalk() {
   constexpr float height = bone_length * (joint_count - 1);
   GeometryData data =
-      make_cone({.radius = 0.3_m, .height = metres(height), .height_segments = 48}).to_data();
+      make_cone({.radius = 0.3_m, .height = meters(height), .height_segments = 48}).to_data();
   for (Vec3& position : data.positions) {
     position.y += height / 2;
     const float along = position.y / bone_length;

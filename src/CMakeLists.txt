@@ -1,39 +1,40 @@
 add_library(spinney STATIC)
 add_library(spinney::spinney ALIAS spinney)
 spinney_configure(spinney)
-target_include_directories(spinney PUBLIC ${PROJECT_SOURCE_DIR}/include)
+set_target_properties(spinney PROPERTIES UNITY_BUILD OFF) # Its own sources are mostly generated.
+target_include_directories(spinney PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(spinney PUBLIC glm::glm PRIVATE fmt::fmt)
 
 spinney_module(core USES TBB::tbb ${CMAKE_DL_LIBS})
-target_include_directories(spinney_core SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS}) # It is inlined.
+target_include_directories(spinney_core SYSTEM PRIVATE ${spinney_xxhash_INCLUDE_DIRS}) # It is inlined.
 spinney_module(assets STANDS_ON core USES meshoptimizer::meshoptimizer)
 spinney_module(image STANDS_ON core
-  USES PkgConfig::deflate PkgConfig::spng PkgConfig::stb PkgConfig::turbojpeg PkgConfig::webp
-    PkgConfig::zstd tinyexr::tinyexr)
+  USES PkgConfig::spinney_deflate PkgConfig::spinney_spng PkgConfig::spinney_stb
+    PkgConfig::spinney_turbojpeg PkgConfig::spinney_webp PkgConfig::spinney_zstd tinyexr::tinyexr)
 spinney_opens_on_first_use(image avif SPINNEY_AVIF_SONAME)
 spinney_module(effects STANDS_ON assets)
 spinney_module(loaders STANDS_ON effects image
-  USES meshoptimizer::meshoptimizer PkgConfig::deflate PkgConfig::draco pugixml::shared simdjson::simdjson
-    PkgConfig::utf8proc)
+  USES meshoptimizer::meshoptimizer PkgConfig::spinney_deflate PkgConfig::spinney_draco
+    pugixml::shared simdjson::simdjson PkgConfig::spinney_utf8proc)
 spinney_opens_on_first_use(loaders assimp::assimp SPINNEY_ASSIMP_SONAME)
 spinney_module(foliage STANDS_ON assets USES Threads::Threads)
 spinney_module(scene STANDS_ON foliage effects)
 spinney_module(exchange STANDS_ON scene loaders)
 spinney_module(draw STANDS_ON assets image)
 spinney_module(frame STANDS_ON scene draw)
-spinney_module(cpu STANDS_ON draw USES PkgConfig::highway)
+spinney_module(cpu STANDS_ON draw USES PkgConfig::spinney_highway)
 spinney_module(engine STANDS_ON exchange frame cpu)
-spinney_module(world STANDS_ON engine USES meshoptimizer::meshoptimizer PkgConfig::toml)
+spinney_module(world STANDS_ON engine USES meshoptimizer::meshoptimizer PkgConfig::spinney_toml)
 if(SPINNEY_VULKAN)
   spinney_module(vulkan OPTIONAL STANDS_ON draw)
   target_include_directories(spinney_vulkan SYSTEM PRIVATE ${SPINNEY_VULKAN_HEADERS})
   spinney_add_shaders(spinney_vulkan)
 endif()
 if(SPINNEY_WINDOW)
-  spinney_module(window OPTIONAL STANDS_ON core USES PkgConfig::sdl)
+  spinney_module(window OPTIONAL STANDS_ON core USES PkgConfig::spinney_sdl)
 endif()
 if(SPINNEY_PHYSICS)
-  spinney_module(physics OPTIONAL STANDS_ON scene loaders USES PkgConfig::bullet)
+  spinney_module(physics OPTIONAL STANDS_ON scene loaders USES PkgConfig::spinney_bullet)
 endif()
 
 # Kernels keep vectors in structs, which rules out the scalable instruction sets. AVX-512 has not
@@ -53,6 +54,9 @@ if(SPINNEY_FUZZ)
   endforeach()
 endif()
 
+# ThreadSanitizer would take oneTBB's inline code for races, since it cannot see the rest of oneTBB.
+set_source_files_properties(core/parallel.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+
 set_source_files_properties(core/version.cpp PROPERTIES
   COMPILE_DEFINITIONS SPINNEY_VERSION="${PROJECT_VERSION}")
 
@@ -71,8 +75,9 @@ list(TRANSFORM importer_folders PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 list(TRANSFORM importer_folders APPEND /*pp OUTPUT_VARIABLE importer_patterns)
 file(GLOB importer_sources CONFIGURE_DEPENDS ${importer_patterns})
 list(JOIN importer_folders , importer_folders)
-string(JOIN , importer_libraries ${assimp_VERSION} ${draco_VERSION} ${meshoptimizer_VERSION}
-  ${spng_VERSION} ${turbojpeg_VERSION} ${webp_VERSION} ${libavif_VERSION})
+string(JOIN , importer_libraries ${assimp_VERSION} ${spinney_draco_VERSION}
+  ${meshoptimizer_VERSION} ${spinney_spng_VERSION} ${spinney_turbojpeg_VERSION}
+  ${spinney_webp_VERSION} ${libavif_VERSION})
 add_custom_command(OUTPUT importer_version.cpp
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=importer_version.cpp -DFOLDERS=${importer_folders}
     -DLIBRARIES=${importer_libraries} -P ${PROJECT_SOURCE_DIR}/cmake/importer_version.cmake

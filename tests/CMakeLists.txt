@@ -1,5 +1,6 @@
 find_package(GTest 1.12 CONFIG REQUIRED)
 find_package(rapidcheck REQUIRED)
+pkg_check_modules(spinney_webpdemux REQUIRED IMPORTED_TARGET libwebpdemux>=1.2)
 include(GoogleTest)
 
 function(spinney_test_program target)
@@ -21,7 +22,8 @@ target_include_directories(spinney_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/s
 target_compile_definitions(spinney_test_support PUBLIC
   $<TARGET_PROPERTY:spinney_cpu,INTERFACE_COMPILE_DEFINITIONS>)
 target_link_libraries(spinney_test_support PUBLIC
-  spinney::spinney fmt::fmt GTest::gtest PkgConfig::deflate PkgConfig::highway PkgConfig::zstd)
+  spinney::spinney fmt::fmt GTest::gtest PkgConfig::spinney_deflate PkgConfig::spinney_highway
+  PkgConfig::spinney_zstd)
 
 get_target_property(modules spinney SPINNEY_MODULES)
 set(patterns cli ${modules})
@@ -29,17 +31,23 @@ list(REMOVE_ITEM patterns vulkan)
 list(TRANSFORM patterns APPEND /*.cpp)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 spinney_test_program(spinney_tests ${sources} viewer/viewer_test.cpp)
+set_target_properties(spinney_tests PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME group)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 target_link_libraries(spinney_tests PRIVATE
-  spinney_test_support spinney::physics avif rapidcheck meshoptimizer::meshoptimizer PkgConfig::deflate PkgConfig::draco
-  PkgConfig::highway PkgConfig::spng PkgConfig::turbojpeg
-  PkgConfig::webpdemux PkgConfig::zstd tinyexr::tinyexr)
+  spinney_test_support spinney::physics avif rapidcheck meshoptimizer::meshoptimizer
+  PkgConfig::spinney_draco PkgConfig::spinney_spng PkgConfig::spinney_turbojpeg
+  PkgConfig::spinney_webpdemux tinyexr::tinyexr)
 target_compile_definitions(spinney_tests PRIVATE
   SPINNEY_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files"
   SPINNEY_PROGRAM="$<TARGET_FILE:spinney_cli>")
 add_dependencies(spinney_tests drop_file spinney_cli spinney_viewer)
 
-if(SPINNEY_SANITIZE)
-  set_source_files_properties(loaders/import_test.cpp PROPERTIES COMPILE_DEFINITIONS SPINNEY_SANITIZE)
+if(SPINNEY_SANITIZE MATCHES address)
+  target_compile_definitions(spinney_tests PRIVATE SPINNEY_SANITIZE)
 endif()
 
 add_executable(drop_file viewer/drop_file.cpp)
@@ -49,6 +57,14 @@ target_link_libraries(drop_file PRIVATE X11)
 # It replaces operator new, so it is a program of its own.
 spinney_test_program(spinney_allocation_tests allocation/steady_frame_test.cpp)
 
+# Sanitizers hold on to freed memory.
+if(NOT SPINNEY_SANITIZE)
+  spinney_test_program(spinney_soak_tests soak/soak_test.cpp)
+  target_link_libraries(spinney_soak_tests PRIVATE spinney_test_support)
+  target_compile_definitions(spinney_soak_tests PRIVATE SPINNEY_PROGRAM="$<TARGET_FILE:spinney_cli>")
+  add_dependencies(spinney_soak_tests spinney_cli)
+endif()
+
 # The traces are not part of the repository, so .ci/run gives this program its file.
 add_executable(replay_traces traces/replay_traces.cpp)
 spinney_configure(replay_traces)
@@ -57,6 +73,7 @@ target_link_libraries(replay_traces PRIVATE spinney::spinney fmt::fmt)
 
 add_subdirectory(compile_fail)
 add_subdirectory(fuzz)
+add_subdirectory(manual)
 add_subdirectory(vulkan)
 
 # The include rule, and proof that it can fail.
@@ -78,5 +95,6 @@ function(include_rule_refuses name file header message)
   set_tests_properties(IncludeRule.Refuses${name} PROPERTIES PASS_REGULAR_EXPRESSION ${message})
 endfunction()
 include_rule_refuses(ARendererThatSeesTheScene src/cpu/a.cpp spinney/scene/scene.hpp "not stand on")
-include_rule_refuses(APrivateHeaderInAProgram apps/cli/a.cpp core/fail.hpp "is private")
+include_rule_refuses(APrivateHeaderInAProgram apps/cli/a.cpp scene/pool.hpp "is private")
+include_rule_refuses(AHelperInAnExample examples/a.cpp core/fail.hpp "is private")
 include_rule_refuses(ALibraryInAPublicHeader include/spinney/core/a.hpp fmt/core.h "public header")

@@ -95,7 +95,7 @@ ImportProcess prepare_for_workers(Request& request, std::size_t job_count) {
 
 void run_jobs(std::span<Job* const> jobs, Request& request, Report& report) {
   const ImportProcess limits = prepare_for_workers(request, jobs.size());
-  WorkerProcesses workers(limits.time_limit, limits.most_bytes);
+  WorkerProcesses workers(limits.time_limit, limits.max_bytes);
   const ProgressBar progress(jobs.size());
   for (std::size_t started = 0, ended = 0; ended < jobs.size(); ++ended) {
     for (; started < jobs.size() && std::cmp_less(workers.count(), request.batch.jobs); ++started) {

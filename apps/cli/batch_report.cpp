@@ -6,6 +6,7 @@
 #include <charconv>
 #include <unordered_map>
 
+#include "core/write_files.hpp"
 #include "numbering.hpp"
 #include "text.hpp"
 

@@ -237,7 +237,7 @@ void add_command(CLI::App& program, Command kind, Text name, Text help, Request&
     add_path(command, "MODEL", std::string(model_help) + "; an effect; a world's folder",
              request.model);
     world.add("--world-memory", "MIB", "The most of a world's regions to load (default 2048)",
-              [&](Text value) { request.streaming.most_bytes = parse_mebibytes(value); });
+              [&](Text value) { request.streaming.max_bytes = parse_mebibytes(value); });
   }
   if (kind == Command::info || kind == Command::bench) {
     command.add_flag("--json", request.json, "Print one JSON document");

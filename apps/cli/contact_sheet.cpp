@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "batch_job.hpp"
+#include "core/write_files.hpp"
 #include "text.hpp"
 
 namespace spinney::cli {

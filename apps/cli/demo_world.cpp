@@ -32,7 +32,7 @@ World grow_demo_world(const Request& request) {
     }
     if (!request.saved_world.empty()) {
       save_world(request.saved_world, world.field, world.setting);
-      world.field.set_streaming({.most_bytes = UINT64_MAX});
+      world.field.set_streaming({.max_bytes = UINT64_MAX});
     }
     return world;
   }

@@ -53,7 +53,7 @@ Film::Film(const Request& request, Engine& engine, Subject& subject)
   }
   if (!box.empty()) {
     axis_ = request.camera.target.value_or(box.center());
-    ground_options_.height = metres(box.min.y);
+    ground_options_.height = meters(box.min.y);
   }
   options_.camera = choose_camera(request, subject, axis_);
   if (auto* orbit = std::get_if<Orbit>(&options_.camera)) {
@@ -72,7 +72,7 @@ void Film::remove_ground() {
 
 void Film::count_frames() {
   constexpr Duration usual_turn = 4_s;
-  constexpr double most_frames = 100'000;
+  constexpr double max_frames = 100'000;
   const MotionRequest& motion = request_.motion;
   if (!motion.is_film) return;
   plays_ = subject_.has_clip && !(motion.is_turntable && motion.time);
@@ -85,9 +85,9 @@ void Film::count_frames() {
                  : usual_turn;
   }
   const double count = std::round(motion.duration.value_or(length).in_seconds() * motion.fps);
-  if (count > most_frames) {
+  if (count > max_frames) {
     throw Error(fmt::format("{}: {} frames are past the limit of {}; give a shorter --duration",
-                            request_.model.string(), count, most_frames));
+                            request_.model.string(), count, max_frames));
   }
   frame_count_ = static_cast<std::size_t>(std::max(count, 1.0));
 }
@@ -120,8 +120,8 @@ Viewpoint Film::frame_all(const Orbit& orbit, const Box& box) {
     if (!stand_in) pose(i);
     framed.scene.set_transform(framed.instance.root, inverse_of(turn_at(i)));
   };
-  const Viewpoint viewpoint =
-      frame_motion(framed.scene, framed.assets, orbit, {frame_count_, set_pose, options_.size});
+  const Viewpoint viewpoint = viewpoint_of_motion(framed.scene, framed.assets, orbit,
+                                                  {frame_count_, set_pose, options_.size});
   framed.scene.set_transform(framed.instance.root, {});
   return viewpoint;
 }

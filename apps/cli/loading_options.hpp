@@ -17,7 +17,7 @@ inline void add_cache_options(CLI::App& command, CacheOptions& cache) {
   group.add("--cache-dir", "DIR", "Where imported models are kept (default ~/.cache/spinney)",
             [&](Text value) { cache.folder = value; });
   group.add("--cache-size", "MIB", "The most that is kept there (default 4096)",
-            [&](Text value) { cache.most_bytes = parse_mebibytes(value); });
+            [&](Text value) { cache.max_bytes = parse_mebibytes(value); });
 }
 
 inline void add_limit_options(CLI::App& command, LoadOptions& loading) {
@@ -28,7 +28,7 @@ inline void add_limit_options(CLI::App& command, LoadOptions& loading) {
                                           : "For an import through Assimp (default 120)",
             [&](Text value) { process.time_limit = seconds(parse_number(value, 1e-3, 1e9)); });
   group.add("--memory-limit", "MIB", "Likewise (default 8192)",
-            [&](Text value) { process.most_bytes = parse_mebibytes(value); });
+            [&](Text value) { process.max_bytes = parse_mebibytes(value); });
 
   LoadLimits& limits = loading.limits;
   const auto parse_total = [](Text value) {
@@ -58,14 +58,14 @@ inline void add_import_options(CLI::App& command, LoadOptions& loading) {
                   static_cast<Axis>(parse_choice(value, {"x", "y", "z", "-x", "-y", "-z"}));
             });
   group.add("--scale", "METRES", "The length of a unit, if the file does not say (default 1)",
-            [&](Text value) { loading.unit = metres(parse_number(value, 1e-12, 1e12)); });
+            [&](Text value) { loading.unit = meters(parse_number(value, 1e-12, 1e12)); });
   group.add("--asset-root", "DIR", "Read no side file outside this folder",
             [&](Text value) { loading.asset_root = value; });
   add_limit_options(command, loading);
 }
 
 inline void add_running_options(CLI::App& command, LoadOptions& loading) {
-  constexpr int most_threads = 1024;
+  constexpr int max_threads = 1024;
   add_cache_options(command, loading.cache);
   command
       .add_flag_callback(
@@ -73,7 +73,7 @@ inline void add_running_options(CLI::App& command, LoadOptions& loading) {
       ->group("Cache");
   OptionGroup(command, "Running")
       .add("--threads", "N", "Worker threads (default: one for each CPU)",
-           [&](Text value) { loading.threads = parse_count(value, 1, most_threads); });
+           [&](Text value) { loading.threads = parse_count(value, 1, max_threads); });
 }
 
 }  // namespace spinney::cli

@@ -12,9 +12,8 @@ namespace {
   const std::filesystem::path viewer =
       std::filesystem::read_symlink("/proc/self/exe").parent_path() / "spinney-view";
   ::execv(viewer.c_str(), arguments);
-  throw Error(
-      viewer.string() +
-      R"(: the viewer is not there; "scripts/run view" builds it, and "spinney render" needs none)");
+  throw Error(viewer.string() + R"(: the viewer is not there; the package spinney-viewer has it, )"
+                                R"("scripts/run view" builds it, and "spinney render" needs none)");
 }
 
 /// Returns the exit status.

@@ -9,25 +9,6 @@
 namespace spinney::cli {
 namespace {
 
-/// NumPy's format, version 1.0.
-template <class Value>
-std::string to_npy(const Raster<Value>& raster, std::string_view type,
-                   std::string_view inner_shape = "") {
-  constexpr std::size_t prefix_size = 10;
-  constexpr std::size_t alignment = 64;
-  std::string header =
-      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}{}), }}", type,
-                  raster.size.height, raster.size.width, inner_shape);
-  header.append(alignment - 1 - (prefix_size + header.size()) % alignment, ' ');
-  header += '\n';
-  std::string file = "\x93NUMPY";
-  file += {1, 0, static_cast<char>(header.size()), 0};
-  file += header;
-  file.append(reinterpret_cast<const char*>(raster.pixels.data()),
-              raster.pixels.size() * sizeof(Value));
-  return file;
-}
-
 std::string camera_json(const Viewpoint& viewpoint, Size size) {
   const Intrinsics lens = opencv_intrinsics(viewpoint.camera, size);
   const OpenCvPose pose = opencv_pose(viewpoint);
@@ -109,7 +90,7 @@ void Outputs::add_picture(const std::filesystem::path& path, const Image& pictur
   if (path.empty()) return;
   const std::filesystem::path whole = prefix_ + path.string();
   add(path, naming_file(whole, [&] {
-        return encode_image(picture, format_of(whole).value_or(ImageFormat::png));
+        return encode_image(picture, image_format_of(whole).value_or(ImageFormat::png));
       }));
 }
 
@@ -119,9 +100,9 @@ void Outputs::add_data(const OutputPaths& paths, Engine& engine, const RenderOpt
   }
   const Surfaces surfaces = naming_model(
       request_, [&] { return engine.render_surfaces(subject_.scene, subject_.assets, options); });
-  if (!paths.depth.empty()) add(paths.depth, to_npy(surfaces.depth, "<f4"));
-  if (!paths.ids.empty()) add(paths.ids, to_npy(surfaces.ids, "<u4"));
-  if (!paths.normals.empty()) add(paths.normals, to_npy(surfaces.normals, "<f4", ", 3"));
+  if (!paths.depth.empty()) add(paths.depth, encode_npy(surfaces.depth));
+  if (!paths.ids.empty()) add(paths.ids, encode_npy(surfaces.ids));
+  if (!paths.normals.empty()) add(paths.normals, encode_npy(surfaces.normals));
   if (!paths.meta.empty()) add(paths.meta, meta_json(subject_.scene, options, surfaces));
 }
 

@@ -3,6 +3,7 @@
 #include <deque>
 #include <vector>
 
+#include "core/write_files.hpp"
 #include "subject.hpp"
 
 namespace spinney::cli {

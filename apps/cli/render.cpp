@@ -12,7 +12,7 @@ void run_render(const Request& request, Engine& engine, Subject& subject,
   const OutputPaths& paths = request.outputs;
   std::optional<AnimationEncoder> encoder;
   if (request.motion.is_film && !paths.picture.empty() && !is_numbered(paths.picture)) {
-    encoder.emplace(format_of(prefix + paths.picture.string()).value_or(ImageFormat::png),
+    encoder.emplace(image_format_of(prefix + paths.picture.string()).value_or(ImageFormat::png),
                     request.motion.fps);
   }
 

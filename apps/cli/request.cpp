@@ -53,7 +53,7 @@ void check_batch(const Request& request) {
   }
   const OutputPaths& outputs = request.outputs;
   for (const auto& ending : {outputs.depth, outputs.ids, outputs.normals, outputs.meta}) {
-    if (ending.has_parent_path() || format_of("picture." + ending.string())) {
+    if (ending.has_parent_path() || image_format_of("picture." + ending.string())) {
       throw UsageError(fmt::format(
           "in a batch, \"{}\" must be a name such as depth.npy, which is put after each model's",
           ending.string()));
@@ -91,11 +91,11 @@ void check_outputs(const Request& request) {
   if (outputs.picture_is_piped()) {
     if (request.command == Command::bench) throw UsageError("-o -: bench prints its figures there");
     if (::isatty(STDOUT_FILENO) != 0) throw UsageError("-o -: standard output is a terminal");
-  } else if (!outputs.picture.empty() && !format_of(outputs.picture)) {
+  } else if (!outputs.picture.empty() && !image_format_of(outputs.picture)) {
     throw UsageError(
         fmt::format("-o: {} must end in .png, .jpg or .webp", outputs.picture.string()));
   }
-  if (request.motion.is_film && format_of(outputs.picture) == ImageFormat::jpeg &&
+  if (request.motion.is_film && image_format_of(outputs.picture) == ImageFormat::jpeg &&
       !is_numbered(outputs.picture)) {
     throw UsageError(
         "-o: a JPEG cannot be animated; use .png or .webp, or a name like frame_%04d.jpg");

@@ -48,7 +48,7 @@ struct CameraRequest {
 struct MotionRequest {
   std::optional<NameOrIndex> clip;
   std::optional<Duration> time;
-  std::optional<std::uint64_t> seed;  ///< For an effect.
+  std::optional<std::uint32_t> seed;  ///< For an effect.
   bool is_film = false;               ///< Rather than a still.
   bool is_turntable = false;
   double fps = 30;

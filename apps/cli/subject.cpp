@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/choose.hpp"
 #include "demo_world.hpp"
 #include "text.hpp"
 
@@ -21,7 +22,7 @@ bool pose_by_clip(const Request& request, Subject& subject) {
   std::vector<std::string> names;
   for (const Clip& clip : subject.model->clips()) names.push_back(clip.name);
   const std::size_t clip =
-      naming_model(request, [&] { return motion.clip.value_or(0).find_in(names, "clip"); });
+      naming_model(request, [&] { return choose(motion.clip.value_or(0), names, "clip"); });
   const Entity root = subject.instance.root;
   set_animation_time(subject.scene, root, motion.time.value_or(Duration()),
                      sequence_of_clip(subject.scene, root, clip));
@@ -31,9 +32,9 @@ bool pose_by_clip(const Request& request, Subject& subject) {
 /// Half of all that its particles live is before this time. Many effects show nothing at first.
 Duration busy_time_of(Effect& effect) {
   const double last = std::min(effect.model().length(), 20_s).in_frames();
-  constexpr std::size_t most_moves = 5'000'000;  // About a second's work.
+  constexpr std::size_t max_moves = 5'000'000;  // About a second's work.
   std::vector<std::size_t> totals = {0};
-  for (int frame = 1; frame <= last && totals.back() < most_moves; ++frame) {
+  for (int frame = 1; frame <= last && totals.back() < max_moves; ++frame) {
     effect.set_time(frames(frame));
     totals.push_back(totals.back() + effect.particle_count());
   }
@@ -46,7 +47,7 @@ void add_effect(const Request& request, Subject& subject) {
   const std::vector<std::string> names = {request.model.stem().string()};
   subject.effect_model = load_effect(request.model, request.loading);
   static_cast<void>(
-      naming_model(request, [&] { return motion.clip.value_or(0).find_in(names, "clip"); }));
+      naming_model(request, [&] { return choose(motion.clip.value_or(0), names, "clip"); }));
   subject.instance.root = subject.scene.create(names[0]);
   Effect& effect = subject.scene.set_effect(subject.instance.root,
                                             Effect(*subject.effect_model, motion.seed.value_or(0)));
@@ -96,7 +97,7 @@ void settle_options(Request& request, const std::optional<Setting>& setting, int
   } else if (request.environment == "none") {
     options.environment = Environment::none();
   } else if (request.environment != "studio") {
-    options.environment = load_environment(request.environment, {.threads = threads});
+    options.environment = load_environment(request.environment, threads);
   }
 }
 
@@ -138,7 +139,7 @@ std::vector<std::string> warnings_of(const Request& request, const Subject& subj
   if (effect->has_reached_limit()) {
     all.push_back(fmt::format(
         "{}: some births were put off, at the limit of {} particles or of their vertices", name,
-        Effect::most_particles));
+        Effect::max_particles));
   }
   const bool is_still = !request.motion.is_film && request.command != Command::view;
   if (is_still && !request.motion.time && effect->particle_count() == 0) {

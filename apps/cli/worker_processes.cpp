@@ -89,9 +89,9 @@ std::string WorkerProcesses::limit_passed_by(const Worker& worker) const {
     return fmt::format("it was stopped at its time limit of {} s (--time-limit)",
                        time_limit_.in_seconds());
   }
-  if (resident_bytes_of(worker.id) > most_bytes_) {
+  if (resident_bytes_of(worker.id) > max_bytes_) {
     return fmt::format("it was stopped at its memory limit of {} MiB (--memory-limit)",
-                       most_bytes_ >> 20);
+                       max_bytes_ >> 20);
   }
   return {};
 }

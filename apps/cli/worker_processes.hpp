@@ -20,8 +20,8 @@ class WorkerProcesses {
     std::string failure{};  ///< Or else why it did not.
   };
 
-  WorkerProcesses(Duration time_limit, std::uint64_t most_bytes)
-      : time_limit_(time_limit), most_bytes_(most_bytes) {}
+  WorkerProcesses(Duration time_limit, std::uint64_t max_bytes)
+      : time_limit_(time_limit), max_bytes_(max_bytes) {}
   WorkerProcesses(const WorkerProcesses&) = delete;
   WorkerProcesses& operator=(const WorkerProcesses&) = delete;
   ~WorkerProcesses();
@@ -47,7 +47,7 @@ class WorkerProcesses {
   Ending end(std::list<Worker>::iterator worker, std::string failure);
 
   Duration time_limit_;
-  std::uint64_t most_bytes_;
+  std::uint64_t max_bytes_;
   std::list<Worker> workers_;
 };
 

@@ -5,7 +5,7 @@
 namespace spinney::viewer {
 
 bool Brush::dab(Field& field, const GroundPoint& place) {
-  if (last_place_ && glm::distance(*last_place_, place) < radius.in_metres() / 2) return false;
+  if (last_place_ && glm::distance(*last_place_, place) < radius.in_meters() / 2) return false;
   last_place_ = place;
   // A little wider, since rounding can put a new plant just outside the brush.
   Dab record = {{place, radius + 1_cm}, {}};

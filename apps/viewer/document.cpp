@@ -109,7 +109,7 @@ std::string Document::choose_next_clip() {
   if (!subject_.model || subject_.model->clips().empty()) return "the file has no clips";
   const std::size_t clip = clip_ ? (*clip_ + 1) % subject_.model->clips().size() : 0;
   const Entity root = subject_.instance.root;
-  animate(subject_.scene, root, PlayMode::loop, 1, sequence_of_clip(subject_.scene, root, clip));
+  animate(subject_.scene, root, sequence_of_clip(subject_.scene, root, clip));
   clip_ = clip;
   return fmt::format("clip {}: {}", clip, subject_.model->clips()[clip].name);
 }
@@ -126,8 +126,11 @@ std::string Document::play_or_pause() {
   if (!clip_) return choose_next_clip();
   const Entity root = subject_.instance.root;
   const AnimationState state = animation_state(subject_.scene, root);
-  animate(subject_.scene, root, state.is_playing ? PlayMode::stop : PlayMode::loop, 1,
-          state.sequence);
+  if (state.is_playing) {
+    stop_animation(subject_.scene, root);
+  } else {
+    animate(subject_.scene, root, state.sequence);
+  }
   set_animation_time(subject_.scene, root, state.time);
   return report(state.is_playing, state.time);
 }
@@ -137,7 +140,7 @@ std::vector<RayHit> Document::hits_at(const glm::dvec2& pixel) const {
   const double few_pixels = 0.005 * glm::distance(camera.pose.translation, middle_);
   return raycast(subject_.scene, subject_.assets,
                  ray_through(camera, request_.options.size, pixel.x, pixel.y),
-                 {.threshold = metres(few_pixels)});
+                 {.threshold = meters(few_pixels)});
 }
 
 std::string Document::name_what_is_at(const glm::dvec2& pixel) {
@@ -149,7 +152,7 @@ std::string Document::name_what_is_at(const glm::dvec2& pixel) {
     name = fmt::format("plant \"{}\"", field()->type(field()->plant(*hit.plant).type).name);
   }
   if (hit.mesh) {
-    name = fmt::format("node \"{}\"", subject_.scene.name(hit.entity));
+    name = fmt::format("node \"{}\"", subject_.scene.name(hit.node));
     if (hit.instance) name += fmt::format(", instance {}", *hit.instance);
     if (const std::string& material = subject_.assets.materials.get(hit.material).name;
         !material.empty()) {

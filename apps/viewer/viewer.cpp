@@ -80,11 +80,11 @@ std::string Viewer::panel_text(Size size) {
   if (const Brush& brush = document_->brush; brush.tool != Brush::Tool::none) {
     text += brush.tool == Brush::Tool::erase
                 ? fmt::format("\nDrag erases within {:.3g} m; right drag looks",
-                              brush.radius.in_metres())
+                              brush.radius.in_meters())
                 : fmt::format(
                       "\nDrag paints {}, {:.3g} a square metre, within {:.3g} m; right drag looks",
                       cli::printable(field->type(brush.type).name), brush.density,
-                      brush.radius.in_metres());
+                      brush.radius.in_meters());
   }
   if (shows_keys_) {
     text += fmt::format("\n{}\n{}", field != nullptr ? world_keys : model_keys, common_keys);

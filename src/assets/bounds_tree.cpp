@@ -44,12 +44,12 @@ void BoundsTree::touch_place(std::size_t place) {
 
 void BoundsTree::refit(BoxOf box_of, Places& places) {
   // A sort costs some ten full refits, and a tree twice as loose costs less than twice the time.
-  constexpr double most_loosening = 2;
+  constexpr double max_loosening = 2;
   const bool is_new = levels_.empty();
   resize_levels();
   if (!is_new && is_all_stale_) fit_all(box_of);
   if (!is_new && !is_all_stale_) fit_stale(box_of);
-  if (is_new || spread_ > most_loosening * sorted_spread_) {
+  if (is_new || spread_ > max_loosening * sorted_spread_) {
     sort(box_of, places);
     fit_all(box_of);
     sorted_spread_ = spread_;

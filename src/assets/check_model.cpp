@@ -46,7 +46,7 @@ void check_levels(const ModelData& model, const ModelData::Node& node) {
         !taken.insert(level.node).second) {
       fail("a level of detail is not its child, or is listed twice");
     }
-    const double distance = level.distance.in_metres();
+    const double distance = level.distance.in_meters();
     if (!(distance >= 0 && std::isfinite(distance) && level.hysteresis >= 0 &&
           level.hysteresis <= 1)) {
       fail("a level of detail has a distance of {} and a hysteresis of {}", distance,
@@ -57,8 +57,8 @@ void check_levels(const ModelData& model, const ModelData::Node& node) {
 
 void check_ranges(const ModelData& model, const ModelData::Batch& batch) {
   std::set<std::size_t> taken;
-  std::size_t vertex_room = batch.most_vertices.value_or(SIZE_MAX);
-  std::size_t index_room = batch.most_indices.value_or(SIZE_MAX);
+  std::size_t vertex_room = batch.max_vertices.value_or(SIZE_MAX);
+  std::size_t index_room = batch.max_indices.value_or(SIZE_MAX);
   const auto reserve = [](std::size_t used, std::size_t reserved, std::size_t& room) {
     if (used > reserved || reserved > room) fail("a geometry does not fit the room that it has");
     room -= reserved;
@@ -80,7 +80,7 @@ void check_ranges(const ModelData& model, const ModelData::Batch& batch) {
 void check_batch(const ModelData& model, const ModelData::Batch& batch) {
   check_index(batch.surface, model.surfaces, "materials");
   check_ranges(model, batch);
-  if (batch.slots.size() > batch.most_instances.value_or(SIZE_MAX)) {
+  if (batch.slots.size() > batch.max_instances.value_or(SIZE_MAX)) {
     fail("its {} instances are more than it has room for", batch.slots.size());
   }
   check_each(batch.slots, "instances", [&](const ModelData::Batch::Slot& slot) {

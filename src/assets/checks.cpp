@@ -46,7 +46,7 @@ void check_lens(const Perspective& lens) {
           lens.vertical_fov.in_degrees(), "between 0 and 180 degrees");
 }
 
-void check_lens(const Orthographic& lens) { check_positive("the height", lens.height.in_metres()); }
+void check_lens(const Orthographic& lens) { check_positive("the height", lens.height.in_meters()); }
 
 void check_lens(const Intrinsics& lens) {
   check_positive("fx", lens.fx);
@@ -65,10 +65,10 @@ void check_layers(const Material& material) {
   check_color("sheen_color", material.sheen_color);
   check_fraction("sheen_roughness", material.sheen_roughness);
   check_fraction("transmission", material.transmission);
-  check_not_negative("thickness", material.thickness.in_metres());
+  check_not_negative("thickness", material.thickness.in_meters());
   check_color("attenuation_color", material.attenuation_color);
   if (material.attenuation_distance) {
-    check_positive("attenuation_distance", material.attenuation_distance->in_metres());
+    check_positive("attenuation_distance", material.attenuation_distance->in_meters());
   }
 }
 
@@ -100,14 +100,14 @@ void check_material(const Material& material) {
 
 void check_camera(const Camera& camera) {
   std::visit([](const auto& lens) { check_lens(lens); }, camera.lens);
-  const double near = camera.near_plane.value_or(0_m).in_metres();
+  const double near = camera.near_plane.value_or(0_m).in_meters();
   if (std::holds_alternative<Orthographic>(camera.lens)) {
     check_finite("the near plane", near);
   } else if (camera.near_plane) {
     check_positive("the near plane", near);
   }
   if (camera.far_plane) {
-    const double far = camera.far_plane->in_metres();
+    const double far = camera.far_plane->in_meters();
     require(far > near, "the far plane", far, "finite and beyond the near plane");
   }
 }
@@ -116,16 +116,16 @@ void check_light(const Light& light) {
   check_color("color", light.color);
   check_color("ground_color", light.ground_color);
   check_not_negative("intensity", light.intensity);
-  if (light.range) check_positive("range", light.range->in_metres());
+  if (light.range) check_positive("range", light.range->in_meters());
   require(light.outer_cone > 0_deg && light.outer_cone <= 90_deg, "outer_cone",
           light.outer_cone.in_degrees(), "above 0 and at most 90 degrees");
   require(light.inner_cone >= 0_deg && light.inner_cone <= light.outer_cone, "inner_cone",
           light.inner_cone.in_degrees(), "from 0 degrees to outer_cone");
   const ShadowMaps& maps = light.shadow;
   require(maps.size >= 16 && maps.size <= 8192, "shadow.size", maps.size, "from 16 to 8192");
-  check_positive("shadow.first_cascade", maps.first_cascade.in_metres());
-  if (maps.distance) check_positive("shadow.distance", maps.distance->in_metres());
-  check_not_negative("shadow.near", maps.near.in_metres());
+  check_positive("shadow.first_cascade", maps.first_cascade.in_meters());
+  if (maps.distance) check_positive("shadow.distance", maps.distance->in_meters());
+  check_not_negative("shadow.near", maps.near.in_meters());
   check_not_negative("shadow.bias", maps.bias);
 }
 
@@ -134,8 +134,8 @@ void check_fog(const Fog& fog) {
     check_fraction("a channel of color", channel);
   }
   if (const auto* linear = std::get_if<LinearFog>(&fog.thickness)) {
-    check_not_negative("near", linear->near.in_metres());
-    require(linear->far > linear->near, "far", linear->far.in_metres(), "finite and beyond near");
+    check_not_negative("near", linear->near.in_meters());
+    require(linear->far > linear->near, "far", linear->far.in_meters(), "finite and beyond near");
   } else {
     check_not_negative("density", std::get<ExponentialFog>(fog.thickness).density);
   }

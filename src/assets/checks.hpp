@@ -7,7 +7,10 @@
 
 namespace spinney {
 
+namespace detail {
 struct ModelData;
+}
+using detail::ModelData;
 
 /// Each throws an error that names the first field out of range, and its value.
 void check_material(const Material& material);

@@ -16,9 +16,11 @@ struct EnvironmentLevel {
   std::int32_t side = 0;
 };
 
+using detail::CookedEnvironment;
+
 /// What an `Environment` holds. Texels are RGB9E5: three nine-bit mantissas, red lowest, times
 /// 2^(exponent - 24), times `scale`.
-struct CookedEnvironment {
+struct detail::CookedEnvironment {
   /// Level i is for a roughness of i / 8. The last is also the irradiance over π, since at a
   /// roughness of 1 the prefilter's lobe is the cosine.
   static constexpr int level_count = 9;

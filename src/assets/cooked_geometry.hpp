@@ -30,8 +30,8 @@ struct LocalBounds {
 
 /// A patch of neighbouring triangles: the unit that is culled and transformed.
 struct Meshlet {
-  static constexpr std::uint32_t most_vertices = 64;
-  static constexpr std::uint32_t most_triangles = 128;
+  static constexpr std::uint32_t max_vertices = 64;
+  static constexpr std::uint32_t max_triangles = 128;
 
   LocalBounds bounds;
   /// Every triangle faces away from an eye for which
@@ -151,8 +151,10 @@ struct GeometryArrays {
   [[nodiscard]] MeshletRange meshlets_of(PrimitiveRange primitives) const;
 };
 
+using detail::CookedGeometry;
+
 /// What a `Geometry` holds. All arrays are views into memory that `owner` keeps alive.
-struct CookedGeometry : GeometryArrays {
+struct detail::CookedGeometry : GeometryArrays {
   std::shared_ptr<const void> owner;
 
   /// For rays. It is built on first use, since most geometries are only drawn. Any number of

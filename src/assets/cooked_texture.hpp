@@ -31,10 +31,12 @@ struct MipLevel {
   [[nodiscard]] int end() const { return first_texel + strip_count() * strip_length; }
 };
 
+using detail::CookedTexture;
+
 /// What a `Texture` holds. A texel is three channels of ten bits, red lowest. Data is stored as it
 /// is. A colour is stored as the square root of its linear value, so that decoding before filtering
 /// is one multiplication; ten bits of that tell all 256 sRGB levels apart.
-struct CookedTexture {
+struct detail::CookedTexture {
   static constexpr int channel_bits = 10;
   static constexpr std::uint32_t channel_mask = (1u << channel_bits) - 1;
   static constexpr float channel_one = 1020;  ///< 4 × 255, which keeps eight-bit data exact.

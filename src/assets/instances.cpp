@@ -13,7 +13,9 @@
 
 namespace spinney {
 
-struct InstanceData {
+using detail::InstanceData;
+
+struct detail::InstanceData {
   std::vector<Affine> matrices;
   std::vector<Color> colors;
   std::vector<float> weights;

@@ -89,7 +89,7 @@ class TriangleFinder {
 
 void fit_cone(Meshlet& meshlet, const GeometryData& data,
               std::span<const std::uint32_t> triangles) {
-  std::array<DVec3, Meshlet::most_triangles> normals{};
+  std::array<DVec3, Meshlet::max_triangles> normals{};
   DVec3 sum(0);
   for (std::size_t i = 0; i < triangles.size(); ++i) {
     const std::uint32_t* corners = &data.indices[3 * std::size_t{triangles[i]}];
@@ -99,43 +99,43 @@ void fit_cone(Meshlet& meshlet, const GeometryData& data,
     sum += normals[i];
   }
   const DVec3 axis = direction_or_zero(sum);
-  double least_cosine = 1;
+  double min_cosine = 1;
   for (const DVec3& normal : std::span(normals).first(triangles.size())) {
-    if (normal != DVec3(0)) least_cosine = std::min(least_cosine, glm::dot(normal, axis));
+    if (normal != DVec3(0)) min_cosine = std::min(min_cosine, glm::dot(normal, axis));
   }
   // Two degrees to spare keep the rounding of the test, and of snapping, away from silhouettes.
   constexpr double spare = 0.035;
-  if (least_cosine <= spare) return;
+  if (min_cosine <= spare) return;
   meshlet.cone_axis = axis;
-  meshlet.cone_cutoff = static_cast<float>(std::sin(std::acos(least_cosine) + spare));
+  meshlet.cone_cutoff = static_cast<float>(std::sin(std::acos(min_cosine) + spare));
 }
 
 /// The clusterer takes quadratic time round a vertex that very many triangles share, as in a fan.
 bool has_hub(const Chunk& chunk) {
-  constexpr int most_spokes = 1024;
+  constexpr int max_spokes = 1024;
   std::vector<int> spokes(chunk.positions.size());
   return std::ranges::any_of(chunk.indices,
-                             [&](std::uint32_t vertex) { return ++spokes[vertex] > most_spokes; });
+                             [&](std::uint32_t vertex) { return ++spokes[vertex] > max_spokes; });
 }
 
 Meshlets cluster(const GeometryData& data, std::span<const NumberedPoint> triangles) {
   constexpr float cone_weight = 0.25f;  // meshoptimizer's advice where cones and spheres both cull.
   const Chunk chunk = make_chunk(data, triangles);
-  const std::size_t most = meshopt_buildMeshletsBound(chunk.indices.size(), Meshlet::most_vertices,
-                                                      Meshlet::most_triangles);
+  const std::size_t most = meshopt_buildMeshletsBound(chunk.indices.size(), Meshlet::max_vertices,
+                                                      Meshlet::max_triangles);
   std::vector<meshopt_Meshlet> clusters(most);
-  std::vector<std::uint32_t> vertices(most * Meshlet::most_vertices);
-  std::vector<std::uint8_t> corners(most * Meshlet::most_triangles * 3);
+  std::vector<std::uint32_t> vertices(most * Meshlet::max_vertices);
+  std::vector<std::uint8_t> corners(most * Meshlet::max_triangles * 3);
   clusters.resize(data.topology != Topology::triangles || has_hub(chunk)
                       ? meshopt_buildMeshletsScan(clusters.data(), vertices.data(), corners.data(),
                                                   chunk.indices.data(), chunk.indices.size(),
-                                                  chunk.positions.size(), Meshlet::most_vertices,
-                                                  Meshlet::most_triangles)
+                                                  chunk.positions.size(), Meshlet::max_vertices,
+                                                  Meshlet::max_triangles)
                       : meshopt_buildMeshlets(clusters.data(), vertices.data(), corners.data(),
                                               chunk.indices.data(), chunk.indices.size(),
                                               &chunk.positions[0].x, chunk.positions.size(),
-                                              sizeof(Vec3), Meshlet::most_vertices,
-                                              Meshlet::most_triangles, cone_weight));
+                                              sizeof(Vec3), Meshlet::max_vertices,
+                                              Meshlet::max_triangles, cone_weight));
 
   Meshlets built;
   TriangleFinder finder(chunk);
@@ -222,7 +222,7 @@ Meshlets build_meshlets(const GeometryData& data) {
         std::span(triangles).subspan(boundaries[i - 1], boundaries[i] - boundaries[i - 1]);
     // Lines and points are packed in this order, so for them it goes down to a meshlet's size.
     sort_spatially(
-        run, data.topology == Topology::triangles ? chunk_triangles : Meshlet::most_vertices / 2);
+        run, data.topology == Topology::triangles ? chunk_triangles : Meshlet::max_vertices / 2);
     for (std::size_t first = 0; first < run.size(); first += chunk_triangles) {
       chunks.emplace_back(run.subspan(first, std::min(chunk_triangles, run.size() - first)));
     }

@@ -17,8 +17,10 @@
 
 namespace spinney {
 
+using detail::ModelData;
+
 /// What a `Model` holds. Parts name each other by index, since ids exist only in a store.
-struct ModelData {
+struct detail::ModelData {
   using OptionalIndex = std::optional<std::size_t>;
 
   struct Surface {
@@ -62,9 +64,9 @@ struct ModelData {
     OptionalIndex surface{};
     std::vector<Range> ranges{};
     std::vector<Slot> slots{};
-    std::optional<std::size_t> most_instances{};
-    std::optional<std::size_t> most_vertices{};
-    std::optional<std::size_t> most_indices{};
+    std::optional<std::size_t> max_instances{};
+    std::optional<std::size_t> max_vertices{};
+    std::optional<std::size_t> max_indices{};
     bool culls_each_instance = true;
   };
 

@@ -62,11 +62,11 @@ void remove_what_is_hidden(ModelData& model, std::set<std::string>& losses) {
 
 /// For a child of `world`. The roll is `look_at`'s too, since shadow maps turn with it.
 Quat turn_to_look_at(const DAffine& world, const DVec3& target) {
-  const Quat none = Transform().rotation;
-  if (!std::isnormal(glm::distance(target, world[3]))) return none;
+  const Quat no_turn = Transform().rotation;
+  if (!std::isnormal(glm::distance(target, world[3]))) return no_turn;
   const glm::dmat3 wanted =
       glm::inverse(glm::dmat3(world)) * glm::dmat3(to_matrix(look_at(world[3], target)));
-  return is_finite(DAffine(wanted)) ? without_scale(DAffine(wanted)).rotation : none;
+  return is_finite(DAffine(wanted)) ? without_scale(DAffine(wanted)).rotation : no_turn;
 }
 
 /// For each node, whether a clip moves it or a node above it.

@@ -36,11 +36,11 @@ class Builder {
   explicit Builder(std::string_view function) : function_(function) {}
 
   [[nodiscard]] double length(std::string_view name, Length value) const {
-    if (!std::isfinite(value.in_metres()) || value < 0_m) {
+    if (!std::isfinite(value.in_meters()) || value < 0_m) {
       fail("{}: {} is {:g} m, but must be finite and not negative", function_, name,
-           value.in_metres());
+           value.in_meters());
     }
-    return value.in_metres();
+    return value.in_meters();
   }
 
   [[nodiscard]] int segments(std::string_view name, int count, int least) const {
@@ -135,7 +135,7 @@ DVec3 cylinder_spoke(const CylinderShape& shape, int column) {
 /// `side` is 1 for the top and -1 for the bottom.
 void add_cylinder_cap(Builder& builder, const CylinderShape& shape, double radius, double side) {
   const DVec3 normal(0, side, 0);
-  const DVec3 center = normal * shape.height.in_metres() / 2.0;
+  const DVec3 center = normal * shape.height.in_meters() / 2.0;
   const Grid hub = builder.add_grid(shape.radial_segments - 1, 0,
                                     [&](int, int) { return Vertex{center, normal, {0.5, 0.5}}; });
   const Grid rim = builder.add_grid(shape.radial_segments, 0, [&](int column, int) {

@@ -24,7 +24,7 @@ int longest_axis(std::span<const NumberedPoint> points) {
 }  // namespace
 
 void sort_spatially(std::span<NumberedPoint> points, std::size_t leaf_size) {
-  constexpr std::size_t least_for_threads = 16384;  // About a millisecond of work.
+  constexpr std::size_t min_for_threads = 16384;  // About a millisecond of work.
   if (points.size() <= leaf_size) return;
   const std::size_t split = leaf_size * std::bit_floor((points.size() - 1) / leaf_size);
   const int axis = longest_axis(points);
@@ -33,7 +33,7 @@ void sort_spatially(std::span<NumberedPoint> points, std::size_t leaf_size) {
 
   const std::array halves = {points.first(split), points.subspan(split)};
   const auto sort_half = [&](std::size_t half) { sort_spatially(halves[half], leaf_size); };
-  if (points.size() >= least_for_threads) {
+  if (points.size() >= min_for_threads) {
     parallel_for(halves.size(), sort_half);
   } else {
     sort_half(0);

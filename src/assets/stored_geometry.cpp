@@ -89,8 +89,8 @@ void check_meshlet_ranges(const GeometryArrays& arrays) {
   std::size_t triangles = 0;
   for (const Meshlet& meshlet : arrays.meshlets) {
     if (meshlet.first_vertex != vertices || meshlet.first_triangle != triangles ||
-        meshlet.vertex_count - 1 >= Meshlet::most_vertices ||
-        meshlet.triangle_count - 1 >= Meshlet::most_triangles) {
+        meshlet.vertex_count - 1 >= Meshlet::max_vertices ||
+        meshlet.triangle_count - 1 >= Meshlet::max_triangles) {
       fail("meshlet {} is empty, too large or out of place", &meshlet - arrays.meshlets.data());
     }
     vertices += meshlet.vertex_count;

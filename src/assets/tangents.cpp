@@ -18,7 +18,7 @@ namespace spinney {
 namespace {
 
 /// Of a triangle's UVs. It indexes pairs of sums, and gives the tangent's w.
-enum Orientation : std::uint8_t { upright, mirrored, unknown };
+enum Orientation : std::uint8_t { upright, flipped, unknown };
 
 struct Face {
   DVec3 tangent{0};
@@ -35,7 +35,7 @@ Face face_tangent(const GeometryData& data, const std::vector<Vec2>& uvs, std::s
   if (area == 0) return {};
   // v runs down the picture, so a triangle that is not mirrored has a negative area.
   return {direction_or_zero((edge1 * step2.y - edge2 * step1.y) / area),
-          area < 0 ? upright : mirrored};
+          area < 0 ? upright : flipped};
 }
 
 /// For each vertex, a number that it shares with its duplicates.
@@ -98,7 +98,7 @@ void make_tangents(GeometryData& data, const TextureMap& map) {
     std::uint32_t& vertex = data.indices[index];
     const std::array<DVec3, 2>& sum = sums[welded[vertex]];
     Orientation orientation = orientations[index / 3];
-    if (orientation == unknown) orientation = sum[upright] == DVec3(0) ? mirrored : upright;
+    if (orientation == unknown) orientation = sum[upright] == DVec3(0) ? flipped : upright;
     const float sign = orientation == upright ? 1.0f : -1.0f;
     if (data.tangents[vertex].w == -sign) {
       if (twins[vertex] == 0) twins[vertex] = duplicate_vertex(data, vertex);

@@ -11,12 +11,12 @@ namespace spinney {
 /// each the layer's weight has the factor smoothstep(saturate(min(x - least, most - x) × sharpness
 /// + 1/2)).
 struct TerrainBlend {
-  static constexpr std::size_t most_layers = 8;
+  static constexpr std::size_t max_layers = 8;
 
   Vec3 color{1};
   float roughness = 1;
-  Vec2 least{0};
-  Vec2 most{0};
+  Vec2 min{0};
+  Vec2 max{0};
   Vec2 sharpness{1};
 };
 

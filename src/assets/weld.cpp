@@ -40,12 +40,12 @@ Fans fans_of(std::vector<Vec3> positions) {
   return fans;
 }
 
-void smooth_fan(std::span<const std::uint32_t> fan, std::span<const Vec3> faces, float least_cosine,
+void smooth_fan(std::span<const std::uint32_t> fan, std::span<const Vec3> faces, float min_cosine,
                 GeometryData& data) {
   // Each corner looks at each other one, so a larger fan, such as a cone's tip, stays faceted.
   constexpr std::size_t largest_fan = 256;
   std::array<float, largest_fan> angles;
-  const std::size_t neighbours = fan.size() <= largest_fan && least_cosine < 1 ? fan.size() : 0;
+  const std::size_t neighbours = fan.size() <= largest_fan && min_cosine < 1 ? fan.size() : 0;
   for (std::size_t i = 0; i < neighbours; ++i) {
     const auto edge = [&](std::uint32_t step) {
       return data.positions[fan[i] / 3 * 3 + (fan[i] + step) % 3] - data.positions[fan[i]];
@@ -57,7 +57,7 @@ void smooth_fan(std::span<const std::uint32_t> fan, std::span<const Vec3> faces,
     const Vec3& own = faces[corner / 3];
     Vec3 sum(0);
     for (std::size_t i = 0; i < neighbours; ++i) {
-      if (glm::dot(own, faces[fan[i] / 3]) >= least_cosine) sum += faces[fan[i] / 3] * angles[i];
+      if (glm::dot(own, faces[fan[i] / 3]) >= min_cosine) sum += faces[fan[i] / 3] * angles[i];
     }
     data.normals[corner] = sum == Vec3(0) ? own : Vec3(direction_or_zero(sum));
   }
@@ -81,21 +81,21 @@ void make_creased_normals(GeometryData& data, Angle crease) {
   }
 
   const Fans fans = fans_of(data.positions);
-  const auto least_cosine = static_cast<float>(std::cos(crease.in_radians()));
+  const auto min_cosine = static_cast<float>(std::cos(crease.in_radians()));
   constexpr std::size_t chunk = 4096;
   parallel_for_in_chunks(fans.starts.size() - 1, chunk, [&](std::size_t i) {
     const std::size_t size = fans.starts[i + 1] - fans.starts[i];
-    smooth_fan(std::span(fans.corners).subspan(fans.starts[i], size), faces, least_cosine, data);
+    smooth_fan(std::span(fans.corners).subspan(fans.starts[i], size), faces, min_cosine, data);
   });
 }
 
 void weld(GeometryData& data) {
-  constexpr std::size_t most_streams = 16;  // meshoptimizer's limit; past it, only memory is lost.
+  constexpr std::size_t max_streams = 16;  // meshoptimizer's limit; past it, only memory is lost.
   std::vector<meshopt_Stream> streams;
   for_each_vertex_array(data, [&](const auto& array) {
     if (!array.empty()) streams.push_back({array.data(), sizeof array[0], sizeof array[0]});
   });
-  if (streams.size() > most_streams || data.indices.empty() ||
+  if (streams.size() > max_streams || data.indices.empty() ||
       data.topology != Topology::triangles) {
     return;
   }

@@ -40,9 +40,9 @@ Transform rotation_and_scale(const glm::dmat3& linear) {
 /// Turns pairs of columns until their cosines are within `tolerance` of zero (Hestenes's one-sided
 /// Jacobi method), and returns the rotation that `linear` was multiplied by.
 glm::dmat3 make_columns_perpendicular(glm::dmat3& linear, double tolerance) {
-  constexpr int most_sweeps = 12;  // Convergence is quadratic; five usually do.
+  constexpr int max_sweeps = 12;  // Convergence is quadratic; five usually do.
   glm::dmat3 turned(1);
-  for (int step = 0; step < 3 * most_sweeps; ++step) {
+  for (int step = 0; step < 3 * max_sweeps; ++step) {
     const int i = step % 3;
     const int j = (step + 1) % 3;
     const double first = glm::dot(linear[i], linear[i]);
@@ -126,10 +126,10 @@ bool is_collapsed(const glm::dmat3& linear) {
 
 Decomposition decompose(const DAffine& matrix) {
   // Files print about six digits, so less shear than this is only rounding.
-  constexpr double least_shear = 1e-5;
+  constexpr double min_shear = 1e-5;
   glm::dmat3 linear(matrix);
   Decomposition parts;
-  if (glm::dmat3 trial = linear; make_columns_perpendicular(trial, least_shear) != glm::dmat3(1)) {
+  if (glm::dmat3 trial = linear; make_columns_perpendicular(trial, min_shear) != glm::dmat3(1)) {
     const glm::dmat3 turned = make_columns_perpendicular(linear, 1e-12);
     parts.inner = Transform{.rotation = Quat(glm::quat_cast(glm::transpose(turned)))};
   }

@@ -18,10 +18,10 @@ struct SharedBytes {
 /// Maps a regular file, or reads a pipe to its end. An error gives the cause without the path,
 /// which the caller knows better how to show.
 [[nodiscard]] SharedBytes map_file(const std::filesystem::path& path,
-                                   std::uint64_t most_bytes = UINT64_MAX);
-[[nodiscard]] SharedBytes map_file(const Descriptor& file, std::uint64_t most_bytes = UINT64_MAX);
+                                   std::uint64_t max_bytes = UINT64_MAX);
+[[nodiscard]] SharedBytes map_file(const Descriptor& file, std::uint64_t max_bytes = UINT64_MAX);
 
 /// Throws the error that those do for a file past the limit.
-void check_file_size(std::uint64_t size, std::uint64_t most_bytes);
+void check_file_size(std::uint64_t size, std::uint64_t max_bytes);
 
 }  // namespace spinney

@@ -14,7 +14,48 @@
 #include "core/fail.hpp"
 #include "core/limits.hpp"
 
+// ThreadSanitizer's, where a program has it.
+extern "C" {
+[[gnu::weak]] void __tsan_acquire(void* address);  // NOLINT(readability-identifier-naming)
+[[gnu::weak]] void __tsan_release(void* address);  // NOLINT(readability-identifier-naming)
+}
+
 namespace spinney {
+namespace {
+
+/// Tells ThreadSanitizer, which cannot see inside oneTBB, that tasks come after their caller's work
+/// so far and before the rest of it. Tasks stay unordered among themselves.
+class ForkAndJoin {
+ public:
+  ForkAndJoin() { signal(fork_); }
+  ForkAndJoin(const ForkAndJoin&) = delete;
+  ForkAndJoin& operator=(const ForkAndJoin&) = delete;
+  ~ForkAndJoin() { await(join_); }
+
+  void run_task(FunctionRef<void()> task) {
+    await(fork_);
+    try {
+      task();
+    } catch (...) {
+      signal(join_);
+      throw;
+    }
+    signal(join_);
+  }
+
+ private:
+  static void signal(char& event) {
+    if (__tsan_release != nullptr) __tsan_release(&event);
+  }
+  static void await(char& event) {
+    if (__tsan_acquire != nullptr) __tsan_acquire(&event);
+  }
+
+  char fork_ = 0;
+  char join_ = 0;
+};
+
+}  // namespace
 
 struct Workers::Arena {
   std::optional<tbb::global_control> more_than_cpus;
@@ -42,7 +83,10 @@ std::size_t Workers::count() const {
   return static_cast<std::size_t>(arena_->tasks.max_concurrency());
 }
 
-void Workers::run(FunctionRef<void()> work) { arena_->tasks.execute(work); }
+void Workers::run(FunctionRef<void()> work) {
+  ForkAndJoin order;
+  arena_->tasks.execute([&] { order.run_task(work); });
+}
 
 void Workers::for_each(std::size_t count, FunctionRef<void(std::size_t, std::size_t)> body) {
   std::atomic<std::size_t> next = 0;
@@ -60,7 +104,7 @@ void parallel_for(std::size_t count, FunctionRef<void(std::size_t)> body) {
   std::mutex mutex;
   std::exception_ptr error;
   std::atomic<std::size_t> first_failed = count;
-  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
+  const auto try_index = [&](std::size_t index) {
     if (index > first_failed) return;
     try {
       body(index);
@@ -71,7 +115,12 @@ void parallel_for(std::size_t count, FunctionRef<void(std::size_t)> body) {
         error = std::current_exception();
       }
     }
-  });
+  };
+  {
+    ForkAndJoin order;
+    tbb::parallel_for(std::size_t{0}, count,
+                      [&](std::size_t index) { order.run_task([&] { try_index(index); }); });
+  }
   if (error) std::rethrow_exception(error);
 }
 

@@ -8,8 +8,7 @@
 #include "core/descriptor.hpp"
 #include "core/fail.hpp"
 #include "core/ids.hpp"
-#include "core/write_pieces.hpp"
-#include "spinney/core/files.hpp"
+#include "core/write_files.hpp"
 
 namespace spinney {
 namespace {
@@ -18,9 +17,9 @@ namespace fs = std::filesystem;
 
 /// Unlike `canonical`, this also follows a link to a file that does not exist yet.
 fs::path follow_links(fs::path path) {
-  constexpr int most_links = 40;
+  constexpr int max_links = 40;
   std::error_code is_no_link;
-  for (int i = 0; i < most_links; ++i) {
+  for (int i = 0; i < max_links; ++i) {
     const fs::path target = fs::read_symlink(path, is_no_link);
     if (is_no_link) break;
     path = path.parent_path() / target;

@@ -58,8 +58,7 @@ void Bins::add(const Object& object, const BinnedTriangle& triangle) {
   const std::array<Edge, 3> edges = edges_of(triangle.on_screen);
   add_where(item, [&](int left, int top) {
     const Rect tile = {left, top, left + tile_subpixels - 1, top + tile_subpixels - 1};
-    return std::ranges::all_of(edges,
-                               [&](const Edge& edge) { return edge.most_within(tile) >= 0; });
+    return std::ranges::all_of(edges, [&](const Edge& edge) { return edge.max_within(tile) >= 0; });
   });
 }
 
@@ -90,7 +89,7 @@ void plan_bin_jobs(const Setup& setup, std::vector<BinJob>& jobs) {
   // A meshlet costs from nanoseconds, if it is culled, to microseconds, if it is large.
   constexpr std::uint32_t meshlets_in_job = 64;
   // Most of a block is culled or binned in groups, so its jobs can stand for far more.
-  constexpr std::size_t most_jobs_in_block = 64;
+  constexpr std::size_t max_jobs_in_block = 64;
 
   jobs.clear();
   for (std::uint32_t i = 0; i < setup.pass->plant_blocks.size(); ++i) {
@@ -111,7 +110,7 @@ void plan_bin_jobs(const Setup& setup, std::vector<BinJob>& jobs) {
     } else if (placement.instance == Placement::whole_block) {
       const std::span levels = placement.block->tree.levels();
       std::uint32_t level = 0;
-      while (levels[level].size() > most_jobs_in_block) ++level;
+      while (levels[level].size() > max_jobs_in_block) ++level;
       for (std::uint32_t group = 0; group < levels[level].size(); ++group) {
         jobs.push_back({.kind = BinJob::Kind::group, .draw = draw, .first = group, .level = level});
       }

@@ -29,7 +29,7 @@ Corner crossing(const glm::dvec4& plane, const Corner& inner, const Corner& oute
 }
 
 struct Polygon {
-  std::array<Corner, most_clipped_corners> corners;
+  std::array<Corner, max_clipped_corners> corners;
   std::size_t count = 0;
 
   void add(const Corner& corner) {

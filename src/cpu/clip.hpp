@@ -9,10 +9,10 @@
 namespace spinney::cpu {
 
 /// Each of the five planes adds at most one corner.
-inline constexpr std::size_t most_clipped_corners = 8;
+inline constexpr std::size_t max_clipped_corners = 8;
 
 struct ClippedPolygon {
-  std::array<ScreenVertex, most_clipped_corners> corners;
+  std::array<ScreenVertex, max_clipped_corners> corners;
   std::size_t count = 0;
 };
 

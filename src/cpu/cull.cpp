@@ -51,8 +51,8 @@ struct Interval {
 struct InView {
   Float3 center;
   Float rounding;
-  Float least_distance;
-  Float most_distance;
+  Float min_distance;
+  Float max_distance;
 };
 
 /// Expects the volume to lie beyond the eye.
@@ -67,7 +67,7 @@ HWY_INLINE Interval project(const Lens& lens, const Axis& axis, const Volume& vo
     center = center / hn::Neg(in_view.center.z);
     spread = (volume.extent(row + volume.matrix.z.xyz * center) +
               in_view.rounding * (splat(1.0f) + hn::Abs(center))) /
-             in_view.least_distance;
+             in_view.min_distance;
   }
   const Float middle = center * splat(axis.focal) + splat(axis.principal);
   spread = spread * splat(std::abs(axis.focal)) +
@@ -101,20 +101,20 @@ HWY_INLINE void keep_visible(const Setup& setup, std::int32_t stroke_radius, con
   in_view.center = transform_point(volume.matrix, volume.center);
   in_view.rounding = volume.rounding();
   const Float depth_spread = volume.extent(volume.matrix.z.xyz) + in_view.rounding;
-  in_view.least_distance = hn::Neg(in_view.center.z) - depth_spread;
-  in_view.most_distance = depth_spread - in_view.center.z;
+  in_view.min_distance = hn::Neg(in_view.center.z) - depth_spread;
+  in_view.max_distance = depth_spread - in_view.center.z;
 
   const Axis across{lens.focal_x, lens.principal_x, clip.left, clip.right, stroke_radius};
   const Axis down{lens.focal_y, lens.principal_y, clip.top, clip.bottom, stroke_radius};
   Interval x = project(lens, across, volume, volume.matrix.x.xyz, in_view.center.x, in_view);
   Interval y = project(lens, down, volume, volume.matrix.y.xyz, in_view.center.y, in_view);
   Float nearest =
-      lens.is_orthographic ? hn::Neg(in_view.least_distance) : splat(1.0f) / in_view.least_distance;
+      lens.is_orthographic ? hn::Neg(in_view.min_distance) : splat(1.0f) / in_view.min_distance;
 
-  FloatMask is_unbounded = in_view.least_distance <= splat(lens.near);
+  FloatMask is_unbounded = in_view.min_distance <= splat(lens.near);
   if (setup.culls) {
-    wanted = hn::And(wanted, in_view.most_distance >= splat(lens.near));
-    const FloatMask is_close = hn::Or(is_unbounded, in_view.least_distance < depth_spread);
+    wanted = hn::And(wanted, in_view.max_distance >= splat(lens.near));
+    const FloatMask is_close = hn::Or(is_unbounded, in_view.min_distance < depth_spread);
     if (!lens.is_orthographic && any(hn::And(wanted, is_close))) {
       wanted = hn::And(wanted, is_between_planes(across, volume, volume.matrix.x.xyz,
                                                  in_view.center.x, in_view));

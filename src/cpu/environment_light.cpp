@@ -231,12 +231,12 @@ Float3 look_up_diffuse(const Setup& setup, const Float3& normal) {
 void add_environment_light(const Setup& setup, Run run) {
   const CookedEnvironment& environment = *setup.pass->look.environment;
   const std::span table = baked::reflectance_table();
-  std::array<Sight, most_packets> points;
-  std::array<BlurredLookup, most_packets> sharp_lookups;
-  std::array<DiffuseLookup, most_packets> diffuse_lookups;
-  std::array<SquarePlace, most_packets> places;
-  std::array<Reflectance, most_packets> reflectances;
-  std::array<Bounces, most_packets> coats;
+  std::array<Sight, max_packets> points;
+  std::array<BlurredLookup, max_packets> sharp_lookups;
+  std::array<DiffuseLookup, max_packets> diffuse_lookups;
+  std::array<SquarePlace, max_packets> places;
+  std::array<Reflectance, max_packets> reflectances;
+  std::array<Bounces, max_packets> coats;
   const std::size_t count = run.size();
   for (std::size_t i = 0; i < count; ++i) {
     points[i] = reflected_point(setup, run[i].normal, run[i].to_eye, run[i].roughness);

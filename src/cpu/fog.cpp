@@ -11,8 +11,8 @@ namespace spinney::cpu::HWY_NAMESPACE {
 
 void find_fog(const Fog& fog, Run run) {
   if (const auto* linear = std::get_if<LinearFog>(&fog.thickness)) {
-    const Float near = splat(static_cast<float>(linear->near.in_metres()));
-    const Float scale = splat(static_cast<float>(1 / (linear->far - linear->near).in_metres()));
+    const Float near = splat(static_cast<float>(linear->near.in_meters()));
+    const Float scale = splat(static_cast<float>(1 / (linear->far - linear->near).in_meters()));
     for (Packet& packet : run) {
       const Float way = saturate((hn::Neg(packet.position.z) - near) * scale);
       packet.fog = way * way * (splat(3.0f) - way - way);

@@ -79,7 +79,7 @@ inline constexpr int small_side = 128;
 
 /// Numbers of triangles within a meshlet.
 struct TriangleList {
-  std::array<std::uint32_t, Meshlet::most_triangles + most_lanes> numbers;
+  std::array<std::uint32_t, Meshlet::max_triangles + max_lanes> numbers;
   std::size_t count;
 
   [[nodiscard]] std::span<const std::uint32_t> all() const { return {numbers.data(), count}; }

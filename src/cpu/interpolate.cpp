@@ -266,12 +266,12 @@ HWY_INLINE Float scale_of(const Matrix& matrix) {
 
 void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attributes& wanted,
                  const Fragments& fragments, Triangles& triangles, Run run) {
-  std::array<FrameSigns, most_packets> signs;
+  std::array<FrameSigns, max_packets> signs;
   const bool wants_frames = wanted.normal && geometry.topology == Topology::triangles;
   // In the long loop, any store could be to the lens, so its divisions would be done each time.
   const Lens lens = tile.setup->lens;
   const Vec2 pixel_size(subpixels / lens.focal_x, subpixels / lens.focal_y);
-  std::array<Sight, most_packets> sights;
+  std::array<Sight, max_packets> sights;
   for (std::size_t i = 0; i < run.size(); ++i) {
     sights[i] = sight_of(tile, fragments.places + i * lanes);
   }

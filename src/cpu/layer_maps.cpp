@@ -43,7 +43,7 @@ void find_coat(const Program& program, Run run, LayerRun layers) {
   for (std::size_t i = 0; i < run.size(); ++i) {
     layers[i].coat = strength[i].xyz.x * splat(material.clearcoat);
     layers[i].coat_roughness =
-        clamp(roughness[i].xyz.y * splat(material.clearcoat_roughness), least_roughness, 1);
+        clamp(roughness[i].xyz.y * splat(material.clearcoat_roughness), min_roughness, 1);
     layers[i].coat_normal =
         has_normal_map ? tilted_normal(run[i], tilt[i].xyz, material.clearcoat_normal_scale)
                        : run[i].normal;
@@ -60,7 +60,7 @@ void find_sheen(const Program& program, Run run, LayerRun layers) {
     LayerPacket& layer = layers[i];
     layer.sheen = color[i].xyz * splat(glm::min(to_vector(program.material->sheen_color), 1.0f));
     layer.sheen_roughness =
-        clamp(roughness[i].w * splat(program.material->sheen_roughness), least_sheen_roughness, 1);
+        clamp(roughness[i].w * splat(program.material->sheen_roughness), min_sheen_roughness, 1);
     layer.sheen_albedo =
         look_up_sheen_albedo(dot(run[i].normal, layer.to_eye), layer.sheen_roughness);
   }
@@ -76,7 +76,7 @@ void find_transmission(const Program& program, Run run, LayerRun layers) {
     layers[i].transmission = share[i].xyz.x * splat(material.transmission);
     layers[i].thickness = program.attributes.scale
                               ? thickness[i].xyz.y * run[i].scale *
-                                    splat(static_cast<float>(material.thickness.in_metres()))
+                                    splat(static_cast<float>(material.thickness.in_meters()))
                               : splat(0.0f);
   }
 }
@@ -93,7 +93,7 @@ void apply_layered_material(const Program& program, Run run, LayerRun layers) {
   find_transmission(program, run, layers);
   for (std::size_t i = 0; i < run.size() && material.shading == Shading::specular_glossiness; ++i) {
     run[i].metallic = splat(0.0f);
-    run[i].roughness = clamp(splat(1.0f) - layers[i].glossiness, least_roughness, 1);
+    run[i].roughness = clamp(splat(1.0f) - layers[i].glossiness, min_roughness, 1);
   }
 }
 

@@ -43,7 +43,7 @@ void add_light(const DrawLight& light, bool is_shadowed, Run run) {
     add_diffuse_light(light, run);
     return;
   }
-  std::array<Incident, most_packets> incidents;
+  std::array<Incident, max_packets> incidents;
   for (std::size_t i = 0; i < run.size(); ++i) {
     Incident& incident = incidents[i];
     Float3 to_light;

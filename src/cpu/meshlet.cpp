@@ -17,7 +17,7 @@ void transform_meshlet(const Lens& lens, const Object& object, const CookedGeome
   const std::uint32_t* vertices = &geometry.meshlet_vertices[meshlet.first_vertex];
   const std::size_t count = meshlet.vertex_count;
   // In two loops, since more packets of a short one are under way at once.
-  std::array<Float3, Meshlet::most_vertices / lanes> points;
+  std::array<Float3, Meshlet::max_vertices / lanes> points;
   for (std::size_t first = 0; first < count; first += lanes) {
     const Float3 local =
         load_rows([&](std::size_t lane) { return positions + vertices[first + lane]; }).xyz;

@@ -72,7 +72,7 @@ class Sampling {
     for (std::size_t i = 0; i < 3; ++i) {
       const Int edge = y * splat(steppers_.per_y[i][which_]);
       store(edge, row_edges_[i].data() + top);
-      most[i] = edge + splat(steppers_.most_in_row[i][which_]);
+      most[i] = edge + splat(steppers_.max_in_row[i][which_]);
     }
     const Int down = hn::ShiftLeft<subpixel_bits>(y) + splat(steppers_.from_anchor_y[which_]);
     for (std::size_t sample = 0; sample < Samples; ++sample) {
@@ -134,7 +134,7 @@ class Sampling {
   std::array<std::array<std::int32_t, tile_side>, 3> row_edges_;
   std::array<std::array<float, tile_side>, Samples> row_depths_;
   /// The first pixels of rows of blocks.
-  std::array<std::uint32_t, tile_pixels / block_side + most_lanes> listed_;
+  std::array<std::uint32_t, tile_pixels / block_side + max_lanes> listed_;
 };
 
 template <std::size_t Samples>

@@ -77,9 +77,9 @@ struct ScreenVertex {
   std::int32_t is_inside = 0;
 };
 
-using ScreenVertices = std::array<ScreenVertex, Meshlet::most_vertices>;
+using ScreenVertices = std::array<ScreenVertex, Meshlet::max_vertices>;
 
-using ViewVertices = std::array<Vec4, Meshlet::most_vertices>;
+using ViewVertices = std::array<Vec4, Meshlet::max_vertices>;
 
 /// Twice the area. It is negative for corners that look counter-clockwise.
 [[nodiscard]] inline std::int64_t doubled_area(const ScreenVertex& a, const ScreenVertex& b,
@@ -128,7 +128,7 @@ struct Edge {
     return at_origin + per_x * x + per_y * y;
   }
 
-  [[nodiscard]] std::int64_t most_within(const Rect& rect) const {
+  [[nodiscard]] std::int64_t max_within(const Rect& rect) const {
     return at(per_x > 0 ? rect.right : rect.left, per_y > 0 ? rect.bottom : rect.top);
   }
 };

@@ -66,12 +66,12 @@ struct Packet {
 
 using Run = std::span<Packet>;
 
-inline constexpr std::size_t most_packets = shading_run / lanes;
+inline constexpr std::size_t max_packets = shading_run / lanes;
 
 /// Room for one run after another, all of one program.
 struct RunStorage {
   Triangles triangles;
-  std::array<Packet, most_packets> packets;
+  std::array<Packet, max_packets> packets;
 
   [[nodiscard]] Run for_fragments(const Fragments& fragments) {
     return {packets.data(), (fragments.count + lanes - 1) / lanes};

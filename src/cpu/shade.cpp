@@ -26,7 +26,7 @@ HWY_INLINE Float luminance(const Float3& color) {
 }
 
 /// The light that a white matt surface would give back where each fragment is.
-using Brightness = std::array<Float, most_packets>;
+using Brightness = std::array<Float, max_packets>;
 
 void measure_light(Tile& tile, bool receives_shadow, Run run, Brightness& brightness) {
   RunStorage storage;
@@ -170,7 +170,7 @@ void shade_visible(Tile& tile) {
   const Setup& setup = *tile.setup;
   const bool shows_environment = setup.shows_environment();
   const Int unwanted_id = splat(shows_environment ? -1 : 0);
-  tile.visible.grow_to(setup.samples.size() * tile_pixels + most_lanes);
+  tile.visible.grow_to(setup.samples.size() * tile_pixels + max_lanes);
   const std::size_t count = setup.samples.size() == 1 ? list_fragments<1, 0>(tile, unwanted_id, 0)
                                                       : list_fragments<4, 0>(tile, unwanted_id, 0);
   if (count == 0) return;

@@ -142,13 +142,13 @@ HWY_INLINE Float blend_past(float end, Float distance) {
 /// Takes from `unshadowed` what one map blocks. Each lane counts by its weight.
 HWY_INLINE void look_up(Tile& tile, const ViewLight& light, const ShadowLookup& map,
                         std::span<const Float> weights, Run run) {
-  Float most_weight = weights[0];
-  for (std::size_t i = 1; i < run.size(); ++i) most_weight = hn::Max(most_weight, weights[i]);
-  if (!any(most_weight > splat(0.0f))) return;
+  Float max_weight = weights[0];
+  for (std::size_t i = 1; i < run.size(); ++i) max_weight = hn::Max(max_weight, weights[i]);
+  if (!any(max_weight > splat(0.0f))) return;
 
-  std::array<Float3, most_packets> contacts;
-  std::array<Receiver, most_packets> receivers;
-  std::array<Window, most_packets> windows;
+  std::array<Float3, max_packets> contacts;
+  std::array<Receiver, max_packets> receivers;
+  std::array<Window, max_packets> windows;
   for (std::size_t i = 0; i < run.size(); ++i) contacts[i] = smoothed_contact(light.light, run[i]);
   for (std::size_t i = 0; i < run.size(); ++i) {
     receivers[i] = receiver_in(map, light.light.shadow_bias, contacts[i], run[i].face_normal);
@@ -166,7 +166,7 @@ HWY_INLINE void look_up(Tile& tile, const ViewLight& light, const ShadowLookup& 
 }
 
 void look_up_cascades(Tile& tile, const ViewLight& light, Run run) {
-  std::array<Float, most_packets> distances;
+  std::array<Float, max_packets> distances;
   Float least = splat(std::numeric_limits<float>::infinity());
   Float most = hn::Neg(least);
   for (std::size_t i = 0; i < run.size(); ++i) {
@@ -180,7 +180,7 @@ void look_up_cascades(Tile& tile, const ViewLight& light, Run run) {
   constexpr auto before_blend = static_cast<float>(0.99 * cascade_blend_start);
   for (const ShadowLookup& map : light.shadow_maps) {
     if (nearest > 1.01f * map.to || (map.from > 0 && farthest < before_blend * map.from)) continue;
-    std::array<Float, most_packets> weights;
+    std::array<Float, max_packets> weights;
     for (std::size_t i = 0; i < run.size(); ++i) {
       weights[i] = blend_past(map.from, distances[i]) - blend_past(map.to, distances[i]);
     }
@@ -190,7 +190,7 @@ void look_up_cascades(Tile& tile, const ViewLight& light, Run run) {
 
 void look_up_cube(Tile& tile, const ViewLight& light, Run run) {
   for (const ShadowLookup& map : light.shadow_maps) {
-    std::array<Float, most_packets> weights;
+    std::array<Float, max_packets> weights;
     for (std::size_t i = 0; i < run.size(); ++i) {
       const Float3 point = transform_point(splat(map.map_from_view), run[i].contact);
       // Faces overlap by a hair, so that rounding leaves no seam.

@@ -24,7 +24,7 @@ namespace spinney::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // A vector is at most one row of a block.
-using FloatTag = hn::CappedTag<float, most_lanes>;
+using FloatTag = hn::CappedTag<float, max_lanes>;
 using IntTag = hn::RebindToSigned<FloatTag>;
 using Float = hn::Vec<FloatTag>;
 using Int = hn::Vec<IntTag>;

@@ -24,7 +24,7 @@ struct Steppers {
   std::array<Ints, 3> per_y;
   std::array<std::array<Ints, 3>, Samples> at_origin;
   /// Each edge's greatest value in the first row of the tile's first block.
-  std::array<Ints, 3> most_in_row;
+  std::array<Ints, 3> max_in_row;
 
   PerLane<float> farthest;
   PerLane<float> nearest;
@@ -93,7 +93,7 @@ struct Steppers {
     }
     store(edge.per_x, per_x[i].data());
     store(edge.per_y, per_y[i].data());
-    store(most + hn::Max(edge.per_x, splat(0)) * splat(block_side - 1), most_in_row[i].data());
+    store(most + hn::Max(edge.per_x, splat(0)) * splat(block_side - 1), max_in_row[i].data());
   }
 
   void set_up_edges(const ScreenTriangle& triangle, const Rect& tile) {
@@ -111,7 +111,7 @@ struct Steppers {
         at_origin[sample][i][0] = static_cast<std::int32_t>(std::clamp(value, -limit, limit));
         most = std::max(most, at_origin[sample][i][0]);
       }
-      most_in_row[i][0] = most + (block_side - 1) * std::max(edges[i].per_x, 0);
+      max_in_row[i][0] = most + (block_side - 1) * std::max(edges[i].per_x, 0);
     }
   }
 

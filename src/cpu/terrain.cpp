@@ -11,7 +11,7 @@ namespace spinney::cpu::HWY_NAMESPACE {
 namespace {
 
 HWY_INLINE Float weight_along(const TerrainBlend& layer, int axis, Float value) {
-  const Float inside = hn::Min(value - splat(layer.least[axis]), splat(layer.most[axis]) - value);
+  const Float inside = hn::Min(value - splat(layer.min[axis]), splat(layer.max[axis]) - value);
   const Float way = saturate(inside * splat(layer.sharpness[axis]) + splat(0.5f));
   return way * way * (splat(3.0f) - way - way);
 }
@@ -20,9 +20,9 @@ HWY_INLINE Float weight_along(const TerrainBlend& layer, int axis, Float value) 
 
 // From the top layer down, so that no picture is read under one that covers the whole run.
 void blend_terrain(const Program& program, Run run) {
-  std::array<Float, most_packets> uncovered;
-  std::array<Float, most_packets> weights;
-  std::array<Float4, most_packets> texels;
+  std::array<Float, max_packets> uncovered;
+  std::array<Float, max_packets> weights;
+  std::array<Float4, max_packets> texels;
   for (std::size_t i = 0; i < run.size(); ++i) {
     uncovered[i] = run[i].alpha = run[i].occlusion = splat(1.0f);
     run[i].roughness = run[i].metallic = splat(0.0f);
@@ -44,7 +44,7 @@ void blend_terrain(const Program& program, Run run) {
     for (std::size_t i = 0; i < run.size(); ++i) {
       run[i].radiance = run[i].radiance + texels[i].xyz * splat(layer.color) * weights[i];
       run[i].roughness =
-          run[i].roughness + splat(std::max(layer.roughness, least_roughness)) * weights[i];
+          run[i].roughness + splat(std::max(layer.roughness, min_roughness)) * weights[i];
     }
   }
   for (Packet& packet : run) {

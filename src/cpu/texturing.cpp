@@ -121,8 +121,8 @@ void find_footprints(const MapSetup& map, Run run) {
       hn::FirstN(floats, sampler.magnify == Filter::nearest ? lanes : 0);
   const FloatMask minifies_nearest =
       hn::FirstN(floats, sampler.minify == Filter::nearest ? lanes : 0);
-  std::array<Float, most_packets> details;
-  std::array<Lookup, most_packets> lookups;
+  std::array<Float, max_packets> details;
+  std::array<Lookup, max_packets> lookups;
   for (std::size_t i = 0; i < run.size(); ++i) {
     const Coordinates& given = run[i].uvs[map.uv_set];
     const Coordinates at = map.is_transformed ? transformed(given, map.transform) : given;
@@ -250,7 +250,7 @@ void apply_metallic_roughness_occlusion(const Program& program, FootprintCache& 
   for (Packet& packet : run) {
     const Float3 value = texture != nullptr ? filter(*texture, packet.footprint) : all_three(one);
     packet.occlusion = is_shared ? mix(one, value.x, strength) : one;
-    packet.roughness = clamp(value.y * splat(material.roughness), least_roughness, 1);
+    packet.roughness = clamp(value.y * splat(material.roughness), min_roughness, 1);
     packet.metallic = value.z * splat(material.metallic);
   }
   if (is_shared || footprints.select(occlusion_slot) == nullptr) return;

@@ -13,10 +13,10 @@
 namespace spinney::cpu {
 
 /// Arrays that kernels fill a vector at a time have this much room after their last element.
-inline constexpr std::size_t most_lanes = 8;
+inline constexpr std::size_t max_lanes = 8;
 
 [[nodiscard]] constexpr std::size_t whole_vectors(std::size_t count) {
-  return (count + most_lanes - 1) / most_lanes * most_lanes;
+  return (count + max_lanes - 1) / max_lanes * max_lanes;
 }
 
 // A tile's pixels are numbered block by block, and row by row within a block of 8 × 8:
@@ -76,19 +76,19 @@ inline constexpr std::size_t shading_run = 64;
 /// Masked or blended fragments that have passed the depth test and wait to fill packets.
 struct FragmentQueue {
   /// It is emptied once it holds a run, and one more triangle can cover the tile.
-  static constexpr std::size_t capacity = shading_run + tile_pixels + most_lanes;
+  static constexpr std::size_t capacity = shading_run + tile_pixels + max_lanes;
 
   std::array<std::uint32_t, capacity> ids;
   std::array<std::uint32_t, capacity> places;
-  std::array<std::array<float, capacity>, most_samples> depths;
+  std::array<std::array<float, capacity>, max_samples> depths;
   std::size_t count = 0;
   const Program* program = nullptr;
   bool dissolves = false;  ///< Whether any of them may.
 
   /// Repeats the last fragment to the end of its vector. There must be one.
   [[nodiscard]] Fragments padded() {
-    std::fill_n(&ids[count], most_lanes, ids[count - 1]);
-    std::fill_n(&places[count], most_lanes, places[count - 1]);
+    std::fill_n(&ids[count], max_lanes, ids[count - 1]);
+    std::fill_n(&places[count], max_lanes, places[count - 1]);
     return {ids.data(), places.data(), count};
   }
 };
@@ -120,18 +120,18 @@ struct BlendedTriangle {
 /// One worker's memory. A tile is rasterized, shaded, blended and resolved here, while it is in
 /// cache.
 struct alignas(64) Tile {
-  alignas(64) std::array<float, most_samples * plane_stride> depths;
-  alignas(64) std::array<std::uint32_t, most_samples * plane_stride> ids;
+  alignas(64) std::array<float, max_samples * plane_stride> depths;
+  alignas(64) std::array<std::uint32_t, max_samples * plane_stride> ids;
   /// Each pixel's resolved colour so far: tone mapped and premultiplied.
   alignas(64) std::array<Vec4, tile_pixels> sums;
   /// Each sample's premultiplied radiance. Only a tile that `blends` fills it: one with something
   /// to blend, or whose target keeps its samples, or in a pass that has transmission.
-  alignas(64) std::array<Vec4, most_samples * plane_stride> radiances;
+  alignas(64) std::array<Vec4, max_samples * plane_stride> radiances;
   /// In a pass with fog, the part of each sample's alpha that is fog and has no radiance.
-  alignas(64) std::array<float, most_samples * plane_stride> fog_shares;
+  alignas(64) std::array<float, max_samples * plane_stride> fog_shares;
   /// In a pass that adds light, how bright each sample's added light is. Where nothing solid is
   /// behind it, tone mapping takes this for its coverage.
-  alignas(64) std::array<float, most_samples * plane_stride> glows;
+  alignas(64) std::array<float, max_samples * plane_stride> glows;
   bool blends = false;
 
   /// No sample of a block is farther than this. It may lag behind in the blocks of `stale_blocks`.

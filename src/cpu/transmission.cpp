@@ -62,7 +62,7 @@ void add_level(const RadianceMips& mips, std::size_t number, const Place& place,
 Float4 seen_through(const RadianceMips& mips, float ior, const Place& place, Float roughness) {
   const float bending = ior > 0 ? std::clamp(2 * ior - 2, 0.0f, 1.0f) : 1;
   const auto last = static_cast<float>(mips.levels.size() - 1);
-  const Float blurred = (roughness - splat(least_roughness)) * splat(1 / (1 - least_roughness));
+  const Float blurred = (roughness - splat(min_roughness)) * splat(1 / (1 - min_roughness));
   const Float detail = clamp(
       blurred * splat(bending * std::log2(static_cast<float>(mips.levels[0].size.width))), 0, last);
   Float4 total = splat(Vec4(0));
@@ -80,7 +80,7 @@ HWY_INLINE Float3 transmittance(const Material& material, Float thickness) {
       glm::log2(glm::clamp(to_vector(material.attenuation_color), 1e-30f, 1.0f));
   const Float3 exponent =
       splat(per_distance) *
-      (thickness * splat(static_cast<float>(1 / material.attenuation_distance->in_metres())));
+      (thickness * splat(static_cast<float>(1 / material.attenuation_distance->in_meters())));
   return {exp2(exponent.x), exp2(exponent.y), exp2(exponent.z)};
 }
 

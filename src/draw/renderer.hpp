@@ -33,8 +33,10 @@ class Renderer {
   virtual std::vector<StageCost> take_costs() { return {}; }
 };
 
+using detail::RendererMaker;
+
 /// What a `Backend` holds.
-struct RendererMaker {
+struct detail::RendererMaker {
   std::function<std::unique_ptr<Renderer>(Workers&)> make;
 
   /// Null for the default.

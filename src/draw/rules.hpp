@@ -18,7 +18,7 @@ struct SamplePosition {
   std::int32_t y;
 };
 
-inline constexpr std::size_t most_samples = 4;
+inline constexpr std::size_t max_samples = 4;
 
 /// Vulkan's standard positions.
 inline constexpr std::array<SamplePosition, 1> one_sample = {{{128, 128}}};
@@ -32,10 +32,10 @@ inline constexpr std::array<SamplePosition, 4> four_samples = {
 
 /// A smoother surface would shrink a punctual light's highlight to nothing. It is three.js's
 /// figure.
-inline constexpr float least_roughness = 0.0525f;
+inline constexpr float min_roughness = 0.0525f;
 
 /// Likewise for a sheen, which would shrink to a line round the outline.
-inline constexpr float least_sheen_roughness = 0.07f;
+inline constexpr float min_sheen_roughness = 0.07f;
 
 /// From this share of a shadow cascade's reach to its end, it gives way to the next.
 inline constexpr double cascade_blend_start = 0.85;

@@ -10,8 +10,10 @@
 
 namespace spinney {
 
+using detail::TargetData;
+
 /// What a `RenderTarget` holds.
-struct TargetData {
+struct detail::TargetData {
   TargetData() = default;
   TargetData(const TargetData&) = delete;
   TargetData& operator=(const TargetData&) = delete;

@@ -20,16 +20,16 @@ View make_view(const Viewpoint& viewpoint, Size size, double scene_reach, double
     view.principal = {intrinsics->cx + 0.5, intrinsics->cy + 0.5};
   } else {
     view.is_orthographic = true;
-    view.focal = glm::dvec2(size.height / std::get<Orthographic>(camera.lens).height.in_metres());
+    view.focal = glm::dvec2(size.height / std::get<Orthographic>(camera.lens).height.in_meters());
   }
 
   // Reversed float depth loses nothing to a close near plane. The limit is in clipping, whose
   // doubles must keep six digits at the plane after starting from a triangle's farthest vertex.
   constexpr double nearest_share = 1e-10;
   constexpr double nearest_ever = 1e-30;
-  view.far = camera.far_plane ? camera.far_plane->in_metres() : 2 * scene_reach;
+  view.far = camera.far_plane ? camera.far_plane->in_meters() : 2 * scene_reach;
   if (camera.near_plane) {
-    view.near = camera.near_plane->in_metres();
+    view.near = camera.near_plane->in_meters();
   } else if (!view.is_orthographic) {
     view.near = nearest_share * std::min({scene_reach, largest_object, view.far});
   }

@@ -22,9 +22,9 @@ std::size_t EffectModel::texture_count() const { return data_->texture_count; }
 std::span<const std::string> EffectModel::warnings() const { return data_->warnings; }
 std::span<const std::filesystem::path> EffectModel::side_files() const { return data_->side_files; }
 
-Effect::Effect(EffectModel model, std::uint64_t seed)
+Effect::Effect(EffectModel model, std::uint32_t seed)
     : model_(std::move(model)),
-      simulation_(std::make_unique<Simulation>(EffectData::of(model_), seed)) {
+      simulation_(std::make_unique<EffectSimulation>(EffectData::of(model_), seed)) {
   seek(0);
 }
 
@@ -55,7 +55,7 @@ void Effect::set_speed(double speed) {
   speed_ = speed;
 }
 
-void Effect::set_seed(std::uint64_t seed) { simulation_->set_seed(seed); }
+void Effect::set_seed(std::uint32_t seed) { simulation_->set_seed(seed); }
 
 void Effect::set_target(const Vec3& target) {
   if (!is_finite(target)) fail("Effect::set_target: the target is not finite");

@@ -9,9 +9,11 @@
 
 namespace spinney {
 
+using detail::EffectData;
+
 /// What an `EffectModel` holds.
-struct EffectData {
-  static constexpr std::size_t most_emitters = 1024;
+struct detail::EffectData {
+  static constexpr std::size_t max_emitters = 1024;
   static constexpr Duration longest = seconds(600);
 
   /// Depth first, which is the order of drawing. The first is the root: one particle that stays.

@@ -35,7 +35,7 @@ float faded(float from_end, float width) {
 }  // namespace
 
 void Mesher::mesh(const Effect& effect, const DAffine& matrix, const glm::dmat3& camera) {
-  const Simulation& simulation = Simulation::of(effect);
+  const EffectSimulation& simulation = EffectSimulation::of(effect);
   camera_ = glm::transpose(axes_of(Affine(matrix))) * glm::mat3(camera);
   frames_ago_ = simulation.frames_ago();
   mesh_.clear();

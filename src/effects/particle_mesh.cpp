@@ -82,8 +82,8 @@ void ParticleMesh::begin_meshlet() {
 }
 
 void ParticleMesh::add_triangle(const glm::uvec3& corners) {
-  if (meshlets_.back().vertex_count + 3 > Meshlet::most_vertices ||
-      meshlets_.back().triangle_count == Meshlet::most_triangles) {
+  if (meshlets_.back().vertex_count + 3 > Meshlet::max_vertices ||
+      meshlets_.back().triangle_count == Meshlet::max_triangles) {
     begin_meshlet();
   }
   Meshlet& meshlet = meshlets_.back();

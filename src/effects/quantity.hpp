@@ -45,13 +45,11 @@ enum class Purpose : std::uint8_t {
 
 /// Up to four numbers, each drawn evenly from its own range.
 struct Range {
-  Vec4 least{0};
-  Vec4 most = least;
+  Vec4 min{0};
+  Vec4 max = min;
   bool is_hsv = false;  ///< Of a colour. Its hue goes round once from 0 to 1.
 
-  [[nodiscard]] Vec4 at(std::uint64_t luck) const {
-    return least + (most - least) * shares_of(luck);
-  }
+  [[nodiscard]] Vec4 at(std::uint64_t luck) const { return min + (max - min) * shares_of(luck); }
 };
 
 /// Straight lines through points in the order of their x.

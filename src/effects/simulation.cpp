@@ -29,14 +29,14 @@ struct VertexCount {
 
 }  // namespace
 
-Simulation::Simulation(const EffectData& data, std::uint64_t seed)
+EffectSimulation::EffectSimulation(const EffectData& data, std::uint64_t seed)
     : data_(data), seed_(seed), target_(data.target), broods_(data.emitters.size()) {
   for (std::size_t i = 0; i < broods_.size(); ++i) {
     broods_[i].vertices = std::visit(VertexCount(), data.emitters[i].appearance.shape);
   }
 }
 
-void Simulation::clear() {
+void EffectSimulation::clear() {
   for (Brood& brood : broods_) {
     brood.particles.clear();
     brood.litters.clear();
@@ -48,7 +48,7 @@ void Simulation::clear() {
   has_reached_limit_ = false;
 }
 
-void Simulation::seek(double frames) {
+void EffectSimulation::seek(double frames) {
   // Times that were summed in different ways differ in their last bits.
   constexpr double steps_a_frame = 256;
   time_ = std::round(frames * steps_a_frame) / steps_a_frame;
@@ -57,47 +57,47 @@ void Simulation::seek(double frames) {
   while (frame_ < frame && !has_ended()) step();
 }
 
-void Simulation::set_seed(std::uint64_t seed) {
+void EffectSimulation::set_seed(std::uint64_t seed) {
   if (std::exchange(seed_, seed) != seed) replay();
 }
 
-void Simulation::set_target(const Vec3& target) {
+void EffectSimulation::set_target(const Vec3& target) {
   if (std::exchange(target_, target) != target) replay();
 }
 
-void Simulation::replay() {
+void EffectSimulation::replay() {
   if (frame_ < 0) return;
   clear();
   seek(time_);
 }
 
-bool Simulation::has_ended() const {
+bool EffectSimulation::has_ended() const {
   return frame_ < 0 || (particle_count_ == 0 && !has_family_left(0, 0));
 }
 
-bool Simulation::has_room_for(std::uint32_t emitter) const {
-  constexpr std::size_t most_litters = 1'000'000;
-  constexpr std::size_t most_vertices = 2'000'000;
-  return particle_count_ < Effect::most_particles &&
-         litter_count_ + data_.emitters[emitter].children.size() <= most_litters &&
-         vertex_count_ + broods_[emitter].vertices <= most_vertices;
+bool EffectSimulation::has_room_for(std::uint32_t emitter) const {
+  constexpr std::size_t max_litters = 1'000'000;
+  constexpr std::size_t max_vertices = 2'000'000;
+  return particle_count_ < Effect::max_particles &&
+         litter_count_ + data_.emitters[emitter].children.size() <= max_litters &&
+         vertex_count_ + broods_[emitter].vertices <= max_vertices;
 }
 
-bool Simulation::has_family_left(std::uint32_t emitter, std::size_t particle) const {
+bool EffectSimulation::has_family_left(std::uint32_t emitter, std::size_t particle) const {
   return std::ranges::any_of(data_.emitters[emitter].children, [&](std::uint32_t child) {
     const Litter& litter = broods_[child].litters[particle];
     return litter.living > 0 || litter.born < data_.emitters[child].schedule.count;
   });
 }
 
-void Simulation::start() {
+void EffectSimulation::start() {
   clear();
   add(0, {.seed = scrambled(seed_)});
   step();
 }
 
 // Parents come before their children. One that ends still bears in that frame.
-void Simulation::step() {
+void EffectSimulation::step() {
   broods_[0].particles[0].age = static_cast<std::uint32_t>(++frame_);
   for (std::uint32_t emitter = 1; emitter < broods_.size(); ++emitter) {
     move(emitter);
@@ -108,7 +108,7 @@ void Simulation::step() {
   for (std::uint32_t emitter = 1; emitter < broods_.size(); ++emitter) remove_ended(emitter);
 }
 
-void Simulation::move(std::uint32_t emitter) {
+void EffectSimulation::move(std::uint32_t emitter) {
   const auto& [above, children, schedule, motion, appearance] = data_.emitters[emitter];
   const bool follows = motion.location_bond == Bond::always ||
                        motion.rotation_bond == Bond::always || motion.scale_bond == Bond::always;
@@ -132,7 +132,7 @@ void Simulation::move(std::uint32_t emitter) {
   }
 }
 
-void Simulation::bear(std::uint32_t emitter, std::uint32_t parent_number) {
+void EffectSimulation::bear(std::uint32_t emitter, std::uint32_t parent_number) {
   const auto& [above, children, schedule, motion, appearance] = data_.emitters[emitter];
   const Particle& parent = broods_[above].particles[parent_number];
   Litter& litter = broods_[emitter].litters[parent_number];
@@ -166,7 +166,7 @@ void Simulation::bear(std::uint32_t emitter, std::uint32_t parent_number) {
   }
 }
 
-void Simulation::add(std::uint32_t emitter, const Particle& particle) {
+void EffectSimulation::add(std::uint32_t emitter, const Particle& particle) {
   broods_[emitter].particles.push_back(particle);
   vertex_count_ += broods_[emitter].vertices;
   for (const std::uint32_t child : data_.emitters[emitter].children) {
@@ -177,7 +177,7 @@ void Simulation::add(std::uint32_t emitter, const Particle& particle) {
   }
 }
 
-void Simulation::remove_ended(std::uint32_t emitter) {
+void EffectSimulation::remove_ended(std::uint32_t emitter) {
   std::vector<Particle>& all = broods_[emitter].particles;
   if (std::ranges::none_of(all, &Particle::has_ended)) return;
   new_numbers_.resize(all.size());

@@ -9,14 +9,18 @@
 
 namespace spinney {
 
+using detail::EffectSimulation;
+
 /// An effect's particles, moved on in whole frames and in no other way. A time between two frames
 /// is shown by looking back from the later one.
-class Simulation {
+class detail::EffectSimulation {
  public:
   /// `data` must outlive it.
-  Simulation(const EffectData& data, std::uint64_t seed);
+  EffectSimulation(const EffectData& data, std::uint64_t seed);
 
-  [[nodiscard]] static const Simulation& of(const Effect& effect) { return *effect.simulation_; }
+  [[nodiscard]] static const EffectSimulation& of(const Effect& effect) {
+    return *effect.simulation_;
+  }
 
   /// Takes all particles away, until the next `seek`.
   void clear();

@@ -121,13 +121,6 @@ std::vector<StageCost> Engine::take_costs() {
   return costs;
 }
 
-const IdRange* Surfaces::range_of(std::uint32_t id) const {
-  const auto after = std::ranges::upper_bound(id_ranges, id, {}, &IdRange::first_id);
-  if (after == id_ranges.begin()) return nullptr;
-  const IdRange& range = *std::prev(after);
-  return id - range.first_id < range.count ? &range : nullptr;
-}
-
 Image render(Scene& scene, const Assets& assets, const RenderOptions& options) {
   return Engine().render(scene, assets, options);
 }

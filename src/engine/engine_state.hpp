@@ -9,8 +9,10 @@
 
 namespace spinney {
 
+using detail::EngineState;
+
 /// What an `Engine` holds.
-struct EngineState {
+struct detail::EngineState {
   explicit EngineState(const EngineOptions& options);
 
   /// To be called on the workers, as all that may need threads is.

@@ -8,6 +8,7 @@
 #include "engine/contact_shadow.hpp"
 #include "engine/engine_state.hpp"
 #include "scene/reach.hpp"
+#include "scene/scene_data.hpp"
 #include "spinney/assets/shapes.hpp"
 #include "spinney/scene/create.hpp"
 
@@ -47,7 +48,7 @@ Raster<Slab> measure_slabs(EngineState& engine, const Scene& scene, const Assets
     const double eye = is_from_below ? -patch.side : patch.height + patch.side;
     engine.draw(scene, assets,
                 {.viewpoint = {look_at(patch.center + DVec3(0, eye, 0), patch.center),
-                               {Orthographic{metres(patch.side)}}},
+                               {Orthographic{meters(patch.side)}}},
                  .target = {.kind = Target::Kind::surfaces,
                             .size = size,
                             .row_length = size.width,
@@ -94,7 +95,7 @@ Entity add_ground(Engine& engine, Scene& scene, Assets& assets, const GroundOpti
     scene.update();
     Box box = box_around(scene, assets, {Vertices::that_show, options.layers});
     if (box.empty() || box.size() == DVec3(0)) return;
-    if (options.height) box.min.y = std::min(box.min.y, options.height->in_metres());
+    if (options.height) box.min.y = std::min(box.min.y, options.height->in_meters());
     const Patch patch = patch_under(box);
     if (!std::isfinite(static_cast<float>(100 * (patch.side + patch.height)))) {
       fail("the scene is too large to compute with");
@@ -119,9 +120,12 @@ Entity add_ground(Engine& engine, Scene& scene, Assets& assets, const GroundOpti
     // A hair lower, so that it does not darken what lies flat on it.
     const Transform place = {patch.center - DVec3(0, 1e-3 * patch.side, 0),
                              rotation_about({1, 0, 0}, -90_deg)};
-    ground =
-        create_mesh(scene, assets.geometries.add(make_plane({metres(side), metres(side)})),
-                    assets.materials.add(material), {"ground", place}, {.receive_shadow = true});
+    const OwnAssets own = {{assets.geometries.add(make_plane({meters(side), meters(side)}))},
+                           {assets.materials.add(material)},
+                           {material.occlusion_map.texture}};
+    ground = create_mesh(scene, own.geometries[0], own.materials[0], {"ground", place},
+                         {.receive_shadow = true});
+    SceneData::of(scene).own_assets.set(ground.index(), own);
     scene.set_layers(ground, options.layers);
   };
   with_place("add_ground", [&] { state.workers.run(work); });

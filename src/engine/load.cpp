@@ -9,12 +9,12 @@
 namespace spinney {
 
 Entity load_static(Scene& scene, Assets& assets, const std::filesystem::path& path,
-                   const LoadOptions& options) {
+                   const LoadOptions& options, const InstantiateOptions& placing) {
   Model model = load_model(path, options);
   Workers(options.threads).run([&] {
     model = with_place(path.string(), [&] { return to_static(model); });
   });
-  const ModelInstance instance = instantiate(scene, assets, model);
+  const ModelInstance instance = instantiate(scene, assets, model, placing);
   // One node does, so the root takes over the meshes.
   for (const MeshId id : scene.meshes(instance.nodes[0])) {
     Mesh mesh = scene.mesh(id);
@@ -27,8 +27,8 @@ Entity load_static(Scene& scene, Assets& assets, const std::filesystem::path& pa
 }
 
 Entity load_animated(Scene& scene, Assets& assets, const std::filesystem::path& path,
-                     const LoadOptions& options) {
-  return instantiate(scene, assets, load_model(path, options)).root;
+                     const LoadOptions& options, const InstantiateOptions& placing) {
+  return instantiate(scene, assets, load_model(path, options), placing).root;
 }
 
 std::size_t load_sequences(Scene& scene, Entity entity, const std::filesystem::path& path,
@@ -41,8 +41,8 @@ Texture load_texture(const std::filesystem::path& path, ColorSpace space) {
   return Texture(load_image(path), space);
 }
 
-Environment load_environment(const std::filesystem::path& path, const LoadOptions& options) {
-  return Environment(load_hdr_image(path), options.threads);
+Environment load_environment(const std::filesystem::path& path, int threads) {
+  return Environment(load_hdr_image(path), threads);
 }
 
 }  // namespace spinney

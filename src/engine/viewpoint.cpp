@@ -111,8 +111,8 @@ Viewpoint viewpoint_of(const Scene& scene, const Assets& assets, const RenderOpt
   });
 }
 
-Viewpoint frame_motion(Scene& scene, const Assets& assets, const Orbit& orbit,
-                       const Motion& motion) {
+Viewpoint viewpoint_of_motion(Scene& scene, const Assets& assets, const Orbit& orbit,
+                              const Motion& motion) {
   const auto reach_in_any_pose = [&](const DVec3& direction) {
     double most = -std::numeric_limits<double>::infinity();
     for (std::size_t pose = 0; pose < motion.pose_count; ++pose) {
@@ -122,7 +122,7 @@ Viewpoint frame_motion(Scene& scene, const Assets& assets, const Orbit& orbit,
     }
     return most;
   };
-  return with_place("frame_motion",
+  return with_place("viewpoint_of_motion",
                     [&] { return frame_scene(orbit, motion.size, reach_in_any_pose); });
 }
 

@@ -154,9 +154,9 @@ class Capture {
 
   std::size_t add_batch(MeshId id, const BatchedMesh& batch) {
     ModelData::Batch stored = {.surface = number_of(id, scene_.mesh(id).material),
-                               .most_instances = batch.limits().instances,
-                               .most_vertices = batch.limits().vertices,
-                               .most_indices = batch.limits().indices,
+                               .max_instances = batch.limits().instances,
+                               .max_vertices = batch.limits().vertices,
+                               .max_indices = batch.limits().indices,
                                .culls_each_instance = batch.per_object_frustum_culled};
     for (const GeometryRange& range : batch.geometry_ranges()) {
       stored.ranges.push_back(

@@ -68,7 +68,7 @@ Camera completed(Camera camera, const ModelData& model, Export& output) {
     camera.lens = Perspective{radians(2 * std::atan(std::max(lens->cy + 0.5, 1.0) / lens->fy))};
   }
   if (camera.near_plane && camera.far_plane) return camera;
-  const Length span = metres(span_of(model));
+  const Length span = meters(span_of(model));
   const Length near =
       camera.near_plane.value_or(std::min(span, camera.far_plane.value_or(span)) / 1e4);
   return {camera.lens, near, camera.far_plane.value_or(near + 10 * span)};

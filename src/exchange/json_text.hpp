@@ -25,7 +25,7 @@ class JsonText {
   JsonText(double number);
   template <std::integral Whole>
   JsonText(Whole number) : text_(std::to_string(number)) {}
-  JsonText(Length length) : JsonText(length.in_metres()) {}
+  JsonText(Length length) : JsonText(length.in_meters()) {}
 
   // Arrays of numbers.
   JsonText(std::span<const float> numbers);

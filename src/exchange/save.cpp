@@ -6,12 +6,11 @@
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
-#include "core/write_pieces.hpp"
+#include "core/write_files.hpp"
 #include "exchange/capture.hpp"
 #include "exchange/export.hpp"
 #include "loaders/spny.hpp"
 #include "scene/scene_data.hpp"
-#include "spinney/core/files.hpp"
 
 namespace spinney {
 namespace {

@@ -11,12 +11,12 @@ namespace {
 
 Keyframes as_straight_lines(const Keyframes& spline) {
   constexpr float keys_a_second = 60;
-  constexpr float most_between_two = 64;
+  constexpr float max_between_two = 64;
   const std::size_t width = value_width(spline);
   Keyframes keys;
   for (std::size_t i = 0; i + 1 < spline.times.size(); ++i) {
     const float gap = spline.times[i + 1] - spline.times[i];
-    const float steps = std::clamp(std::ceil(gap * keys_a_second), 1.0f, most_between_two);
+    const float steps = std::clamp(std::ceil(gap * keys_a_second), 1.0f, max_between_two);
     for (int step = 0; step < static_cast<int>(steps); ++step) {
       keys.times.push_back(spline.times[i] + gap * static_cast<float>(step) / steps);
     }

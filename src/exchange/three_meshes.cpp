@@ -41,14 +41,13 @@ class BatchBuffers {
     }
     used_vertices = data.positions.size();
     used_indices = data.indices.size();
-    grow(with_room(used_vertices, batch.most_vertices),
-         with_room(used_indices, batch.most_indices));
+    grow(with_room(used_vertices, batch.max_vertices), with_room(used_indices, batch.max_indices));
   }
 
   /// Unused room is written out as zeros, so there is a bound on it.
   static std::size_t with_room(std::size_t used, std::optional<std::size_t> wanted) {
-    constexpr std::size_t most_spare = 1 << 20;
-    return std::clamp(wanted.value_or(used), used, used + most_spare);
+    constexpr std::size_t max_spare = 1 << 20;
+    return std::clamp(wanted.value_or(used), used, used + max_spare);
   }
 
   GeometryData data;
@@ -121,7 +120,7 @@ std::size_t side_for(std::size_t texels) {
 void add_batch_instances(const ModelData::Batch& batch, const BatchBuffers& buffers,
                          Document& document, JsonObject& json) {
   const std::size_t capacity =
-      std::max<std::size_t>(BatchBuffers::with_room(batch.slots.size(), batch.most_instances), 1);
+      std::max<std::size_t>(BatchBuffers::with_room(batch.slots.size(), batch.max_instances), 1);
   JsonArray infos;
   JsonArray deleted;
   std::vector<float> matrices;
@@ -217,7 +216,7 @@ JsonObject MeshWriter::write(const ModelData::Node& node, const ModelData::Part&
 
 JsonObject MeshWriter::write(const ModelData::Batch& batch) {
   const BatchBuffers buffers(document_.model, batch);
-  const bool has_limits = batch.most_instances || batch.most_vertices || batch.most_indices;
+  const bool has_limits = batch.max_instances || batch.max_vertices || batch.max_indices;
   JsonObject json = {
       {"type", "BatchedMesh"},
       {"geometry", add_geometry(buffers.data, document_)},

@@ -11,17 +11,17 @@
 namespace spinney {
 namespace {
 
-constexpr std::size_t most_levels = 10;
+constexpr std::size_t max_levels = 10;
 
 void check_length(std::string_view name, Length length) {
-  if (!(length >= 0_m && length.in_metres() < 1e30)) {
-    fail("{} is {} m, but must be finite and not negative", name, length.in_metres());
+  if (!(length >= 0_m && length.in_meters() < 1e30)) {
+    fail("{} is {} m, but must be finite and not negative", name, length.in_meters());
   }
 }
 
 void check_type(const PlantType& type) {
-  if (type.levels.empty() || type.levels.size() > most_levels) {
-    fail("it has {} levels, but must have from 1 to {}", type.levels.size(), most_levels);
+  if (type.levels.empty() || type.levels.size() > max_levels) {
+    fail("it has {} levels, but must have from 1 to {}", type.levels.size(), max_levels);
   }
   for (std::size_t i = 1; i < type.levels.size(); ++i) {
     check_length("a level's distance", type.levels[i].distance);
@@ -122,40 +122,39 @@ CookedType::CookedType(PlantType source) : given(std::move(source)) {
   // Culling and drawing each make a plant's matrix, and round differently.
   const double room = 1e-4 * glm::length(glm::max(-box.min, box.max));
   const auto limit_of = [](std::optional<Length> distance) {
-    return distance ? static_cast<float>(distance->in_metres()) : INFINITY;
+    return distance ? static_cast<float>(distance->in_meters()) : INFINITY;
   };
   reach = {LocalBounds::around({box.min - room, box.max + room}), limit_of(given.visibility),
            std::min(limit_of(given.visibility), limit_of(given.shadow_distance))};
 }
 
 CookedLayers::CookedLayers(std::vector<TerrainLayer> source) : given(std::move(source)) {
-  if (given.empty() || given.size() > TerrainBlend::most_layers) {
-    fail("there are {} layers, but must be from 1 to {}", given.size(), TerrainBlend::most_layers);
+  if (given.empty() || given.size() > TerrainBlend::max_layers) {
+    fail("there are {} layers, but must be from 1 to {}", given.size(), TerrainBlend::max_layers);
   }
   for (const TerrainLayer& layer : given) {
     const auto [height, slope] = layer.habitat;
     const auto is_width = [](double width) { return width >= 1e-8 && width <= 1e9; };
     if (!is_valid(layer.color) || !(layer.roughness >= 0 && layer.roughness <= 1) ||
-        !is_width(layer.tile.in_metres()) || !is_width(layer.height_blend.in_metres()) ||
+        !is_width(layer.tile.in_meters()) || !is_width(layer.height_blend.in_meters()) ||
         !is_width(layer.slope_blend.in_radians()) ||
-        !(height.least <= height.most && slope.least <= slope.most)) {
+        !(height.min <= height.max && slope.min <= slope.max)) {
       fail("layer {} has a value out of range", blends.size());
     }
     (look.material.*map_fields[blends.size()].member).scale =
-        Vec2(static_cast<float>(1 / layer.tile.in_metres()));
+        Vec2(static_cast<float>(1 / layer.tile.in_meters()));
     if (layer.texture) look.textures[blends.size()] = &CookedTexture::of(*layer.texture);
-    const bool has_height_edge = !blends.empty() && (height.least > Habitat().height.least ||
-                                                     height.most < Habitat().height.most);
-    if (has_height_edge && (raggedness == 0 || layer.height_blend.in_metres() < raggedness)) {
-      raggedness = layer.height_blend.in_metres();
+    const bool has_height_edge =
+        !blends.empty() && (height.min > Habitat().height.min || height.max < Habitat().height.max);
+    if (has_height_edge && (raggedness == 0 || layer.height_blend.in_meters() < raggedness)) {
+      raggedness = layer.height_blend.in_meters();
     }
     // Level ground and a cliff are no edges, so the layer does not fade toward them.
-    blends.push_back(
-        {to_vector(layer.color),
-         layer.roughness,
-         {height.least.in_metres(), slope.least > 0_deg ? slope.least.in_radians() : -1e9},
-         {height.most.in_metres(), slope.most < 90_deg ? slope.most.in_radians() : 1e9},
-         {1 / layer.height_blend.in_metres(), 1 / layer.slope_blend.in_radians()}});
+    blends.push_back({to_vector(layer.color),
+                      layer.roughness,
+                      {height.min.in_meters(), slope.min > 0_deg ? slope.min.in_radians() : -1e9},
+                      {height.max.in_meters(), slope.max < 90_deg ? slope.max.in_radians() : 1e9},
+                      {1 / layer.height_blend.in_meters(), 1 / layer.slope_blend.in_radians()}});
   }
 }
 

@@ -7,7 +7,10 @@
 
 namespace spinney {
 
+namespace detail {
 struct CookedTexture;
+}
+using detail::CookedTexture;
 
 /// A material whose textures are in no store.
 struct OwnMaterial {

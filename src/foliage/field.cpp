@@ -15,7 +15,7 @@ namespace spinney {
 namespace {
 
 void check_layout(const FieldLayout& layout, std::string_view function) {
-  const double spacing = layout.spacing.in_metres();
+  const double spacing = layout.spacing.in_meters();
   if (!(spacing >= 1e-3 && spacing <= 1e4)) {
     fail("{}: the spacing is {} m, but must be from 1 mm to 10 km", function, spacing);
   }
@@ -87,7 +87,7 @@ const FieldLayout& Field::layout() const { return data_->layout; }
 
 void Field::set_spacing(Length spacing) {
   check_layout({spacing, layout().region_size}, "Field::set_spacing");
-  const double factor = spacing.in_metres() / data_->spacing();
+  const double factor = spacing.in_meters() / data_->spacing();
   if (factor == 1) return;
   data_->drop_arrivals();
   data_->layout.spacing = spacing;
@@ -172,12 +172,12 @@ const PlantType& Field::type(std::size_t number) const {
 }
 
 void Field::add_meadow(std::size_t type, Scatter scatter) {
-  constexpr double most_grown = 2e7;
-  const double reach = this->type(type).visibility.value_or(metres(INFINITY)).in_metres();
+  constexpr double max_grown = 2e7;
+  const double reach = this->type(type).visibility.value_or(meters(INFINITY)).in_meters();
   with_place("Field::add_meadow", [&] {
     check_scatter(scatter);
-    if (!(reach <= 2000 && pi * reach * reach * scatter.density <= most_grown)) {
-      fail("its type's visibility must be at most 2 km, and hold at most {} plants", most_grown);
+    if (!(reach <= 2000 && pi * reach * reach * scatter.density <= max_grown)) {
+      fail("its type's visibility must be at most 2 km, and hold at most {} plants", max_grown);
     }
   });
   data_->meadows.push_back({type, std::move(scatter)});
@@ -185,9 +185,9 @@ void Field::add_meadow(std::size_t type, Scatter scatter) {
 
 void Field::set_streaming(const Streaming& streaming) { data_->streaming = streaming; }
 
-void Field::update(const DVec3& eye, bool waits) {
+void Field::update(const DVec3& eye, bool wait) {
   if (!is_finite(eye)) fail("Field::update: the eye is not finite");
-  data_->stream(eye, waits);
+  data_->stream(eye, wait);
   data_->grow_meadows(eye);
 }
 

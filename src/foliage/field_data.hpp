@@ -28,8 +28,10 @@ struct Meadow {
   std::map<Square, Bed> tiles{};  ///< Each in a space of its own, from its corner.
 };
 
+using detail::FieldData;
+
 /// What a `Field` holds.
-struct FieldData {
+struct detail::FieldData {
   using Slots = std::map<Square, RegionSlot>;
 
   FieldLayout layout;
@@ -43,7 +45,7 @@ struct FieldData {
   std::uint64_t version =
       0;  ///< It changes with the stored plants, the ground or what is in memory.
 
-  [[nodiscard]] double spacing() const { return layout.spacing.in_metres(); }
+  [[nodiscard]] double spacing() const { return layout.spacing.in_meters(); }
   [[nodiscard]] double cell_width() const { return cell_side * spacing(); }
   [[nodiscard]] double region_width() const { return layout.region_size * spacing(); }
   [[nodiscard]] Square region_of(Square cell) const {
@@ -71,7 +73,7 @@ struct FieldData {
 
   /// Those that exist (streaming.cpp).
   void load(std::span<const Square> squares);
-  void stream(const DVec3& eye, bool waits);
+  void stream(const DVec3& eye, bool wait);
   /// Before a change that a region which is on its way would miss.
   void drop_arrivals();
 

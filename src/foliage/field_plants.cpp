@@ -40,16 +40,24 @@ void check_room(const Field& field, double more, std::string_view function) {
   }
 }
 
-const PackedPlant& find_plant(const FieldData& field, const PlantId& id,
-                              std::string_view function) {
+/// Null for a stale id.
+const PackedPlant* plant_named(const FieldData& field, const PlantId& id) {
   const Square square = {id.cell.x, id.cell.y};
   const Region* region = field.find_region(field.region_of(square));
   const Cell* cell = region != nullptr ? region->find_cell(square) : nullptr;
-  if (cell == nullptr || cell->run.version != id.version || id.index >= cell->plants.size()) {
+  const bool is_there =
+      cell != nullptr && cell->run.version == id.version && id.index < cell->plants.size();
+  return is_there ? &cell->plants[id.index] : nullptr;
+}
+
+const PackedPlant& find_plant(const FieldData& field, const PlantId& id,
+                              std::string_view function) {
+  const PackedPlant* plant = plant_named(field, id);
+  if (plant == nullptr) {
     fail("{}: the plant's cell has changed since this id was given, or is not of this field",
          function);
   }
-  return cell->plants[id.index];
+  return *plant;
 }
 
 /// Gives `change` each plant in the area, with its place. What that returns takes its place, or
@@ -187,13 +195,13 @@ std::size_t Field::erase(const std::optional<Area>& area, const PlantFilter& fil
 }
 
 void Field::reseat(const std::optional<Area>& area, Length lift) {
-  if (!(std::abs(lift.in_metres()) <= 1e6)) {
-    fail("Field::reseat: lift is {} m, but must be within 1000 km", lift.in_metres());
+  if (!(std::abs(lift.in_meters()) <= 1e6)) {
+    fail("Field::reseat: lift is {} m, but must be within 1000 km", lift.in_meters());
   }
   load(area);
   change_plants(*data_, area, [&](PackedPlant plant, const GroundPoint& at) {
     if (const std::optional<double> height = height_at(at)) {
-      plant.position.y = static_cast<float>(*height + lift.in_metres());
+      plant.position.y = static_cast<float>(*height + lift.in_meters());
     }
     return std::optional(plant);
   });
@@ -213,6 +221,8 @@ std::vector<PlantId> Field::find(const std::optional<Area>& area) const {
   });
   return ids;
 }
+
+bool Field::contains(const PlantId& id) const { return plant_named(*data_, id) != nullptr; }
 
 Plant Field::plant(const PlantId& id) const {
   return unpack(find_plant(*data_, id, "Field::plant"),
@@ -235,11 +245,18 @@ std::optional<PlantId> Field::plant_numbered(std::uint64_t number) const {
   return std::nullopt;
 }
 
-void Field::remove(const PlantId& id) {
-  static_cast<void>(find_plant(*data_, id, "Field::remove"));
+void Field::remove(std::span<const PlantId> ids) {
+  for (const PlantId& id : ids) static_cast<void>(find_plant(*data_, id, "Field::remove"));
+  // From each cell's end, so that the other indices hold.
+  std::vector<PlantId> doomed(ids.begin(), ids.end());
+  std::ranges::sort(doomed, std::greater(),
+                    [](const PlantId& id) { return std::tuple(id.cell.x, id.cell.y, id.index); });
+  doomed.erase(std::ranges::unique(doomed).begin(), doomed.end());
   Edit edit(*data_);
-  std::vector<PackedPlant>& plants = edit.plants_of({id.cell.x, id.cell.y});
-  plants.erase(plants.begin() + id.index);
+  for (const PlantId& id : doomed) {
+    std::vector<PackedPlant>& plants = edit.plants_of({id.cell.x, id.cell.y});
+    plants.erase(plants.begin() + id.index);
+  }
   edit.finish();
 }
 

@@ -41,12 +41,12 @@ struct Square {
 [[nodiscard]] inline Rectangle rectangle_around(const Area& area) {
   const auto* disc = std::get_if<Disc>(&area);
   if (disc == nullptr) return std::get<Rectangle>(area);
-  return {disc->center - disc->radius.in_metres(), disc->center + disc->radius.in_metres()};
+  return {disc->center - disc->radius.in_meters(), disc->center + disc->radius.in_meters()};
 }
 
 [[nodiscard]] inline bool holds(const Area& area, const GroundPoint& place) {
   if (const auto* disc = std::get_if<Disc>(&area)) {
-    return glm::distance(place, disc->center) <= disc->radius.in_metres();
+    return glm::distance(place, disc->center) <= disc->radius.in_meters();
   }
   const auto& [min, max] = std::get<Rectangle>(area);
   return place.x >= min.x && place.y >= min.y && place.x < max.x && place.y < max.y;

@@ -62,7 +62,7 @@ void Heights::set(glm::ivec2 first, const Raster<float>& heights) {
 }
 
 Raster<float> Heights::copy(glm::ivec2 first, glm::ivec2 last) const {
-  Raster<float> piece = {{last.x - first.x + 1, last.y - first.y + 1}};
+  Raster<float> piece = {{last.x - first.x + 1, last.y - first.y + 1}, {}};
   for (int z = first.y; z <= last.y; ++z) {
     const float* row = &values_[index(first.x, z)];
     piece.pixels.insert(piece.pixels.end(), row, row + piece.size.width);
@@ -107,8 +107,8 @@ Heights::Node Heights::fit_cell(Square cell) const {
     for (int x = cell.x * cell_side; x < (cell.x + 1) * cell_side; ++x) {
       const Vec4 corners(at(x, z), at(x + 1, z), at(x, z + 1), at(x + 1, z + 1));
       if (std::isnan(corners.x + corners.y + corners.z + corners.w)) continue;
-      node.least = std::min({node.least, corners.x, corners.y, corners.z, corners.w});
-      node.most = std::max({node.most, corners.x, corners.y, corners.z, corners.w});
+      node.min = std::min({node.min, corners.x, corners.y, corners.z, corners.w});
+      node.max = std::max({node.max, corners.x, corners.y, corners.z, corners.w});
       ++node.quads;
     }
   }
@@ -130,7 +130,7 @@ void Heights::refresh(glm::ivec2 first, glm::ivec2 last) {
         Node& node = levels_[level].at(x, z) = level == 0 ? fit_cell({x, z}) : Node();
         for (int i = 0; i < 4 && level > 0; ++i) {
           const Node& child = levels_[level - 1].at(2 * x + i % 2, 2 * z + i / 2);
-          node = {std::min(node.least, child.least), std::max(node.most, child.most),
+          node = {std::min(node.min, child.min), std::max(node.max, child.max),
                   node.quads + child.quads};
         }
         node.version = version;

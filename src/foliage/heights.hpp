@@ -15,8 +15,8 @@ class Heights {
  public:
   /// Around the vertices of a cell, or of a square of 2^level cells.
   struct Node {
-    float least = INFINITY;
-    float most = -INFINITY;
+    float min = INFINITY;
+    float max = -INFINITY;
     std::uint32_t quads = 0;
     std::uint64_t version = 0;  ///< It changes with any height that its mesh depends on.
   };

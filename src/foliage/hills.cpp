@@ -33,10 +33,10 @@ double height_at(const Hills& hills, glm::dvec2 place, int octaves) {
 }  // namespace
 
 Raster<float> make_hills(const Hills& hills, glm::ivec2 first, Size size, Length spacing) {
-  const double step = spacing.in_metres() / hills.feature_size.in_metres();
+  const double step = spacing.in_meters() / hills.feature_size.in_meters();
   with_place("make_hills", [&] {
     limits::checked_picture_size(size.width, size.height, limits::terrain_side);
-    if (!(step > 0 && step < 1e3) || !(std::abs(hills.height.in_metres()) < 1e9) ||
+    if (!(step > 0 && step < 1e3) || !(std::abs(hills.height.in_meters()) < 1e9) ||
         !(hills.ridges >= 0 && hills.ridges <= 1)) {
       fail(
           "the spacing and the feature size must be above 0, the height finite, and ridges from 0 "
@@ -49,7 +49,7 @@ Raster<float> make_hills(const Hills& hills, glm::ivec2 first, Size size, Length
     for (int x = 0; x < size.width; ++x) {
       const glm::dvec2 place = (glm::dvec2(first) + glm::dvec2(x, row)) * step;
       heights.at(x, static_cast<int>(row)) =
-          static_cast<float>(hills.height.in_metres() * height_at(hills, place, octaves));
+          static_cast<float>(hills.height.in_meters() * height_at(hills, place, octaves));
     }
   });
   return heights;

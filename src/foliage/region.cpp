@@ -86,8 +86,8 @@ void Region::summarize(double spacing, RegionSummary& summary) const {
     if (node.quads == 0) continue;
     const Rectangle area = heights.quads_in(cell);
     summary.quads += node.quads;
-    summary.box.include({area.min.x * spacing, node.least, area.min.y * spacing});
-    summary.box.include({area.max.x * spacing, node.most, area.max.y * spacing});
+    summary.box.include({area.min.x * spacing, node.min, area.min.y * spacing});
+    summary.box.include({area.max.x * spacing, node.max, area.max.y * spacing});
   }
 }
 

@@ -92,7 +92,7 @@ std::unique_ptr<Region> decode(Bytes bytes, const RegionFile& file, Square squar
   expected.resize(counts.size());
   read_cells(reader, header, types, *region, counts);
   if (counts != expected) fail("it does not hold the plants that the manifest counts");
-  region->stretch(layout.spacing.in_metres() / header.spacing, types);
+  region->stretch(layout.spacing.in_meters() / header.spacing, types);
   return region;
 }
 

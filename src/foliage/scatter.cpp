@@ -18,7 +18,7 @@ bool is_between(double value, double least, double most) { return value >= least
 double patch_value(const Patches& patches, const GroundPoint& place) {
   // Three octaves are near a normal distribution of this width, whose integral evens them out.
   constexpr double deviation = 0.205;
-  const double noise = fractal_at(hash_of(patches.seed, 1), place / patches.size.in_metres(), 3);
+  const double noise = fractal_at(hash_of(patches.seed, 1), place / patches.size.in_meters(), 3);
   return 0.5 + 0.5 * std::erf(noise / (deviation * std::numbers::sqrt2));
 }
 
@@ -42,10 +42,10 @@ bool is_chosen(const Scatter& scatter, const GroundPoint& place, double luck) {
 }
 
 bool suits(const Habitat& habitat, const Heights::Sample& ground) {
-  return is_between(ground.height, habitat.height.least.in_metres(),
-                    habitat.height.most.in_metres()) &&
-         is_between(std::acos(std::min(ground.normal.y, 1.0f)), habitat.slope.least.in_radians(),
-                    habitat.slope.most.in_radians());
+  return is_between(ground.height, habitat.height.min.in_meters(),
+                    habitat.height.max.in_meters()) &&
+         is_between(std::acos(std::min(ground.normal.y, 1.0f)), habitat.slope.min.in_radians(),
+                    habitat.slope.max.in_radians());
 }
 
 Plant grow(const Scatter& scatter, const GroundPoint& place, const Heights::Sample& ground,
@@ -58,13 +58,13 @@ Plant grow(const Scatter& scatter, const GroundPoint& place, const Heights::Samp
       glm::dquat(up, glm::normalize(glm::mix(up, DVec3(ground.normal), scatter.alignment))) *
       glm::angleAxis(lean, DVec3(std::cos(lean_way), 0, std::sin(lean_way))) *
       glm::angleAxis(spin, up);
-  const double scale = dice.between(scatter.scale.least, scatter.scale.most);
+  const double scale = dice.between(scatter.scale.min, scatter.scale.max);
   // Leaves differ in brightness, and from blue-green to yellow.
   const double brightness = dice.around_zero();
   const double warmth = dice.around_zero();
   const Vec3 tint = glm::max(
       1.0 + scatter.color_variation * (0.6 * brightness + DVec3(0.6, 0.1, -0.4) * warmth), 0.0);
-  return {.transform = {{place.x, ground.height + scatter.lift.in_metres(), place.y},
+  return {.transform = {{place.x, ground.height + scatter.lift.in_meters(), place.y},
                         rotation,
                         Vec3(static_cast<float>(scale))},
           .color = to_color(to_vector(scatter.color) * tint)};
@@ -80,19 +80,19 @@ void check_area(const std::optional<Area>& area) {
 
 void check_scatter(const Scatter& scatter) {
   require(is_between(scatter.density, 0, 1000), "density", "from 0 to 1000");
-  require(scatter.scale.least > 0 && is_between(scatter.scale.most, scatter.scale.least, 1e6),
-          "scale", "above 0, with the least first");
+  require(scatter.scale.min > 0 && is_between(scatter.scale.max, scatter.scale.min, 1e6), "scale",
+          "above 0, with the least first");
   require(std::isfinite(scatter.spin.in_radians() + scatter.tilt.in_radians()), "spin and tilt",
           "finite");
-  require(is_between(scatter.lift.in_metres(), -1e6, 1e6), "lift", "within 1000 km");
+  require(is_between(scatter.lift.in_meters(), -1e6, 1e6), "lift", "within 1000 km");
   require(is_between(scatter.alignment, 0, 1), "alignment", "from 0 to 1");
   require(is_between(scatter.color_variation, 0, 1), "color_variation", "from 0 to 1");
   require(is_valid(scatter.color), "color", "finite and not negative");
   const auto [height, slope] = scatter.habitat;
-  require(height.least <= height.most && slope.least <= slope.most &&
-              scatter.patches.values.least <= scatter.patches.values.most,
+  require(height.min <= height.max && slope.min <= slope.max &&
+              scatter.patches.values.min <= scatter.patches.values.max,
           "a range", "given with the least first");
-  require(is_between(scatter.patches.size.in_metres(), 1e-2, 1e9), "patches.size", "at least 1 cm");
+  require(is_between(scatter.patches.size.in_meters(), 1e-2, 1e9), "patches.size", "at least 1 cm");
   if (const DensityMap* map = scatter.density_map.get()) {
     const Size size = map->shares.size;
     require(size.width > 0 && size.height > 0 && size.area() == map->shares.pixels.size(),

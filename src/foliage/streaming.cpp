@@ -19,7 +19,7 @@ std::vector<Square> wanted_at(const FieldData& field, const DVec3& eye) {
     const double distance = distance_to(square.area(field.region_width()), on_ground(eye));
     if (!slot.file) {
       bytes += slot.summary.bytes;
-    } else if (!field.streaming.distance || distance <= field.streaming.distance->in_metres()) {
+    } else if (!field.streaming.distance || distance <= field.streaming.distance->in_meters()) {
       by_distance.emplace_back(distance, square);
     }
   }
@@ -27,7 +27,7 @@ std::vector<Square> wanted_at(const FieldData& field, const DVec3& eye) {
   std::vector<Square> wanted;
   for (const auto& [distance, square] : by_distance) {
     bytes += field.regions.at(square).summary.bytes;
-    if (bytes > field.streaming.most_bytes) break;
+    if (bytes > field.streaming.max_bytes) break;
     wanted.push_back(square);
   }
   return wanted;
@@ -65,7 +65,7 @@ void FieldData::load(std::span<const Square> squares) {
   });
 }
 
-void FieldData::stream(const DVec3& eye, bool waits) {
+void FieldData::stream(const DVec3& eye, bool wait) {
   if (std::ranges::none_of(regions,
                            [](const auto& slot) { return slot.second.file.has_value(); })) {
     return;
@@ -75,7 +75,7 @@ void FieldData::stream(const DVec3& eye, bool waits) {
   bool is_busy = false;
   for (auto& [square, slot] : regions) {
     if (std::exchange(slot.is_pinned, false)) continue;
-    if (slot.arriving.valid() && !waits &&
+    if (slot.arriving.valid() && !wait &&
         slot.arriving.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
       is_busy = true;
     } else if (slot.file && !is_wanted.contains(square)) {
@@ -87,8 +87,8 @@ void FieldData::stream(const DVec3& eye, bool waits) {
       load({&square, 1});
     }
   }
-  if (waits && std::exchange(has_evicted, false)) release_freed_memory();
-  if (waits) load(wanted);
+  if (wait && std::exchange(has_evicted, false)) release_freed_memory();
+  if (wait) load(wanted);
   const auto next =
       std::ranges::find_if(wanted, [&](Square square) { return find_region(square) == nullptr; });
   if (is_busy || next == wanted.end()) return;

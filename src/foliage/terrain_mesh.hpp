@@ -20,7 +20,7 @@ struct TerrainPatch {
 
 /// How far the skirt hangs below the node's lowest vertex, at most.
 [[nodiscard]] inline double skirt_depth(const Heights::Node& node, int level, double spacing) {
-  return (node.most - node.least) + spacing * (1 << level);
+  return (node.max - node.min) + spacing * (1 << level);
 }
 
 }  // namespace spinney

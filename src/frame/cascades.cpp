@@ -67,7 +67,7 @@ class CascadePlanner {
   void plan() {
     if (region_.empty()) return;
     const ShadowMaps& settings = job_.light.light->shadow;
-    const double limit = settings.distance ? settings.distance->in_metres() : infinity;
+    const double limit = settings.distance ? settings.distance->in_meters() : infinity;
     const glm::dvec2 spans =
         glm::dvec2(job_.picture.width, job_.picture.height) / job_.camera.focal;
     const double view_width = std::max(spans.x, spans.y);
@@ -83,7 +83,7 @@ class CascadePlanner {
     // This goes by all casters, seen or not, so that turning the camera cannot change it.
     const double scene_reach = glm::length(glm::max(-casters_.min, casters_.max));
     const double first =
-        std::clamp(settings.first_cascade.in_metres(), scene_reach * 0x1p-24, scene_reach / 16);
+        std::clamp(settings.first_cascade.in_meters(), scene_reach * 0x1p-24, scene_reach / 16);
     for (;; reach /= 2) {
       const bool is_last = reach <= first || reach / 2 <= std::max(nearest, job_.camera.near);
       // However wide the view, a cascade is no wider than its sphere.
@@ -100,16 +100,16 @@ class CascadePlanner {
     const glm::dvec2 picture(job_.picture.width, job_.picture.height);
     const glm::dvec2 widest =
         glm::max(glm::abs(camera.principal), glm::abs(picture - camera.principal)) / camera.focal;
-    const double least_depth =
+    const double min_depth =
         camera.is_orthographic ? camera.near : from / glm::length(DVec3(widest, 1));
-    const double most_depth = std::min(to, camera.far);
-    if (least_depth > most_depth) return {};
+    const double max_depth = std::min(to, camera.far);
+    if (min_depth > max_depth) return {};
 
     Corners slice;
     Corners region;
     for (int corner = 0; corner < 8; ++corner) {
       const glm::bvec3 is_high(corner & 1, corner & 2, corner & 4);
-      const double depth = is_high.z ? most_depth : least_depth;
+      const double depth = is_high.z ? max_depth : min_depth;
       const glm::dvec2 across = (picture * glm::dvec2(is_high) - camera.principal) / camera.focal *
                                 (camera.is_orthographic ? 1 : depth);
       slice[static_cast<std::size_t>(corner)] =
@@ -118,8 +118,8 @@ class CascadePlanner {
     }
     // Every corner of what two convex bodies share lies on an edge of one of them.
     View sliced = camera;
-    sliced.near = least_depth;
-    sliced.far = most_depth;
+    sliced.near = min_depth;
+    sliced.far = max_depth;
     Box shared;
     include_edges(slice, planes_of(region_), shared);
     include_edges(region, Frustum(sliced, job_.picture, DVec3(0)).planes(), shared);

@@ -30,7 +30,7 @@ Box opening_of(const Light& light, std::size_t face) {
     slope = std::min(std::tan(light.outer_cone.in_radians()), 1.0);
   }
   const double range =
-      light.range ? light.range->in_metres() : std::numeric_limits<double>::infinity();
+      light.range ? light.range->in_meters() : std::numeric_limits<double>::infinity();
   return {{-slope, -slope, 0}, {slope, slope, range}};
 }
 
@@ -78,7 +78,7 @@ void plan_cube_faces(const ShadowJob& job, std::vector<ShadowView>& views) {
     behind_casters.min.z *= 1 - 1e-6;
     const Box shadowed = seen_through(behind_casters, faces[i], job.light.position, job.receivers);
     const double far = 1.001 * std::min(casters[i].max.z, shadowed.max.z);
-    const double near = std::max(light.shadow.near.in_metres(), 1e-9 * far);
+    const double near = std::max(light.shadow.near.in_meters(), 1e-9 * far);
     if (shadowed.empty() || near >= far) continue;
     const TexelWindow window(shadowed, texel);
     views.push_back({.view = {.eye = job.camera.eye + job.light.position,

@@ -37,11 +37,12 @@ DrawMaterial resolve(const Material& material, const Assets& assets) {
 void MaterialTable::reset(const Assets& assets) {
   assets_ = &assets;
   materials_.clear();
-  numbers_.assign(assets.materials.count(), unused);
+  numbers_.clear();
 }
 
 std::uint32_t MaterialTable::number_of(MaterialId id) {
   if (!assets_->materials.contains(id)) fail("its material is not in these assets");
+  if (id.index() >= numbers_.size()) numbers_.resize(id.index() + std::size_t{1}, unused);
   std::uint32_t& number = numbers_[id.index()];
   if (number == unused) {
     materials_.push_back(resolve(assets_->materials.get(id), *assets_));

@@ -30,7 +30,7 @@ DrawLight PlacedLight::to_draw_light() const {
                   .ground_intensity = to_vector(light->ground_color) * light->intensity,
                   .shadow_bias = light->shadow.bias};
   if (light->range && (light->type == LightType::point || light->type == LightType::spot)) {
-    drawn.range = static_cast<float>(light->range->in_metres());
+    drawn.range = static_cast<float>(light->range->in_meters());
   }
   if (light->type == LightType::spot) {
     // The falloff that KHR_lights_punctual recommends.

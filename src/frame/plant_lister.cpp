@@ -78,7 +78,7 @@ void PlantLister::add_type(const CookedType& type, const Listed& listed, std::ui
       continue;
     }
     const float next = i + 1 < type.levels.size()
-                           ? static_cast<float>(type.given.levels[i + 1].distance.in_metres())
+                           ? static_cast<float>(type.given.levels[i + 1].distance.in_meters())
                            : end;
     pass.plant_levels.push_back(
         {std::min(next, end), static_cast<std::uint32_t>(pass.placements.size()),

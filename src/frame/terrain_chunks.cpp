@@ -33,8 +33,8 @@ void TerrainChunks::visit(const Job& job, const DAffine& matrix, const DVec3& ey
   const double spacing = job.field.spacing();
   const double width = job.field.cell_width() * (1 << wanted.level);
   const Rectangle area = wanted.node.area(width);
-  const Box box = {{area.min.x, node.least - skirt_depth(node, wanted.level, spacing), area.min.y},
-                   {area.max.x, node.most, area.max.y}};
+  const Box box = {{area.min.x, node.min - skirt_depth(node, wanted.level, spacing), area.min.y},
+                   {area.max.x, node.max, area.max.y}};
   wanted.is_seen = job.frustum.may_hold(Volume::of(matrix, box.center(), box.size() / 2.0));
   if (!wanted.is_seen && !job.wants_casters) return;
 

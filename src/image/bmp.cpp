@@ -15,14 +15,14 @@
 namespace spinney {
 namespace {
 
-constexpr std::string_view name = "the BMP picture";
+constexpr std::string_view bmp_name = "the BMP picture";
 constexpr std::size_t file_header_length = 14;
 constexpr std::size_t os2_header_length = 12;
 constexpr std::size_t version_4_header_length = 108;
 constexpr std::uint32_t with_masks = 3;
 constexpr std::uint32_t with_alpha_mask = 6;
 
-struct Header {
+struct BmpHeader {
   std::size_t pixels_offset = 0;
   std::size_t length = 0;
   std::int32_t width = 0;
@@ -32,31 +32,32 @@ struct Header {
   std::array<std::uint32_t, 4> masks{};
 };
 
-void check_format(const Header& header) {
+void check_format(const BmpHeader& header) {
   constexpr std::array<std::size_t, 6> depths = {1, 4, 8, 16, 24, 32};
   if (header.compression == 1 || header.compression == 2) {
-    fail("{} is run-length encoded, and only uncompressed ones are read", name);
+    fail("{} is run-length encoded, and only uncompressed ones are read", bmp_name);
   }
   const bool has_masks = header.compression == with_masks || header.compression == with_alpha_mask;
   if (header.compression != 0 && !has_masks) {
-    fail("{} has compression {}, and only uncompressed ones are read", name, header.compression);
+    fail("{} has compression {}, and only uncompressed ones are read", bmp_name,
+         header.compression);
   }
   if (std::ranges::count(depths, header.depth) == 0) {
-    fail("{} has {} bits a pixel, but must have 1, 4, 8, 16, 24 or 32", name, header.depth);
+    fail("{} has {} bits a pixel, but must have 1, 4, 8, 16, 24 or 32", bmp_name, header.depth);
   }
 }
 
-Header read_header(Bytes bytes) {
-  ByteReader reader(bytes, name);
-  Header header;
+BmpHeader read_bmp_header(Bytes bytes) {
+  ByteReader reader(bytes, bmp_name);
+  BmpHeader header;
   reader.take(10);  // The signature, and a file length that writers get wrong.
   header.pixels_offset = reader.read<std::uint32_t>();
   header.length = reader.read<std::uint32_t>();
   const bool is_os2 = header.length == os2_header_length;
   if ((!is_os2 && header.length < 40) || header.length > 124 ||
       header.pixels_offset < file_header_length + header.length) {
-    fail("{} is damaged: its header takes {} bytes and its pixels begin at {}", name, header.length,
-         header.pixels_offset);
+    fail("{} is damaged: its header takes {} bytes and its pixels begin at {}", bmp_name,
+         header.length, header.pixels_offset);
   }
   header.width = is_os2 ? reader.read<std::uint16_t>() : reader.read<std::int32_t>();
   header.height = is_os2 ? reader.read<std::uint16_t>() : reader.read<std::int32_t>();
@@ -75,20 +76,20 @@ Header read_header(Bytes bytes) {
 }
 
 /// Colours that the file lacks are black.
-std::vector<std::byte> full_palette(Bytes bytes, const Header& header) {
+std::vector<std::byte> full_palette(Bytes bytes, const BmpHeader& header) {
   if (header.depth > 8) return {};
   const std::size_t start = file_header_length + header.length;
   const std::size_t stride = header.length == os2_header_length ? 3 : 4;
   const std::size_t capacity = std::size_t{1} << header.depth;
   const std::size_t count = std::min((header.pixels_offset - start) / stride, capacity);
-  if (count == 0) fail("{} is damaged: it lacks its palette", name);
-  ByteReader reader(checked_part(bytes, start, count * stride, name), name);
+  if (count == 0) fail("{} is damaged: it lacks its palette", bmp_name);
+  ByteReader reader(checked_part(bytes, start, count * stride, bmp_name), bmp_name);
   std::vector<std::byte> palette(4 * capacity);
   for (std::size_t i = 0; i < count; ++i) std::ranges::copy(reader.take(stride), &palette[4 * i]);
   return palette;
 }
 
-std::vector<std::byte> version_4_file(const Header& header, Bytes palette, Bytes rows) {
+std::vector<std::byte> version_4_file(const BmpHeader& header, Bytes palette, Bytes rows) {
   constexpr std::size_t headers_length = file_header_length + version_4_header_length;
   std::vector<std::byte> file = {std::byte{'B'}, std::byte{'M'}};
   append_little_endian(file, 0, 8);
@@ -110,13 +111,13 @@ std::vector<std::byte> version_4_file(const Header& header, Bytes palette, Bytes
 }  // namespace
 
 Image decode_bmp(Bytes bytes, int longest_side) {
-  const Header header = read_header(bytes);
+  const BmpHeader header = read_bmp_header(bytes);
   const Size size = limits::checked_picture_size(
       header.width, std::abs(std::int64_t{header.height}), longest_side);
   const std::size_t row_length =
       (static_cast<std::size_t>(size.width) * header.depth + 31) / 32 * 4;
   const Bytes rows = checked_part(bytes, header.pixels_offset,
-                                  row_length * static_cast<std::size_t>(size.height), name);
+                                  row_length * static_cast<std::size_t>(size.height), bmp_name);
   return decode_with_stb(version_4_file(header, full_palette(bytes, header), rows), "BMP");
 }
 

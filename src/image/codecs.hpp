@@ -28,7 +28,7 @@ namespace spinney {
 [[nodiscard]] HdrImage decode_radiance(Bytes bytes, int longest_side);
 [[nodiscard]] HdrImage decode_exr(Bytes bytes, int longest_side);
 
-/// As `load_grey_image` describes.
+/// As `load_gray_image` describes.
 [[nodiscard]] Raster<float> decode_grey_picture(Bytes bytes);
 [[nodiscard]] Raster<float> decode_grey_png(Bytes bytes);
 /// Binary PGM, and PFM of one channel (netpbm.cpp).

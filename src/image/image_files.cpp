@@ -6,8 +6,8 @@
 #include "core/fail.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "core/write_files.hpp"
 #include "image/codecs.hpp"
-#include "spinney/core/files.hpp"
 
 namespace spinney {
 namespace {
@@ -39,7 +39,7 @@ Decoder decoder_for(Bytes bytes) {
 
 }  // namespace
 
-std::optional<ImageFormat> format_of(const std::filesystem::path& path) {
+std::optional<ImageFormat> image_format_of(const std::filesystem::path& path) {
   const std::string extension = to_lower(path.extension().string());
   if (extension == ".png") return ImageFormat::png;
   if (extension == ".jpg" || extension == ".jpeg") return ImageFormat::jpeg;
@@ -54,7 +54,7 @@ std::vector<std::byte> encode_image(const Image& image, ImageFormat format) {
 }
 
 void save_image(const std::filesystem::path& path, const Image& image) {
-  const std::optional<ImageFormat> format = format_of(path);
+  const std::optional<ImageFormat> format = image_format_of(path);
   if (!format) fail("{}: the name must end in .png, .jpg or .webp", path.string());
   const std::vector<std::byte> content =
       with_place(path.string(), [&] { return encode_image(image, *format); });
@@ -70,7 +70,7 @@ Raster<float> decode_grey_picture(Bytes bytes) {
   if (text.starts_with("\x89PNG")) return decode_grey_png(bytes);
   if (text.starts_with("P5") || text.starts_with("Pf")) return decode_netpbm(bytes);
   const auto first_channel = [](const auto& picture, float white) {
-    Raster<float> grey = {picture.size};
+    Raster<float> grey = {picture.size, {}};
     for (const auto& pixel : picture.pixels) {
       grey.pixels.push_back(static_cast<float>(pixel.red) / white);
     }

@@ -80,7 +80,7 @@ Image decode_jpeg(Bytes bytes, int longest_side) {
   const Size size = limits::checked_picture_size(width, height, longest_side);
 
   const bool is_for_print = space == TJCS_CMYK || space == TJCS_YCCK;
-  Image image{size};
+  Image image{size, {}};
   resize_large(image.pixels, size.area());
   check_decoding(
       codec,

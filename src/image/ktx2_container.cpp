@@ -11,7 +11,7 @@
 namespace spinney {
 namespace {
 
-struct Header {
+struct Ktx2Header {
   std::array<char, 12> identifier;
   std::uint32_t vulkan_format;
   std::uint32_t type_size;
@@ -29,7 +29,7 @@ struct Header {
   std::uint64_t global_data_offset;
   std::uint64_t global_data_length;
 };
-static_assert(sizeof(Header) == 80);
+static_assert(sizeof(Ktx2Header) == 80);
 
 struct LevelRecord {
   std::uint64_t offset;
@@ -41,7 +41,7 @@ struct LevelRecord {
 std::uint64_t at_least_one(std::uint64_t count) { return std::max<std::uint64_t>(count, 1); }
 
 /// The bounds also keep products of the counts within 64 bits.
-void check_counts(const Header& header) {
+void check_counts(const Ktx2Header& header) {
   if (header.face_count != 1 && header.face_count != 6) {
     fail("there are {} faces, but must be 1 or 6", header.face_count);
   }
@@ -54,7 +54,7 @@ void check_counts(const Header& header) {
   }
 }
 
-std::uint64_t count_images(const Header& header, std::uint64_t level_count) {
+std::uint64_t count_images(const Ktx2Header& header, std::uint64_t level_count) {
   std::uint64_t slices = 0;
   for (std::uint64_t level = 0; level < level_count; ++level) {
     slices += at_least_one(header.depth >> level);
@@ -63,7 +63,7 @@ std::uint64_t count_images(const Header& header, std::uint64_t level_count) {
 }
 
 /// Khronos Data Format Specification, "Khronos Basic Data Format Descriptor Block".
-void read_descriptor(Bytes file, const Header& header, Ktx2Container& container) {
+void read_descriptor(Bytes file, const Ktx2Header& header, Ktx2Container& container) {
   constexpr std::string_view name = "the data format descriptor";
   constexpr std::size_t fixed_length = 24;
   constexpr std::size_t sample_length = 16;
@@ -85,7 +85,7 @@ void read_descriptor(Bytes file, const Header& header, Ktx2Container& container)
 Ktx2Container read_ktx2_container(Bytes file, int longest_side) {
   if (as_text(file).starts_with("\xabKTX 11")) fail("only version 2 is read, and this is KTX 1");
   ByteReader reader(file, "the header");
-  const auto header = reader.read<Header>();
+  const auto header = reader.read<Ktx2Header>();
   if (!as_text(file).starts_with("\xabKTX 20\xbb\r\n\x1a\n")) fail("the identifier is damaged");
   if (header.scheme > static_cast<std::uint32_t>(Supercompression::zlib)) {
     fail("supercompression scheme {} is not read, only BasisLZ, Zstandard and zlib", header.scheme);

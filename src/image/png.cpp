@@ -128,7 +128,7 @@ Raster<Value> decode_as(Bytes bytes, int longest_side, spng_format format) {
   // Deflate shrinks data at most 1032 times, so a file that claims more is refused unallocated.
   if (size.area() * header.bit_depth / 8 / 1032 > bytes.size()) check(SPNG_IO_EOF);
 
-  Raster<Value> image{size};
+  Raster<Value> image{size, {}};
   resize_large(image.pixels, size.area());
   check(spng_decode_image(decoder.get(), image.pixels.data(), size.area() * sizeof(Value), format,
                           SPNG_DECODE_TRNS));
@@ -144,7 +144,7 @@ Image decode_png(Bytes bytes, int longest_side) {
 Raster<float> decode_grey_png(Bytes bytes) {
   const auto deep =
       decode_as<std::array<std::uint16_t, 4>>(bytes, limits::picture_side, SPNG_FMT_RGBA16);
-  Raster<float> grey = {deep.size};
+  Raster<float> grey = {deep.size, {}};
   grey.pixels.reserve(deep.pixels.size());
   for (const auto& pixel : deep.pixels) grey.pixels.push_back(static_cast<float>(pixel[0]) / 65535);
   return grey;

@@ -8,12 +8,12 @@
 namespace spinney {
 namespace {
 
-constexpr std::string_view name = "the TGA picture";
+constexpr std::string_view tga_name = "the TGA picture";
 constexpr std::size_t header_length = 18;
 
 enum class Kind : std::uint8_t { indexed = 1, color = 2, grey = 3 };
 
-struct Header {
+struct TgaHeader {
   std::size_t id_length;
   std::size_t palette_type;
   Kind kind;
@@ -28,7 +28,7 @@ struct Header {
   bool is_interleaved;
 };
 
-Header read_header(Bytes bytes) {
+TgaHeader read_tga_header(Bytes bytes) {
   const auto byte_at = [&](std::size_t at) { return std::to_integer<std::size_t>(bytes[at]); };
   const auto word_at = [&](std::size_t at) { return read_unaligned<std::uint16_t>(&bytes[at]); };
   return {.id_length = byte_at(0),
@@ -51,22 +51,22 @@ bool is_color_depth(std::size_t depth) {
 
 std::size_t bytes_for(std::size_t depth) { return (depth + 7) / 8; }
 
-void check_indices(Bytes indices, const Header& header) {
+void check_indices(Bytes indices, const TgaHeader& header) {
   for (const std::byte index : indices) {
     if (std::to_integer<std::size_t>(index) >= header.palette_count) {
-      fail("{} is damaged: index {} is past the last of {} colours", name,
+      fail("{} is damaged: index {} is past the last of {} colours", tga_name,
            std::to_integer<int>(index), header.palette_count);
     }
   }
 }
 
 /// Walks the pixels, and returns the file as far as the last of them.
-Bytes checked_content(Bytes bytes, const Header& header) {
-  ByteReader reader(bytes, name);
+Bytes checked_content(Bytes bytes, const TgaHeader& header) {
+  ByteReader reader(bytes, tga_name);
   reader.take(header_length + header.id_length);
   if (header.kind == Kind::indexed) {
     if (header.first_index != 0) {
-      fail("{} has a palette that begins at {}, and only 0 is read", name, header.first_index);
+      fail("{} has a palette that begins at {}, and only 0 is read", tga_name, header.first_index);
     }
     reader.take(header.palette_count * bytes_for(header.palette_depth));
   }
@@ -74,7 +74,7 @@ Bytes checked_content(Bytes bytes, const Header& header) {
   for (std::size_t remaining = header.size.area(); remaining > 0;) {
     const std::size_t packet = header.has_runs ? reader.read<std::uint8_t>() : 0;
     const std::size_t count = header.has_runs ? packet % 128 + 1 : remaining;
-    if (count > remaining) fail("{} is damaged: a run goes past the last pixel", name);
+    if (count > remaining) fail("{} is damaged: a run goes past the last pixel", tga_name);
     stored = reader.take((packet >= 128 ? 1 : count) * bytes_for(header.depth));
     if (header.kind == Kind::indexed) check_indices(stored, header);
     remaining -= count;
@@ -86,7 +86,7 @@ Bytes checked_content(Bytes bytes, const Header& header) {
 
 bool is_tga(Bytes bytes) {
   if (bytes.size() < header_length) return false;
-  const Header header = read_header(bytes);
+  const TgaHeader header = read_tga_header(bytes);
   if (header.size.area() == 0 || header.alpha_depth > 8 || header.is_interleaved) return false;
   if (header.kind == Kind::indexed) {
     return header.palette_type == 1 && header.palette_count > 0 &&
@@ -98,7 +98,7 @@ bool is_tga(Bytes bytes) {
 }
 
 Image decode_tga(Bytes bytes, int longest_side) {
-  const Header header = read_header(bytes);
+  const TgaHeader header = read_tga_header(bytes);
   const Size size =
       limits::checked_picture_size(header.size.width, header.size.height, longest_side);
   Image image = decode_with_stb(checked_content(bytes, header), "TGA");

@@ -21,7 +21,7 @@ void begin_chunk(std::vector<std::byte>& file, std::string_view type, std::size_
   append_little_endian(file, length);
 }
 
-void append_size(std::vector<std::byte>& file, Size size) {
+void append_extent(std::vector<std::byte>& file, Size size) {
   append_little_endian(file, static_cast<std::size_t>(size.width - 1), 3);
   append_little_endian(file, static_cast<std::size_t>(size.height - 1), 3);
 }
@@ -86,13 +86,13 @@ std::vector<std::byte> encode_animated_webp(const PackedAnimation& animation) {
   append(file, as_bytes("WEBP"));
   begin_chunk(file, "VP8X", canvas_length);
   append_little_endian(file, has_alpha_and_animation);
-  append_size(file, animation.size);
+  append_extent(file, animation.size);
   begin_chunk(file, "ANIM", playback_length);
   append_little_endian(file, 0, playback_length);  // A clear background, and loops without end.
   for (std::size_t frame = 0; frame < animation.frames.size(); ++frame) {
     begin_chunk(file, "ANMF", placement_length + animation.frames[frame].size());
     append_little_endian(file, 0, 6);  // At the top left.
-    append_size(file, animation.size);
+    append_extent(file, animation.size);
     append_little_endian(file, animation.duration(frame, 1000), 3);
     append_little_endian(file, replaces_last_frame, 1);
     append(file, animation.frames[frame]);

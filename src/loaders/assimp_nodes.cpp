@@ -61,7 +61,7 @@ Camera to_camera(const aiCamera& camera, ModelFormat format, double scale) {
   if (const double half_width =
           is_marked ? -radians(camera.mHorizontalFOV).in_degrees() : camera.mOrthographicWidth;
       half_width > 0) {
-    return {Orthographic{metres(2 * half_width * scale / aspect)}};
+    return {Orthographic{meters(2 * half_width * scale / aspect)}};
   }
   // It is meant to be half the angle, and for these it is the whole.
   const bool is_whole = format == ModelFormat::collada || format == ModelFormat::fbx;

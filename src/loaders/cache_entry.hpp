@@ -19,12 +19,12 @@ class CacheEntry {
   [[nodiscard]] std::optional<SharedBytes> read() const;
 
   [[nodiscard]] bool is_in_use() const { return !path_.empty(); }
-  [[nodiscard]] bool is_writable() const { return !path_.empty() && most_bytes_ > 0; }
+  [[nodiscard]] bool is_writable() const { return !path_.empty() && max_bytes_ > 0; }
   void write(std::span<const Bytes> pieces) const;
 
  private:
   std::filesystem::path path_;
-  std::uint64_t most_bytes_ = 0;
+  std::uint64_t max_bytes_ = 0;
 };
 
 /// Changes with any of the code that decides what a file is imported as.

@@ -146,9 +146,9 @@ void watch(const Child& child, const Descriptor& lifeline, const ImportProcess& 
       fail("the importer was stopped at its time limit of {} s (--time-limit)",
            limits.time_limit.in_seconds());
     }
-    if (child.resident_bytes() > limits.most_bytes) {
+    if (child.resident_bytes() > limits.max_bytes) {
       fail("the importer was stopped at its memory limit of {} MiB (--memory-limit)",
-           limits.most_bytes >> 20);
+           limits.max_bytes >> 20);
     }
   }
 }

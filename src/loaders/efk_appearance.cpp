@@ -199,12 +199,12 @@ void read_material(Element common, Element shape, bool is_lit, Appearance& appea
   const auto filter = static_cast<Filter>(common["Filter"].choice_up_to(1, 1));
   const float glow = std::clamp(common["EmissiveScaling"].number(1), 0.0f, 1e4f);
   // An opaque particle is still cut away where it is wholly clear.
-  constexpr float least_alpha = 0.5f / 255;
+  constexpr float min_alpha = 0.5f / 255;
   appearance.material = {.shading = is_lit ? Shading::metallic_roughness : Shading::unlit,
                          .base_color = {glow, glow, glow},
                          .roughness = 1,
                          .alpha_mode = blend == 0 ? AlphaMode::mask : AlphaMode::blend,
-                         .alpha_cutoff = blend == 0 ? least_alpha : 0.5f,
+                         .alpha_cutoff = blend == 0 ? min_alpha : 0.5f,
                          .side = Side::both,
                          .base_color_map = {.sampler = {wrap, wrap, filter, filter}}};
 }

@@ -17,7 +17,7 @@ namespace spinney::efk {
 namespace {
 
 /// Of the tree, packed or as text. The largest effects take a hundredth of it.
-constexpr std::size_t most_bytes = std::size_t{32} << 20;
+constexpr std::size_t max_bytes = std::size_t{32} << 20;
 
 /// The `EDIT` chunk, inflated: a table of names, a table of values, and elements that point into
 /// them.
@@ -64,8 +64,8 @@ class PackedTree {
       fail("the EDIT chunk: {}: string {} is not in its table", Element(near).place(), number);
     }
     text_bytes_ += found->second.size() + 1;
-    if (text_bytes_ > most_bytes) {
-      fail("the EDIT chunk's text is past the limit of {} bytes", most_bytes);
+    if (text_bytes_ > max_bytes) {
+      fail("the EDIT chunk's text is past the limit of {} bytes", max_bytes);
     }
     return found->second;
   }
@@ -95,19 +95,19 @@ void unpack_tree(Bytes packed, int nesting, pugi::xml_document& document) {
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   if (!inflater) throw std::bad_alloc();
   // Its length is not stated. Memory that is not reached is never touched.
-  const auto room = std::make_unique_for_overwrite<std::byte[]>(most_bytes);
+  const auto room = std::make_unique_for_overwrite<std::byte[]>(max_bytes);
   std::size_t length = 0;
   const libdeflate_result result = libdeflate_zlib_decompress(
-      inflater.get(), packed.data(), packed.size(), room.get(), most_bytes, &length);
+      inflater.get(), packed.data(), packed.size(), room.get(), max_bytes, &length);
   if (result == LIBDEFLATE_INSUFFICIENT_SPACE) {
-    fail("the EDIT chunk inflates past the limit of {} bytes", most_bytes);
+    fail("the EDIT chunk inflates past the limit of {} bytes", max_bytes);
   }
   if (result != LIBDEFLATE_SUCCESS) fail("the EDIT chunk: its zlib data is damaged");
   PackedTree({room.get(), length}).unpack(document, static_cast<std::size_t>(nesting));
 }
 
 void parse_xml(Bytes file, pugi::xml_document& document) {
-  if (file.size() > most_bytes) fail("it is past the limit of {} bytes for an effect", most_bytes);
+  if (file.size() > max_bytes) fail("it is past the limit of {} bytes for an effect", max_bytes);
   std::string storage;
   const std::string_view text = to_utf8(as_text(file), storage);
   const std::size_t first = text.find_first_not_of(" \t\r\n");

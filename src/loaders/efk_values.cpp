@@ -50,7 +50,7 @@ float between_keys(const Key& from, const Key& to, float x) {
 
 /// Effekseer plays straight lines through samples of a curve, and that is what its author saw.
 Curve read_curve(Element curve, float usual, int usual_step) {
-  constexpr float most_samples = 1024;
+  constexpr float max_samples = 1024;
   std::vector<Key> keys;
   for (const pugi::xml_node node : curve.node().children()) {
     if (!std::string_view(node.name()).starts_with("Key")) continue;
@@ -70,7 +70,7 @@ Curve read_curve(Element curve, float usual, int usual_step) {
   const float first = keys.front().point.x;
   const float length = keys.back().point.x - first;
   const float step = std::max(
-      {curve["Sampling"].number(static_cast<float>(usual_step)), 1.0f, length / most_samples});
+      {curve["Sampling"].number(static_cast<float>(usual_step)), 1.0f, length / max_samples});
   std::size_t next = 1;
   for (int sample = 0; static_cast<float>(sample) * step < length; ++sample) {
     const float x = first + static_cast<float>(sample) * step;
@@ -89,14 +89,14 @@ Range read_range(Element value, const Layout& layout) {
     const auto which = static_cast<int>(i);
     const Element number = layout.letters.empty() ? value : value[{layout.letters[i]}];
     const Vec2 ends = read_ends(number, layout.usual[which]) / unit_of(layout);
-    range.least[which] = ends.x;
-    range.most[which] = ends.y;
+    range.min[which] = ends.x;
+    range.max[which] = ends.y;
   }
   range.is_hsv = value["ColorSpace"].choice_up_to(1) == 1;
   if (range.is_hsv) {
     constexpr float turns_a_hue = 255 / 252.0f;
-    range.least.x *= turns_a_hue;
-    range.most.x *= turns_a_hue;
+    range.min.x *= turns_a_hue;
+    range.max.x *= turns_a_hue;
   }
   return range;
 }
@@ -143,8 +143,8 @@ Quantity read_curved(Element curves, const Layout& layout, double version) {
     const Element curve = keys[{letters[i]}];
     quantity.curves.at(i) = read_curve(curve, layout.usual[which], is_old ? 5 : 10);
     for (Vec2& point : quantity.curves.at(i).points) point.y /= unit_of(layout);
-    quantity.start.least[which] = curve["OffsetMin"].number() / unit_of(layout);
-    quantity.start.most[which] = curve["OffsetMax"].number() / unit_of(layout);
+    quantity.start.min[which] = curve["OffsetMin"].number() / unit_of(layout);
+    quantity.start.max[which] = curve["OffsetMax"].number() / unit_of(layout);
   }
   return quantity;
 }

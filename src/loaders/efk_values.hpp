@@ -24,7 +24,7 @@ inline constexpr Layout white = {"RGBA", Vec4(255)};
 /// Each number is given as it is, or as its least and its most.
 [[nodiscard]] particles::Range read_range(Element value, const Layout& layout);
 [[nodiscard]] inline Vec4 read_numbers(Element value, const Layout& layout) {
-  return read_range(value, layout).least;
+  return read_range(value, layout).min;
 }
 
 [[nodiscard]] particles::Easing read_easing(Element easing);

@@ -21,7 +21,7 @@ void read_number(const Json& json, float& field) {
 }
 
 void read_length(const Json& json, Length& field) {
-  field = metres(json.number_or(field.in_metres()));
+  field = meters(json.number_or(field.in_meters()));
 }
 
 }  // namespace
@@ -78,8 +78,8 @@ std::optional<Fog> read_fog(const Json& json) {
   if (json["type"].text_or("") == "FogExp2") {
     fog.thickness = ExponentialFog{json["density"].number_or(ExponentialFog().density)};
   } else {
-    fog.thickness = LinearFog{metres(std::max(json["near"].number_or(1), 0.0)),
-                              metres(json["far"].number_or(1000))};
+    fog.thickness = LinearFog{meters(std::max(json["near"].number_or(1), 0.0)),
+                              meters(json["far"].number_or(1000))};
   }
   json.with_place([&] { check_fog(fog); });
   return fog;

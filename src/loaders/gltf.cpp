@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/choose.hpp"
 #include "loaders/gltf_container.hpp"
 #include "loaders/gltf_parts.hpp"
 
@@ -64,7 +65,7 @@ std::vector<std::string> names_of(const Json& list) {
 
 ModelData::OptionalIndex find_choice(const std::optional<NameOrIndex>& choice,
                                      std::span<const std::string> names, std::string_view noun) {
-  return choice ? std::optional(choice->find_in(names, noun)) : std::nullopt;
+  return choice ? std::optional(choose(*choice, names, noun)) : std::nullopt;
 }
 
 void with_document(Bytes bytes, const LoadLimits& limits,

@@ -11,15 +11,15 @@ Camera read_camera(const Json& json) {
   const Json& lens = json.required(is_orthographic ? "orthographic" : "perspective");
   Camera camera;
   if (is_orthographic) {
-    camera.lens = Orthographic{metres(2 * std::abs(lens.required("ymag").number()))};
+    camera.lens = Orthographic{meters(2 * std::abs(lens.required("ymag").number()))};
   } else {
     camera.lens = Perspective{radians(lens.required("yfov").number())};
   }
   // Exporters write 0 for a plane that they have no opinion on.
   const double near = lens["znear"].number_or(0);
   const double far = lens["zfar"].number_or(0);
-  if (near > 0 || is_orthographic) camera.near_plane = metres(near);
-  if (far > std::max(near, 0.0)) camera.far_plane = metres(far);
+  if (near > 0 || is_orthographic) camera.near_plane = meters(near);
+  if (far > std::max(near, 0.0)) camera.far_plane = meters(far);
   json.with_place([&] { check_camera(camera); });
   return camera;
 }
@@ -39,7 +39,7 @@ Light read_light(const Json& json) {
   const Vec3 color = glm::max(json["color"].vector_or(DVec3(1)), 0.0);
   light.color = {color.r, color.g, color.b};
   light.intensity = static_cast<float>(std::max(json["intensity"].number_or(1), 0.0));
-  if (json["range"].number_or(0) > 0) light.range = metres(json["range"].number());
+  if (json["range"].number_or(0) > 0) light.range = meters(json["range"].number());
 
   const Json& spot = json["spot"];
   light.outer_cone = std::clamp(

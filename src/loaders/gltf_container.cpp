@@ -14,7 +14,7 @@ constexpr std::size_t header_size = 12;
 constexpr std::size_t chunk_header_size = 8;
 
 /// Chunks are padded to four bytes, and writers forget the padding or forget to count it.
-constexpr std::size_t most_padding = 3;
+constexpr std::size_t max_padding = 3;
 
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view padding = " \t\r\n\0\x1a"sv;
@@ -34,7 +34,7 @@ std::string_view chunk_type(Bytes chunk) {
 Bytes take_chunk(Bytes& rest) {
   const std::size_t length = word_at(rest, 0);
   rest = rest.subspan(chunk_header_size);
-  if (length > rest.size() + most_padding) {
+  if (length > rest.size() + max_padding) {
     fail("the file is truncated: a chunk's length is {} bytes, but only {} are left", length,
          rest.size());
   }
@@ -45,7 +45,7 @@ Bytes take_chunk(Bytes& rest) {
 
 std::optional<Bytes> find_binary_chunk(Bytes rest) {
   while (rest.size() >= chunk_header_size) {
-    for (std::size_t padding = 0; padding <= most_padding; ++padding) {
+    for (std::size_t padding = 0; padding <= max_padding; ++padding) {
       Bytes chunk = rest.subspan(padding);
       if (chunk_type(chunk).starts_with("BIN")) return take_chunk(chunk);
     }
@@ -60,7 +60,7 @@ Container open_glb(Bytes file, std::string& storage) {
     fail("the file is truncated: it ends inside the GLB header");
   }
   if (word_at(file, 4) != 2) fail("this is GLB version {}, and only 2 is read", word_at(file, 4));
-  if (word_at(file, 8) > file.size() + 2 * most_padding) {
+  if (word_at(file, 8) > file.size() + 2 * max_padding) {
     fail("the file is truncated: its header gives a length of {} bytes, but there are {}",
          word_at(file, 8), file.size());
   }

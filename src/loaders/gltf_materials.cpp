@@ -178,10 +178,10 @@ class MaterialReader {
     read_map(transmission["transmissionTexture"], transmission_slot, ColorSpace::linear, surface);
 
     const Json& volume = json.extension("KHR_materials_volume");
-    material.thickness = metres(read_amount(volume["thicknessFactor"], 0));
+    material.thickness = meters(read_amount(volume["thicknessFactor"], 0));
     material.attenuation_color = read_rgb(volume["attenuationColor"], 1);
     if (const double distance = volume["attenuationDistance"].number_or(0); distance > 0) {
-      material.attenuation_distance = metres(distance);
+      material.attenuation_distance = meters(distance);
     }
     read_map(volume["thicknessTexture"], thickness_slot, ColorSpace::linear, surface);
   }

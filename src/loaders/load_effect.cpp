@@ -4,6 +4,7 @@
 #include <charconv>
 #include <map>
 
+#include "core/choose.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
@@ -32,8 +33,8 @@ std::vector<Element> find_emitters(Element root, std::vector<particles::Emitter>
     const auto [node, parent] = waiting.back();
     waiting.pop_back();
     const auto number = static_cast<std::uint32_t>(nodes.size());
-    if (number > EffectData::most_emitters) {
-      fail("it has more emitters than the limit of {}", EffectData::most_emitters);
+    if (number > EffectData::max_emitters) {
+      fail("it has more emitters than the limit of {}", EffectData::max_emitters);
     }
     nodes.push_back(node);
     emitters.push_back({.parent = parent});
@@ -71,8 +72,8 @@ EffectData read_effect(const ModelBytes& file, const LoadOptions& options) {
   const pugi::xml_document tree = efk::read_tree(file.bytes, options.limits.nesting);
   const Element project(tree.child("EffekseerProject"));
   if (!project["Root"]) fail("this is not an effect: it has no EffekseerProject with a Root");
-  if (options.scene) static_cast<void>(options.scene->find_in({}, "scene"));
-  if (options.variant) static_cast<void>(options.variant->find_in({}, "variant"));
+  if (options.scene) choose(*options.scene, {}, "scene");
+  if (options.variant) choose(*options.variant, {}, "variant");
   const double version = version_of(project);
   EffectData effect;
   effect.length =

@@ -58,7 +58,7 @@ Picture load_picture(const std::filesystem::path& path, Picture (*decode)(Bytes)
 
 Image load_image(const std::filesystem::path& path) { return load_picture(path, decode_image); }
 
-Raster<float> load_grey_image(const std::filesystem::path& path) {
+Raster<float> load_gray_image(const std::filesystem::path& path) {
   return load_picture(path, decode_grey_picture);
 }
 

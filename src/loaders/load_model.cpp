@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/choose.hpp"
 #include "core/digest.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
@@ -29,8 +30,8 @@ class Import {
     check_file_size(file_.bytes.size(), options_.limits.file_bytes);
     const ModelFormat format = identify_model(file_.bytes, file_.name);
     if (format != ModelFormat::gltf) {
-      if (options_.scene) static_cast<void>(options_.scene->find_in({}, "scene"));
-      if (options_.variant) static_cast<void>(options_.variant->find_in({}, "variant"));
+      if (options_.scene) choose(*options_.scene, {}, "scene");
+      if (options_.variant) choose(*options_.variant, {}, "variant");
     }
     if (format == ModelFormat::spny) return spny::read_model(spny::Container({file_.bytes, owner}));
 
@@ -109,7 +110,7 @@ void apply_units(const LoadOptions& options, ModelData& model) {
         "it says what its axes and units are, so --up and --scale are ignored");
     return;
   }
-  const auto scale = static_cast<float>(options.unit.value_or(1_m).in_metres());
+  const auto scale = static_cast<float>(options.unit.value_or(1_m).in_meters());
   if (!std::isnormal(scale) || scale < 0) fail("the unit is {} m, but must be above 0", scale);
   const std::array<Quat, 6> turns = {
       rotation_about({0, 0, 1}, 90_deg),  Quat(1, 0, 0, 0), rotation_about({1, 0, 0}, -90_deg),

@@ -14,21 +14,21 @@ namespace spinney {
 namespace {
 
 /// Sizes in bytes. Only a list has a count.
-struct Property {
+struct PlyProperty {
   std::size_t count_size = 0;
   std::size_t size = 0;
 };
 
-struct Element {
+struct PlyElement {
   std::string name;
   std::size_t count = 0;
-  std::vector<Property> properties{};
+  std::vector<PlyProperty> properties{};
 };
 
 struct Header {
   std::string text = "ply\n";
   std::string format;
-  std::vector<Element> elements;
+  std::vector<PlyElement> elements;
 };
 
 std::size_t to_count(std::string_view word) {
@@ -80,7 +80,7 @@ Header read_header(TextLines& lines) {
     if (line.empty()) fail("the file is truncated: its header has no end_header");
     with_place(fmt::format("line {}", lines.number()), [&] { take_header_line(line, header); });
   }
-  for (const Element& element : header.elements) {
+  for (const PlyElement& element : header.elements) {
     if (element.count > 0 && element.properties.empty()) {
       fail("its {} elements have no properties", element.name);
     }
@@ -88,7 +88,7 @@ Header read_header(TextLines& lines) {
   return header;
 }
 
-[[noreturn]] void fail_as_short(const Element& element, std::size_t index) {
+[[noreturn]] void fail_as_short(const PlyElement& element, std::size_t index) {
   fail("the file is truncated: its header counts {} {} elements, but it holds {}", element.count,
        element.name, index);
 }
@@ -97,7 +97,7 @@ Header read_header(TextLines& lines) {
 std::string mend_text(Header header, TextLines& lines) {
   std::string text = std::move(header.text) + "end_header\n";
   std::string_view line;
-  for (const Element& element : header.elements) {
+  for (const PlyElement& element : header.elements) {
     for (std::size_t i = 0; i < element.count; ++i, text.back() = '\n') {
       const auto copy_word = [&] {
         if (line.empty()) line = lines.next();
@@ -108,7 +108,7 @@ std::string mend_text(Header header, TextLines& lines) {
         std::replace(text.begin() + static_cast<std::ptrdiff_t>(start), text.end(), ',', '.');
         return word;
       };
-      for (const Property& property : element.properties) {
+      for (const PlyProperty& property : element.properties) {
         const std::size_t count = property.count_size > 0 ? to_count(copy_word()) : 1;
         for (std::size_t copied = 0; copied < count; ++copied) copy_word();
       }
@@ -121,7 +121,7 @@ std::string mend_text(Header header, TextLines& lines) {
 std::size_t measure_binary(const Header& header, std::string_view data) {
   const bool is_big_endian = header.format == "binary_big_endian";
   std::size_t at = 0;
-  for (const Element& element : header.elements) {
+  for (const PlyElement& element : header.elements) {
     for (std::size_t i = 0; i < element.count; ++i) {
       for (const auto& [count_size, size] : element.properties) {
         if (count_size > data.size() - at) fail_as_short(element, i);

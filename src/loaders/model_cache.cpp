@@ -7,7 +7,7 @@
 
 #include "core/digest.hpp"
 #include "core/fail.hpp"
-#include "core/write_pieces.hpp"
+#include "core/write_files.hpp"
 #include "loaders/cache_entry.hpp"
 
 namespace spinney {
@@ -62,11 +62,11 @@ std::uint64_t total_size(std::span<const StoredFile> files) {
   return total;
 }
 
-void shrink_to(const fs::path& folder, std::uint64_t most_bytes) {
+void shrink_to(const fs::path& folder, std::uint64_t max_bytes) {
   const std::vector<StoredFile> files = files_in(folder);
   std::uint64_t total = total_size(files);
   for (const StoredFile& file : files) {
-    if (total <= most_bytes) return;
+    if (total <= max_bytes) return;
     std::error_code ignored;
     fs::remove(file.path, ignored);
     total -= file.size;
@@ -98,7 +98,7 @@ CacheEntry::CacheEntry(const fs::path& source, const LoadOptions& options) {
       "{} {} {} {} {} {}", importer_version, options.limits.picture_side, options.limits.nesting,
       describe(options.scene), describe(options.variant), (place / source.filename()).string());
   path_ = folder / fmt::format("{:016x}{}", digest_of(as_bytes(key)), entry_suffix);
-  if (options.cache.use == CacheUse::read_and_write) most_bytes_ = options.cache.most_bytes;
+  if (options.cache.use == CacheUse::read_and_write) max_bytes_ = options.cache.max_bytes;
 }
 
 std::optional<SharedBytes> CacheEntry::read() const {
@@ -115,11 +115,11 @@ std::optional<SharedBytes> CacheEntry::read() const {
 void CacheEntry::write(std::span<const Bytes> pieces) const {
   std::uint64_t size = 0;
   for (const Bytes piece : pieces) size += piece.size();
-  if (!is_writable() || size > most_bytes_) return;
+  if (!is_writable() || size > max_bytes_) return;
   std::error_code ignored;
   fs::create_directories(path_.parent_path(), ignored);
   fs::remove(path_, ignored);  // Were it a link, it would be followed.
-  shrink_to(path_.parent_path(), most_bytes_ - size);
+  shrink_to(path_.parent_path(), max_bytes_ - size);
   try {
     write_pieces(path_, pieces);
     mark_as_used(path_);  // By the clock that reads use, which is finer than the file system's.

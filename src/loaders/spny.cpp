@@ -177,8 +177,8 @@ class Fields {
   void transfer(ModelData::Level& level) { (*this)(level.node, level.distance, level.hysteresis); }
 
   void transfer(ModelData::Batch& batch) {
-    (*this)(batch.surface, batch.ranges, batch.slots, batch.most_instances, batch.most_vertices,
-            batch.most_indices, batch.culls_each_instance);
+    (*this)(batch.surface, batch.ranges, batch.slots, batch.max_instances, batch.max_vertices,
+            batch.max_indices, batch.culls_each_instance);
   }
 
   void transfer(ModelData::Batch::Range& range) {

@@ -34,9 +34,9 @@ std::uint8_t Archive::byte_between(std::uint8_t value, std::uint8_t first, std::
   return value;
 }
 
-std::size_t Archive::count(std::size_t value, std::size_t least_size) {
+std::size_t Archive::count(std::size_t value, std::size_t min_size) {
   plain(value);
-  if (is_reading() && value > unread_.size() / least_size) {
+  if (is_reading() && value > unread_.size() / min_size) {
     fail("a list has {} elements, but only {} bytes are left", value, unread_.size());
   }
   return value;

@@ -63,7 +63,7 @@ class Archive {
   void copy(std::span<std::byte> field);
   [[nodiscard]] std::uint8_t byte_between(std::uint8_t value, std::uint8_t first,
                                           std::uint8_t last);
-  [[nodiscard]] std::size_t count(std::size_t value, std::size_t least_size);
+  [[nodiscard]] std::size_t count(std::size_t value, std::size_t min_size);
   [[nodiscard]] Bytes section(Section wanted, std::size_t element_size);
 
   const Container* container_ = nullptr;

@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view magic = "\x89SPNY\r\n\x1a";
 constexpr std::uint64_t latest_version = 2;
 constexpr std::size_t alignment = 64;
-constexpr std::size_t most_zeros = 256;
+constexpr std::size_t max_zeros = 256;
 
 struct Header {
   std::uint64_t magic;
@@ -68,7 +68,7 @@ Header read_header(Bytes bytes) {
 bool is_spny(Bytes bytes) { return as_text(bytes).starts_with(magic.substr(0, 5)); }
 
 Layout::Layout(std::span<const Section> sections) {
-  static constexpr std::array<std::byte, most_zeros + alignment> zeros{};
+  static constexpr std::array<std::byte, max_zeros + alignment> zeros{};
   std::vector<Entry> table(sections.size());
   const Bytes table_bytes = std::as_bytes(std::span(table));
   head_.resize(aligned(sizeof(Header) + table_bytes.size()) / sizeof(std::uint64_t));
@@ -111,7 +111,7 @@ Container::Container(SharedBytes file) : file_(std::move(file)) {
   std::size_t end = sizeof header + table.size();
   for (std::size_t i = 0; i < header.section_count; ++i) {
     const auto entry = read_unaligned<Entry>(table.data() + i * sizeof(Entry));
-    if (entry.offset != aligned(end) || entry.size > bytes.size() || entry.zeros > most_zeros ||
+    if (entry.offset != aligned(end) || entry.size > bytes.size() || entry.zeros > max_zeros ||
         entry.offset + entry.size + entry.zeros > bytes.size()) {
       fail("the file is damaged: section {} is out of place", i);
     }

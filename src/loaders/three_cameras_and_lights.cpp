@@ -8,11 +8,11 @@ namespace spinney::three {
 
 Camera read_camera(const Json& object) {
   const double zoom = object["zoom"].number_or(1);
-  Camera camera = {.near_plane = metres(object["near"].number_or(0.1)),
-                   .far_plane = metres(object["far"].number_or(2000))};
+  Camera camera = {.near_plane = meters(object["near"].number_or(0.1)),
+                   .far_plane = meters(object["far"].number_or(2000))};
   if (object["type"].text() == "OrthographicCamera") {
     camera.lens = Orthographic{
-        metres(std::abs(object["top"].number_or(1) - object["bottom"].number_or(-1)) / zoom)};
+        meters(std::abs(object["top"].number_or(1) - object["bottom"].number_or(-1)) / zoom)};
   } else {
     const double half = degrees(object["fov"].number_or(50)).in_radians() / 2;
     camera.lens = Perspective{radians(2 * std::atan(std::tan(half) / zoom))};
@@ -27,7 +27,7 @@ Light read_light(const Json& object, LightType type) {
                  .intensity = static_cast<float>(std::max(object["intensity"].number_or(1), 0.0)),
                  .ground_color = read_color(object["groundColor"], {}),
                  .cast_shadow = object["castShadow"].is_true()};
-  if (const double range = object["distance"].number_or(0); range > 0) light.range = metres(range);
+  if (const double range = object["distance"].number_or(0); range > 0) light.range = meters(range);
   if (type == LightType::spot) {
     light.outer_cone =
         std::clamp(radians(object["angle"].number_or((60_deg).in_radians())), 0.001_deg, 90_deg);

@@ -88,10 +88,10 @@ void read_layers(const Json& json, Material& material) {
       to_color(to_vector(read_color(json["sheenColor"], {})) * read_between(json["sheen"], 0));
   material.sheen_roughness = read_between(json["sheenRoughness"], 1);
   material.transmission = read_between(json["transmission"], 0);
-  material.thickness = metres(read_between(json["thickness"], 0, 0, 1e30));
+  material.thickness = meters(read_between(json["thickness"], 0, 0, 1e30));
   material.attenuation_color = read_color(json["attenuationColor"], white);
   if (const double distance = json["attenuationDistance"].number_or(0); distance > 0) {
-    material.attenuation_distance = metres(distance);
+    material.attenuation_distance = meters(distance);
   }
 }
 

@@ -52,8 +52,8 @@ void fit_reservations(const ModelData& model, ModelData::Batch& batch) {
     }
   }
   if (kinds.size() > 1) batch.ranges.clear();
-  if (batch.most_vertices) batch.most_vertices = std::max(*batch.most_vertices, vertices);
-  if (batch.most_indices) batch.most_indices = std::max(*batch.most_indices, indices);
+  if (batch.max_vertices) batch.max_vertices = std::max(*batch.max_vertices, vertices);
+  if (batch.max_indices) batch.max_indices = std::max(*batch.max_indices, indices);
 }
 
 }  // namespace
@@ -170,9 +170,9 @@ void MeshReader::read_batch(const Json& object, ModelData::Node& node) {
   ModelData::Batch batch = {.surface = look.surface,
                             .culls_each_instance = object["perObjectFrustumCulled"].flag_or(true)};
   if (!own_extras(object["userData"])["has_no_limits"].is_true()) {
-    batch.most_instances = optional_count(object["maxInstanceCount"]);
-    batch.most_vertices = optional_count(object["maxVertexCount"]);
-    batch.most_indices = optional_count(object["maxIndexCount"]);
+    batch.max_instances = optional_count(object["maxInstanceCount"]);
+    batch.max_vertices = optional_count(object["maxVertexCount"]);
+    batch.max_indices = optional_count(object["maxIndexCount"]);
   }
   const Json& geometry = reading_.geometries.find(object.required("geometry"));
   std::vector<OptionalIndex> geometries;

@@ -182,7 +182,7 @@ class ObjectReader {
     std::multimap<double, ModelData::Level> sorted;
     for (const Json& json : object["levels"].items()) {
       const double distance = std::abs(json["distance"].number_or(0));
-      ModelData::Level level = {node_of(json.required("object")), metres(distance),
+      ModelData::Level level = {node_of(json.required("object")), meters(distance),
                                 std::clamp(json["hysteresis"].number_or(0), 0.0, 1.0)};
       // A sheared object is two nodes.
       if (model_.nodes[level.node].parent != node) {

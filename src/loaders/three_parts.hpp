@@ -32,7 +32,7 @@ struct Reading {
   const UriReader& uris;
   LoadLimits limits;
   /// So that a small file cannot take gigabytes by the parameters of a shape.
-  double most_shape_vertices = 0;
+  double max_shape_vertices = 0;
   Budget budget{limits};
   Library geometries{root, "geometries"};
   Library materials{root, "materials"};

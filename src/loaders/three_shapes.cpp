@@ -24,7 +24,7 @@ class Parameters {
     if (number(key, fallback) < 0) {
       reading_.warn(json_[key], "it is negative, and is taken without its sign");
     }
-    return metres(std::abs(number(key, fallback)));
+    return meters(std::abs(number(key, fallback)));
   }
   [[nodiscard]] Angle angle(std::string_view key, Angle fallback = {}) const {
     return radians(number(key, fallback.in_radians()));
@@ -40,8 +40,8 @@ class Parameters {
       for (const glm::dvec2& cells : grids) {
         const double count = (cells.x + 1) * (cells.y + 1);
         budget_.spend_vertices(count);
-        reading_.most_shape_vertices -= count;
-        if (reading_.most_shape_vertices < 0) {
+        reading_.max_shape_vertices -= count;
+        if (reading_.max_shape_vertices < 0) {
           fail("its parameters ask for {:.0f} vertices, which is too many for so small a file",
                count);
         }

@@ -11,7 +11,7 @@
 namespace spinney::three {
 namespace {
 
-constexpr Pixel white = {255, 255, 255, 255};
+constexpr Pixel white_texel = {255, 255, 255, 255};
 
 int read_code(const Json& json, int fallback, int first, int count) {
   const double code = json.is_number() ? json.number() : fallback;
@@ -126,7 +126,7 @@ void TextureList::add(ModelData::Surface& surface, MapSlot slot, const Json& fir
 
 Texture TextureList::make(const Recipe& recipe, std::vector<std::string>& warnings) const {
   const auto read = [&](const Json* image) {
-    return image != nullptr ? read_image(*image, reading_, warnings) : Image{{1, 1}, {white}};
+    return image != nullptr ? read_image(*image, reading_, warnings) : Image{{1, 1}, {white_texel}};
   };
   const Image first = read(recipe.first);
   if (recipe.merge == Merge::none) return Texture(first, recipe.space);

@@ -149,7 +149,7 @@ bool is_absolute_path(std::string_view path) {
 bool is_data_uri(std::string_view uri) { return to_lower(uri.substr(0, 5)) == "data:"; }
 
 UriReader::UriReader(const ModelBytes& file, const LoadOptions& options)
-    : folder_(file.folder), resolver_(file.resolver), most_bytes_(options.limits.file_bytes) {
+    : folder_(file.folder), resolver_(file.resolver), max_bytes_(options.limits.file_bytes) {
   const std::optional<fs::path>& root = options.asset_root;
   if (!root) return;
   std::error_code error;
@@ -204,7 +204,7 @@ std::optional<SharedBytes> UriReader::find(const std::string& path, std::string_
   const std::scoped_lock lock(mutex_);
   std::optional<std::vector<std::byte>> given = resolver_(path);
   if (!given) return std::nullopt;
-  with_place(fmt::format("\"{}\"", uri), [&] { check_file_size(given->size(), most_bytes_); });
+  with_place(fmt::format("\"{}\"", uri), [&] { check_file_size(given->size(), max_bytes_); });
   const auto content = std::make_shared<std::vector<std::byte>>(std::move(*given));
   return SharedBytes{*content, content};
 }
@@ -217,7 +217,7 @@ SharedBytes UriReader::open(const fs::path& path, std::string_view uri) const {
   }
   const std::scoped_lock lock(mutex_);
   files_read_.insert(path);
-  return with_place(fmt::format("\"{}\"", uri), [&] { return map_file(real, most_bytes_); });
+  return with_place(fmt::format("\"{}\"", uri), [&] { return map_file(real, max_bytes_); });
 }
 
 SharedBytes UriReader::read_file(std::string_view uri, std::string& remark) const {

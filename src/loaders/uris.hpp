@@ -52,7 +52,7 @@ class UriReader {
   std::optional<std::filesystem::path> folder_;
   std::optional<std::filesystem::path> root_;
   Resolver resolver_;
-  std::uint64_t most_bytes_;
+  std::uint64_t max_bytes_;
   mutable std::mutex mutex_;
   mutable std::set<std::filesystem::path> files_read_;
   mutable std::map<std::string, std::uint64_t> outcomes_;

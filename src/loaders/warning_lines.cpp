@@ -8,17 +8,17 @@ namespace spinney {
 
 std::vector<std::string> warning_lines(const std::vector<std::string>& warnings,
                                        std::string_view file) {
-  constexpr std::size_t most_lines = 50;
+  constexpr std::size_t max_lines = 50;
   std::set<std::string_view> seen;
   std::vector<std::string> lines;
   for (const std::string& warning : warnings) {
-    if (seen.insert(warning).second && lines.size() < most_lines) {
+    if (seen.insert(warning).second && lines.size() < max_lines) {
       lines.push_back(one_line(fmt::format("{}: {}", file, warning)));
     }
   }
-  if (seen.size() > most_lines) {
+  if (seen.size() > max_lines) {
     lines.push_back(
-        one_line(fmt::format("{}: and {} more warnings", file, seen.size() - most_lines)));
+        one_line(fmt::format("{}: and {} more warnings", file, seen.size() - max_lines)));
   }
   return lines;
 }

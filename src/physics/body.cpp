@@ -70,8 +70,8 @@ Body::Body(btDynamicsWorld& world, Shapes& shapes, Entity entity, const RigidBod
 
 bool Body::suits(const RigidBody& component, const Transform& pose) const {
   return component.model.native() == made_from_.model.native() &&
-         component.shape == made_from_.shape && component.kind == made_from_.kind &&
-         component.mass == made_from_.mass &&
+         component.size == made_from_.size && component.shape == made_from_.shape &&
+         component.kind == made_from_.kind && component.mass == made_from_.mass &&
          glm::length(pose.scale - pose_.scale) <= 1e-4f * glm::length(pose_.scale);
 }
 
@@ -80,6 +80,7 @@ bool Body::take_changes(RigidBody& component, const Transform& pose) {
   check(component);
   body.setFriction(component.friction);
   body.setRestitution(component.restitution);
+  body.setAngularFactor(component.upright ? 0 : 1);
   const bool is_moved = pose.translation != pose_.translation || pose.rotation != pose_.rotation;
   pose_ = {pose.translation, pose.rotation, pose_.scale};
   if (is_moved && component.kind != BodyKind::kinematic) {

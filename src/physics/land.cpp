@@ -72,8 +72,8 @@ void Land::add_plants(const Site& site, Square cell, Patch& patch) {
     const Transform placed =
         decompose(compose(patch.source.matrix, to_matrix(plant.transform))).outer;
     const double radius =
-        collider->radius.in_metres() * std::max(std::abs(placed.scale.x), std::abs(placed.scale.z));
-    const double half_height = collider->height.in_metres() * placed.scale.y / 2;
+        collider->radius.in_meters() * std::max(std::abs(placed.scale.x), std::abs(placed.scale.z));
+    const double half_height = collider->height.in_meters() * placed.scale.y / 2;
     if (radius == 0 || half_height == 0) continue;
     patch.solids.emplace_back(
         world_,
@@ -107,10 +107,10 @@ void Land::want(const Site& site, Square cell) {
 }
 
 void Land::cover(const Site& site, const Box& box) {
-  constexpr double most_cells = 8;  // To each side of a body, however large or fast it is.
+  constexpr double max_cells = 8;  // To each side of a body, however large or fast it is.
   FieldData& field = *site.field;
   const GroundPoint middle = on_ground(box.center());
-  const GroundPoint half = glm::min(on_ground(box.size()) / 2.0, most_cells * field.cell_width());
+  const GroundPoint half = glm::min(on_ground(box.size()) / 2.0, max_cells * field.cell_width());
   const Rectangle under = {middle - half, middle + half};
   // A plant may stand in another cell, or another region, than the one that it reaches into.
   for (const Square square : field.regions_in(

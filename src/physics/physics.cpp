@@ -41,7 +41,7 @@ class Physics::Simulation {
     unspent_ += elapsed.in_seconds() / step;
     const double whole = std::floor(unspent_ + 1e-6);
     unspent_ -= whole;
-    for (auto left = static_cast<int>(std::min<double>(whole, options_.most_steps)); left > 0;
+    for (auto left = static_cast<int>(std::min<double>(whole, options_.max_steps)); left > 0;
          --left) {
       prepare_step(scene, 1.0 / left);
       world_.stepSimulation(step, 0);
@@ -155,8 +155,8 @@ class Physics::Simulation {
 
 Physics::Physics(Scene& scene, const PhysicsOptions& options, std::shared_ptr<ModelPool> models) {
   if (!is_finite(options.gravity) || !(options.step >= 1e-6_s && options.step <= 1_s) ||
-      options.most_steps < 1) {
-    fail("Physics: gravity must be finite, the step from 1 µs to 1 s, and most_steps at least 1");
+      options.max_steps < 1) {
+    fail("Physics: gravity must be finite, the step from 1 µs to 1 s, and max_steps at least 1");
   }
   simulation_ = std::make_shared<Simulation>(
       options, models ? std::move(models) : std::make_shared<ModelPool>());

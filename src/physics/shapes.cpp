@@ -4,6 +4,7 @@
 
 #include "assets/model_data.hpp"
 #include "core/fail.hpp"
+#include "spinney/assets/shapes.hpp"
 
 namespace spinney::physics {
 namespace {
@@ -32,7 +33,16 @@ std::vector<DVec3> corners_of(const Model& model, const Vec3& scale) {
   return corners;
 }
 
-std::shared_ptr<btCollisionShape> make_capsule(const DVec3& half) {
+std::vector<DVec3> corners_of_box(const Vec3& size) {
+  const Geometry box = make_box();
+  std::vector<DVec3> corners;
+  corners.reserve(box.indices().size());
+  for (const std::uint32_t index : box.indices())
+    corners.emplace_back(box.positions()[index] * size);
+  return corners;
+}
+
+std::shared_ptr<btCollisionShape> make_capsule_collider(const DVec3& half) {
   const double longest = std::max({half.x, half.y, half.z});
   const double radius = half.x + half.y + half.z - longest - std::min({half.x, half.y, half.z});
   const double height = 2 * (longest - radius);
@@ -51,7 +61,7 @@ std::shared_ptr<btCollisionShape> make_collider(std::span<const DVec3> corners, 
   if (shape == BodyShape::sphere) {
     return std::make_shared<btSphereShape>(std::max({half.x, half.y, half.z}));
   }
-  if (shape == BodyShape::capsule) return make_capsule(half);
+  if (shape == BodyShape::capsule) return make_capsule_collider(half);
   if (shape == BodyShape::convex_hull) {
     auto hull = std::make_shared<btConvexHullShape>();
     for (const DVec3& corner : corners) hull->addPoint(to_bullet(corner), false);
@@ -71,17 +81,27 @@ std::shared_ptr<btCollisionShape> make_collider(std::span<const DVec3> corners, 
 
 }  // namespace
 
-Shape Shapes::get(const RigidBody& body, const Vec3& scale) {
-  const Model model = models_->get(body.model);
+Shape Shapes::get(const RigidBody& body, const Vec3& node_scale) {
+  std::optional<Model> model;
+  Vec3 scale = node_scale;
+  if (body.model.empty()) {
+    if (!glm::all(glm::greaterThan(body.size, Vec3(0))) || !(glm::length(body.size) < 1e9f)) {
+      fail("size must be above 0 and finite along each axis");
+    }
+    scale *= body.size;
+  } else {
+    model = models_->get(body.model);
+  }
   const bool moves = body.shape == BodyShape::concave_mesh && body.kind == BodyKind::dynamic;
-  const Key key = {&ModelData::of(model), body.shape, moves, {scale.x, scale.y, scale.z}};
+  const Key key = {
+      model ? &ModelData::of(*model) : nullptr, body.shape, moves, {scale.x, scale.y, scale.z}};
   if (const auto found = shapes_.find(key); found != shapes_.end()) return found->second;
 
-  std::vector<DVec3> corners = corners_of(model, scale);
+  std::vector<DVec3> corners = model ? corners_of(*model, scale) : corners_of_box(scale);
   Box box;
   for (const DVec3& corner : corners) box.include(corner);
   if (box.empty() || box.size() == DVec3(0)) {
-    fail("{}: it has no triangles of any size", body.model.string());
+    fail("{}: it has no triangles of any size", model ? body.model.string() : "its box");
   }
   for (DVec3& corner : corners) corner -= box.center();
   return shapes_

@@ -7,7 +7,7 @@
 namespace spinney::physics {
 
 struct Shape {
-  Model model;  ///< It keeps the address that names it from being used again.
+  std::optional<Model> model;  ///< It keeps the address that names it from being used again.
   std::shared_ptr<btCollisionShape> collider;
   DVec3 center;  ///< In its node's space, after the scale.
 };

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/choose.hpp"
 #include "core/fail.hpp"
 #include "scene/scene_data.hpp"
 
@@ -22,18 +23,18 @@ auto with_animator(AnyScene& scene, Entity entity, std::string_view function, co
 }
 
 std::size_t find_sequence(const Animator& animator, const NameOrIndex& sequence) {
-  return sequence.find_in(animator.sequences.names(), "sequence");
+  return choose(sequence, animator.sequences.names(), "sequence");
 }
 
 }  // namespace
 
-void animate(Scene& scene, Entity entity, PlayMode mode, double speed, const NameOrIndex& sequence,
-             Duration transition) {
+void stop_animation(Scene& scene, Entity entity) {
+  with_animator(scene, entity, "stop_animation", [](Animator& animator) { animator.stop(); });
+}
+
+void animate(Scene& scene, Entity entity, const NameOrIndex& sequence, const PlayOptions& options) {
   with_animator(scene, entity, "animate", [&](Animator& animator) {
-    if (mode == PlayMode::stop) {
-      animator.stop();
-      return;
-    }
+    const auto& [mode, speed, transition] = options;
     if (!std::isfinite(speed)) fail("speed is {}, but must be finite", speed);
     if (!std::isfinite(transition.in_seconds()) || transition < Duration()) {
       fail("transition is {} s, but must be finite and not negative", transition.in_seconds());
@@ -71,7 +72,7 @@ std::size_t sequence_count(const Scene& scene, Entity entity) {
 std::size_t sequence_of_clip(const Scene& scene, Entity entity, const NameOrIndex& clip) {
   return with_animator(scene, entity, "sequence_of_clip", [&](const Animator& animator) {
     return animator.sequences.sequence_of_clip(
-        clip.find_in(animator.sequences.clip_names(), "clip"));
+        choose(clip, animator.sequences.clip_names(), "clip"));
   });
 }
 

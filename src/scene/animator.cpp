@@ -131,7 +131,7 @@ void Animator::seek(Scene& scene, std::size_t sequence, Duration time) {
 }
 
 void Animator::advance(Scene& scene, Duration elapsed) {
-  if (mode_ == PlayMode::stop || elapsed == Duration()) return;
+  if (!mode_ || elapsed == Duration()) return;
   transition_left_ = std::max(transition_left_ - elapsed, Duration());
   const double length = sequences.length(sequence_).in_seconds();
   double time = (time_ + elapsed * speed_).in_seconds();
@@ -201,7 +201,7 @@ void Animator::apply(Scene& scene) {
 }
 
 AnimationState Animator::state() const {
-  return {sequence_, time_, sequences.length(sequence_), mode_ != PlayMode::stop};
+  return {sequence_, time_, sequences.length(sequence_), mode_.has_value()};
 }
 
 std::vector<Entity> Animator::animated_nodes() const {

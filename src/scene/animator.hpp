@@ -19,7 +19,7 @@ class Animator {
   std::size_t add_clips_of(const Model& other);
 
   void play(Scene& scene, PlayMode mode, double speed, std::size_t sequence, Duration transition);
-  void stop() { mode_ = PlayMode::stop; }
+  void stop() { mode_.reset(); }
   void seek(Scene& scene, std::size_t sequence, Duration time);
   void advance(Scene& scene, Duration elapsed);
 
@@ -68,8 +68,8 @@ class Animator {
   std::vector<BoundClip> clips_;
 
   std::size_t sequence_ = 0;
-  PlayMode mode_ = PlayMode::stop;
-  double speed_ = 1;  ///< Ping-pong turns it round.
+  std::optional<PlayMode> mode_;  ///< Empty while it holds its pose.
+  double speed_ = 1;              ///< Ping-pong turns it round.
   Duration time_;
   Duration transition_;
   Duration transition_left_;

@@ -9,9 +9,11 @@
 
 namespace spinney {
 
+using detail::BatchData;
+
 /// What a `BatchedMesh` holds. Its instances lie in one set of arrays, and each is in the block of
 /// its geometry and visibility, so a batch draws as a few instanced meshes do.
-struct BatchData {
+struct detail::BatchData {
   /// What instances of one block have in common. A deleted instance has no geometry.
   struct Kind {
     GeometryId geometry;

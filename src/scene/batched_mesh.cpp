@@ -7,7 +7,7 @@
 namespace spinney {
 namespace {
 
-constexpr Color white = {1, 1, 1};
+constexpr Color untinted = {1, 1, 1};
 
 std::uint32_t checked(const BatchedMesh& batch, std::size_t index, std::string_view function) {
   if (index >= batch.count()) {
@@ -79,7 +79,7 @@ std::uint32_t BatchedMesh::add_instance(GeometryId geometry) {
     if (!data_->colors.empty()) data_->colors.emplace_back();
   }
   data_->matrices[index] = Affine(1);
-  if (!data_->colors.empty()) data_->colors[index] = white;
+  if (!data_->colors.empty()) data_->colors[index] = untinted;
   data_->set_kind(index, {geometry});
   return index;
 }
@@ -134,13 +134,13 @@ void BatchedMesh::set_matrix(std::size_t index, const InstanceMatrix& matrix) {
 
 Color BatchedMesh::color(std::size_t index) const {
   checked(*this, index, "BatchedMesh::color");
-  return data_->colors.empty() ? white : data_->colors[index];
+  return data_->colors.empty() ? untinted : data_->colors[index];
 }
 
 void BatchedMesh::set_color(std::size_t index, const Color& color) {
   checked(*this, index, "BatchedMesh::set_color");
   check_color(color, index, "BatchedMesh::set_color");
-  data_->colors.resize(count(), white);
+  data_->colors.resize(count(), untinted);
   data_->colors[index] = color;
   data_->refresh.invalidate();
 }

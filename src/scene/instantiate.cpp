@@ -38,8 +38,12 @@ class Instantiation {
       scene_.set_light_target(light, entities[target]);
     }
     add_levels(entities);
-    if (model_.fog && !scene_.fog()) scene_.set_fog(model_.fog);
+    if (options_.fog && model_.fog && !scene_.fog()) scene_.set_fog(model_.fog);
     add_skeletals(entities);
+    if (default_material_) materials_.push_back(default_material_);
+    SceneData::of(scene_).own_assets.set(
+        instance.root.index(),
+        {std::move(geometries_), std::move(materials_), std::move(textures_)});
     return instance;
   }
 
@@ -48,16 +52,14 @@ class Instantiation {
     for (const Geometry& geometry : model_.geometries) {
       geometries_.push_back(assets_.geometries.add(geometry));
     }
-    std::vector<TextureId> textures;
-    textures.reserve(model_.textures.size());
     for (const Texture& texture : model_.textures) {
-      textures.push_back(assets_.textures.add(texture));
+      textures_.push_back(assets_.textures.add(texture));
     }
     for (const ModelData::Surface& surface : model_.surfaces) {
       Material material = surface.material;
       for (std::size_t slot = 0; slot < map_slot_count; ++slot) {
         if (const auto texture = surface.textures[slot]) {
-          (material.*map_fields[slot].member).texture = textures[*texture];
+          (material.*map_fields[slot].member).texture = textures_[*texture];
         }
       }
       materials_.push_back(assets_.materials.add(std::move(material)));
@@ -97,7 +99,7 @@ class Instantiation {
   }
 
   void add_batch(Entity entity, const ModelData::Node& node, const ModelData::Batch& stored) {
-    BatchedMesh batch({stored.most_instances, stored.most_vertices, stored.most_indices});
+    BatchedMesh batch({stored.max_instances, stored.max_vertices, stored.max_indices});
     batch.per_object_frustum_culled = stored.culls_each_instance;
     for (const ModelData::Batch::Range& range : stored.ranges) {
       batch.add_geometry(assets_, geometries_[range.geometry],
@@ -162,8 +164,17 @@ class Instantiation {
   std::vector<std::pair<Entity, std::size_t>> aimed_lights_;
   std::vector<GeometryId> geometries_;
   std::vector<MaterialId> materials_;
+  std::vector<TextureId> textures_;
   MaterialId default_material_;
 };
+
+/// The user may have removed some already.
+template <class Asset>
+void remove_all(Store<Asset>& store, const std::vector<Id<Asset>>& ids) {
+  for (const Id<Asset> id : ids) {
+    if (store.contains(id)) store.remove(id);
+  }
+}
 
 }  // namespace
 
@@ -172,6 +183,24 @@ ModelInstance instantiate(Scene& scene, Assets& assets, const Model& model,
   ModelInstance instance = Instantiation(scene, assets, ModelData::of(model), options).run();
   SceneData::of(scene).animators.set(instance.root.index(), Animator(model, instance.nodes));
   return instance;
+}
+
+void release(Scene& scene, Assets& assets, Entity entity) {
+  SceneData& data = SceneData::of(scene);
+  const std::uint32_t root = data.index_of(entity, "release");
+  const auto release_later = [entity, &assets](Scene& later) {
+    if (later.contains(entity)) release(later, assets, entity);
+  };
+  if (data.queue.holds_back(release_later)) return;
+  data.hierarchy.walk(root, [&](std::uint32_t node) {
+    if (const OwnAssets* own = data.own_assets.find(node)) {
+      remove_all(assets.geometries, own->geometries);
+      remove_all(assets.materials, own->materials);
+      remove_all(assets.textures, own->textures);
+    }
+    return true;
+  });
+  scene.destroy(entity);
 }
 
 }  // namespace spinney

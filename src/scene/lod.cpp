@@ -29,7 +29,7 @@ void check_eye(const DVec3& eye, std::string_view function) {
 }  // namespace
 
 void Lod::add_level(const LodLevel& level) {
-  const double distance = level.distance.in_metres();
+  const double distance = level.distance.in_meters();
   if (!std::isfinite(distance) || distance < 0) {
     fail("Lod::add_level: distance is {} m, but must be finite and not negative", distance);
   }
@@ -133,7 +133,7 @@ void Scene::update_lod(Entity entity, const DVec3& eye) {
   const std::uint32_t node = data_->index_of(entity, "Scene::update_lod");
   Lod* lod = data_->lods.find(node);
   if (lod == nullptr) fail("Scene::update_lod: entity {} has no LOD", node);
-  const Length distance = metres(glm::distance(eye, data_->hierarchy.world_matrix(node)[3]));
+  const Length distance = meters(glm::distance(eye, data_->hierarchy.world_matrix(node)[3]));
   lod->current_ = lod->level_from(distance, lod->current_).value_or(0);
   show_only_current(data_->hierarchy, *lod);
 }

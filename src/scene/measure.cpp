@@ -27,7 +27,7 @@ struct Height {
     return {slope * glm::dmat3(matrix), glm::dot(slope, matrix[3]) + offset};
   }
 
-  [[nodiscard]] double most_within(const Vec3& center, const DVec3& half_size) const {
+  [[nodiscard]] double max_within(const Vec3& center, const DVec3& half_size) const {
     return at(center) + glm::dot(glm::abs(slope), half_size);
   }
 };
@@ -63,13 +63,13 @@ class Search {
   }
 
   [[nodiscard]] bool could_improve(const Height& height, const LocalBounds& bounds) const {
-    return height.most_within(bounds.center, bounds.half_size) > best_;
+    return height.max_within(bounds.center, bounds.half_size) > best_;
   }
 
   [[nodiscard]] bool could_improve(const Height& height, const MeshPart& part,
                                    const TreeBox& group) const {
     const double margin = glm::length(height.slope) * group.stretch * part.bounds.reach();
-    return height.most_within(group.center, group.half_size) + margin > best_;
+    return height.max_within(group.center, group.half_size) + margin > best_;
   }
 
   void visit(const MeshPart& part, const Pose& pose, const Height& height) {

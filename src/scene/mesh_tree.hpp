@@ -8,8 +8,12 @@
 
 namespace spinney {
 
-struct Assets;
+namespace detail {
 struct SceneData;
+}
+using detail::SceneData;
+
+struct Assets;
 
 /// Boxes over a scene's meshes in world space, for rays. The first ray builds it. From then on
 /// edits leave a note, and the next ray refits what they touched.

@@ -132,7 +132,7 @@ struct PartSearch {
 
   void visit_meshlet(const DAffine& matrix, const CookedGeometry& geometry,
                      const Meshlet& meshlet) const {
-    std::array<DVec3, Meshlet::most_vertices> vertices;
+    std::array<DVec3, Meshlet::max_vertices> vertices;
     for (std::size_t i = 0; i < meshlet.vertex_count; ++i) {
       vertices[i] = transform_point(
           matrix, geometry.positions[geometry.meshlet_vertices[meshlet.first_vertex + i]]);
@@ -163,7 +163,7 @@ struct PartSearch {
       return sum;
     };
     RayHit hit = blank;
-    hit.distance = metres(meeting.distance);
+    hit.distance = meters(meeting.distance);
     hit.point = query.ray.origin + glm::dmat3(corners[0], corners[1], corners[2]) * meeting.weights;
     hit.normal = -query.ray.direction;
     hit.uv = interpolated(geometry.uvs[0]);

@@ -26,7 +26,7 @@ void cast_at_mesh(Query& query, const SceneData& data, const Assets& assets, std
     PartSearch search{query,
                       part,
                       material.side,
-                      {.entity = node, .mesh = data.mesh_at(mesh), .material = part.material}};
+                      {.node = node, .mesh = data.mesh_at(mesh), .material = part.material}};
     if (part.block == nullptr) {
       search.visit_object(matrix, part.pose);
     } else {
@@ -47,7 +47,7 @@ std::vector<std::uint32_t> nodes_under(const SceneData& data, std::uint32_t root
     }
     const auto level = std::ranges::find(lod->levels(), data.entity_at(node), &LodLevel::node);
     if (level == lod->levels().end()) return data.hierarchy.is_visible(node);
-    const Length distance = metres(glm::distance(origin, data.hierarchy.world_matrix(root)[3]));
+    const Length distance = meters(glm::distance(origin, data.hierarchy.world_matrix(root)[3]));
     return lod->level_for(distance) == static_cast<std::size_t>(level - lod->levels().begin());
   };
   std::vector<std::uint32_t> nodes = {root};
@@ -59,9 +59,9 @@ std::vector<std::uint32_t> nodes_under(const SceneData& data, std::uint32_t root
 
 Query make_query(const Ray& ray, const RaycastOptions& options) {
   Query query{{ray.origin, direction_or_zero(ray.direction)},
-              options.near.in_metres(),
-              options.far ? options.far->in_metres() : std::numeric_limits<double>::infinity(),
-              options.threshold.in_metres()};
+              options.near.in_meters(),
+              options.far ? options.far->in_meters() : std::numeric_limits<double>::infinity(),
+              options.threshold.in_meters()};
   if (!is_finite(ray.origin) || query.ray.direction == DVec3(0)) {
     fail("raycast: the ray is not finite, or has no direction");
   }

@@ -31,7 +31,7 @@ struct RegionSearch {
     for (const PlantPart& own : data.types[plant.type].levels[0].parts) {
       const MeshPart part = {
           .geometry = own.geometry, .meshlets = own.meshlets, .bounds = own.geometry->bounds};
-      PartSearch{query, part, own.look.material.side, {.entity = entity}}.visit_object(
+      PartSearch{query, part, own.look.material.side, {.node = entity}}.visit_object(
           compose(matrix, DAffine(plant.matrix())), {});
     }
     const std::optional<PlantId> id =
@@ -45,7 +45,7 @@ struct RegionSearch {
         std::countr_zero(static_cast<unsigned>(side)) - std::countr_zero(unsigned{cell_side});
     const Heights::Node& node = heights.node(std::max(level, 0), square.above(std::max(-level, 0)));
     const Rectangle area = square.area(side * data.spacing());
-    const Box box = {{area.min.x, node.least, area.min.y}, {area.max.x, node.most, area.max.y}};
+    const Box box = {{area.min.x, node.min, area.min.y}, {area.max.x, node.max, area.max.y}};
     if (node.quads == 0 || !ray.may_hit(box.center(), box.size() / 2.0)) return;
     for (int i = 0; i < 4 && side > 1; ++i) {
       visit(heights, {2 * square.x + i % 2, 2 * square.z + i / 2}, side / 2);
@@ -74,10 +74,10 @@ struct RegionSearch {
           on_ground(inverse_transform_point(matrix, point)) / data.spacing(), data.spacing());
       const DVec3 normal =
           glm::transpose(glm::inverse(linear)) * DVec3(ground ? ground->normal : Vec3(0, 1, 0));
-      query.hits.push_back({.distance = metres(meeting->distance),
+      query.hits.push_back({.distance = meters(meeting->distance),
                             .point = query.ray.origin + point,
                             .normal = glm::normalize(normal),
-                            .entity = entity});
+                            .node = entity});
       return;
     }
   }

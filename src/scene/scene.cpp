@@ -28,6 +28,7 @@ bool SceneData::has_more_than_meshes(std::uint32_t node) const {
          lights.find(node) != nullptr || lods.find(node) != nullptr ||
          fields.find(node) != nullptr || effects.find(node) != nullptr ||
          skeletals.find(node) != nullptr || animators.find(node) != nullptr ||
+         own_assets.find(node) != nullptr ||
          std::ranges::any_of(component_pools, [&](const auto& pool) { return pool->has(node); });
 }
 
@@ -83,6 +84,7 @@ void Scene::destroy(Entity entity) {
     data_->effects.erase(node);
     data_->skeletals.erase(node);
     data_->animators.erase(node);
+    data_->own_assets.erase(node);
     for (const std::unique_ptr<ComponentPool>& pool : data_->component_pools) pool->erase(node);
     data_->entity_generations[node] = 0;
   }
@@ -153,6 +155,16 @@ void Scene::set_transform(Entity entity, const Transform& transform) {
   const std::uint32_t node = data_->index_of(entity, "Scene::set_transform");
   data_->hierarchy.set_transform(node, transform);
   data_->mesh_tree.note_moved(node);
+}
+
+void Scene::set_translation(Entity entity, const DVec3& translation) {
+  const Transform& old = transform(entity);
+  set_transform(entity, {translation, old.rotation, old.scale});
+}
+
+void Scene::set_rotation(Entity entity, const Quat& rotation) {
+  const Transform& old = transform(entity);
+  set_transform(entity, {old.translation, rotation, old.scale});
 }
 
 Entity Scene::parent(Entity entity) const {

@@ -16,8 +16,17 @@
 
 namespace spinney {
 
+/// Those that were added for one node and what is under it, for `release` to remove.
+struct OwnAssets {
+  std::vector<GeometryId> geometries;
+  std::vector<MaterialId> materials;
+  std::vector<TextureId> textures;
+};
+
+using detail::SceneData;
+
 /// What a `Scene` holds, for the modules that sweep it.
-struct SceneData {
+struct detail::SceneData {
   static constexpr std::uint32_t no_mesh = std::numeric_limits<std::uint32_t>::max();
 
   /// Of levels of detail.
@@ -47,6 +56,7 @@ struct SceneData {
   Pool<Lod> lods;
   Pool<Skeletal> skeletals;
   Pool<Animator> animators;
+  Pool<OwnAssets> own_assets;
   Pool<std::unique_ptr<Field>> fields;
   Pool<std::unique_ptr<Effect>> effects;
   std::vector<std::unique_ptr<ComponentPool>> component_pools;  ///< In the order of registration.
@@ -112,7 +122,7 @@ struct SceneData {
   void for_each_drawn_effect(Layers layers, std::span<const Entity> roots,
                              FunctionRef<void(std::uint32_t, const Effect&)> visit) const;
   /// Calls `Field::update` for those that are shown, with the eye in each one's space.
-  void update_fields(const DVec3& eye, bool waits);
+  void update_fields(const DVec3& eye, bool wait);
 
   /// Whether the node is a level of its parent's LOD.
   [[nodiscard]] bool is_level(std::uint32_t node) const;

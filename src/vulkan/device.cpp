@@ -1,5 +1,6 @@
 #include "vulkan/device.hpp"
 
+#include "core/choose.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 
@@ -20,7 +21,7 @@ Candidate choose(const std::vector<Candidate>& candidates, const NameOrIndex& wa
   }
   const Candidate& chosen =
       candidates[named ? *named
-                       : with_place("Vulkan", [&] { return wanted.find_in(names, "device"); })];
+                       : with_place("Vulkan", [&] { return choose(wanted, names, "device"); })];
   if (!chosen.description.lack.empty()) {
     fail("Vulkan: {} lacks {}", chosen.description.name, chosen.description.lack);
   }
@@ -29,7 +30,7 @@ Candidate choose(const std::vector<Candidate>& candidates, const NameOrIndex& wa
 
 }  // namespace
 
-Device::Device(const VulkanOptions& options) : Instance(options.validates) {
+Device::Device(const VulkanOptions& options) : Instance(options.validate) {
   const Candidate chosen = choose(candidates(), options.device.value_or(0));
   queue_family = chosen.queue_family;
   VkPhysicalDeviceProperties properties{};

@@ -8,7 +8,7 @@ namespace {
 
 /// Up to this many things are put in the exact order that decides ties in depth. With more, that
 /// would break up the draws, or take too long.
-constexpr std::size_t most_ordered = 4096;
+constexpr std::size_t max_ordered = 4096;
 
 /// Appends the places in the tree's order of the instances whose groups may show.
 void cull(const BoundsTree& tree, const LocalFrustum& frustum, double reach, std::uint32_t level,
@@ -49,7 +49,7 @@ void DrawPlan::list_entries(const Pass& pass, std::initializer_list<Phase> phase
     for (const Batch& batch : pass.batches[phase]) {
       const Placement& first = pass.placements[batch.first_placement];
       if (first.instance == Placement::of_plants || batch.meshlets.count == 0) continue;
-      const std::int64_t order = pass.placements.size() > most_ordered ? first.rank | 1 : 0;
+      const std::int64_t order = pass.placements.size() > max_ordered ? first.rank | 1 : 0;
       for (std::uint32_t i = 0; i < batch.placement_count; ++i) {
         entries_.push_back({order, &batch, phase, batch.first_placement + i});
       }
@@ -86,7 +86,7 @@ void DrawPlan::add_block(const Pass& pass, const Placement& placement, Draw draw
   cull(tree, LocalFrustum(pass, placement.matrix), draw.batch->geometry->bounds.reach(),
        count_of(tree.levels()) - 1, 0, places_);
   if (places_.empty()) return;
-  if (places_.size() <= most_ordered) {
+  if (places_.size() <= max_ordered) {
     std::ranges::sort(places_, {}, [&](std::uint32_t place) { return tree.order()[place]; });
   }
 

@@ -60,7 +60,7 @@ void check(VkResult result, std::string_view doing) {
   }
 }
 
-Instance::Instance(bool validates)
+Instance::Instance(bool validate)
     : find_(reinterpret_cast<PFN_vkGetInstanceProcAddr>(
           SharedLibrary("libvulkan.so.1", "Vulkan's devices").find("vkGetInstanceProcAddr"))) {
   const char* layer = "VK_LAYER_KHRONOS_validation";
@@ -75,7 +75,7 @@ Instance::Instance(bool validates)
       VK_STRUCTURE_TYPE_APPLICATION_INFO, nullptr, nullptr, 0, "Spinney", 0, VK_API_VERSION_1_2};
   auto info = blank<VkInstanceCreateInfo>(VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO);
   info.pApplicationInfo = &program;
-  if (validates) {
+  if (validate) {
     info = {info.sType, &checks, 0, &program, 1, &layer, count_of(extensions), extensions.data()};
   }
   check(reinterpret_cast<PFN_vkCreateInstance>(find_(nullptr, "vkCreateInstance"))(&info, nullptr,
@@ -85,7 +85,7 @@ Instance::Instance(bool validates)
 #define SPINNEY_LOAD(name) vk##name = reinterpret_cast<PFN_vk##name>(find_(handle_, "vk" #name));
   SPINNEY_VULKAN_FUNCTIONS(SPINNEY_LOAD)
 #undef SPINNEY_LOAD
-  if (!validates) return;
+  if (!validate) return;
   const VkDebugUtilsMessengerCreateInfoEXT listener = {
       VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
       nullptr,

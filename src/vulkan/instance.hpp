@@ -15,7 +15,7 @@ struct Candidate {
 
 class Instance : public Api {
  public:
-  explicit Instance(bool validates);
+  explicit Instance(bool validate);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();

@@ -54,7 +54,7 @@ std::shared_ptr<Memory::Page> Memory::make_page(Place place, VkMemoryRequirement
   const VkDeviceSize size = needs.size = std::max(needs.size, page_size);
   const std::string doing =
       fmt::format("take {} MiB more than the {} in use", size >> 20, taken().first >> 20);
-  if (size > most_bytes_ - taken().first) check(VK_ERROR_OUT_OF_DEVICE_MEMORY, doing);
+  if (size > max_bytes_ - taken().first) check(VK_ERROR_OUT_OF_DEVICE_MEMORY, doing);
   Owned<VkBuffer> buffer;
   if (place != Place::image) {
     auto info = blank<VkBufferCreateInfo>(VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO);

@@ -49,8 +49,7 @@ struct DeviceImage {
 /// It must outlive them.
 class Memory {
  public:
-  Memory(const Device& device, std::uint64_t most_bytes)
-      : device_(device), most_bytes_(most_bytes) {}
+  Memory(const Device& device, std::uint64_t max_bytes) : device_(device), max_bytes_(max_bytes) {}
 
   [[nodiscard]] std::shared_ptr<const Slice> make_buffer(Place place, VkDeviceSize size,
                                                          VkDeviceSize alignment = 16);
@@ -68,7 +67,7 @@ class Memory {
   [[nodiscard]] std::uint32_t memory_type(Place place, std::uint32_t allowed) const;
 
   const Device& device_;
-  std::uint64_t most_bytes_;
+  std::uint64_t max_bytes_;
   std::vector<std::weak_ptr<Page>> pages_;
 };
 

@@ -56,7 +56,7 @@ PassData data_of(const Pass& pass, glm::ivec2 corner) {
   data.fog_color = to_vector(pass.fog->color);
   data.fog_kind = 1 + static_cast<std::uint32_t>(pass.fog->thickness.index());
   if (const auto* linear = std::get_if<LinearFog>(&pass.fog->thickness)) {
-    data.fog_numbers = {linear->near.in_metres(), 1 / (linear->far - linear->near).in_metres()};
+    data.fog_numbers = {linear->near.in_meters(), 1 / (linear->far - linear->near).in_meters()};
   } else {
     data.fog_numbers = {0, std::get<ExponentialFog>(pass.fog->thickness).density};
   }
@@ -97,7 +97,7 @@ MaterialData data_of(const DrawMaterial& drawn) {
   const float ratio =
       own.shading == Shading::metallic_roughness ? (own.ior - 1) / (own.ior + 1) : 1;
   const float per_metre =
-      own.attenuation_distance ? narrow(1 / own.attenuation_distance->in_metres()) : 0;
+      own.attenuation_distance ? narrow(1 / own.attenuation_distance->in_meters()) : 0;
   MaterialData data = {
       to_vector(own.base_color),
       own.opacity,
@@ -119,7 +119,7 @@ MaterialData data_of(const DrawMaterial& drawn) {
       own.clearcoat_roughness,
       own.clearcoat_normal_scale,
       own.transmission,
-      narrow(own.thickness.in_metres()),
+      narrow(own.thickness.in_meters()),
       flag(own.fog),
       static_cast<std::int32_t>(drawn.terrain.size())};
   for (std::size_t slot = 0; slot < map_slot_count; ++slot) {

@@ -129,7 +129,7 @@ struct MaterialData {
   std::uint32_t takes_fog;
   std::int32_t layer_count;
   std::array<MapPlace, map_slot_count> places{};
-  std::array<Layer, TerrainBlend::most_layers> layers{};
+  std::array<Layer, TerrainBlend::max_layers> layers{};
 };
 
 /// A placement, or a block of plants.

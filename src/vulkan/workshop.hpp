@@ -15,7 +15,7 @@ struct Attachments {
 /// All that a renderer keeps from one list to the next, in the order in which it must be made.
 struct Workshop {
   explicit Workshop(const VulkanOptions& options)
-      : device(options), memory(device, options.most_bytes.value_or(UINT64_MAX)) {}
+      : device(options), memory(device, options.max_bytes.value_or(UINT64_MAX)) {}
 
   Device device;
   Memory memory;

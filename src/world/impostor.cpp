@@ -15,7 +15,7 @@
 namespace spinney {
 namespace {
 
-constexpr int columns = 6;
+constexpr int atlas_columns = 6;
 constexpr int view_count = 17;
 
 /// Eight round the plant, eight from half way up, and one from above. It looks down its -z.
@@ -30,9 +30,9 @@ struct Framing {
   double texel;  ///< In metres.
   int tile_side;
 
-  [[nodiscard]] Size atlas_size() const { return {columns * tile_side, 3 * tile_side}; }
+  [[nodiscard]] Size atlas_size() const { return {atlas_columns * tile_side, 3 * tile_side}; }
   [[nodiscard]] glm::ivec2 corner_of(int view) const {
-    return glm::ivec2(view % columns, view / columns) * tile_side;
+    return glm::ivec2(view % atlas_columns, view / atlas_columns) * tile_side;
   }
 };
 
@@ -48,7 +48,7 @@ Framing frame(const CookedLevel& level, const DVec3& center, int tile_side) {
 }
 
 Scene scene_of_views(const Model& model, bool has_crown_normals, const Framing& framing) {
-  Field field({.spacing = metres(std::clamp(framing.texel, 1e-3, 1e4))});
+  Field field({.spacing = meters(std::clamp(framing.texel, 1e-3, 1e4))});
   field.add_type({.levels = {{model}}, .has_crown_normals = has_crown_normals});
   for (int view = 0; view < view_count; ++view) {
     const glm::dquat turn = glm::conjugate(turn_of(view));
@@ -93,7 +93,7 @@ Texture to_texture(Size atlas_size, FunctionRef<Vec4(std::size_t)> texel, ColorS
   Raster<Vec4> filled = {atlas_size, std::vector<Vec4>(atlas_size.area())};
   for (std::size_t i = 0; i < filled.pixels.size(); ++i) filled.pixels[i] = texel(i);
   fill_gaps(filled);
-  Image image = {atlas_size};
+  Image image = {atlas_size, {}};
   for (const Vec4& value : filled.pixels) {
     const glm::u8vec4 levels = value + 0.5f;
     image.pixels.push_back(
@@ -106,7 +106,7 @@ void add_card(int view, Cards kind, const Image& colors, const Framing& framing,
               GeometryData& cards) {
   const int side = framing.tile_side;
   const glm::ivec2 corner = framing.corner_of(view);
-  Raster<float> alphas = {{side, side}};
+  Raster<float> alphas = {{side, side}, {}};
   for (int i = 0; i < side * side; ++i) {
     const Pixel pixel = colors.at(corner.x + i % side, corner.y + i / side);
     alphas.pixels.push_back(static_cast<float>(pixel.alpha) / 255);
@@ -154,7 +154,7 @@ Model bake(const PlantType& type, Cards kind) {
   const glm::dvec2 extent = glm::dvec2(atlas_size.width, atlas_size.height) * framing.texel;
   const RenderOptions options = {.size = atlas_size,
                                  .camera = Viewpoint{{{extent.x / 2, -extent.y / 2, extent.y}},
-                                                     {Orthographic{metres(extent.y)}}},
+                                                     {Orthographic{meters(extent.y)}}},
                                  .environment = Environment::none(),
                                  .tone_map = ToneMap::none};
   Engine engine({.threads = 1});

@@ -11,17 +11,17 @@ namespace spinney::world {
 
 bool Keys::exchange(std::string_view key, std::span<double> numbers, Range range, Form form) {
   const auto fits = [&](double number) {
-    return number >= range.least && number <= range.most &&
+    return number >= range.min && number <= range.max &&
            (form != Form::whole || number == std::floor(number));
   };
   const auto wanted = [&] {
     const char* kind = form == Form::whole ? "a whole number" : "a number";
     std::string text =
         numbers.size() == 1 ? kind : fmt::format("a list of {} numbers", numbers.size());
-    if (range.most < 1e15) {
-      text += fmt::format(" from {} to {}", range.least, range.most);
-    } else if (range.least > -1e15) {
-      text += fmt::format(" of at least {}", range.least);
+    if (range.max < 1e15) {
+      text += fmt::format(" from {} to {}", range.min, range.max);
+    } else if (range.min > -1e15) {
+      text += fmt::format(" of at least {}", range.min);
     }
     return form == Form::rising ? text + ", the lesser first" : text;
   };

@@ -11,8 +11,8 @@
 namespace spinney::world {
 
 struct Range {
-  double least = -1e15;
-  double most = 1e15;
+  double min = -1e15;
+  double max = 1e15;
 };
 
 inline constexpr Range not_negative = {0, 1e30};
@@ -45,7 +45,7 @@ class Keys {
   }
   template <class Value>
   void add(std::string_view key, Between<Value>& value, Range range) {
-    glm::dvec2 ends(to_number(value.least), to_number(value.most));
+    glm::dvec2 ends(to_number(value.min), to_number(value.max));
     if (exchange(key, {&ends.x, 2}, range, Form::rising)) {
       value = {from_number<Value>(ends.x), from_number<Value>(ends.y)};
     }
@@ -58,14 +58,14 @@ class Keys {
  private:
   enum class Form : std::uint8_t { plain, whole, rising };
 
-  static double to_number(Length length) { return length.in_metres(); }
+  static double to_number(Length length) { return length.in_meters(); }
   static double to_number(Angle angle) { return angle.in_degrees(); }
   static double to_number(auto number) { return static_cast<double>(number); }
 
   template <class Value>
   static Value from_number(double number) {
     if constexpr (std::is_same_v<Value, Length>) {
-      return metres(number);
+      return meters(number);
     } else if constexpr (std::is_same_v<Value, Angle>) {
       return degrees(number);
     } else {

@@ -154,7 +154,7 @@ std::vector<std::string> add_list(Field& field, std::string_view text,
     DVec3 place(row.place.x - options.origin.x, row.place[has_z_up ? 2 : 1],
                 has_z_up ? -second : second);
     if (std::isnan(place.x + place.z)) fail("line {}: a coordinate is missing", row.line);
-    if (std::isnan(place.y) || options.stands_on_ground) {
+    if (std::isnan(place.y) || options.stand_on_ground) {
       field.load(Disc{on_ground(place)});
       const std::optional<double> height = field.height_at(on_ground(place));
       groundless += height ? 0u : 1u;

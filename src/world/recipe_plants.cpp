@@ -53,7 +53,7 @@ struct Sowing {
     own.density /= static_cast<double>(types.size());
     if (!map.empty()) {
       own.density_map = std::make_shared<DensityMap>(
-          DensityMap{load_grey_image(map), rectangle_around(area.value_or(growth.terrain))});
+          DensityMap{load_gray_image(map), rectangle_around(area.value_or(growth.terrain))});
     }
     for (const std::size_t type : types) sow(type, own);
   }
@@ -71,7 +71,7 @@ Sowing read_sowing(const Toml& table, Recipe& recipe, std::uint32_t seed, bool i
   }
   for (const std::size_t type : sowing.types) {
     const Between<double> scale = sowing.scatter.scale;
-    recipe.type_scales[type] = std::max(recipe.type_scales[type], (scale.least + scale.most) / 2);
+    recipe.type_scales[type] = std::max(recipe.type_scales[type], (scale.min + scale.max) / 2);
   }
   if (is_meadow && sowing.area && sowing.map.empty()) {
     fail("{}: a meadow's area is only where its density_map lies, and it has none", table.place());
@@ -117,7 +117,7 @@ Step read_list(const Toml& table, Recipe& recipe, std::size_t) {
     options.up = up.choice(std::to_array<std::string_view>({"y", "z"})) == 0 ? Axis::y : Axis::z;
   }
   Keys(table).add("origin", options.origin, {});
-  Keys(table).add("on_ground", options.stands_on_ground);
+  Keys(table).add("on_ground", options.stand_on_ground);
   return [path, options](Growth& growth) {
     std::ranges::move(add_plant_list(growth.world.field, path, options),
                       std::back_inserter(growth.world.warnings));

@@ -42,8 +42,8 @@ Raster<float> stretched(Raster<float> picture, Size size) {
 }
 
 void make_terrain(const TerrainPlan& plan, Growth& growth) {
-  const double spacing = plan.layout.spacing.in_metres();
-  Raster<float> heights = plan.picture.empty() ? Raster<float>() : load_grey_image(plan.picture);
+  const double spacing = plan.layout.spacing.in_meters();
+  Raster<float> heights = plan.picture.empty() ? Raster<float>() : load_gray_image(plan.picture);
   const glm::dvec2 natural = plan.picture.empty()
                                  ? glm::dvec2(1024)
                                  : glm::dvec2(heights.size.width, heights.size.height) - 1.0;
@@ -57,9 +57,9 @@ void make_terrain(const TerrainPlan& plan, Growth& growth) {
   const Size size = {static_cast<int>(quads.x) + 1, static_cast<int>(quads.y) + 1};
   heights = plan.picture.empty() ? make_hills(plan.hills, first, size, plan.layout.spacing)
                                  : stretched(std::move(heights), size);
-  const double scale = plan.picture.empty() ? 1 : plan.hills.height.in_metres();
+  const double scale = plan.picture.empty() ? 1 : plan.hills.height.in_meters();
   for (float& height : heights.pixels) {
-    height = static_cast<float>(plan.base.in_metres() + scale * height);
+    height = static_cast<float>(plan.base.in_meters() + scale * height);
   }
   growth.world.field = Field(plan.layout);
   growth.world.field.set_heights(first, heights);
@@ -72,7 +72,7 @@ constexpr float grain_mean = 0.5f;
 Texture make_grain(double contrast, std::uint32_t seed) {
   constexpr int side = 256;
   constexpr int period = 8;
-  Image image = {{side, side}};
+  Image image = {{side, side}, {}};
   for (int i = 0; i < side * side; ++i) {
     const glm::dvec2 place = glm::dvec2(glm::ivec2(i % side, i / side)) * (1.0 * period / side);
     const double noise = fractal_at(seed, place + 0.5 * period / side, 5, 0.85, period);
@@ -117,7 +117,7 @@ Step read_terrain(const Toml& table, const Recipe& recipe) {
 Step read_layers(const Toml& tables, const Recipe& recipe) {
   std::vector<TerrainLayer> layers;
   for (const Toml& table : tables.items()) {
-    if (layers.size() == TerrainBlend::most_layers) {
+    if (layers.size() == TerrainBlend::max_layers) {
       fail("{}: there can be at most {} layers", table.place(), layers.size());
     }
     TerrainLayer& layer = layers.emplace_back();

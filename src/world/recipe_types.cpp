@@ -28,10 +28,10 @@ std::vector<Length> read_distances(const Toml& table) {
   std::vector<Length> distances;
   for (const Toml& item : table["distances"].items()) {
     const Length last = distances.empty() ? 0_m : distances.back();
-    if (!(metres(item.number()) > last) || distances.size() == 9) {
+    if (!(meters(item.number()) > last) || distances.size() == 9) {
       item.fail_expecting("up to 9 rising numbers above 0");
     }
-    distances.push_back(metres(item.number()));
+    distances.push_back(meters(item.number()));
   }
   return distances;
 }
@@ -59,7 +59,7 @@ TypeMaker read_built_in(const Toml& table, std::uint32_t seed) {
 
 TypeMaker read_automatic(const Toml& table, const Recipe& recipe) {
   LevelOptions options = {read_distances(table)};
-  Keys(table).add("impostor", options.ends_in_impostor);
+  Keys(table).add("impostor", options.end_in_impostor);
   Keys(table).add("crown_normals", options.has_crown_normals);
   return [options, load = read_model(table, recipe)](double scale, Warnings& warnings) {
     LevelOptions scaled = options;

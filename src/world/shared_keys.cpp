@@ -83,13 +83,13 @@ void add_keys(Keys keys, PlantType& type) {
   keys.add("shadow_distance", type.shadow_distance, {0, INFINITY});
   keys.add("crown_normals", type.has_crown_normals);
   const PlantCollider collider = type.collider.value_or(PlantCollider());
-  glm::dvec2 size(collider.radius.in_metres(), collider.height.in_metres());
+  glm::dvec2 size(collider.radius.in_meters(), collider.height.in_meters());
   keys.add("collider", size, not_negative);
   type.collider = size != glm::dvec2(0)
-                      ? std::optional<PlantCollider>({metres(size.x), metres(size.y)})
+                      ? std::optional<PlantCollider>({meters(size.x), meters(size.y)})
                       : std::nullopt;
   for (std::optional<Length>* limit : {&type.visibility, &type.shadow_distance}) {
-    if (*limit == metres(INFINITY)) limit->reset();
+    if (*limit == meters(INFINITY)) limit->reset();
   }
 }
 

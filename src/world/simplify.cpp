@@ -44,7 +44,7 @@ std::vector<Indices> islands_of(const GeometryData& data) {
 
 /// Leaves the larger islands in `data.indices`, and returns the leaves that stay.
 Indices thin_leaves(GeometryData& data, double share, double size) {
-  constexpr std::size_t least_leaves = 64;
+  constexpr std::size_t min_leaves = 64;
   constexpr double largest_leaf = 0.2;
   std::vector<std::pair<Indices, DVec3>> leaves;
   Indices rest;
@@ -58,8 +58,8 @@ Indices thin_leaves(GeometryData& data, double share, double size) {
     }
   }
   Indices kept;
-  if (leaves.size() < least_leaves) return kept;
-  share = std::max({share, 1.0 / 16, least_leaves / 2.0 / static_cast<double>(leaves.size())});
+  if (leaves.size() < min_leaves) return kept;
+  share = std::max({share, 1.0 / 16, min_leaves / 2.0 / static_cast<double>(leaves.size())});
   const std::vector<Vec3> before = data.positions;
   Dice dice(0);
   for (const auto& [corners, center] : leaves) {
@@ -106,7 +106,7 @@ Model simplified(const Model& baked, double share, double size, Length distance)
     if (data.indices.empty()) continue;
     weld(data);
     const Indices leaves = thin_leaves(data, share, size);
-    collapse_edges(data, share, error_angle * distance.in_metres());
+    collapse_edges(data, share, error_angle * distance.in_meters());
     data.indices.insert(data.indices.end(), leaves.begin(), leaves.end());
     weld(data);
     model.meshes[0].push_back({model.geometries.size(), whole.group_surfaces[group]});
@@ -124,19 +124,19 @@ PlantType with_levels(const Model& model, const LevelOptions& options) {
   if (!(options.usual_scale > 0)) {
     fail("usual_scale is {}, but must be above 0", options.usual_scale);
   }
-  const Length diameter = metres(size * options.usual_scale);
+  const Length diameter = meters(size * options.usual_scale);
   std::vector<Length> distances = options.distances;
   if (distances.empty()) {
     distances = {3 * diameter, 7 * diameter};
-    if (options.ends_in_impostor) distances.push_back(16 * diameter);
+    if (options.end_in_impostor) distances.push_back(16 * diameter);
   }
   if (distances.size() > 9) fail("there are {} distances, but can be at most 9", distances.size());
   double share = 1;
   for (const Length& distance : distances) {
-    if (!(distance > type.levels.back().distance && distance < metres(1e30))) {
+    if (!(distance > type.levels.back().distance && distance < meters(1e30))) {
       fail("the distances must be finite, above 0 and in rising order");
     }
-    const bool is_impostor = options.ends_in_impostor && &distance == &distances.back();
+    const bool is_impostor = options.end_in_impostor && &distance == &distances.back();
     share /= 3.5;
     type.levels.push_back({is_impostor
                                ? bake_impostor(type)

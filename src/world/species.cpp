@@ -46,7 +46,7 @@ Traits traits_of(Species species) {
 
 PlantType make_plant_type(const BuiltInPlant& plant) {
   const Traits traits = traits_of(plant.species);
-  const Length height = plant.height.value_or(metres(traits.height));
+  const Length height = plant.height.value_or(meters(traits.height));
   const Color color = plant.color.value_or(traits.color);
   if (!(height >= 1_mm && height <= 1000_m) || !is_valid(color)) {
     fail("make_plant_type: the height must be from 1 mm to 1 km, and the colour not negative");
@@ -71,7 +71,7 @@ PlantType make_plant_type(const BuiltInPlant& plant) {
     }
     world::Sketch sketch;
     traits.sketch({hash_of(plant.seed, 0), to_vector(color), static_cast<int>(level)}, sketch);
-    type.levels.push_back({sketch.finish(height.in_metres()), distance});
+    type.levels.push_back({sketch.finish(height.in_meters()), distance});
   }
   return type;
 }

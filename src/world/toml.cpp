@@ -29,13 +29,13 @@ std::size_t edit_distance(std::string_view given, std::string_view known) {
 
 /// toml++ limits the nesting of values but not of dotted keys, and would overflow the stack.
 void check_key_depth(std::string_view text) {
-  constexpr std::size_t most_dots = 200;
+  constexpr std::size_t max_dots = 200;
   std::size_t line = 1;
   std::size_t dots = 0;
   for (const char letter : text) {
     line += letter == '\n' ? 1 : 0;
     dots = letter == '\n' || letter == ',' ? 0 : dots + (letter == '.' ? 1 : 0);
-    if (dots > most_dots) fail("line {}: a key has more than {} parts", line, most_dots);
+    if (dots > max_dots) fail("line {}: a key has more than {} parts", line, max_dots);
   }
 }
 
@@ -145,8 +145,8 @@ void Toml::refuse_unknown_keys() const {
 void Toml::refuse_unknown_keys_near(std::initializer_list<std::string_view> keys) const {
   for (const Toml& child : children_) {
     for (const std::string_view key : keys) {
-      const std::size_t most_edits = std::min<std::size_t>(2, key.size() / 2);
-      if (!asked_.contains(child.key_) && edit_distance(child.key_, key) <= most_edits) {
+      const std::size_t max_edits = std::min<std::size_t>(2, key.size() / 2);
+      if (!asked_.contains(child.key_) && edit_distance(child.key_, key) <= max_edits) {
         fail("{}: this key is unknown; the nearest known one is \"{}\"", child.place(), key);
       }
     }

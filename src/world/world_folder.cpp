@@ -7,7 +7,7 @@
 
 #include "core/digest.hpp"
 #include "core/mapped_file.hpp"
-#include "spinney/core/files.hpp"
+#include "core/write_files.hpp"
 #include "world/manifest.hpp"
 
 namespace spinney::world {

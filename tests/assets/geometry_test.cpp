@@ -106,8 +106,8 @@ TEST(Meshlets, HoldEachTriangleOnceWithinTheirBoundsAndCones) {
   const CookedGeometry& cooked = CookedGeometry::of(geometry);
   std::vector<int> times_seen(geometry.triangle_count());
   for (const Meshlet& meshlet : cooked.meshlets) {
-    ASSERT_LE(meshlet.vertex_count, Meshlet::most_vertices);
-    ASSERT_LE(meshlet.triangle_count, Meshlet::most_triangles);
+    ASSERT_LE(meshlet.vertex_count, Meshlet::max_vertices);
+    ASSERT_LE(meshlet.triangle_count, Meshlet::max_triangles);
     for (std::size_t i = meshlet.first_triangle;
          i < meshlet.first_triangle + meshlet.triangle_count; ++i) {
       const std::size_t source = cooked.source_triangles[i];
@@ -186,7 +186,7 @@ TEST(Shapes, EncloseTheirVolumesWithFacesAndNormalsOutward) {
 TEST(Shapes, NameTheParameterThatIsWrong) {
   EXPECT_ERROR(make_box(-1_m), "make_box: width is -1 m");
   EXPECT_ERROR(make_sphere({.width_segments = 2}), "make_sphere: width_segments is 2");
-  EXPECT_ERROR(make_cone({.height = metres(NAN)}), "make_cone: height");
+  EXPECT_ERROR(make_cone({.height = meters(NAN)}), "make_cone: height");
   EXPECT_ERROR(make_plane({.width_segments = 100000, .height_segments = 100000}), "too many");
 }
 

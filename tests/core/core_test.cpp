@@ -10,6 +10,7 @@
 #include "core/parallel.hpp"
 #include "core/srgb.hpp"
 #include "core/text.hpp"
+#include "core/write_files.hpp"
 #include "support/testing.hpp"
 
 namespace spinney::test {
@@ -19,7 +20,7 @@ using namespace std::string_view_literals;
 
 TEST(Units, ConvertToMetresAndRadians) {
   EXPECT_EQ(250_cm, 2.5_m);
-  EXPECT_EQ(2 * 1500_mm - 1_m, metres(2));
+  EXPECT_EQ(2 * 1500_mm - 1_m, meters(2));
   EXPECT_DOUBLE_EQ((90_deg).in_radians(), pi / 2);
   EXPECT_DOUBLE_EQ(radians(pi).in_degrees(), 180);
 }

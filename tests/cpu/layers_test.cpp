@@ -5,7 +5,7 @@
 namespace spinney::test {
 namespace {
 
-constexpr Color black = {0, 0, 0};
+constexpr Color no_color = {0, 0, 0};
 
 Environment even_light(float radiance) {
   return Environment(HdrImage{{8, 4}, std::vector(32, Color{radiance, radiance, radiance})});
@@ -34,15 +34,17 @@ TEST(Layers, ThatDoNothingDrawAsThePlainMaterialDoes) {
 
 TEST(Layers, SetWhatADielectricReflectsHeadOn) {
   EXPECT_TRUE(
-      is_near(in_furnace({.base_color = black, .roughness = 0, .ior = 3}), shown(Vec3(0.25f))));
-  EXPECT_TRUE(is_near(in_furnace({.base_color = black, .roughness = 0, .ior = 0}), shown(Vec3(1))));
-  EXPECT_TRUE(is_near(
-      in_furnace(
-          {.base_color = black, .roughness = 0, .specular = 0.5f, .specular_color = {10, 100, 0}}),
-      shown({0.2, 0.5, 0})));
+      is_near(in_furnace({.base_color = no_color, .roughness = 0, .ior = 3}), shown(Vec3(0.25f))));
   EXPECT_TRUE(
-      is_near(in_furnace({.base_color = black, .roughness = 0, .specular = 0, .clearcoat = 0.5f}),
-              shown(Vec3(0.02f))));
+      is_near(in_furnace({.base_color = no_color, .roughness = 0, .ior = 0}), shown(Vec3(1))));
+  EXPECT_TRUE(is_near(in_furnace({.base_color = no_color,
+                                  .roughness = 0,
+                                  .specular = 0.5f,
+                                  .specular_color = {10, 100, 0}}),
+                      shown({0.2, 0.5, 0})));
+  EXPECT_TRUE(is_near(
+      in_furnace({.base_color = no_color, .roughness = 0, .specular = 0, .clearcoat = 0.5f}),
+      shown(Vec3(0.02f))));
   EXPECT_TRUE(is_near(in_furnace({.shading = Shading::specular_glossiness,
                                   .base_color = {0, 0, 1},
                                   .roughness = 0,
@@ -56,11 +58,11 @@ TEST(Layers, ReadEachMapFromItsOwnChannel) {
       changed.*map = shot.add_map({{1, 1}, {texel}}, ColorSpace::linear);
     });
   };
-  const Material mirror = {.base_color = black, .roughness = 0, .ior = 0};
+  const Material mirror = {.base_color = no_color, .roughness = 0, .ior = 0};
   EXPECT_TRUE(is_near(mapped(mirror, &Material::specular_map, {0, 0, 0, 51}), shown(Vec3(0.2f))));
   EXPECT_TRUE(
       is_near(mapped(mirror, &Material::specular_color_map, {51, 255, 0, 9}), shown({0.2, 1, 0})));
-  EXPECT_TRUE(is_near(mapped({.base_color = black, .specular = 0, .clearcoat = 1},
+  EXPECT_TRUE(is_near(mapped({.base_color = no_color, .specular = 0, .clearcoat = 1},
                              &Material::clearcoat_map, {51, 0, 0, 0}),
                       shown(Vec3(0.008f))));
   EXPECT_EQ(
@@ -87,7 +89,7 @@ TEST(Layers, OnAWhiteBallNeitherAddNorLoseMuchLight) {
 
 TEST(Sheen, GlowsTowardTheOutlineAndReflectsOfALightWhatItDoesOfTheSky) {
   const Material cloth = {
-      .base_color = black, .specular = 0, .sheen_color = {1, 0, 0}, .sheen_roughness = 0.6f};
+      .base_color = no_color, .specular = 0, .sheen_color = {1, 0, 0}, .sheen_roughness = 0.6f};
   Shot sky;
   sky.add(make_sphere(), cloth);
   sky.options.environment = even_light(1);
@@ -107,7 +109,7 @@ TEST(Sheen, GlowsTowardTheOutlineAndReflectsOfALightWhatItDoesOfTheSky) {
 TEST(Clearcoat, HasItsOwnHighlightAndDimsEmission) {
   Shot shot;
   const TextureMap leaning = shot.add_map({{1, 1}, {{200, 128, 230, 255}}}, ColorSpace::linear);
-  Material paint = {.base_color = black,
+  Material paint = {.base_color = no_color,
                     .normal_map = leaning,
                     .specular = 0,
                     .clearcoat = 1,

@@ -13,7 +13,7 @@ Image show(const Image& image, TextureMap placement, Size size) {
   Shot shot;
   placement.texture = shot.add_map(image).texture;
   shot.options.size = size;
-  shot.add(make_plane({metres(2.0 * size.width / size.height), 2_m}),
+  shot.add(make_plane({meters(2.0 * size.width / size.height), 2_m}),
            {.shading = Shading::unlit, .base_color_map = placement});
   return shot.picture();
 }

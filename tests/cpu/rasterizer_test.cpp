@@ -9,20 +9,20 @@ namespace spinney::test {
 namespace {
 
 /// Not a whole number of tiles or blocks.
-constexpr Size size = {138, 74};
+constexpr Size view_size = {138, 74};
 
 /// One metre is one pixel and the eye is at the origin, so vertices reach the rasterizer unrounded.
 Shot make_pixel_shot(int samples) {
   Shot shot;
-  shot.options.size = size;
+  shot.options.size = view_size;
   shot.options.samples = samples;
-  shot.options.camera = Viewpoint{.camera = {Orthographic{metres(size.height)}}};
+  shot.options.camera = Viewpoint{.camera = {Orthographic{meters(view_size.height)}}};
   return shot;
 }
 
 Vec3 position_of(const ReferenceVertex& vertex) {
-  return {static_cast<float>(vertex.x) / 256 - size.width / 2.0f,
-          size.height / 2.0f - static_cast<float>(vertex.y) / 256, vertex.depth};
+  return {static_cast<float>(vertex.x) / 256 - view_size.width / 2.0f,
+          view_size.height / 2.0f - static_cast<float>(vertex.y) / 256, vertex.depth};
 }
 
 /// Runs a property with a fixed seed.
@@ -42,7 +42,7 @@ void check_property(int trials, const Property& property) {
 /// A jittered grid of triangles that covers the picture. Its corners sit on multiples of `grain`
 /// subpixels; a coarse grain puts many edges and corners exactly on samples.
 std::vector<std::array<Vec3, 3>> make_sheet(Random& random, int cell, int grain) {
-  const Size cells = {size.width * 256 / cell + 3, size.height * 256 / cell + 3};
+  const Size cells = {view_size.width * 256 / cell + 3, view_size.height * 256 / cell + 3};
   Raster<Vec3> corners{{cells.width + 1, cells.height + 1}, {}};
   const auto jittered = [&](int index) {
     return ((index - 1) * cell + random.below(cell / 4)) / grain * grain;
@@ -119,7 +119,8 @@ std::vector<ReferenceTriangle> make_soup(Random& random, std::size_t meshes, std
   for (std::size_t mesh = 0; mesh < meshes; ++mesh) {
     const int reach = mesh == 0 ? 4000000 : std::array{100, 400, 900, 2500, 9000}[mesh % 5];
     const int grain = mesh % 2 == 0 ? 1 : 32;
-    const glm::ivec2 center(random.below(256 * size.width), random.below(256 * size.height));
+    const glm::ivec2 center(random.below(256 * view_size.width),
+                            random.below(256 * view_size.height));
     for (std::size_t i = 0; i < run; ++i) {
       const glm::ivec2 place = center + glm::ivec2(random.below(5000), random.below(5000));
       const auto corner = [&] {
@@ -162,10 +163,10 @@ TEST(Rasterizer, MatchesTheScalarReferenceInIdsAndDepthOnEveryInstructionSet) {
     const Side side = seed % 2 == 0 ? Side::both : Side::front;
     Soup soup(seed, 1, side, seed < 4 ? AlphaMode::opaque : AlphaMode::mask);
     const Raster<ReferenceSample> expected =
-        rasterize_plainly(soup.triangles, size, 128, 128, side == Side::both);
+        rasterize_plainly(soup.triangles, view_size, 128, 128, side == Side::both);
     for_each_instruction_set([&] {
       const Surfaces surfaces = soup.shot.surfaces();
-      for (std::size_t i = 0; i < size.area(); ++i) {
+      for (std::size_t i = 0; i < view_size.area(); ++i) {
         const ReferenceSample sample = expected.pixels[i];
         ASSERT_EQ(
             surfaces.ids.pixels[i],
@@ -181,16 +182,17 @@ TEST(Rasterizer, MatchesTheScalarReferenceAtFourSamplesOnEveryInstructionSet) {
   for (unsigned seed = 0; seed < 4; ++seed) {
     Soup soup(seed, 4, Side::both, seed < 2 ? AlphaMode::opaque : AlphaMode::mask);
     soup.shot.options.background = Color{};
-    std::vector<Vec3> sums(size.area(), Vec3(0));
+    std::vector<Vec3> sums(view_size.area(), Vec3(0));
     for (const auto& [x, y] : {std::pair(96, 32), {224, 96}, {32, 160}, {160, 224}}) {
-      const Raster<ReferenceSample> samples = rasterize_plainly(soup.triangles, size, x, y, true);
-      for (std::size_t i = 0; i < size.area(); ++i) {
+      const Raster<ReferenceSample> samples =
+          rasterize_plainly(soup.triangles, view_size, x, y, true);
+      for (std::size_t i = 0; i < view_size.area(); ++i) {
         if (samples.pixels[i].triangle >= 0) {
           sums[i] += soup.colors[static_cast<std::size_t>(samples.pixels[i].triangle)] / 4.0f;
         }
       }
     }
-    Image expected{size, {}};
+    Image expected{view_size, {}};
     for (const Vec3& sum : sums) expected.pixels.push_back(shown(sum));
     for_each_instruction_set(
         [&] { EXPECT_LE(largest_difference(soup.shot.picture(), expected), 1) << seed; });

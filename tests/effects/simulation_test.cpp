@@ -16,10 +16,10 @@ using particles::Particle;
 
 /// Emitters count from 1, depth first.
 std::vector<Particle> particles_at(const EffectModel& model, double frame, std::size_t number = 1,
-                                   std::uint64_t seed = 0) {
+                                   std::uint32_t seed = 0) {
   Effect effect(model, seed);
   effect.set_time(frames(frame));
-  const std::span all = Simulation::of(effect).particles_of(number);
+  const std::span all = EffectSimulation::of(effect).particles_of(number);
   return {all.begin(), all.end()};
 }
 
@@ -70,7 +70,7 @@ TEST(Births, AParentCanLastAsLongAsItsChildren) {
 TEST(Births, StopAtTheLimit) {
   Effect effect(effect_of({emitter("Common/MaxGeneration/Infinite=True Common/GenerationTime=0")}));
   effect.set_time(frames(1));
-  EXPECT_EQ(effect.particle_count(), Effect::most_particles);
+  EXPECT_EQ(effect.particle_count(), Effect::max_particles);
   EXPECT_TRUE(effect.has_reached_limit());
   EXPECT_FALSE(Effect(effect_of({emitter("")})).has_reached_limit());
   const Effect rings(
@@ -147,9 +147,9 @@ TEST(ParticleMotion, FallsAndIsDrawnToTheTarget) {
       {emitter("LocationAbs/LocalForceField2/Type=9 LocationAbs/LocalForceField2/Power=0.5")},
       "Behavior/TargetLocation=30,40,0"));
   effect.set_time(frames(4));
-  EXPECT_TRUE(is_near(Simulation::of(effect).particles_of(1)[0].matrix[3], {3, 4, 0}));
+  EXPECT_TRUE(is_near(EffectSimulation::of(effect).particles_of(1)[0].matrix[3], {3, 4, 0}));
   effect.set_target({0, 0, -9});
-  EXPECT_TRUE(is_near(Simulation::of(effect).particles_of(1)[0].matrix[3], {0, 0, -5}));
+  EXPECT_TRUE(is_near(EffectSimulation::of(effect).particles_of(1)[0].matrix[3], {0, 0, -5}));
 }
 
 TEST(ParticleMotion, StartsOnCirclesLinesAndSpheres) {
@@ -256,7 +256,7 @@ TEST(Effect, PlaysPausesStopsLoopsAndEnds) {
   effect.advance(frames(12));
   effect.advance(frames(5));
   EXPECT_TRUE(effect.is_playing());
-  EXPECT_EQ(Simulation::of(effect).particles_of(1)[0].age, 4u);
+  EXPECT_EQ(EffectSimulation::of(effect).particles_of(1)[0].age, 4u);
 
   effect.stop();
   effect.set_seed(5);

@@ -52,15 +52,15 @@ TEST(Brush, KeepsToItsDiscDensityAndRanges) {
                                          .habitat = {.slope = {0_deg, 20_deg}},
                                          .color_variation = 0.5});
   EXPECT_NEAR(static_cast<double>(count), pi * 40 * 40 / 2, 80);
-  double most_tilt = 0;
+  double max_tilt = 0;
   Box colors;
   for (const Plant& plant : plants_of(field)) {
     const auto& [place, rotation, scale] = plant.transform;
     EXPECT_TRUE(glm::length(place) < 40.001 && place.x < 0.01 && scale.x >= 2 && scale.x <= 3);
-    most_tilt = std::max<double>(most_tilt, std::acos((rotation * Vec3(0, 1, 0)).y));
+    max_tilt = std::max<double>(max_tilt, std::acos((rotation * Vec3(0, 1, 0)).y));
     colors.include({plant.color.red, plant.color.green, plant.color.blue});
   }
-  EXPECT_NEAR(radians(most_tilt).in_degrees(), 9.9, 0.11);
+  EXPECT_NEAR(radians(max_tilt).in_degrees(), 9.9, 0.11);
   EXPECT_GT(colors.size().x, 0.5);
 }
 
@@ -159,6 +159,21 @@ TEST(Meadow, GrowsTheSameWhereverTheCameraHasBeenAndIsNotStored) {
   shot.look({0, 8, 20}, {0, 3, 10});
   EXPECT_EQ(shot.picture(), first);
   EXPECT_EQ(field.plant_count(), stored);
+}
+
+TEST(Field, RemovesManyPlantsOfOneCellOrNone) {
+  Field field;
+  field.add_type({.levels = {{card()}}});
+  for (const double x : {1, 2, 3, 4}) field.add(std::array{Plant{.transform = {{x, 0, 1}}}});
+  const std::vector<PlantId> ids = field.find();
+  const Plant kept = field.plant(ids[2]);
+  EXPECT_ERROR(field.remove(std::array{ids[0], PlantId()}), "Field::remove");
+  EXPECT_TRUE(field.contains(ids[0]));
+
+  field.remove(std::array{ids[1], ids[3], ids[0], ids[1]});
+  EXPECT_FALSE(field.contains(ids[2]));
+  ASSERT_EQ(field.plant_count(), 1u);
+  EXPECT_EQ(field.plant(field.find()[0]).transform, kept.transform);
 }
 
 }  // namespace

@@ -171,7 +171,7 @@ class Yard : public testing::TestWithParam<std::tuple<LightType, Angle, double>>
       return std::nullopt;
     }
     return !raycast(shot.scene, shot.assets, {seen[0].point, direction},
-                    {.near = 1_mm, .far = metres(glm::length(to_light))})
+                    {.near = 1_mm, .far = meters(glm::length(to_light))})
                 .empty();
   }
 

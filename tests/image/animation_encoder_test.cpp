@@ -7,7 +7,7 @@
 namespace spinney::test {
 namespace {
 
-using File = std::vector<std::byte>;
+using Encoded = std::vector<std::byte>;
 
 struct Playback {
   std::vector<Image> frames;
@@ -45,7 +45,7 @@ std::size_t big_endian(Bytes bytes, std::size_t offset, std::size_t width = 4) {
 /// A still PNG of the animation's header and one frame's rows.
 Image decode_apng_frame(Bytes file, Bytes rows) {
   constexpr std::size_t header_length = 33;
-  File still(file.begin(), file.begin() + header_length);
+  Encoded still(file.begin(), file.begin() + header_length);
   append_big_endian(still, rows.size());
   append(still, as_bytes("IDAT"));
   append(still, rows);

@@ -5,8 +5,8 @@ namespace spinney::test {
 namespace {
 
 using namespace std::string_literals;
-using File = std::vector<std::byte>;
-using Row = std::vector<Pixel>;
+using FileBytes = std::vector<std::byte>;
+using PixelRow = std::vector<Pixel>;
 
 struct Bmp {
   std::size_t header_length = 40;
@@ -17,8 +17,8 @@ struct Bmp {
   std::string palette{};
   std::string rows = "\1\2\3\0\4\5\6\0"s;
 
-  [[nodiscard]] File file() const {
-    File header;
+  [[nodiscard]] FileBytes file() const {
+    FileBytes header;
     const int side_bytes = header_length == 12 ? 2 : 4;
     append_little_endian(header, header_length);
     append_little_endian(header, static_cast<std::size_t>(size.width), side_bytes);
@@ -31,14 +31,14 @@ struct Bmp {
     if (header_length != 40) header.resize(header_length);
     append(header, as_bytes(palette));
 
-    File whole = {std::byte{'B'}, std::byte{'M'}};
+    FileBytes whole = {std::byte{'B'}, std::byte{'M'}};
     append_little_endian(whole, 14 + header.size() + rows.size(), 8);
     append_little_endian(whole, 14 + header.size());
     append(whole, header);
     append(whole, as_bytes(rows));
     return whole;
   }
-  [[nodiscard]] Row pixels() const { return decode_image(file()).pixels; }
+  [[nodiscard]] PixelRow pixels() const { return decode_image(file()).pixels; }
 };
 
 struct Tga {
@@ -49,9 +49,9 @@ struct Tga {
   std::string palette{};
   std::string data = "\1\2\3\4\5\6";
 
-  [[nodiscard]] File file() const {
+  [[nodiscard]] FileBytes file() const {
     const std::string id = "name";
-    File whole;
+    FileBytes whole;
     append_little_endian(whole, id.size(), 1);
     append_little_endian(whole, palette.empty() ? 0 : 1, 1);
     append_little_endian(whole, type, 3);
@@ -64,7 +64,7 @@ struct Tga {
     append(whole, as_bytes(id + palette + data));
     return whole;
   }
-  [[nodiscard]] Row pixels() const { return decode_image(file()).pixels; }
+  [[nodiscard]] PixelRow pixels() const { return decode_image(file()).pixels; }
 };
 
 constexpr Pixel first = {3, 2, 1, 255};
@@ -81,20 +81,20 @@ Tga indexed_tga_with_runs() {
 
 TEST(Bmp, ReadsRowsEitherWayUpAfterEveryKindOfHeader) {
   for (const std::size_t length : {12u, 40u, 52u, 56u, 108u, 124u}) {
-    EXPECT_EQ(Bmp{.header_length = length}.pixels(), (Row{second, first})) << length;
+    EXPECT_EQ(Bmp{.header_length = length}.pixels(), (PixelRow{second, first})) << length;
   }
-  EXPECT_EQ((Bmp{.size = {1, -2}}.pixels()), (Row{first, second}));
-  EXPECT_EQ(Bmp{.palette = "a gap"}.pixels(), (Row{second, first}));
+  EXPECT_EQ((Bmp{.size = {1, -2}}.pixels()), (PixelRow{first, second}));
+  EXPECT_EQ(Bmp{.palette = "a gap"}.pixels(), (PixelRow{second, first}));
 }
 
 TEST(Bmp, ReadsPalettesAndGivesBlackPastTheirEnd) {
-  EXPECT_EQ(indexed_bmp().pixels(), (Row{first, second}));
+  EXPECT_EQ(indexed_bmp().pixels(), (PixelRow{first, second}));
   const Bmp os2{.header_length = 12,
                 .size = {3, 1},
                 .depth = 4,
                 .palette = "\1\2\3\4\5\6",
                 .rows = "\x10\xf0\0\0"s};
-  EXPECT_EQ(os2.pixels(), (Row{second, first, {0, 0, 0, 255}}));
+  EXPECT_EQ(os2.pixels(), (PixelRow{second, first, {0, 0, 0, 255}}));
 }
 
 TEST(Bmp, FindsChannelsByTheirMasks) {
@@ -103,12 +103,12 @@ TEST(Bmp, FindsChannelsByTheirMasks) {
           .compression = 3,
           .masks = {0xf800, 0x7e0, 0x1f},
           .rows = "\xe0\7\0\0"s};
-  EXPECT_EQ(bmp.pixels(), (Row{{0, 255, 0, 255}}));
+  EXPECT_EQ(bmp.pixels(), (PixelRow{{0, 255, 0, 255}}));
   bmp.header_length = 56;
   bmp.depth = 32;
   bmp.masks = {0xff000000, 0xff0000, 0xff00, 0xff};
   bmp.rows = "\1\2\3\4";
-  EXPECT_EQ(bmp.pixels(), (Row{{4, 3, 2, 1}}));
+  EXPECT_EQ(bmp.pixels(), (PixelRow{{4, 3, 2, 1}}));
 }
 
 TEST(Bmp, NamesWhatItDoesNotRead) {
@@ -119,14 +119,14 @@ TEST(Bmp, NamesWhatItDoesNotRead) {
 }
 
 TEST(Tga, BeginsAtAnyCorner) {
-  EXPECT_EQ(Tga{}.pixels(), (Row{second, first}));
-  EXPECT_EQ(Tga{.descriptor = 0x20}.pixels(), (Row{first, second}));
-  EXPECT_EQ((Tga{.size = {2, 1}, .descriptor = 0x10}.pixels()), (Row{second, first}));
+  EXPECT_EQ(Tga{}.pixels(), (PixelRow{second, first}));
+  EXPECT_EQ(Tga{.descriptor = 0x20}.pixels(), (PixelRow{first, second}));
+  EXPECT_EQ((Tga{.size = {2, 1}, .descriptor = 0x10}.pixels()), (PixelRow{second, first}));
 }
 
 TEST(Tga, ReadsPalettesRunsAndGrey) {
-  EXPECT_EQ(indexed_tga_with_runs().pixels(), (Row{second, second, first, second}));
-  EXPECT_EQ((Tga{.type = 3, .size = {1, 1}, .depth = 8}.pixels()), (Row{{1, 1, 1, 255}}));
+  EXPECT_EQ(indexed_tga_with_runs().pixels(), (PixelRow{second, second, first, second}));
+  EXPECT_EQ((Tga{.type = 3, .size = {1, 1}, .depth = 8}.pixels()), (PixelRow{{1, 1, 1, 255}}));
 }
 
 TEST(Tga, IsOpaqueOnlyIfItsAlphaIsUndeclaredAndAllZero) {
@@ -156,7 +156,7 @@ TEST(Tga, IsNotSeenInOtherData) {
 }
 
 TEST(BmpAndTga, RefuseEveryTruncationAndSurviveRandomDamage) {
-  for (const File& file :
+  for (const FileBytes& file :
        {Bmp{}.file(), indexed_bmp().file(), Tga{}.file(), indexed_tga_with_runs().file()}) {
     EXPECT_TRUE(refuses_every_truncation(file));
     EXPECT_TRUE(survives_damage(file));

@@ -79,7 +79,7 @@ TEST_F(Cache, RemovesTheLeastRecentlyUsedAndNothingOfTheUsers) {
   }
   folder.write("cache/mine.spny", "mine");
   EXPECT_FALSE(hits());
-  options.cache.most_bytes = cache_info(options.cache).bytes * 5 / 2;
+  options.cache.max_bytes = cache_info(options.cache).bytes * 5 / 2;
   EXPECT_FALSE(hits("models/b.gltf"));
   EXPECT_TRUE(hits());
   EXPECT_FALSE(hits("models/c.gltf"));

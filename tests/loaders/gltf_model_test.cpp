@@ -139,7 +139,7 @@ TEST(Gltf, KeepsTheThicknessOfGlassAtEachScaleInAStaticModel) {
   std::vector<double> thicknesses;
   for (const auto surface : ModelData::of(model).meshes[0][0].group_surfaces) {
     thicknesses.push_back(
-        ModelData::of(model).surfaces[surface.value_or(0)].material.thickness.in_metres());
+        ModelData::of(model).surfaces[surface.value_or(0)].material.thickness.in_meters());
   }
   EXPECT_EQ(thicknesses, (std::vector<double>{1, 4}));
 }

@@ -260,7 +260,7 @@ TEST_F(Import, TakesColladasLensesAndALampInWatts) {
     <scene><instance_visual_scene url="#s"/></scene></COLLADA>)");
   EXPECT_NEAR(std::get<Perspective>(model.cameras()[0].camera.lens).vertical_fov.in_degrees(), 60,
               1e-3);
-  EXPECT_NEAR(std::get<Orthographic>(model.cameras()[1].camera.lens).height.in_metres(), 3, 1e-3);
+  EXPECT_NEAR(std::get<Orthographic>(model.cameras()[1].camera.lens).height.in_meters(), 3, 1e-3);
   const Light& lamp = ModelData::of(model).lights.at(0).light;
   EXPECT_NEAR(lamp.color.red * lamp.intensity, 79.58, 0.01);
 }
@@ -355,7 +355,7 @@ TEST_F(Import, InAChildProcessGivesTheSameModelOrOneError) {
   };
   EXPECT_ERROR(run_instead("ulimit -c 0; kill -SEGV $$", {}), "a.obj: the importer crashed");
   EXPECT_ERROR(run_instead("exec sleep 60", {.time_limit = 0.05_s}), "time limit");
-  EXPECT_ERROR(run_instead("exec sleep 60", {.most_bytes = 1}), "memory limit");
+  EXPECT_ERROR(run_instead("exec sleep 60", {.max_bytes = 1}), "memory limit");
   EXPECT_ERROR(run_instead("exit 0", {}), "without an answer");
   options.import_process = {folder / "absent"};
   EXPECT_ERROR(load("a.obj", triangle_obj), "cannot be run");

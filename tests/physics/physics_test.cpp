@@ -192,5 +192,19 @@ TEST_F(Bodies, AreNamedInAnError) {
   EXPECT_ERROR(run_for(frames(1)), R"(("body"): mass is 0)");
 }
 
+TEST_F(Bodies, NeedNoModelAndCanStayUpright) {
+  add_level_ground();
+  const RigidBody post = {.size = {0.4f, 2, 0.4f}, .shape = BodyShape::capsule};
+  const Entity loose = add(post, {{-5, 3.1, 0}});
+  const Entity held = add(post, {{5, 3.1, 0}});
+  body_of(held).upright = true;
+  for (const Entity entity : {loose, held}) body_of(entity).apply_impulse({0, 0, 1}, {0, 1, 0});
+  run_for(3_s);
+  EXPECT_NEAR(place_of(loose).y, 2.2, 0.02);
+  EXPECT_NEAR(place_of(held).y, 3, 0.02);
+  body_of(held).size.x = 0;
+  EXPECT_ERROR(run_for(1_s), "size must be above 0");
+}
+
 }  // namespace
 }  // namespace spinney::test

@@ -24,7 +24,7 @@ class Puppet : public testing::Test {
 TEST_F(Puppet, LoopsEitherWayInTheLogicStage) {
   advance(1_s);
   EXPECT_FALSE(state().is_playing);
-  animate(scene, root, PlayMode::loop, 0.5, "Slide");
+  animate(scene, root, "Slide", {.speed = 0.5});
   advance(2.5_s);
   EXPECT_DOUBLE_EQ(hip_x(), 0.5);
   EXPECT_EQ(std::tuple(state().sequence, state().time, state().length, state().is_playing),
@@ -32,23 +32,23 @@ TEST_F(Puppet, LoopsEitherWayInTheLogicStage) {
   static_cast<void>(shot.picture());
   EXPECT_DOUBLE_EQ(hip_x(), 0.5);
 
-  animate(scene, root, PlayMode::loop, -1, 1);
+  animate(scene, root, 1, {.speed = -1});
   EXPECT_DOUBLE_EQ(hip_x(), 2);
   advance(1.25_s);
   EXPECT_DOUBLE_EQ(hip_x(), 1.5);
 }
 
 TEST_F(Puppet, PingPongsAndPlaysOnceAndStops) {
-  animate(scene, root, PlayMode::ping_pong, 1, "Slide");
+  animate(scene, root, "Slide", {.mode = PlayMode::ping_pong});
   for (const double expected : {1.5, 1.0, 0.5, 2.0, 0.5, 1.0}) {
     advance(0.75_s);
     EXPECT_DOUBLE_EQ(hip_x(), expected);
   }
-  animate(scene, root, PlayMode::stop);
+  stop_animation(scene, root);
   advance(0.25_s);
   EXPECT_EQ(std::pair(hip_x(), state().is_playing), std::pair(1.0, false));
   for (const double speed : {1.0, -1.0}) {
-    animate(scene, root, PlayMode::once, speed, "Slide");
+    animate(scene, root, "Slide", {.mode = PlayMode::once, .speed = speed});
     advance(0.75_s);
     EXPECT_TRUE(state().is_playing);
     advance(0.75_s);
@@ -96,7 +96,7 @@ TEST_F(Puppet, CutsSequencesOutOfOthers) {
 
 TEST_F(Puppet, BlendsFromThePresentPose) {
   set_animation_time(scene, root, 1_s, "Slide");
-  animate(scene, root, PlayMode::loop, 1, "Nod", 2_s);
+  animate(scene, root, "Nod", {.transition = 2_s});
   EXPECT_EQ(hip_x(), 2);
   advance(1_s);
   EXPECT_DOUBLE_EQ(hip_x(), 1);
@@ -133,7 +133,7 @@ TEST_F(Puppet, CopiesShareGeometryAndClipsButKeepTheirOwnTime) {
   };
   EXPECT_EQ(positions_of(0), positions_of(1));
   EXPECT_EQ(model.clips()[0].channels[0].keys.use_count(), users);
-  animate(scene, twin, PlayMode::loop, 1, "Slide");
+  animate(scene, twin, "Slide");
   advance(0.5_s);
   EXPECT_EQ(std::pair(hip_x(), scene.transform(scene.find_child(twin, "hip")).translation.x),
             std::pair(0.0, 1.0));
@@ -145,8 +145,8 @@ TEST_F(Puppet, CopiesShareGeometryAndClipsButKeepTheirOwnTime) {
 TEST_F(Puppet, ListsWhatExistsForAnUnknownClip) {
   EXPECT_ERROR(sequence_of_clip(scene, root, "Run"),
                R"(no clip "Run"; there are 0 "Slide", 1 "Nod", 2 "Lean")");
-  EXPECT_ERROR(animate(scene, root, PlayMode::loop, 1, 4), "no sequence 4");
-  EXPECT_ERROR(animate(scene, root, PlayMode::loop, NAN), "speed is nan");
+  EXPECT_ERROR(animate(scene, root, 4), "no sequence 4");
+  EXPECT_ERROR(animate(scene, root, 0, {.speed = NAN}), "speed is nan");
   EXPECT_ERROR(animate(scene, hip), "(\"hip\") is not the root of a model");
 }
 

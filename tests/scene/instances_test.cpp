@@ -5,7 +5,7 @@
 namespace spinney::test {
 namespace {
 
-constexpr Color red = {1, 0, 0};
+constexpr Color red_tint = {1, 0, 0};
 constexpr Color white = {1, 1, 1};
 
 Affine at(double x, double y, double z) { return Affine(to_matrix({{x, y, z}})); }
@@ -40,10 +40,10 @@ TEST(Instances, TakeValuesSinglyAndInBulk) {
   instances.set_matrices(1, instances.matrices().first(3));
   EXPECT_EQ(instances.matrix(3), at(5, 0, 0));
 
-  instances.set_color(1, red);
-  EXPECT_TRUE(std::ranges::equal(instances.colors(), std::array{white, red, white, white}));
-  instances.set_colors(2, std::array{red, red});
-  EXPECT_EQ(instances.color(3), red);
+  instances.set_color(1, red_tint);
+  EXPECT_TRUE(std::ranges::equal(instances.colors(), std::array{white, red_tint, white, white}));
+  instances.set_colors(2, std::array{red_tint, red_tint});
+  EXPECT_EQ(instances.color(3), red_tint);
 
   instances.set_morph_weights(1, std::array{1.0f, 2.0f});
   instances.set_morph_weights(2, 2, std::array{3.0f, 4.0f, 5.0f, -6.0f});
@@ -60,7 +60,7 @@ TEST(Instances, RefuseBadValuesAndThenStayAsTheyWere) {
   EXPECT_ERROR(instances.set_matrix(2, Affine(1)), "instance 2 is past the last of 2");
   EXPECT_ERROR(instances.set_matrices(SIZE_MAX, std::vector(2, Affine(1))), "past the last");
   EXPECT_ERROR(instances.color(2), "past the last");
-  EXPECT_ERROR(instances.set_colors(1, std::array{red, red}), "past the last");
+  EXPECT_ERROR(instances.set_colors(1, std::array{red_tint, red_tint}), "past the last");
   EXPECT_ERROR(instances.set_color(0, {-1, 0, 0}), "negative");
   EXPECT_ERROR(instances.set_morph_weights(1, std::array{1.0f, NAN}), "weight 1 of instance 1");
   EXPECT_EQ(instances.matrix(0), Affine(1));
@@ -148,7 +148,7 @@ TEST(Instances, BlendFarthestFirstAmongOtherMeshesAndAreCulledOneByOne) {
   const Entity node =
       shot.add(make_plane(), unlit(white, 0.5f), {at(0, 0, 1), at(50, 0, 0), at(0, 0, -1)});
   shot.scene.instances(shot.scene.meshes(node).at(0))
-      ->set_colors(0, std::array{red, red, Color{0, 0, 1}});
+      ->set_colors(0, std::array{red_tint, red_tint, Color{0, 0, 1}});
   shot.add_wall(unlit({0, 1, 0}, 0.5f), 0);
   shot.options.background = Color{0, 0, 0};
   EXPECT_TRUE(is_near(shot.center(), shown({0.5, 0.25, 0.125})));
@@ -157,14 +157,14 @@ TEST(Instances, BlendFarthestFirstAmongOtherMeshesAndAreCulledOneByOne) {
 
 TEST(SortInstances, IsStableAndMovesColoursAndWeightsAlong) {
   Instances instances({at(2, 0, 0), at(1, 1, 0), at(1, 2, 0)});
-  instances.set_color(0, red);
+  instances.set_color(0, red_tint);
   instances.set_morph_weights(0, 3, std::array{1.0f, 2.0f, 3.0f, 4.0f, 5.0f, 6.0f});
   sort_instances(instances, [&](std::size_t a, std::size_t b) {
     return instances.matrix(a)[3].x < instances.matrix(b)[3].x;
   });
   EXPECT_TRUE(
       std::ranges::equal(instances.matrices(), std::array{at(1, 1, 0), at(1, 2, 0), at(2, 0, 0)}));
-  EXPECT_TRUE(std::ranges::equal(instances.colors(), std::array{white, white, red}));
+  EXPECT_TRUE(std::ranges::equal(instances.colors(), std::array{white, white, red_tint}));
   EXPECT_TRUE(std::ranges::equal(instances.morph_weights(), std::array{3, 4, 5, 6, 1, 2}));
 }
 
@@ -177,7 +177,7 @@ TEST(SplitInstances, GivesPlainMeshesThatDrawTheSame) {
   shot.scene.set_layers(node, shot.options.layers = 4);
   const MeshId mesh = shot.scene.meshes(node).at(0);
   shot.scene.set_mesh_renderer(mesh, {.cast_shadow = true});
-  shot.scene.instances(mesh)->set_colors(0, std::array{red, red});
+  shot.scene.instances(mesh)->set_colors(0, std::array{red_tint, red_tint});
   shot.scene.instances(mesh)->set_morph_weights(2, std::array{0.5f, 0.5f});
   const Image before = shot.picture();
 

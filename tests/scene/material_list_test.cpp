@@ -6,8 +6,8 @@ namespace {
 using Pixels = std::array<Pixel, 3>;
 
 const Pixel nothing = {};
-const Pixel red = shown({1, 0, 0});
-const Pixel green = shown({0, 1, 0});
+const Pixel red_pixel = shown({1, 0, 0});
+const Pixel green_pixel = shown({0, 1, 0});
 
 /// Three upright strips of six indices each, whose one material is green. The list is red, green.
 struct Strips : Shot {
@@ -33,7 +33,7 @@ struct Strips : Shot {
 
 TEST(MaterialList, DrawsEachGroupWithTheEntryThatItNames) {
   Strips strips({{0, 6, 1}, {6, 6, 0}, {12, 6, 1}});
-  EXPECT_EQ(strips.colors(), (Pixels{green, red, green}));
+  EXPECT_EQ(strips.colors(), (Pixels{green_pixel, red_pixel, green_pixel}));
   EXPECT_TRUE(strips.scene.is_multi_material(strips.mesh));
   EXPECT_EQ(strips.scene.group_material(strips.mesh, {6, 6, 0}),
             strips.scene.materials(strips.mesh)[0]);
@@ -41,7 +41,7 @@ TEST(MaterialList, DrawsEachGroupWithTheEntryThatItNames) {
 
 TEST(MaterialList, DrawsNothingForAGroupPastItsEndOrWithoutGroups) {
   Strips strips({{0, 6, 0}, {6, 12, 2}});
-  EXPECT_EQ(strips.colors(), (Pixels{red, nothing, nothing}));
+  EXPECT_EQ(strips.colors(), (Pixels{red_pixel, nothing, nothing}));
   EXPECT_FALSE(strips.scene.group_material(strips.mesh, {6, 12, 2}));
   EXPECT_EQ(triangle_count(strips.scene, strips.assets), 2u);
   EXPECT_LT(bounds(strips.scene, strips.assets).max.x, 0);
@@ -51,28 +51,29 @@ TEST(MaterialList, DrawsNothingForAGroupPastItsEndOrWithoutGroups) {
 TEST(MaterialList, OfOneEntryUsesGroupsAndOneMaterialIgnoresThem) {
   Strips strips({{0, 6, 0}, {6, 6, 1}});
   strips.scene.set_materials(strips.mesh, {strips.scene.materials(strips.mesh)[0]});
-  EXPECT_EQ(strips.colors(), (Pixels{red, nothing, nothing}));
+  EXPECT_EQ(strips.colors(), (Pixels{red_pixel, nothing, nothing}));
   strips.scene.set_materials(strips.mesh, {});
   EXPECT_FALSE(strips.scene.is_multi_material(strips.mesh));
-  EXPECT_EQ(strips.colors(), (Pixels{green, green, green}));
+  EXPECT_EQ(strips.colors(), (Pixels{green_pixel, green_pixel, green_pixel}));
 }
 
 TEST(MaterialList, StopsAGroupAtTheEndOfTheIndicesAndAtWholeTriangles) {
   Strips strips({{0, 8, 0}, {12, 0xffffffff, 1}, {300, 3, 0}});
-  EXPECT_EQ(strips.colors(), (Pixels{red, nothing, green}));
+  EXPECT_EQ(strips.colors(), (Pixels{red_pixel, nothing, green_pixel}));
   EXPECT_EQ(triangle_count(strips.scene, strips.assets), 4u);
   EXPECT_ERROR(Strips({{1, 3, 0}}), "a group starts at index 1");
 }
 
 TEST(MaterialList, DrawsLaterGroupsOverEarlierOnesAndBlendedOnesLast) {
-  EXPECT_EQ(Strips({{0, 18, 1}, {6, 6, 0}}).colors(), (Pixels{green, red, green}));
+  EXPECT_EQ(Strips({{0, 18, 1}, {6, 6, 0}}).colors(),
+            (Pixels{green_pixel, red_pixel, green_pixel}));
   EXPECT_TRUE(is_near(Strips({{0, 18, 0}, {0, 18, 1}}, unlit({1, 0, 0}, 0.5f)).colors()[0],
                       shown({0.5f, 0.5f, 0})));
 }
 
 TEST(MaterialList, MakesWireframesGroupByGroupAndNamesAMeshWithAnUnknownEntry) {
   Strips strips({{0, 6, 0}, {6, 12, 1}}, {.wireframe = true});
-  EXPECT_EQ(strips.colors(), (Pixels{nothing, green, green}));
+  EXPECT_EQ(strips.colors(), (Pixels{nothing, green_pixel, green_pixel}));
   strips.scene.set_materials(strips.mesh, {MaterialId()});
   EXPECT_ERROR(strips.picture(), "mesh 0 on node 0: its material is not");
 }

@@ -164,7 +164,7 @@ TEST(Optimizer, LeavesAloneMeshesThatAreNotPlain) {
 TEST(Optimizer, LeavesAloneLevelsOfDetailTheKeepListAndNodesThatWereEmpty) {
   Shot shot;
   Lod lod;
-  for (int i = 0; i < 3; ++i) lod.add_level({shot.add(make_box(), {}), metres(i)});
+  for (int i = 0; i < 3; ++i) lod.add_level({shot.add(make_box(), {}), meters(i)});
   shot.scene.set_lod(shot.scene.create(), lod);
   const Entity group = shot.scene.create();
   for (int i = 0; i < 2; ++i) shot.scene.set_parent(shot.add(make_box(), {}), group);

@@ -11,7 +11,7 @@ std::vector<RayHit> cast(const Shot& shot, const RaycastOptions& options = {},
 std::vector<double> distances(const std::vector<RayHit>& hits) {
   std::vector<double> found(hits.size());
   std::ranges::transform(hits, found.begin(), [](const RayHit& hit) {
-    return std::round(1e6 * hit.distance.in_metres()) / 1e6;
+    return std::round(1e6 * hit.distance.in_meters()) / 1e6;
   });
   return found;
 }
@@ -22,11 +22,11 @@ TEST(Raycast, SaysWhereAndWhatItHit) {
       shot.add(make_plane(), {},
                std::vector{Affine(to_matrix({{9, 0, 0}})), Affine(to_matrix({{0, 0, 1}}))});
   const RayHit hit = cast(shot).at(0);
-  EXPECT_DOUBLE_EQ(hit.distance.in_metres(), 3);
+  EXPECT_DOUBLE_EQ(hit.distance.in_meters(), 3);
   EXPECT_TRUE(is_near(hit.point, {0.1, 0.2, 1}));
   EXPECT_TRUE(is_near(hit.normal, {0, 0, 1}));
   EXPECT_TRUE(is_near(Vec3(hit.uv, 0), {0.6, 0.3, 0}));
-  EXPECT_EQ(std::tuple(hit.entity, hit.mesh, hit.instance, hit.triangle),
+  EXPECT_EQ(std::tuple(hit.node, hit.mesh, hit.instance, hit.triangle),
             std::tuple(node, shot.scene.meshes().at(0), std::optional(1u), 0u));
 }
 
@@ -133,7 +133,7 @@ TEST(Raycast, AgreesWithTheIdDepthAndNormalOutputs) {
         if (hits.empty() || range == nullptr) continue;
         const double depth =
             glm::dot(viewpoint.pose.translation - hits[0].point, to_matrix(viewpoint.pose)[2]);
-        agreeing += int{hits[0].entity == range->node &&
+        agreeing += int{hits[0].node == range->node &&
                         range->first_id + hits[0].instance.value_or(0) == surfaces.ids.at(x, y) &&
                         std::abs(depth - surfaces.depth.at(x, y)) < 0.01 &&
                         glm::distance(hits[0].normal, surfaces.normals.at(x, y)) < 0.01f};

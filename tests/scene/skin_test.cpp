@@ -111,7 +111,7 @@ TEST(Skin, IsCulledPickedAndShadowedWhereItsJointIs) {
   EXPECT_TRUE(shot.hits_at(0.1, 0).empty());
   shot.scene.set_skeletal(node, {{joint}});
   EXPECT_EQ(shot.center().alpha, 255);
-  EXPECT_EQ(shot.hits_at(0.1, 0).at(0).entity, node);
+  EXPECT_EQ(shot.hits_at(0.1, 0).at(0).node, node);
 
   shot.scene.set_transform(joint, {{-3, 0, 3}});
   EXPECT_EQ(shot.placement_count(), 0u);

@@ -18,7 +18,7 @@ Model card(const Color& color, double side) {
 }
 
 void set_ground(Field& field, glm::ivec2 first, int side, FunctionRef<double(int, int)> height) {
-  Raster<float> heights = {{side, side}};
+  Raster<float> heights = {{side, side}, {}};
   for (int i = 0; i < side * side; ++i) {
     heights.pixels.push_back(static_cast<float>(height(first.x + i % side, first.y + i / side)));
   }

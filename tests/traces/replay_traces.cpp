@@ -131,7 +131,7 @@ std::size_t replay_lod(const Json& walk) {
   Lod lod;
   for (const Json& level : walk["levels"].items()) {
     lod.add_level(
-        {scene.create(), metres(level["distance"].number()), level["hysteresis"].number()});
+        {scene.create(), meters(level["distance"].number()), level["hysteresis"].number()});
   }
   const Entity node = scene.create();
   scene.set_lod(node, lod);
@@ -222,7 +222,7 @@ void replay_rays(const Json& trace) {
   for (const Json& ray : trace["rays"].items()) {
     const std::vector<RayHit> hits = raycast(
         scene, assets, {ray["origin"].vector_or(DVec3(0)), ray["direction"].vector_or(DVec3(0))},
-        {.near = metres(ray["near"].number()), .far = metres(ray["far"].number())});
+        {.near = meters(ray["near"].number()), .far = meters(ray["far"].number())});
     std::size_t next = 0;
     for (const Json& recorded : ray["hits"].items()) {
       const MeshId mesh = meshes.at(recorded["object"].count());
@@ -231,8 +231,8 @@ void replay_rays(const Json& trace) {
       const RayHit& hit = hits[next++];
       if (hit.mesh != mesh || hit.triangle != recorded["face"].count() ||
           hit.instance.value_or(0) != recorded["instance"].count_or(0) ||
-          std::abs(hit.distance.in_metres() - recorded["distance"].number()) > 1e-4) {
-        recorded.fail("found triangle {} at {} m instead", hit.triangle, hit.distance.in_metres());
+          std::abs(hit.distance.in_meters() - recorded["distance"].number()) > 1e-4) {
+        recorded.fail("found triangle {} at {} m instead", hit.triangle, hit.distance.in_meters());
       }
     }
     if (next != hits.size()) ray.fail("there are {} hits too many", hits.size() - next);

@@ -18,8 +18,9 @@ foreach(source IN LISTS sources)
   if(NOT SPINNEY_SANITIZE)
     add_executable(twin_${name} $<TARGET_OBJECTS:example_${name}>)
     spinney_configure(twin_${name})
-    target_link_libraries(twin_${name} PRIVATE spinney_twin_by_default)
-    add_test(NAME BothRenderers.AgreeOnExample.${name} COMMAND twin_${name})
+    target_link_libraries(twin_${name} PRIVATE spinney_twin_by_default spinney::physics)
+    add_test(NAME BothRenderers.AgreeOnExample.${name}
+      COMMAND twin_${name} ${PROJECT_SOURCE_DIR}/examples/robot.json)
     set_tests_properties(BothRenderers.AgreeOnExample.${name} PROPERTIES
       ENVIRONMENT MESA_SHADER_CACHE_DISABLE=true)
   endif()

@@ -20,7 +20,7 @@ struct Tolerance {
 class TwinRenderer final : public Renderer {
  public:
   explicit TwinRenderer(Workers& workers, const Tolerance& tolerance = {})
-      : cpu_(workers), gpu_({.validates = true}), tolerance_(tolerance) {}
+      : cpu_(workers), gpu_({.validate = true}), tolerance_(tolerance) {}
 
   std::shared_ptr<Delivery> draw(const DrawList& list) override;
 

@@ -37,7 +37,7 @@ class OnVulkan : public testing::Test {
     return shop().residents.uploaded_bytes();
   }
 
-  Engine engine{{.backend = vulkan_backend({.validates = true})}};
+  Engine engine{{.backend = vulkan_backend({.validate = true})}};
   Shot shot;
 };
 
@@ -155,7 +155,7 @@ TEST_F(OnVulkan, TwoFramesAreInFlightAndEachGetsItsOwnPicture) {
 }
 
 TEST_F(OnVulkan, TooLittleMemoryIsAnErrorThatTheEngineSurvives) {
-  engine = Engine({.backend = vulkan_backend({.validates = true, .most_bytes = 150 << 20})});
+  engine = Engine({.backend = vulkan_backend({.validate = true, .max_bytes = 150 << 20})});
   shot.add_wall(unlit({0, 1, 0}));
   const Image small = draw();
   shot.options.size = {4000, 4000};
@@ -165,7 +165,7 @@ TEST_F(OnVulkan, TooLittleMemoryIsAnErrorThatTheEngineSurvives) {
 }
 
 TEST_F(OnVulkan, WhatIsNoLongerDrawnMakesRoom) {
-  engine = Engine({.backend = vulkan_backend({.validates = true, .most_bytes = 200 << 20})});
+  engine = Engine({.backend = vulkan_backend({.validate = true, .max_bytes = 200 << 20})});
   GeometryData data = {.positions = {{-1, -1, -1}, {1, -1, -1}, {0, 1, -1}}, .indices = {0, 1, 2}};
   data.positions.resize(1'500'000);
   std::vector<Shot> shots(8);  // They stay, so that no two share an address.

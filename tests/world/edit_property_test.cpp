@@ -79,7 +79,7 @@ class Mirror {
       const DVec3 offset = entry.second.transform.translation - middle;
       return entry.second.type == type && std::hypot(offset.x, offset.z) <= radius;
     });
-    EXPECT_EQ(field_.erase(Disc{{middle.x, middle.z}, metres(radius)}, {type}), count);
+    EXPECT_EQ(field_.erase(Disc{{middle.x, middle.z}, meters(radius)}, {type}), count);
   }
 
   void move_or_remove() {
@@ -101,7 +101,7 @@ class Mirror {
     for (auto& [name, plant] : plants_) {
       plant.transform.translation *= DVec3(spacing / spacing_, 1, spacing / spacing_);
     }
-    field_.set_spacing(metres(spacing_ = spacing));
+    field_.set_spacing(meters(spacing_ = spacing));
   }
 
   void save_and_reload() {

@@ -15,7 +15,7 @@ DVec3 look_of(const PlantType& type, std::size_t level, const DVec3& way) {
   put_in(shot, std::move(field));
   shot.add_light({.intensity = 6}, look_at({1, 1, 0.3}, DVec3(0)));
   shot.look(DVec3(bounds.center) + way * 100.0, bounds.center,
-            {Orthographic{metres(2 * bounds.radius)}});
+            {Orthographic{meters(2 * bounds.radius)}});
   shot.options.samples = 4;
   DVec3 sum(0);
   for (const Pixel pixel : shot.picture().pixels) {

@@ -132,7 +132,7 @@ TEST_F(Recipe, SetsLevelsByTheScaleThatATypeIsSownAt) {
     const World world = grow(fmt::format(
         "{}[[type]]\nname = 'a'\nmodel = 'square.glb'\n[[scatter]]\ntype = 'a'\nscale = {}",
         level_ground, scale));
-    return world.field.type(1).levels.back().distance.in_metres();
+    return world.field.type(1).levels.back().distance.in_meters();
   };
   EXPECT_NEAR(last_distance("[8, 12]") / last_distance("[1, 1]"), 10, 1e-9);
 }

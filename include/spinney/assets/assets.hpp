@@ -1,8 +1,10 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "spinney/assets/geometry.hpp"
@@ -15,22 +17,31 @@ namespace spinney {
 using GeometryId = Id<Geometry>;
 using MaterialId = Id<Material>;
 
-/// Owns assets of one kind. Any number of threads may read it while none adds.
+/// Owns assets of one kind. Any number of threads may read it while none changes it. Every
+/// function but `contains` throws for an id that this store did not give, or that was removed.
 template <class Asset>
 class Store {
  public:
   /// Throws for a material with a number out of range.
   Id<Asset> add(Asset asset);
 
-  /// The reference lives as long as the store. Throws for an id that this store did not give.
+  /// The reference lives until the asset is removed.
   [[nodiscard]] const Asset& get(Id<Asset> id) const;
 
+  /// Changes a material or a texture for all that use it. For another geometry, change the mesh.
+  void set(Id<Asset> id, Asset asset)
+    requires(!std::same_as<Asset, Geometry>);
+
+  /// Its memory is freed unless a copy shares it. Drawing throws for a mesh that still uses it.
+  void remove(Id<Asset> id);
+
   [[nodiscard]] bool contains(Id<Asset> id) const;
-  [[nodiscard]] std::size_t count() const { return assets_.size(); }
+  [[nodiscard]] std::size_t count() const { return assets_.size() - free_indices_.size(); }
 
  private:
-  std::deque<Asset> assets_;
+  std::deque<std::optional<Asset>> assets_;
   std::vector<std::uint32_t> generations_;
+  std::vector<std::uint32_t> free_indices_;
 };
 
 extern template class Store<Geometry>;

@@ -6,7 +6,9 @@
 
 namespace spinney {
 
+namespace detail {
 struct CookedEnvironment;
+}
 
 /// Light that arrives from far away in every direction. Immutable; copies share their memory.
 class Environment {
@@ -23,10 +25,10 @@ class Environment {
   [[nodiscard]] static Environment studio();
 
  private:
-  friend struct CookedEnvironment;
+  friend struct detail::CookedEnvironment;
   Environment() = default;
 
-  std::shared_ptr<const CookedEnvironment> cooked_;
+  std::shared_ptr<const detail::CookedEnvironment> cooked_;
 };
 
 }  // namespace spinney

@@ -13,7 +13,9 @@
 
 namespace spinney {
 
+namespace detail {
 struct CookedGeometry;
+}
 
 /// The value is the number of indices that make one primitive. Lines and points are never lit.
 enum class Topology : std::uint8_t { points = 1, lines = 2, triangles = 3 };
@@ -112,11 +114,11 @@ class Geometry {
   [[nodiscard]] Box bounds() const;
 
  private:
-  friend struct CookedGeometry;
-  Geometry(std::in_place_t, std::shared_ptr<const CookedGeometry> cooked)
+  friend struct detail::CookedGeometry;
+  Geometry(std::in_place_t, std::shared_ptr<const detail::CookedGeometry> cooked)
       : cooked_(std::move(cooked)) {}
 
-  std::shared_ptr<const CookedGeometry> cooked_;
+  std::shared_ptr<const detail::CookedGeometry> cooked_;
 };
 
 /// One group as a geometry of its own, with only the vertices that it uses and no groups. Throws if

@@ -11,7 +11,9 @@
 
 namespace spinney {
 
+namespace detail {
 struct InstanceData;
+}
 
 /// A parameter that takes a `Transform`, or any of GLM's matrices of four columns and three or four
 /// rows. Whatever takes one throws unless it is finite and affine. Shear and mirroring are fine.
@@ -60,8 +62,8 @@ class Instances {
   void set_morph_weights(std::size_t first, std::size_t count, std::span<const float> weights);
 
  private:
-  friend struct InstanceData;
-  std::shared_ptr<InstanceData> data_;
+  friend struct detail::InstanceData;
+  std::shared_ptr<detail::InstanceData> data_;
 };
 
 /// A stable sort, in which colours and weights move along. `comes_before` is given the indices that

@@ -11,7 +11,9 @@
 
 namespace spinney {
 
+namespace detail {
 struct ModelData;
+}
 
 struct NamedCamera {
   std::string name;
@@ -43,10 +45,10 @@ class Model {
   [[nodiscard]] std::span<const std::string> warnings() const;
 
  private:
-  friend struct ModelData;
+  friend struct detail::ModelData;
   Model() = default;
 
-  std::shared_ptr<const ModelData> data_;
+  std::shared_ptr<const detail::ModelData> data_;
 };
 
 /// The model as it looks without animation, as one mesh on one node: a group for each material, and

@@ -8,7 +8,9 @@
 
 namespace spinney {
 
+namespace detail {
 struct CookedTexture;
+}
 
 /// What a picture's red, green and blue mean. Alpha is always linear.
 enum class ColorSpace : std::uint8_t {
@@ -30,9 +32,9 @@ class Texture {
   [[nodiscard]] Image to_image() const;
 
  private:
-  friend struct CookedTexture;
+  friend struct detail::CookedTexture;
   Texture() = default;
-  std::shared_ptr<const CookedTexture> cooked_;
+  std::shared_ptr<const detail::CookedTexture> cooked_;
 };
 
 struct Checkerboard {

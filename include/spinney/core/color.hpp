@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 
 namespace spinney {
@@ -15,5 +16,10 @@ struct Color {
 
 /// The colour that a paint program or CSS gives these numbers.
 [[nodiscard]] Color srgb(std::uint8_t red, std::uint8_t green, std::uint8_t blue);
+
+/// Fractions would come out black. `Color` takes them, in linear light.
+template <class Red, class Green, class Blue>
+  requires std::floating_point<Red> || std::floating_point<Green> || std::floating_point<Blue>
+Color srgb(Red, Green, Blue) = delete;
 
 }  // namespace spinney

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <compare>
+#include <cstddef>
 #include <cstdint>
+#include <functional>
 
 namespace spinney {
 
@@ -30,3 +32,8 @@ class Id {
 };
 
 }  // namespace spinney
+
+template <class Tag>
+struct std::hash<spinney::Id<Tag>> {
+  std::size_t operator()(spinney::Id<Tag> id) const noexcept { return id.index(); }
+};

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "spinney/core/color.hpp"
@@ -35,6 +36,11 @@ struct Pixel {
 /// `pixels` holds `size.area()` values.
 template <class Value>
 struct Raster {
+  Raster() = default;
+  /// Full of zeros.
+  explicit Raster(Size whole) : size(whole), pixels(whole.area()) {}
+  Raster(Size whole, std::vector<Value> values) : size(whole), pixels(std::move(values)) {}
+
   Size size{};
   std::vector<Value> pixels{};
 

@@ -25,6 +25,8 @@ struct Transform {
   DVec3 translation{0};
   Quat rotation{1, 0, 0, 0};  ///< Of any length but zero.
   Vec3 scale{1};
+
+  bool operator==(const Transform&) const = default;
 };
 
 /// An axis-aligned box, which is empty by default.

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <concepts>
-#include <cstddef>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -21,11 +19,6 @@ class NameOrIndex {
   [[nodiscard]] const std::string& text() const { return text_; }
   /// Whether it was given as a number, and so matches no name.
   [[nodiscard]] bool is_index() const { return is_index_; }
-
-  /// Its index among these names. If it has none, throws an error that lists them, and calls them
-  /// `noun`.
-  [[nodiscard]] std::size_t find_in(std::span<const std::string> names,
-                                    std::string_view noun) const;
 
  private:
   std::string text_;

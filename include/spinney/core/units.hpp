@@ -5,29 +5,32 @@
 
 namespace spinney {
 
-/// A distance. A bare number does not convert to one: write `2.5_m` or `metres(x)`.
+/// A distance. A bare number does not convert to one: write `2.5_m` or `meters(x)`.
 class Length {
  public:
   constexpr Length() = default;
 
-  [[nodiscard]] constexpr double in_metres() const { return metres_; }
+  [[nodiscard]] constexpr double in_meters() const { return meters_; }
 
   constexpr auto operator<=>(const Length&) const = default;
-  constexpr Length operator-() const { return Length(-metres_); }
-  constexpr Length operator+(Length other) const { return Length(metres_ + other.metres_); }
-  constexpr Length operator-(Length other) const { return Length(metres_ - other.metres_); }
-  constexpr Length operator*(double factor) const { return Length(metres_ * factor); }
-  constexpr Length operator/(double divisor) const { return Length(metres_ / divisor); }
+  constexpr Length operator-() const { return Length(-meters_); }
+  constexpr Length operator+(Length other) const { return Length(meters_ + other.meters_); }
+  constexpr Length operator-(Length other) const { return Length(meters_ - other.meters_); }
+  constexpr Length operator*(double factor) const { return Length(meters_ * factor); }
+  constexpr Length operator/(double divisor) const { return Length(meters_ / divisor); }
+  constexpr double operator/(Length other) const { return meters_ / other.meters_; }
+  constexpr Length& operator+=(Length other) { return *this = *this + other; }
+  constexpr Length& operator-=(Length other) { return *this = *this - other; }
   friend constexpr Length operator*(double factor, Length length) { return length * factor; }
 
  private:
-  friend constexpr Length metres(double count);
-  constexpr explicit Length(double count) : metres_(count) {}
+  friend constexpr Length meters(double count);
+  constexpr explicit Length(double count) : meters_(count) {}
 
-  double metres_ = 0;
+  double meters_ = 0;
 };
 
-[[nodiscard]] constexpr Length metres(double count) { return Length(count); }
+[[nodiscard]] constexpr Length meters(double count) { return Length(count); }
 
 /// An angle. A bare number does not convert to one: write `30_deg`, `degrees(x)` or `radians(x)`.
 class Angle {
@@ -43,6 +46,9 @@ class Angle {
   constexpr Angle operator-(Angle other) const { return Angle(radians_ - other.radians_); }
   constexpr Angle operator*(double factor) const { return Angle(radians_ * factor); }
   constexpr Angle operator/(double divisor) const { return Angle(radians_ / divisor); }
+  constexpr double operator/(Angle other) const { return radians_ / other.radians_; }
+  constexpr Angle& operator+=(Angle other) { return *this = *this + other; }
+  constexpr Angle& operator-=(Angle other) { return *this = *this - other; }
   friend constexpr Angle operator*(double factor, Angle angle) { return angle * factor; }
 
  private:
@@ -61,12 +67,12 @@ class Angle {
 /// `frames(n)` at 60 a second.
 class Duration {
  public:
-  static constexpr double frames_a_second = 60;
+  static constexpr double frames_per_second = 60;
 
   constexpr Duration() = default;
 
   [[nodiscard]] constexpr double in_seconds() const { return seconds_; }
-  [[nodiscard]] constexpr double in_frames() const { return seconds_ * frames_a_second; }
+  [[nodiscard]] constexpr double in_frames() const { return seconds_ * frames_per_second; }
 
   constexpr auto operator<=>(const Duration&) const = default;
   constexpr Duration operator-() const { return Duration(-seconds_); }
@@ -74,6 +80,9 @@ class Duration {
   constexpr Duration operator-(Duration other) const { return Duration(seconds_ - other.seconds_); }
   constexpr Duration operator*(double factor) const { return Duration(seconds_ * factor); }
   constexpr Duration operator/(double divisor) const { return Duration(seconds_ / divisor); }
+  constexpr double operator/(Duration other) const { return seconds_ / other.seconds_; }
+  constexpr Duration& operator+=(Duration other) { return *this = *this + other; }
+  constexpr Duration& operator-=(Duration other) { return *this = *this - other; }
   friend constexpr Duration operator*(double factor, Duration time) { return time * factor; }
 
  private:
@@ -85,14 +94,14 @@ class Duration {
 
 [[nodiscard]] constexpr Duration seconds(double count) { return Duration(count); }
 [[nodiscard]] constexpr Duration frames(double count) {
-  return seconds(count / Duration::frames_a_second);
+  return seconds(count / Duration::frames_per_second);
 }
 
 inline namespace literals {
 
-constexpr Length operator""_m(long double count) { return metres(static_cast<double>(count)); }
+constexpr Length operator""_m(long double count) { return meters(static_cast<double>(count)); }
 constexpr Length operator""_m(unsigned long long count) {
-  return metres(static_cast<double>(count));
+  return meters(static_cast<double>(count));
 }
 constexpr Length operator""_cm(long double count) { return operator""_m(count) / 100; }
 constexpr Length operator""_cm(unsigned long long count) { return operator""_m(count) / 100; }

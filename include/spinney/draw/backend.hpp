@@ -4,7 +4,9 @@
 
 namespace spinney {
 
+namespace detail {
 struct RendererMaker;
+}
 
 /// Which renderer an `Engine` draws with: by default the CPU's. `vulkan_backend` gives the other.
 class Backend {
@@ -12,8 +14,8 @@ class Backend {
   Backend() = default;
 
  private:
-  friend struct RendererMaker;
-  std::shared_ptr<const RendererMaker> maker_;
+  friend struct detail::RendererMaker;
+  std::shared_ptr<const detail::RendererMaker> maker_;
 };
 
 }  // namespace spinney

@@ -7,7 +7,9 @@
 
 namespace spinney {
 
+namespace detail {
 struct TargetData;
+}
 
 /// A picture that passes draw into. This is a handle: its copies are the same target. While a frame
 /// draws into it, no other thread may use it or its texture.
@@ -30,8 +32,8 @@ class RenderTarget {
   bool operator==(const RenderTarget&) const = default;
 
  private:
-  friend struct TargetData;
-  std::shared_ptr<TargetData> data_;
+  friend struct detail::TargetData;
+  std::shared_ptr<detail::TargetData> data_;
 };
 
 }  // namespace spinney

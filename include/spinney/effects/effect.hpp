@@ -12,8 +12,10 @@
 
 namespace spinney {
 
+namespace detail {
 struct EffectData;
-class Simulation;
+class EffectSimulation;
+}  // namespace detail
 
 /// A tree of particle emitters with its textures, as `load_effect` reads it. It is immutable, and
 /// copies share their memory.
@@ -29,9 +31,9 @@ class EffectModel {
   [[nodiscard]] std::span<const std::filesystem::path> side_files() const;
 
  private:
-  friend struct EffectData;
+  friend struct detail::EffectData;
   EffectModel() = default;
-  std::shared_ptr<const EffectData> data_;
+  std::shared_ptr<const detail::EffectData> data_;
 };
 
 /// One playing of an effect, for `Scene::set_effect`. Its particles live in its node's space, and
@@ -40,10 +42,10 @@ class EffectModel {
 class Effect {
  public:
   /// While this many live, no more are born.
-  static constexpr std::size_t most_particles = 250'000;
+  static constexpr std::size_t max_particles = 250'000;
 
   /// It starts out playing, at time 0, without looping.
-  explicit Effect(EffectModel model, std::uint64_t seed = 0);
+  explicit Effect(EffectModel model, std::uint32_t seed = 0);
   Effect(Effect&& other) noexcept;
   Effect& operator=(Effect&& other) noexcept;
   ~Effect();
@@ -58,7 +60,7 @@ class Effect {
   void set_loop(bool loops);
   /// Throws unless it is finite and not negative.
   void set_speed(double speed);
-  void set_seed(std::uint64_t seed);
+  void set_seed(std::uint32_t seed);
   /// Where attracted particles go, in its node's space. At first it is the file's.
   void set_target(const Vec3& target);
   /// Throws unless it is from 0 to ten minutes. If it plays, it plays on from there.
@@ -77,13 +79,13 @@ class Effect {
   [[nodiscard]] bool has_reached_limit() const;
 
  private:
-  friend class Simulation;
+  friend class detail::EffectSimulation;
   enum class State : std::uint8_t { playing, paused, stopped };
 
   void seek(double frames);
 
   EffectModel model_;
-  std::unique_ptr<Simulation> simulation_;
+  std::unique_ptr<detail::EffectSimulation> simulation_;
   double frames_ = 0;
   double speed_ = 1;
   State state_ = State::playing;

@@ -5,7 +5,7 @@
 #include "spinney/assets/environment.hpp"
 #include "spinney/assets/texture.hpp"
 #include "spinney/loaders/load_model.hpp"
-#include "spinney/scene/scene.hpp"
+#include "spinney/scene/instantiate.hpp"
 
 namespace spinney {
 
@@ -14,11 +14,11 @@ namespace spinney {
 
 /// Returns the node of one mesh, as `to_static` makes it.
 Entity load_static(Scene& scene, Assets& assets, const std::filesystem::path& path,
-                   const LoadOptions& options = {});
+                   const LoadOptions& options = {}, const InstantiateOptions& placing = {});
 
 /// Returns the root of an entity for each node, which `animate` and `Scene::find_child` take.
 Entity load_animated(Scene& scene, Assets& assets, const std::filesystem::path& path,
-                     const LoadOptions& options = {});
+                     const LoadOptions& options = {}, const InstantiateOptions& placing = {});
 
 /// `add_sequences`, from a file.
 std::size_t load_sequences(Scene& scene, Entity entity, const std::filesystem::path& path,
@@ -29,7 +29,7 @@ std::size_t load_sequences(Scene& scene, Entity entity, const std::filesystem::p
                                    ColorSpace space = ColorSpace::srgb);
 
 /// Reads an equirectangular picture, of any kind that `load_hdr_image` reads, and prefilters it.
-[[nodiscard]] Environment load_environment(const std::filesystem::path& path,
-                                           const LoadOptions& options = {});
+/// `threads` is as for `Engine`.
+[[nodiscard]] Environment load_environment(const std::filesystem::path& path, int threads = 0);
 
 }  // namespace spinney

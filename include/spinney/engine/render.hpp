@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -8,11 +8,14 @@
 #include "spinney/core/image.hpp"
 #include "spinney/draw/backend.hpp"
 #include "spinney/draw/stage_cost.hpp"
+#include "spinney/engine/surfaces.hpp"
 #include "spinney/frame/frame.hpp"
 
 namespace spinney {
 
+namespace detail {
 struct EngineState;
+}
 
 struct RenderOptions {
   Size size{1024, 1024};  ///< At most 16384 a side.
@@ -25,28 +28,6 @@ struct RenderOptions {
   Layers layers = first_layer;
   bool shadows = true;  ///< Whether lights and meshes that ask for shadows get them.
   bool effects = true;  ///< Whether particles are drawn.
-};
-
-/// Consecutive ids that belong to one node: one for all of its plain meshes, or one for each
-/// instance of an instanced mesh or a batch. A field has one for each stored plant, and a last for
-/// its ground and meadows.
-struct IdRange {
-  std::uint32_t first_id = 0;
-  std::uint32_t count = 0;
-  Entity node{};
-  bool is_instanced = false;  ///< If so, an id less `first_id` is the instance's index.
-};
-
-/// What lies at the centre of each pixel, and zeros where nothing does. A blended surface counts
-/// from an alpha of 0.5.
-struct Surfaces {
-  Raster<float> depth;        ///< In metres along the view axis.
-  Raster<std::uint32_t> ids;  ///< The same in every view of a scene.
-  Raster<Vec3> normals;       ///< In world space, of the side that shows, with normal maps applied.
-  std::vector<IdRange> id_ranges;  ///< For everything in the scene, in order.
-
-  /// Null for 0, or an id that nothing has.
-  [[nodiscard]] const IdRange* range_of(std::uint32_t id) const;
 };
 
 struct EngineOptions {
@@ -89,8 +70,8 @@ class Engine {
   std::vector<StageCost> take_costs();
 
  private:
-  friend struct EngineState;
-  std::unique_ptr<EngineState> state_;
+  friend struct detail::EngineState;
+  std::unique_ptr<detail::EngineState> state_;
 };
 
 /// One picture, from an engine made for it.
@@ -110,7 +91,7 @@ struct Motion {
 };
 
 /// One camera that frames all of the poses together. The scene is left in the last.
-[[nodiscard]] Viewpoint frame_motion(Scene& scene, const Assets& assets, const Orbit& orbit,
-                                     const Motion& motion);
+[[nodiscard]] Viewpoint viewpoint_of_motion(Scene& scene, const Assets& assets, const Orbit& orbit,
+                                            const Motion& motion);
 
 }  // namespace spinney

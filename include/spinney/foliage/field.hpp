@@ -11,7 +11,9 @@
 
 namespace spinney {
 
+namespace detail {
 struct FieldData;
+}
 
 struct FieldLayout {
   Length spacing = 1_m;    ///< Between terrain vertices. A cell is 32 of them a side.
@@ -43,7 +45,7 @@ struct PlantFilter {
 /// Which regions of a saved field are kept in memory: the nearest to the camera, within both of
 /// these. One with unsaved edits always stays.
 struct Streaming {
-  std::uint64_t most_bytes = std::uint64_t{2} << 30;
+  std::uint64_t max_bytes = std::uint64_t{2} << 30;
   std::optional<Length> distance{};
 };
 
@@ -101,10 +103,14 @@ class Field {
   void reseat(const std::optional<Area>& area = {}, Length lift = {});
 
   [[nodiscard]] std::vector<PlantId> find(const std::optional<Area>& area = {}) const;
+  /// False once the id is stale.
+  [[nodiscard]] bool contains(const PlantId& id) const;
   [[nodiscard]] Plant plant(const PlantId& id) const;
   /// By its id in `Surfaces`, less the field's first. Empty for the terrain and for meadows.
   [[nodiscard]] std::optional<PlantId> plant_numbered(std::uint64_t number) const;
-  void remove(const PlantId& id);
+  /// A change makes its cell's other ids stale, so remove many in one call.
+  void remove(std::span<const PlantId> ids);
+  void remove(const PlantId& id) { remove({&id, 1}); }
   void move(const PlantId& id, const Transform& transform);
 
   /// Plants that are never stored, but grown the same way each time the camera comes near. The type
@@ -115,14 +121,14 @@ class Field {
   /// Loads, evicts and grows for a camera at `eye`. Without waiting, regions load on a thread of
   /// their own and show at a later call. `Engine::render` calls it and waits; `process` does not
   /// wait.
-  void update(const DVec3& eye, bool waits = true);
+  void update(const DVec3& eye, bool wait = true);
   /// Until the next `update`, whatever the budget. Without an area, everything.
   void load(const std::optional<Area>& area = {});
   [[nodiscard]] FieldUsage usage() const;
 
  private:
-  friend struct FieldData;
-  std::unique_ptr<FieldData> data_;
+  friend struct detail::FieldData;
+  std::unique_ptr<detail::FieldData> data_;
 };
 
 }  // namespace spinney

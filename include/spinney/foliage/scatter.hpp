@@ -28,13 +28,13 @@ using Area = std::variant<Rectangle, Disc>;
 
 template <class Value>
 struct Between {
-  Value least{};
-  Value most{};
+  Value min{};
+  Value max{};
 };
 
 /// Where on the ground something belongs.
 struct Habitat {
-  Between<Length> height = {metres(-1e9), metres(1e9)};
+  Between<Length> height = {meters(-1e9), meters(1e9)};
   Between<Angle> slope = {0_deg, 90_deg};
 };
 

@@ -18,7 +18,7 @@ enum class ImageFormat : std::uint8_t {
 };
 
 /// The format that a name ending in .png, .jpg, .jpeg or .webp stands for, in any letter case.
-[[nodiscard]] std::optional<ImageFormat> format_of(const std::filesystem::path& path);
+[[nodiscard]] std::optional<ImageFormat> image_format_of(const std::filesystem::path& path);
 
 [[nodiscard]] std::vector<std::byte> encode_image(const Image& image, ImageFormat format);
 

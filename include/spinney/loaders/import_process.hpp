@@ -10,10 +10,11 @@ namespace spinney {
 /// Runs Assimp in a child process, so that a crash, a hang or a flood of memory is only an error
 /// about that file. glTF, Scene JSON and `.spny` have readers of our own, and need none.
 struct ImportProcess {
-  /// Any program of the same build that calls `serve_import`. A bare name is sought on the `PATH`.
+  /// The `spinney` program of this version, or any that calls `serve_import`, such as your own at
+  /// "/proc/self/exe". A bare name is sought on the `PATH`.
   std::filesystem::path program = "spinney";
   Duration time_limit = seconds(120);
-  std::uint64_t most_bytes = std::uint64_t{8} << 30;  ///< Of resident memory.
+  std::uint64_t max_bytes = std::uint64_t{8} << 30;  ///< Of resident memory.
 };
 
 /// Call this first in `main`, with its arguments. If the process was started as an `ImportProcess`,

@@ -18,6 +18,6 @@ namespace spinney {
 
 /// For heights and densities: the first channel as it is stored, with white as 1. PNG and PGM keep
 /// their 16 bits; PFM, HDR and EXR keep their numbers.
-[[nodiscard]] Raster<float> load_grey_image(const std::filesystem::path& path);
+[[nodiscard]] Raster<float> load_gray_image(const std::filesystem::path& path);
 
 }  // namespace spinney

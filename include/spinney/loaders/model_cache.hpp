@@ -15,7 +15,7 @@ struct CacheOptions {
   /// If empty, `spinney` under `$XDG_CACHE_HOME`, or else under `~/.cache`.
   std::filesystem::path folder{};
   /// Past this, the entries that were used longest ago are removed.
-  std::uint64_t most_bytes = std::uint64_t{4} << 30;
+  std::uint64_t max_bytes = std::uint64_t{4} << 30;
 };
 
 struct CacheInfo {

@@ -28,11 +28,14 @@ enum class BodyKind : std::uint8_t {
 /// bounds.
 struct RigidBody {
   std::filesystem::path model{};
+  /// Without a model, a box of this size round the node's origin stands for one. In metres.
+  Vec3 size{1};
   BodyShape shape = BodyShape::convex_hull;
   BodyKind kind = BodyKind::dynamic;
   double mass = 1;  ///< In kilograms.
   double friction = 0.6;
   double restitution = 0;
+  bool upright = false;       ///< Contacts and impulses do not turn it, as suits a character.
   DVec3 velocity{0};          ///< In metres a second. Each step brings these two up to date.
   DVec3 angular_velocity{0};  ///< In radians a second.
   DVec3 impulse{0};  ///< In newton seconds. The next step applies these two, and zeroes them.
@@ -60,7 +63,7 @@ struct Contact {
 struct PhysicsOptions {
   DVec3 gravity{0, -9.81, 0};
   Duration step = seconds(1.0 / 120);  ///< What is left of a frame's time waits for the next.
-  int most_steps = 120;                ///< In a frame. Time past them is dropped.
+  int max_steps = 120;                 ///< In a frame. Time past them is dropped.
 };
 
 /// Steps a scene's rigid bodies in the Logic stage of `Engine::process`, against each other and the
@@ -72,7 +75,7 @@ class Physics {
   explicit Physics(Scene& scene, const PhysicsOptions& options = {},
                    std::shared_ptr<ModelPool> models = {});
 
-  /// Those of the last frame, in order of time. An entity in one that ends may be gone.
+  /// Those of the last `Engine::process`, in order of time. An entity in one that ends may be gone.
   [[nodiscard]] std::span<const Contact> contacts() const;
 
   struct Usage {

@@ -21,16 +21,23 @@
 namespace spinney {
 
 enum class PlayMode : std::uint8_t {
-  stop,  ///< Holds the present pose. The other arguments are ignored.
   loop,
   ping_pong,
   once,
 };
 
-/// Plays a sequence from its start, or at a negative speed from its end. Over `transition`, the
-/// present pose gives way to it.
-void animate(Scene& scene, Entity entity, PlayMode mode = PlayMode::loop, double speed = 1,
-             const NameOrIndex& sequence = 0, Duration transition = {});
+struct PlayOptions {
+  PlayMode mode = PlayMode::loop;
+  double speed = 1;       ///< If it is negative, the sequence plays from its end.
+  Duration transition{};  ///< Over which the present pose gives way to the sequence.
+};
+
+/// Plays a sequence from its start.
+void animate(Scene& scene, Entity entity, const NameOrIndex& sequence = 0,
+             const PlayOptions& options = {});
+
+/// Holds the present pose.
+void stop_animation(Scene& scene, Entity entity);
 
 /// Poses the model at once, held at the sequence's ends, and ends any transition. If it plays, it
 /// plays on from there.

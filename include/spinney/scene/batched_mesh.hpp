@@ -12,7 +12,9 @@
 
 namespace spinney {
 
+namespace detail {
 struct BatchData;
+}
 
 /// What is not given is not limited.
 struct BatchLimits {
@@ -118,8 +120,8 @@ class BatchedMesh {
   std::function<void(std::vector<BatchItem>&)> custom_sort;
 
  private:
-  friend struct BatchData;
-  std::unique_ptr<BatchData> data_;
+  friend struct detail::BatchData;
+  std::unique_ptr<detail::BatchData> data_;
 };
 
 }  // namespace spinney

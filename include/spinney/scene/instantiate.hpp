@@ -12,6 +12,7 @@ struct InstantiateOptions {
   bool lights = true;  ///< Whether the model's own lights come along.
   /// Whether its meshes cast and receive shadows, and its lights cast them, unless its file says.
   bool shadows = false;
+  bool fog = true;  ///< Whether its fog becomes the scene's, if that has none.
 };
 
 struct ModelInstance {
@@ -25,9 +26,13 @@ struct ModelInstance {
 
 /// Adds a node for each of the model's, and its assets to the stores. Geometries, textures and
 /// clips are shared with the model, not copied. Each light and camera is a child of its node, and
-/// no camera is active. The root can be given to `animate`. A model's fog becomes the scene's, if
-/// that has none.
+/// no camera is active. The root can be given to `animate`.
 ModelInstance instantiate(Scene& scene, Assets& assets, const Model& model,
                           const InstantiateOptions& options = {});
+
+/// Destroys the entity and all under it, and removes the assets that `instantiate`, `load_static`,
+/// `load_animated` or `add_ground` added for any of them. All of those ids throw from then on.
+/// `Scene::destroy` leaves the assets. During a stage, it waits for the stage's end.
+void release(Scene& scene, Assets& assets, Entity entity);
 
 }  // namespace spinney

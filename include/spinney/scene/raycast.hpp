@@ -35,7 +35,7 @@ struct RayHit {
   /// along the ray.
   Vec3 normal{0};
   Vec2 uv{0};  ///< From the first set; zero without one.
-  Entity entity{};
+  Entity node{};
   MeshId mesh{};
   MaterialId material{};
   std::optional<std::uint32_t> instance{};

@@ -26,7 +26,10 @@ namespace spinney {
 class Effect;
 class Field;
 struct Mesh;
+
+namespace detail {
 struct SceneData;
+}
 
 using MeshId = Id<Mesh>;
 
@@ -98,6 +101,9 @@ class Scene {
   /// Relative to the parent.
   [[nodiscard]] const Transform& transform(Entity entity) const;
   void set_transform(Entity entity, const Transform& transform);
+  /// These leave the rest of the transform as it is.
+  void set_translation(Entity entity, const DVec3& translation);
+  void set_rotation(Entity entity, const Quat& rotation);
 
   /// Empty for a root.
   [[nodiscard]] Entity parent(Entity entity) const;
@@ -209,8 +215,8 @@ class Scene {
   Effect& set_effect(Entity entity, Effect effect);
 
  private:
-  friend struct SceneData;
-  std::unique_ptr<SceneData> data_;
+  friend struct detail::SceneData;
+  std::unique_ptr<detail::SceneData> data_;
 };
 
 }  // namespace spinney

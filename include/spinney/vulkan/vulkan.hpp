@@ -31,9 +31,9 @@ struct VulkanOptions {
   std::optional<NameOrIndex> device{};
   /// Runs Khronos's validation layer, with its checks of synchronisation. Any message is thrown,
   /// or aborts the program if it comes while the engine is being destroyed.
-  bool validates = false;
+  bool validate = false;
   /// The most of the device's memory to take. Past it, drawing throws as if that were full.
-  std::optional<std::uint64_t> most_bytes{};
+  std::optional<std::uint64_t> max_bytes{};
 };
 
 /// For `EngineOptions::backend`. Each engine opens the device for itself, and throws if it cannot.

@@ -23,7 +23,7 @@ struct PlantListOptions {
   std::optional<Axis> up{};
   /// Taken off each place, to bring map coordinates to the terrain. In the file's own two axes.
   glm::dvec2 origin{0};
-  bool stands_on_ground = false;  ///< Whatever height a row has. Rows without one always do.
+  bool stand_on_ground = false;  ///< Whatever height a row has. Rows without one always do.
 };
 
 /// Adds the plants of a CSV file, as docs/recipes.md describes it. Returns warnings. Throws an

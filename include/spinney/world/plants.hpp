@@ -27,7 +27,7 @@ struct BuiltInPlant {
 struct LevelOptions {
   /// Where each level after the first starts. Without any, they follow the model's size.
   std::vector<Length> distances{};
-  bool ends_in_impostor = true;
+  bool end_in_impostor = true;
   bool has_crown_normals = false;  ///< As in `PlantType`. The impostor is baked by it.
   double usual_scale = 1;          ///< Of its plants. Distances are not scaled plant by plant.
 };

@@ -29,18 +29,18 @@ Layers apply_layers(inout Surface surface) {
   layers.head_on = saturate(layers.head_on) * layers.at_grazing;
   if (is_glossy) {
     surface.metallic = 0;
-    surface.roughness = clamp(1 - specular.a * (1 - material.roughness), least_roughness, 1);
+    surface.roughness = clamp(1 - specular.a * (1 - material.roughness), min_roughness, 1);
   }
   if (has_coat) {
     layers.coat = MAP(clearcoat_slot).r * material.clearcoat;
-    layers.coat_roughness = clamp(MAP(clearcoat_roughness_slot).g * material.clearcoat_roughness, least_roughness, 1);
+    layers.coat_roughness = clamp(MAP(clearcoat_roughness_slot).g * material.clearcoat_roughness, min_roughness, 1);
     if (has_map(clearcoat_normal_slot)) {
       layers.coat_normal = tilted_normal(surface.frame, MAP(clearcoat_normal_slot).rgb, material.clearcoat_normal_scale);
     }
   }
   if (has_sheen) {
     layers.sheen = MAP(sheen_color_slot).rgb * min(material.sheen_color, 1);
-    layers.sheen_roughness = clamp(MAP(sheen_roughness_slot).a * material.sheen_roughness, least_sheen_roughness, 1);
+    layers.sheen_roughness = clamp(MAP(sheen_roughness_slot).a * material.sheen_roughness, min_sheen_roughness, 1);
     layers.sheen_albedo = look_up_reflectance(dot(surface.normal, surface.to_eye), layers.sheen_roughness).z;
   }
   if (has_transmission) layers.transmission = MAP(transmission_slot).r * material.transmission;

@@ -13,8 +13,8 @@ const int base_color_slot = 0, metallic_roughness_slot = 1, normal_slot = 2, occ
 layout(constant_id = 1) const uint map_bits = 0;
 
 // As in draw/rules.hpp.
-const float least_roughness = 0.0525;
-const float least_sheen_roughness = 0.07;
+const float min_roughness = 0.0525;
+const float min_sheen_roughness = 0.07;
 const float dielectric_reflectance = 0.04;
 
 struct MapPlace {
@@ -143,7 +143,7 @@ void cover(inout vec4 below, vec3 texel, int number) {
   const TerrainLayer layer = material.layers[number];
   const vec2 inside = min(uvs.zw - layer.least_and_most.xy, layer.least_and_most.zw - uvs.zw);
   const vec2 shares = smoothstep(0, 1, inside * layer.sharpness + 0.5);
-  below = mix(below, vec4(texel * layer.color, max(layer.roughness, least_roughness)),
+  below = mix(below, vec4(texel * layer.color, max(layer.roughness, min_roughness)),
               number == 0 ? 1 : shares.x * shares.y);
 }
 
@@ -178,7 +178,7 @@ void apply_material(inout Surface surface) {
     return;
   }
   const vec3 finish = MAP(metallic_roughness_slot).rgb;
-  surface.roughness = clamp(finish.g * material.roughness, least_roughness, 1);
+  surface.roughness = clamp(finish.g * material.roughness, min_roughness, 1);
   surface.metallic = finish.b * material.metallic;
   surface.occlusion = mix(1, MAP(occlusion_slot).r, material.occlusion_strength);
   if (has_map(normal_slot)) {

@@ -20,7 +20,7 @@ vec4 bilinear(int first, ivec2 size, vec2 place) {
 
 vec4 seen_through(vec2 place, float roughness) {
   const float bending = material.ior > 0 ? saturate(2 * material.ior - 2) : 1;
-  const float detail = (roughness - least_roughness) / (1 - least_roughness) * bending * log2(pass.size.x);
+  const float detail = (roughness - min_roughness) / (1 - min_roughness) * bending * log2(pass.size.x);
   ivec2 size = ivec2(pass.size);
   int first = 0;
   for (int level = 1; level <= detail; ++level, size = (size + 1) / 2, place /= 2) first += size.x * size.y;

@@ -1,15 +1,16 @@
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
 #include <functional>
 #include <span>
+
+#include "core/bytes.hpp"
 
 namespace spinney {
 
 struct FileToWrite {
   std::filesystem::path path;
-  std::span<const std::byte> content;
+  Bytes content;
 };
 
 /// Writes every file under a temporary name, and only then renames them into place, so a full disk
@@ -18,5 +19,8 @@ struct FileToWrite {
 /// that must succeed too: if it throws, the files stay as they were.
 void write_files(std::span<const FileToWrite> files,
                  const std::function<void()>& before_renaming = {});
+
+/// Likewise, for one file whose content need not be copied together first.
+void write_pieces(const std::filesystem::path& path, std::span<const Bytes> pieces);
 
 }  // namespace spinney

@@ -1,0 +1,73 @@
+# The Debian packages. They are split so that each pulls in only what it needs: the program and the
+# library need no X11, GL or Vulkan package.
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Spinney project <spinney@spinney.invalid>" CACHE STRING
+  "The packages' maintainer, as Name <address>")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+
+macro(debian_package component)
+  cmake_parse_arguments(package "" "NAME;SECTION;TEXT" "DEPENDS;SUGGESTS" ${ARGN})
+  string(TOUPPER ${component} upper)
+  set(CPACK_DEBIAN_${upper}_PACKAGE_NAME ${package_NAME})
+  set(CPACK_DEBIAN_${upper}_PACKAGE_SECTION ${package_SECTION})
+  set(CPACK_DEBIAN_${upper}_DESCRIPTION ${package_TEXT})
+  list(JOIN package_DEPENDS ", " CPACK_DEBIAN_${upper}_PACKAGE_DEPENDS)
+  list(JOIN package_SUGGESTS ", " CPACK_DEBIAN_${upper}_PACKAGE_SUGGESTS)
+  install(FILES ${PROJECT_SOURCE_DIR}/LICENSE RENAME copyright
+    DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/${package_NAME} COMPONENT ${component})
+endmacro()
+
+# dpkg-shlibdeps cannot see what is opened on first use. These are named for their sonames.
+set(opened_libraries "")
+foreach(library IN ITEMS assimp::assimp avif)
+  get_target_property(configuration ${library} IMPORTED_CONFIGURATIONS)
+  list(GET configuration 0 configuration)
+  get_target_property(soname ${library} IMPORTED_SONAME_${configuration})
+  string(REPLACE ".so." "" package ${soname})
+  list(APPEND opened_libraries ${package})
+endforeach()
+set(same_version "(= ${PROJECT_VERSION})")
+
+debian_package(library NAME libspinney-dev SECTION libdevel
+  TEXT "The C++20 library and its headers, with the CPU and Vulkan renderers."
+  DEPENDS ${opened_libraries} libdeflate-dev libdraco-dev libfmt-dev libglm-dev libhwy-dev
+    libmeshoptimizer-dev libpugixml-dev libsimdjson-dev libspng-dev libstb-dev libtbb-dev
+    libtinyexr-dev libtomlplusplus-dev libturbojpeg0-dev libutf8proc-dev libwebp-dev libzstd-dev
+    pkgconf zlib1g-dev
+  SUGGESTS libvulkan1 spinney)
+if(TARGET spinney_physics)
+  debian_package(physics NAME libspinney-physics-dev SECTION libdevel
+    TEXT "Rigid bodies for the library, on Bullet."
+    DEPENDS "libspinney-dev ${same_version}" libbullet-dev)
+endif()
+if(TARGET spinney_window)
+  debian_package(window NAME libspinney-window-dev SECTION libdevel
+    TEXT "Shows the library's pictures in an SDL2 window."
+    DEPENDS "libspinney-dev ${same_version}" libsdl2-dev)
+endif()
+if(TARGET spinney_cli)
+  debian_package(program NAME spinney SECTION graphics
+    TEXT "Draws and converts 3D models, with no display or driver."
+    DEPENDS ${opened_libraries}
+    SUGGESTS libvulkan1 spinney-viewer)
+endif()
+if(TARGET spinney_viewer)
+  debian_package(viewer NAME spinney-viewer SECTION graphics
+    TEXT "The window that spinney view opens."
+    DEPENDS "spinney ${same_version}"
+    SUGGESTS libvulkan1)
+endif()
+
+set(CPACK_SOURCE_GENERATOR TGZ)
+set(CPACK_SOURCE_PACKAGE_FILE_NAME spinney-${PROJECT_VERSION})
+string(REGEX REPLACE "[][.*+?^$()|]" "\\\\\\0" root_pattern "${PROJECT_SOURCE_DIR}")
+set(CPACK_SOURCE_IGNORE_FILES
+  "^${root_pattern}/(\\.git|\\.cache|build)(/|$)" "^${root_pattern}/[^/]*\\.png$" /node_modules/)
+set(CPACK_VERBATIM_VARIABLES ON)
+include(CPack)

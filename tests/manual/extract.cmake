@@ -1,0 +1,35 @@
+# Writes the cpp blocks of PAGES to blocks.cpp. A whole program gets a namespace of its own, and any
+# other block becomes a function that can use the members of `Given`.
+
+cmake_minimum_required(VERSION 3.25)
+
+string(REPLACE "," ";" pages "${PAGES}")
+set(code "#include \"given.hpp\"\n")
+set(count 0)
+foreach(page IN LISTS pages)
+  file(READ ${page} text)
+  set(line 1)
+  while(text MATCHES "```cpp\n([^`]*)```")
+    set(block "${CMAKE_MATCH_1}")
+    string(FIND "${text}" "```cpp\n" start)
+    math(EXPR start "${start} + 7")
+    string(SUBSTRING "${text}" 0 ${start} before)
+    string(SUBSTRING "${text}" ${start} -1 text)
+    string(REGEX REPLACE "[^\n]+" "" breaks "${before}")
+    string(LENGTH "${breaks}" passed)
+    math(EXPR line "${line} + ${passed}")
+    math(EXPR count "${count} + 1")
+
+    set(block "\n#line ${line} \"${page}\"\n${block}")
+    if(block MATCHES "int main")
+      string(APPEND code "namespace program_${count} {${block}}\n")
+    else()
+      string(APPEND code
+        "namespace fragment {\nstruct Block${count} : Given { void run() {${block}} };\n}\n")
+    endif()
+  endwhile()
+endforeach()
+if(count EQUAL 0)
+  message(FATAL_ERROR "There is no code in ${PAGES}")
+endif()
+file(WRITE blocks.cpp "${code}")
