@@ -20,11 +20,11 @@ spinney_opens_on_first_use(loaders assimp::assimp SPINNEY_ASSIMP_SONAME)
 spinney_module(foliage STANDS_ON assets USES Threads::Threads)
 spinney_module(scene STANDS_ON foliage effects)
 spinney_module(exchange STANDS_ON scene loaders)
-spinney_module(draw STANDS_ON assets image)
+spinney_module(draw STANDS_ON assets)
 spinney_module(frame STANDS_ON scene draw)
 spinney_module(cpu STANDS_ON draw USES PkgConfig::spinney_highway)
-spinney_module(engine STANDS_ON exchange frame cpu)
-spinney_module(world STANDS_ON engine USES meshoptimizer::meshoptimizer PkgConfig::spinney_toml)
+spinney_module(engine STANDS_ON loaders frame cpu)
+spinney_module(world STANDS_ON engine exchange USES meshoptimizer::meshoptimizer PkgConfig::spinney_toml)
 if(SPINNEY_VULKAN)
   spinney_module(vulkan OPTIONAL STANDS_ON draw)
   target_include_directories(spinney_vulkan SYSTEM PRIVATE ${SPINNEY_VULKAN_HEADERS})
@@ -56,6 +56,9 @@ endif()
 
 # ThreadSanitizer would take oneTBB's inline code for races, since it cannot see the rest of oneTBB.
 set_source_files_properties(core/parallel.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+
+# The tests link another in its place.
+set_source_files_properties(engine/default_renderer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set_source_files_properties(core/version.cpp PROPERTIES
   COMPILE_DEFINITIONS SPINNEY_VERSION="${PROJECT_VERSION}")

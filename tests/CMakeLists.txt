@@ -57,13 +57,10 @@ target_link_libraries(drop_file PRIVATE X11)
 # It replaces operator new, so it is a program of its own.
 spinney_test_program(spinney_allocation_tests allocation/steady_frame_test.cpp)
 
-# Sanitizers hold on to freed memory.
-if(NOT SPINNEY_SANITIZE)
-  spinney_test_program(spinney_soak_tests soak/soak_test.cpp)
-  target_link_libraries(spinney_soak_tests PRIVATE spinney_test_support)
-  target_compile_definitions(spinney_soak_tests PRIVATE SPINNEY_PROGRAM="$<TARGET_FILE:spinney_cli>")
-  add_dependencies(spinney_soak_tests spinney_cli)
-endif()
+spinney_test_program(spinney_soak_tests soak/soak_test.cpp)
+target_link_libraries(spinney_soak_tests PRIVATE spinney_test_support)
+target_compile_definitions(spinney_soak_tests PRIVATE SPINNEY_PROGRAM="$<TARGET_FILE:spinney_cli>")
+add_dependencies(spinney_soak_tests spinney_cli)
 
 # The traces are not part of the repository, so .ci/run gives this program its file.
 add_executable(replay_traces traces/replay_traces.cpp)

@@ -37,7 +37,7 @@ std::vector<Element> find_emitters(Element root, std::vector<particles::Emitter>
       fail("it has more emitters than the limit of {}", EffectData::max_emitters);
     }
     nodes.push_back(node);
-    emitters.push_back({.parent = parent});
+    emitters.emplace_back().parent = parent;
     if (number > 0) emitters[parent].children.push_back(number);
     const std::ptrdiff_t first = std::ssize(waiting);
     for (const pugi::xml_node child : node["Children"].node().children("Node")) {

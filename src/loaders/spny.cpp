@@ -1,5 +1,5 @@
-// The fields of a .spny file, in their order. docs/spny.md lists the same. Files of a released
-// version must open for ever: a new field takes a new version.
+// The fields of a .spny file, in their order. docs/file-formats.md lists the same. Files of a
+// released version must open for ever: a new field takes a new version.
 
 #include "loaders/spny.hpp"
 

@@ -5,8 +5,8 @@
 
 #include "core/mapped_file.hpp"
 
-// The outer layer of a .spny file: a header, a table and aligned sections. docs/spny.md has the
-// fields.
+// The outer layer of a .spny file: a header, a table and aligned sections. docs/file-formats.md has
+// the fields.
 
 namespace spinney::spny {
 

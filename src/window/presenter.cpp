@@ -14,7 +14,9 @@ void require(bool has_worked) {
   if (!has_worked) fail("Presenter: {}", SDL_GetError());
 }
 
-struct Layer {
+}  // namespace
+
+struct WindowLayer {
   /// Without a place, over the whole window.
   void draw(SDL_Renderer* renderer, const Image& picture, const SDL_Rect* place) {
     with_place("Presenter", [&] { limits::check_picture(picture.size, picture.pixels.size()); });
@@ -34,13 +36,11 @@ struct Layer {
   Size size;
 };
 
-}  // namespace
-
 struct Presenter::State {
   std::unique_ptr<SDL_Renderer, decltype(&SDL_DestroyRenderer)> renderer{nullptr,
                                                                          SDL_DestroyRenderer};
-  Layer picture;
-  Layer overlay;
+  WindowLayer picture;
+  WindowLayer overlay;
 };
 
 Presenter::Presenter(SDL_Window* window) : state_(std::make_unique<State>()) {

@@ -15,10 +15,10 @@
 // are in that stage.
 //
 // During a stage, these wait for its end, and until then the scene reads as it was:
-// `add_component`, `remove_component`, `set_stage`, and the scene's `destroy`, `set_parent`,
-// `set_lod` and `remove_mesh`. Their ids are checked at once, and the rest then. One whose entity
-// has been destroyed by then is dropped. A new entity or mesh disturbs no sweep, so it can be used
-// at once.
+// `add_component`, `remove_component`, `set_stage`, `release`, and the scene's `destroy`,
+// `set_parent`, `set_lod` and `remove_mesh`. Their ids are checked at once, and the rest then. One
+// whose entity has been destroyed by then is dropped. A new entity or mesh disturbs no sweep, so it
+// can be used at once.
 
 namespace spinney {
 
