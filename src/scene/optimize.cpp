@@ -104,6 +104,7 @@ class Optimizer {
 
   OptimizeReport run(const OptimizeOptions& options) {
     mark_kept(options.keep);
+    find_owners();
     const std::vector<MeshId> meshes = scene_.meshes();
     std::map<Likeness, std::size_t> numbers;
     std::vector<std::vector<MeshId>> sets;
@@ -145,6 +146,14 @@ class Optimizer {
     }
   }
 
+  void find_owners() {
+    for (const std::uint32_t node : data_.own_assets.owners()) {
+      for (const GeometryId id : data_.own_assets.find(node)->geometries) {
+        owners_[id] = data_.entity_at(node);
+      }
+    }
+  }
+
   [[nodiscard]] bool is_bare_leaf(std::uint32_t node) const {
     return !is_kept_[node] && !data_.hierarchy.has_children(node) && !data_.is_level(node) &&
            !data_.has_more_than_meshes(node);
@@ -175,7 +184,14 @@ class Optimizer {
             attributes_of(assets_.geometries.get(mesh.geometry))};
   }
 
+  /// `release` removes one model's geometries, so no other may be left drawing with them.
   GeometryId shared_geometry(GeometryId id) {
+    const GeometryId equal = first_equal(id);
+    drawn_geometries_.insert(equal);
+    return shared_.try_emplace({owners_[id], equal}, id).first->second;
+  }
+
+  GeometryId first_equal(GeometryId id) {
     const Geometry& geometry = assets_.geometries.get(id);
     return geometries_.find(
         id, [&] { return hash_of(geometry); },
@@ -216,7 +232,6 @@ class Optimizer {
       const std::uint32_t instance = batch.add_instance(shared_geometry(mesh.geometry));
       batch.set_matrix(instance, transform);
       batch.set_color(instance, assets_.materials.get(mesh.material).base_color);
-      drawn_geometries_.insert(batch.geometry(instance));
       emptied_.insert(mesh.node);
     }
 
@@ -247,6 +262,8 @@ class Optimizer {
   std::vector<bool> is_kept_;
   Representatives<MaterialId> materials_;
   Representatives<GeometryId> geometries_;
+  std::map<GeometryId, Entity> owners_;  ///< Empty for those that the user added.
+  std::map<std::pair<Entity, GeometryId>, GeometryId> shared_;  ///< By owner and first equal.
   std::set<GeometryId> drawn_geometries_;
   std::set<Entity> emptied_;
   OptimizeReport report_;
