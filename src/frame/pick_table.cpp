@@ -10,6 +10,8 @@
 namespace spinney {
 
 void PickTable::build(const Scene& scene) {
+  constexpr std::string_view too_many =
+      "the scene has more than 2^32 objects, instances and plants";
   const SceneData& data = SceneData::of(scene);
   entries_.clear();
   first_ids_.resize(data.meshes.size());
@@ -25,7 +27,6 @@ void PickTable::build(const Scene& scene) {
     previous_of_entry_.push_back(
         std::exchange(last_of_node_[node.index()], static_cast<std::uint32_t>(entries_.size())));
     next_id += count;
-    if (next_id > UINT32_MAX) fail("the scene has more than 2^32 objects, instances and plants");
     return entries_.back().first_id;
   };
   for (std::uint32_t mesh = 0; mesh < data.meshes.size(); ++mesh) {
@@ -37,12 +38,14 @@ void PickTable::build(const Scene& scene) {
       const BatchedMesh* batch = data.batch_of(mesh);
       first_ids_[mesh] = first_id(node, batch, batch != nullptr ? batch->count() : 1);
     }
+    if (next_id > UINT32_MAX) fail("{}: {}", data.describe_mesh(mesh), too_many);
   }
   for (std::size_t i = 0; i < data.fields.owners().size(); ++i) {
     const Field& field = *data.fields.components()[i];
     first_id(data.entity_at(data.fields.owners()[i]), &field, field.plant_count() + 1);
   }
   for (const std::uint32_t node : data.effects.owners()) first_id(data.entity_at(node), nullptr, 1);
+  if (next_id > UINT32_MAX) fail("{}", too_many);
 }
 
 std::uint32_t PickTable::link_to(std::uint32_t node, const void* instances) const {
