@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "engine/contact_shadow.hpp"
 #include "engine/engine_state.hpp"

@@ -1,6 +1,5 @@
 // `Engine::process`: the stages of a frame, and its passes.
 
-#include <algorithm>
 #include <cmath>
 
 #include "core/fail.hpp"

@@ -9,6 +9,7 @@
 #include "core/function_ref.hpp"
 #include "core/limits.hpp"
 
+#include "scene/reach.hpp"
 #include "spinney/engine/render.hpp"
 
 namespace spinney {

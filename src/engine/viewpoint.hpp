@@ -1,7 +1,9 @@
 #pragma once
 
-#include "scene/reach.hpp"
+#include <span>
+
 #include "spinney/frame/frame.hpp"
+#include "spinney/scene/scene.hpp"
 
 namespace spinney {
 

@@ -1,5 +1,4 @@
 #include "core/affine.hpp"
-#include "core/ids.hpp"
 #include "core/parallel.hpp"
 #include "core/srgb.hpp"
 #include "foliage/field_data.hpp"
@@ -61,7 +60,6 @@ void Edit::finish() {
     slot.region->rebuild_tree();
     slot.region->summarize(field_.spacing(), slot.summary);
   }
-  if (!regions_.empty()) field_.version = unique_number();
 }
 
 }  // namespace spinney

@@ -7,7 +7,6 @@
 
 #include "core/affine.hpp"
 #include "core/fail.hpp"
-#include "core/ids.hpp"
 #include "core/parallel.hpp"
 #include "foliage/field_data.hpp"
 
@@ -97,7 +96,6 @@ void Field::set_spacing(Length spacing) {
     slot.region->summarize(data_->spacing(), slot.summary);
   }
   data_->forget_meadows(std::nullopt);
-  data_->version = unique_number();
 }
 
 void Field::set_region_size(int vertices) {

@@ -42,8 +42,6 @@ struct detail::FieldData {
   Streaming streaming;
   Slots regions;
   bool has_evicted = false;  ///< Since freed memory was last given back to the system.
-  std::uint64_t version =
-      0;  ///< It changes with the stored plants, the ground or what is in memory.
 
   [[nodiscard]] double spacing() const { return layout.spacing.in_meters(); }
   [[nodiscard]] double cell_width() const { return cell_side * spacing(); }

@@ -1,7 +1,5 @@
 #include "foliage/noise.hpp"
 
-#include <cmath>
-
 namespace spinney {
 
 Noise noise_at(std::uint64_t seed, const glm::dvec2& place, std::int64_t period) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/ids.hpp"
 #include "core/parallel.hpp"
 #include "foliage/field_data.hpp"
 
@@ -41,11 +40,6 @@ void release_freed_memory() {
 #endif
 }
 
-void note_change(FieldData& field, Square square) {
-  field.forget_meadows(square.area(field.region_width()));
-  field.version = unique_number();
-}
-
 }  // namespace
 
 void FieldData::load(std::span<const Square> squares) {
@@ -54,7 +48,7 @@ void FieldData::load(std::span<const Square> squares) {
     const auto slot = regions.find(square);
     if (slot != regions.end() && !slot->second.region) absent.push_back(&*slot);
   }
-  for (const auto* slot : absent) note_change(*this, slot->first);
+  for (const auto* slot : absent) forget_meadows(slot->first.area(region_width()));
   parallel_for(absent.size(), [&](std::size_t i) {
     RegionSlot& slot = absent[i]->second;
     if (slot.arriving.valid()) {
@@ -79,7 +73,7 @@ void FieldData::stream(const DVec3& eye, bool wait) {
         slot.arriving.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
       is_busy = true;
     } else if (slot.file && !is_wanted.contains(square)) {
-      if (slot.region) note_change(*this, square);
+      if (slot.region) forget_meadows(square.area(region_width()));
       has_evicted |= slot.region != nullptr;
       slot.region.reset();
       slot.arriving = {};

@@ -12,7 +12,7 @@ constexpr Duration slack = frames(0.01);
 
 }  // namespace
 
-std::size_t Sequences::add_clip(const std::string& name, Duration length) {
+void Sequences::add_clip(const std::string& name, Duration length) {
   const std::size_t clip = clip_names_.size();
   Sequence& all = sequences_[0];
   all.segments.push_back({clip, clip == 0 ? Duration() : all.length + frames(1)});
@@ -22,7 +22,6 @@ std::size_t Sequences::add_clip(const std::string& name, Duration length) {
   clip_sequences_.push_back(sequences_.size());
   sequences_.push_back({{{clip, {}}}, length});
   names_.push_back(name);
-  return sequences_.size() - 1;
 }
 
 std::size_t Sequences::cut(std::size_t sequence, Duration first, Duration last) {

@@ -15,8 +15,8 @@ class Sequences {
     double seconds = 0;  ///< It may lie past the clip's end.
   };
 
-  /// These return the new sequence.
-  std::size_t add_clip(const std::string& name, Duration length);
+  void add_clip(const std::string& name, Duration length);
+  /// Returns the new sequence.
   std::size_t cut(std::size_t sequence, Duration first, Duration last);
 
   /// There must be a clip.

@@ -133,7 +133,7 @@ std::shared_ptr<const DeviceImage> Memory::make_image(const ImageShape& shape) {
   info.arrayLayers = 1;
   info.samples = shape.samples == 1 ? VK_SAMPLE_COUNT_1_BIT : VK_SAMPLE_COUNT_4_BIT;
   info.usage = shape.usage;
-  const auto made = std::make_shared<DeviceImage>(DeviceImage{shape});
+  const auto made = std::make_shared<DeviceImage>();
   made->image = device_.make(device_.vkCreateImage, device_.vkDestroyImage, info, doing);
   VkMemoryRequirements needs{};
   device_.vkGetImageMemoryRequirements(device_.handle, made->image.get(), &needs);

@@ -34,12 +34,9 @@ struct ImageShape {
   VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
   int samples = 1;
   std::uint32_t levels = 1;
-
-  bool operator==(const ImageShape&) const = default;
 };
 
 struct DeviceImage {
-  ImageShape shape;
   std::shared_ptr<const Slice> memory{};
   Owned<VkImage> image{};
   Owned<VkImageView> view{};

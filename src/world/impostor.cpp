@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "core/srgb.hpp"
 #include "foliage/cooked_type.hpp"

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "core/digest.hpp"
 #include "core/mapped_file.hpp"

@@ -2,7 +2,6 @@
 #include <map>
 
 #include "assets/plain_model.hpp"
-#include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "foliage/field_data.hpp"
 #include "spinney/world/grow.hpp"
