@@ -25,6 +25,12 @@ struct Square {
 
   /// In the grid whose squares are 2^`shift` times as wide.
   [[nodiscard]] Square above(int shift) const { return {x >> shift, z >> shift}; }
+  /// Of a cell: its place in its region, which has `region_size` quads a side.
+  [[nodiscard]] Square within(int region_size) const {
+    const int mask = region_size / cell_side - 1;
+    return {x & mask, z & mask};
+  }
+
   [[nodiscard]] Rectangle area(double side) const {
     return {GroundPoint(x, z) * side, GroundPoint(x + 1, z + 1) * side};
   }

@@ -4,28 +4,20 @@
 #include <numeric>
 
 namespace spinney {
-namespace {
-
-Square within(Square square, int region_size) {
-  const int mask = region_size / cell_side - 1;
-  return {square.x & mask, square.z & mask};
-}
-
-}  // namespace
 
 std::uint64_t RegionSummary::plant_count() const {
   return std::accumulate(plants.begin(), plants.end(), std::uint64_t{0});
 }
 
 Cell& Region::cell_at(Square square) {
-  square = within(square, heights.size());
+  square = square.within(heights.size());
   Cell& cell = cells[morton_code(square.x, square.z)];
   cell.square = square;
   return cell;
 }
 
 const Cell* Region::find_cell(Square square) const {
-  square = within(square, heights.size());
+  square = square.within(heights.size());
   const auto found = cells.find(morton_code(square.x, square.z));
   return found != cells.end() ? &found->second : nullptr;
 }

@@ -29,6 +29,7 @@ double reach_of(const Volume& volume) {
 }  // namespace
 
 void Gatherer::gather(const Job& job) {
+  const SceneData& scene = SceneData::of(job.scene);
   drawables_.clear();
   materials_.reset(job.assets);
   reach_ = 0;
@@ -37,17 +38,17 @@ void Gatherer::gather(const Job& job) {
   if (const MaterialId id = job.request.material_override) {
     with_place("material_override", [&] { materials_.number_of(id); });
   }
-  SceneData::of(job.scene).for_each_drawn_mesh(job.request.layers, job.request.roots,
-                                               [&](std::uint32_t mesh) { add_mesh(job, mesh); });
+  scene.for_each_drawn_mesh(job.request.layers, job.request.roots,
+                            [&](std::uint32_t mesh) { add_mesh(job, mesh); });
   plants_.clear();
   terrain_.begin_list();
-  SceneData::of(job.scene).for_each_drawn_field(
+  scene.for_each_drawn_field(
       job.request.layers, job.request.roots,
       [&](std::uint32_t node, const Field& field) { add_field(job, node, field); });
   for (const Volume& volume : plants_.volumes()) reach_ = std::max(reach_, reach_of(volume));
   mesher_count_ = 0;
   if (!job.request.effects) return;
-  SceneData::of(job.scene).for_each_drawn_effect(
+  scene.for_each_drawn_effect(
       job.request.layers, job.request.roots,
       [&](std::uint32_t node, const Effect& effect) { add_effect(job, node, effect); });
 }

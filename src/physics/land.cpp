@@ -8,11 +8,6 @@
 namespace spinney::physics {
 namespace {
 
-Square within_region(const FieldData& field, Square cell) {
-  const int mask = field.layout.region_size / cell_side - 1;
-  return {cell.x & mask, cell.z & mask};
-}
-
 /// Visits the plants of the groups that reach into a box, which is in their region's space.
 void for_each_plant_near(const PlantGroup& group, const Box& box,
                          FunctionRef<void(const PackedPlant&)> visit) {
@@ -34,7 +29,7 @@ void for_each_plant_near(const PlantGroup& group, const Box& box,
 void Land::add_ground(const Site& site, Square cell, Patch& patch) {
   const FieldData& field = *site.field;
   const Heights& heights = field.find_region(field.region_of(cell))->heights;
-  const Square own = within_region(field, cell);
+  const Square own = cell.within(field.layout.region_size);
   if (heights.empty() || heights.node(0, own).quads == 0) return;
   const glm::dmat3 linear(patch.source.matrix);
   const double winding = is_mirrored(linear) ? -1 : 1;
@@ -89,7 +84,7 @@ Land::Source Land::source_of(const Site& site, Square cell) {
   const Region* region = field.find_region(field.region_of(cell));
   if (region == nullptr) return source;
   if (!region->heights.empty()) {
-    source.ground_version = region->heights.node(0, within_region(field, cell)).version;
+    source.ground_version = region->heights.node(0, cell.within(field.layout.region_size)).version;
   }
   if (const Cell* own = region->find_cell(cell)) source.plant_version = own->run.version;
   return source;

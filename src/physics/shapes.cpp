@@ -37,8 +37,9 @@ std::vector<DVec3> corners_of_box(const Vec3& size) {
   const Geometry box = make_box();
   std::vector<DVec3> corners;
   corners.reserve(box.indices().size());
-  for (const std::uint32_t index : box.indices())
+  for (const std::uint32_t index : box.indices()) {
     corners.emplace_back(box.positions()[index] * size);
+  }
   return corners;
 }
 

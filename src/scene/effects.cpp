@@ -5,8 +5,7 @@
 namespace spinney {
 
 const Effect* Scene::effect(Entity entity) const {
-  const auto* found = data_->effects.find(data_->index_of(entity, "Scene::effect"));
-  return found != nullptr ? found->get() : nullptr;
+  return held_or_null(data_->effects, data_->index_of(entity, "Scene::effect"));
 }
 
 Effect* Scene::effect(Entity entity) {

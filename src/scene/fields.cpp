@@ -6,8 +6,7 @@
 namespace spinney {
 
 const Field* Scene::field(Entity entity) const {
-  const std::unique_ptr<Field>* found = data_->fields.find(data_->index_of(entity, "Scene::field"));
-  return found != nullptr ? found->get() : nullptr;
+  return held_or_null(data_->fields, data_->index_of(entity, "Scene::field"));
 }
 
 Field* Scene::field(Entity entity) {

@@ -24,12 +24,6 @@ void unlink_from_node(SceneData& data, std::uint32_t mesh) {
                               : data.nodes[data.meshes[mesh].node.index()].last_mesh) = previous;
 }
 
-template <class Held>
-Held* held_or_null(const Pool<std::unique_ptr<Held>>& pool, std::uint32_t mesh) {
-  const std::unique_ptr<Held>* held = pool.find(mesh);
-  return held != nullptr ? held->get() : nullptr;
-}
-
 /// The mesh's index. Throws for a batch.
 std::uint32_t unbatched(const SceneData& data, MeshId id, std::string_view function) {
   const std::uint32_t mesh = data.index_of(id, function);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -57,5 +58,11 @@ class Pool {
   std::vector<std::uint32_t> owners_;
   std::vector<std::uint32_t> places_;
 };
+
+template <class Held>
+[[nodiscard]] Held* held_or_null(const Pool<std::unique_ptr<Held>>& pool, std::uint32_t owner) {
+  const std::unique_ptr<Held>* held = pool.find(owner);
+  return held != nullptr ? held->get() : nullptr;
+}
 
 }  // namespace spinney
