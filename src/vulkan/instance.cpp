@@ -45,21 +45,6 @@ std::string lack_of(const Api& api, VkPhysicalDevice device, const VkPhysicalDev
 
 }  // namespace
 
-void check(VkResult result, std::string_view doing) {
-  if (result >= VK_SUCCESS) return;
-  switch (result) {
-    case VK_ERROR_OUT_OF_HOST_MEMORY:
-    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
-      throw OutOfMemory(fmt::format("Vulkan: there is not enough memory to {}", doing));
-    case VK_ERROR_DEVICE_LOST: fail("Vulkan: the device was lost, or reset by its driver");
-    case VK_ERROR_INCOMPATIBLE_DRIVER:
-      fail("Vulkan: no driver is installed (Debian's is mesa-vulkan-drivers)");
-    case VK_ERROR_LAYER_NOT_PRESENT:
-      fail("Vulkan: the validation layer is not installed (vulkan-validationlayers)");
-    default: fail("Vulkan: error {} in trying to {}", static_cast<int>(result), doing);
-  }
-}
-
 Instance::Instance(bool validate)
     : find_(reinterpret_cast<PFN_vkGetInstanceProcAddr>(
           SharedLibrary("libvulkan.so.1", "Vulkan's devices").find("vkGetInstanceProcAddr"))) {

@@ -121,35 +121,4 @@ VkSampler Layouts::sampler(const Sampler& wanted) {
   return made.get();
 }
 
-SetWriter& SetWriter::add(VkDescriptorType type, const Slice& slice) {
-  const VkDescriptorBufferInfo info = {slice.buffer, slice.offset, slice.size};
-  const VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                      nullptr,
-                                      set_,
-                                      binding_++,
-                                      0,
-                                      1,
-                                      type,
-                                      nullptr,
-                                      &info,
-                                      nullptr};
-  device_.vkUpdateDescriptorSets(device_.handle, 1, &write, 0, nullptr);
-  return *this;
-}
-
-SetWriter& SetWriter::add(std::span<const VkDescriptorImageInfo> images) {
-  const VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                      nullptr,
-                                      set_,
-                                      binding_++,
-                                      0,
-                                      count_of(images),
-                                      picture,
-                                      images.data(),
-                                      nullptr,
-                                      nullptr};
-  device_.vkUpdateDescriptorSets(device_.handle, 1, &write, 0, nullptr);
-  return *this;
-}
-
 }  // namespace spinney::vulkan

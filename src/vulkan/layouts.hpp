@@ -2,7 +2,6 @@
 
 #include <array>
 #include <map>
-#include <span>
 
 #include "spinney/assets/material.hpp"
 #include "vulkan/memory.hpp"
@@ -37,26 +36,6 @@ class Layouts {
   const Device& device_;
   std::array<Owned<VkRenderPass>, 4> render_passes_;
   std::map<std::tuple<Wrap, Wrap, Filter, Filter, MipFilter>, Owned<VkSampler>> samplers_;
-};
-
-/// Fills the bindings of a set, in order.
-class SetWriter {
- public:
-  SetWriter(const Device& device, VkDescriptorSet set) : device_(device), set_(set) {}
-
-  SetWriter& add(VkDescriptorType type, const Slice& slice);
-  SetWriter& add(std::span<const VkDescriptorImageInfo> images);
-  SetWriter& add(VkSampler sampler, VkImageView view) {
-    return add(
-        std::array{VkDescriptorImageInfo{sampler, view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL}});
-  }
-
-  [[nodiscard]] VkDescriptorSet set() const { return set_; }
-
- private:
-  const Device& device_;
-  VkDescriptorSet set_;
-  std::uint32_t binding_ = 0;
 };
 
 }  // namespace spinney::vulkan

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "vulkan/set_writer.hpp"
+
 namespace spinney::vulkan {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "vulkan/mesh_recorder.hpp"
 
+#include "vulkan/set_writer.hpp"
+
 namespace spinney::vulkan {
 namespace {
 
