@@ -241,6 +241,7 @@ class Optimizer {
     scene_.set_render_order(node, scene_.render_order(first.node));
     const MeshRenderer renderer = scene_.mesh_renderer(set[0]);
     const MaterialId white = assets_.materials.add(whitened(assets_.materials.get(first.material)));
+    SceneData::of(scene_).adopt(node, &OwnAssets::materials, white);
     // Removed last, the first mesh leaves the batch its index, and so its rank in ties of depth.
     for (std::size_t i = set.size(); i-- > 0;) scene_.remove_mesh(set[i]);
     scene_.set_mesh_renderer(scene_.add_batch(white, node, std::move(batch)), renderer);

@@ -102,6 +102,14 @@ struct detail::SceneData {
   /// Whether the node has user data, or any component but its transform and its meshes.
   [[nodiscard]] bool has_more_than_meshes(std::uint32_t node) const;
 
+  /// Gives an asset that was made for this node to the model that the node is in, if any.
+  template <class Asset>
+  void adopt(Entity node, std::vector<Id<Asset>> OwnAssets::* list, Id<Asset> id) {
+    for (auto above = node.index(); above != Hierarchy::no_node; above = hierarchy.parent(above)) {
+      if (OwnAssets* own = own_assets.find(above)) return (own->*list).push_back(id);
+    }
+  }
+
   /// From the newest to the oldest.
   template <class Visit>
   void for_each_mesh_on(std::uint32_t node, const Visit& visit) const {

@@ -1,7 +1,6 @@
 #include "spinney/scene/split_mesh.hpp"
 
 #include <map>
-
 #include <tuple>
 
 #include "assets/extract.hpp"
@@ -16,7 +15,8 @@ namespace {
 /// Copies of materials with their colours multiplied, each made once.
 class TintedMaterials {
  public:
-  explicit TintedMaterials(Assets& assets) : assets_(assets) {}
+  TintedMaterials(Scene& scene, Assets& assets, Entity node)
+      : scene_(scene), assets_(assets), node_(node) {}
 
   MaterialId get(MaterialId id, const Color& tint) {
     if (tint == Color{1, 1, 1}) return id;
@@ -26,12 +26,15 @@ class TintedMaterials {
       const Vec3 color = to_vector(material.base_color) * to_vector(tint);
       material.base_color = {color.r, color.g, color.b};
       tinted = assets_.materials.add(material);
+      SceneData::of(scene_).adopt(node_, &OwnAssets::materials, tinted);
     }
     return tinted;
   }
 
  private:
+  Scene& scene_;
   Assets& assets_;
+  Entity node_;
   std::map<std::tuple<MaterialId, float, float, float>, MaterialId> made_;
 };
 
@@ -66,6 +69,7 @@ std::vector<MeshId> split_by_material(Scene& scene, Assets& assets, MeshId mesh)
 
   std::vector<MeshId> ids;
   for (const Mesh& part : parts) {
+    SceneData::of(scene).adopt(part.node, &OwnAssets::geometries, part.geometry);
     const Instances* instances = scene.instances(mesh);
     ids.push_back(instances != nullptr ? scene.add_mesh(part, *instances) : scene.add_mesh(part));
     scene.set_mesh_renderer(ids.back(), scene.mesh_renderer(mesh));
@@ -91,7 +95,7 @@ std::vector<MeshId> split_instances(Scene& scene, Assets& assets, MeshId mesh) {
   if (!wears_list) worn = {whole.material};
   for (const MaterialId id : worn) static_cast<void>(data.material_of(mesh.index(), id, assets));
 
-  TintedMaterials tinted(assets);
+  TintedMaterials tinted(scene, assets, whole.node);
   std::vector<MeshId> ids;
   for (std::size_t i = 0; i < instances->count(); ++i) {
     std::vector<MaterialId> own = worn;

@@ -41,6 +41,30 @@ TEST_F(Releasing, RemovesOneCopysAssetsAndTheirIdsThenThrow) {
   EXPECT_ERROR(release(shot.scene, shot.assets, copy), "release: entity");
 }
 
+TEST_F(Releasing, TakesWhatSplittingAndOptimizingAddedAndSparesOtherCopies) {
+  Shot row;
+  for (const double x : {0, 2}) row.add(make_box(), {}, Transform{{x, 0, 0}});
+  const MeshId listed = row.scene.meshes(row.add(make_box(), {}))[0];
+  row.scene.set_materials(listed,
+                          {row.assets.materials.add({}), row.assets.materials.add(unlit())});
+  const MeshId many = row.scene.meshes(row.add(make_box(), {}, {Affine(1)}))[0];
+  row.scene.instances(many)->set_color(0, {1, 0, 0});
+  save_scene(path, row.scene, row.assets);
+
+  const Entity first = load_animated(shot.scene, shot.assets, path);
+  const Entity second = load_animated(shot.scene, shot.assets, path);
+  for (const MeshId id : shot.scene.meshes()) {
+    (shot.scene.instances(id) != nullptr ? split_instances : split_by_material)(shot.scene,
+                                                                                shot.assets, id);
+  }
+  EXPECT_GE(optimize_scene(shot.scene, shot.assets).batches, 2u);
+  const Box box = bounds(shot.scene, shot.assets);
+  release(shot.scene, shot.assets, first);
+  EXPECT_EQ(bounds(shot.scene, shot.assets).size(), box.size());
+  release(shot.scene, shot.assets, second);
+  EXPECT_EQ(asset_count(), 0u);
+}
+
 TEST_F(Releasing, WaitsForTheEndOfAStage) {
   const Entity root = load_animated(shot.scene, shot.assets, path);
   const auto release_twice = [&](const StageContext& context) {

@@ -30,9 +30,9 @@ struct ModelInstance {
 ModelInstance instantiate(Scene& scene, Assets& assets, const Model& model,
                           const InstantiateOptions& options = {});
 
-/// Destroys the entity and all under it, and removes the assets that `instantiate`, `load_static`,
-/// `load_animated` or `add_ground` added for any of them. All of those ids throw from then on.
-/// `Scene::destroy` leaves the assets. During a stage, it waits for the stage's end.
+/// Destroys the entity and all under it. For each model and each `add_ground` among them, it also
+/// removes the assets that were added for it, by splitting and optimizing too. All of those ids
+/// throw from then on. During a stage, it waits for the stage's end.
 void release(Scene& scene, Assets& assets, Entity entity);
 
 }  // namespace spinney
