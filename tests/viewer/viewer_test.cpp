@@ -80,7 +80,7 @@ class Window : public Program {
   /// Xvfb keeps it as an XWD file, which ends with the pixels.
   [[nodiscard]] Image screen() const {
     const std::string file = folder.read("Xvfb_screen0");
-    Image image = {screen_size};
+    Image image = {screen_size, {}};
     for (std::size_t at = file.size() - 4 * screen_size.area(); at < file.size(); at += 4) {
       const auto [blue, green, red, unused] = read_unaligned<Pixel>(as_bytes(file).data() + at);
       image.pixels.push_back({red, green, blue, 255});
