@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/text.hpp"
 #include "path_list.hpp"
 #include "text.hpp"
 
@@ -21,7 +22,7 @@ fs::path whole_path(const fs::path& path) {
 
 /// An `.efk` file usually lies beside the project that it was exported from.
 bool is_playable_effect(const fs::path& path) {
-  return looks_like_effect(path) && path.extension() != ".efk";
+  return looks_like_effect(path) && to_lower(path.extension().string()) != ".efk";
 }
 
 class JobFinder {
