@@ -6,6 +6,7 @@
 
 #include "batch_report.hpp"
 #include "commands.hpp"
+#include "core/fail.hpp"
 #include "progress.hpp"
 #include "text.hpp"
 #include "worker_processes.hpp"
@@ -132,7 +133,7 @@ bool run_batch(Request request) {
   const auto failed = std::ranges::count(jobs, false, &Job::is_done);
   print(fmt::format("{} drawn, {} already there, {} failed: see {}\n", std::ssize(missing) - failed,
                     jobs.size() - missing.size(), failed,
-                    printable(shard_file(request.batch, "index", ".html").string())));
+                    one_line(shard_file(request.batch, "index", ".html").string())));
   return failed == 0;
 }
 

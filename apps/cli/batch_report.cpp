@@ -6,6 +6,7 @@
 #include <charconv>
 #include <unordered_map>
 
+#include "core/descriptor.hpp"
 #include "core/write_files.hpp"
 #include "numbering.hpp"
 #include "text.hpp"
@@ -123,7 +124,7 @@ Report::Report(const Request& request, std::span<Job> jobs)
       if (is_kept) (kept += line) += '\n';
     }
   }
-  write_files(std::array{FileToWrite{path_, std::as_bytes(std::span(kept))}});
+  write_files(std::array{FileToWrite{path_, as_bytes(kept)}});
   file_.open(path_, std::ios::app);
 }
 
@@ -137,8 +138,7 @@ void Report::add(const Job& job, double seconds, std::string_view members) {
                        to_json(job.path), job.is_done, seconds, outcome)
         << std::flush;
   if (!file_) {
-    throw Error(fmt::format("{}: cannot be written: {}", path_.string(),
-                            std::generic_category().message(errno)));
+    throw Error(fmt::format("{}: cannot be written: {}", path_.string(), system_reason()));
   }
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "commands.hpp"
+#include "core/fail.hpp"
 #include "text.hpp"
 
 namespace spinney::cli {
@@ -14,7 +15,7 @@ void run_cache(const Request& request) {
                       to_json(info.folder.string()), info.entries, info.bytes, options.max_bytes));
   } else {
     print(fmt::format("folder   {}\nentries  {}\nsize     {:.1f} of at most {} MiB\n",
-                      printable(info.folder.string()), info.entries,
+                      one_line(info.folder.string()), info.entries,
                       static_cast<double>(info.bytes) / 0x1p20, options.max_bytes >> 20));
   }
 }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "batch_job.hpp"
+#include "core/percent_encoding.hpp"
 #include "core/write_files.hpp"
 #include "text.hpp"
 
@@ -29,17 +29,6 @@ constexpr std::string_view page_start = R"(<!DOCTYPE html>
 </style>
 )";
 
-std::string to_url(std::string_view path) {
-  std::string url;
-  for (const char letter : path) {
-    const auto code = static_cast<unsigned char>(letter);
-    const bool is_plain =
-        std::isalnum(code) != 0 || std::string_view("/._-").find(letter) != std::string_view::npos;
-    url += is_plain ? std::string{letter} : fmt::format("%{:02X}", code);
-  }
-  return url;
-}
-
 }  // namespace
 
 void write_contact_sheet(std::span<const Job> jobs, const BatchRequest& batch) {
@@ -55,13 +44,12 @@ void write_contact_sheet(std::span<const Job> jobs, const BatchRequest& batch) {
     page += "<figure><div>";
     for (const std::string& picture : pictures_of(job, batch)) {
       page += fmt::format(R"(<a href="{0}"><img src="{0}" alt="{1}" loading="lazy"></a>)",
-                          to_url(picture), to_html(picture));
+                          percent_encoded(picture), to_html(picture));
     }
     page += fmt::format("</div><figcaption>{}</figcaption></figure>\n", to_html(job.name));
   }
   page += "</main>\n</html>\n";
-  write_files(
-      std::array{FileToWrite{shard_file(batch, "index", ".html"), std::as_bytes(std::span(page))}});
+  write_files(std::array{FileToWrite{shard_file(batch, "index", ".html"), as_bytes(page)}});
 }
 
 }  // namespace spinney::cli

@@ -5,6 +5,7 @@
 #include <spinney/vulkan/vulkan.hpp>
 
 #include "commands.hpp"
+#include "core/fail.hpp"
 #include "text.hpp"
 
 #ifndef SPINNEY_HAS_VULKAN
@@ -39,8 +40,8 @@ void run_devices(const Request& request) {
                   R"({{"name": {}, "kind": "{}", "driver": {}, "memory_bytes": {}, "lacks": {}}})",
                   to_json(device.name), kind, to_json(device.driver), device.memory_bytes,
                   device.lack.empty() ? "null" : to_json(device.lack))
-            : fmt::format("{}: {}: {}, {} MiB, {}{}", lines.size(), printable(device.name), kind,
-                          device.memory_bytes >> 20, printable(device.driver),
+            : fmt::format("{}: {}: {}, {} MiB, {}{}", lines.size(), one_line(device.name), kind,
+                          device.memory_bytes >> 20, one_line(device.driver),
                           device.lack.empty() ? "" : "; it lacks " + device.lack));
   }
   if (lines.empty() && !request.json) lines.emplace_back("There is no Vulkan device.");

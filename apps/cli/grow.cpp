@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "commands.hpp"
+#include "core/fail.hpp"
 #include "text.hpp"
 
 namespace spinney::cli {
@@ -9,7 +10,7 @@ void run_grow(const Request& request) {
   World world = grow_world(request.model, request.loading);
   save_world(request.saved_world, world.field, world.setting);
   print(fmt::format("{} plants of {} types are in {}\n", world.field.plant_count(),
-                    world.field.type_count(), printable(request.saved_world.string())));
+                    world.field.type_count(), one_line(request.saved_world.string())));
   for (const std::string& warning : world.warnings) complain("warning: " + warning);
 }
 

@@ -4,6 +4,7 @@
 
 #include "cameras.hpp"
 #include "commands.hpp"
+#include "core/fail.hpp"
 #include "text.hpp"
 
 namespace spinney::cli {
@@ -104,7 +105,7 @@ std::string as_table(const Subject& subject, const Contents& contents, const Box
     table += fmt::format("{:<12}{}\n", heading, value);
   };
   const auto add_item = [&](std::size_t index, std::string_view name, std::string_view detail) {
-    add_row("", fmt::format("{}: {}{}", index, name.empty() ? "unnamed" : printable(name),
+    add_row("", fmt::format("{}: {}{}", index, name.empty() ? "unnamed" : one_line(name),
                             detail.empty() ? "" : fmt::format(" ({})", detail)));
   };
   const auto point = [](const DVec3& at) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/limits.hpp"
 #include "option_group.hpp"
 #include "values.hpp"
 
@@ -30,20 +31,20 @@ inline void add_limit_options(CLI::App& command, LoadOptions& loading) {
   group.add("--memory-limit", "MIB", "Likewise (default 8192)",
             [&](Text value) { process.max_bytes = parse_mebibytes(value); });
 
-  LoadLimits& limits = loading.limits;
+  LoadLimits& most = loading.limits;
   const auto parse_total = [](Text value) {
     return static_cast<std::size_t>(parse_number(value, 1, 1e15));
   };
   group.add("--max-file", "MIB", "Of the model, and of each side file (default 16384)",
-            [&](Text value) { limits.file_bytes = parse_mebibytes(value); });
+            [&](Text value) { most.file_bytes = parse_mebibytes(value); });
   group.add("--max-vertices", "N", "In the whole model (default 134217728)",
-            [&, parse_total](Text value) { limits.vertices = parse_total(value); });
+            [&, parse_total](Text value) { most.vertices = parse_total(value); });
   group.add("--max-instances", "N", "Likewise (default 67108864)",
-            [&, parse_total](Text value) { limits.instances = parse_total(value); });
+            [&, parse_total](Text value) { most.instances = parse_total(value); });
   group.add("--max-picture", "PIXELS", "A side of a texture (default and most 16384)",
-            [&](Text value) { limits.picture_side = parse_count(value, 1, 16384); });
+            [&](Text value) { most.picture_side = parse_count(value, 1, limits::picture_side); });
   group.add("--max-nesting", "N", "Of JSON and XML (default 1024, most 4096)",
-            [&](Text value) { limits.nesting = parse_count(value, 1, 4096); });
+            [&](Text value) { most.nesting = parse_count(value, 1, limits::nesting); });
 }
 
 inline void add_import_options(CLI::App& command, LoadOptions& loading) {
@@ -65,7 +66,6 @@ inline void add_import_options(CLI::App& command, LoadOptions& loading) {
 }
 
 inline void add_running_options(CLI::App& command, LoadOptions& loading) {
-  constexpr int max_threads = 1024;
   add_cache_options(command, loading.cache);
   command
       .add_flag_callback(
@@ -73,7 +73,7 @@ inline void add_running_options(CLI::App& command, LoadOptions& loading) {
       ->group("Cache");
   OptionGroup(command, "Running")
       .add("--threads", "N", "Worker threads (default: one for each CPU)",
-           [&](Text value) { loading.threads = parse_count(value, 1, max_threads); });
+           [&](Text value) { loading.threads = parse_count(value, 1, limits::threads); });
 }
 
 }  // namespace spinney::cli

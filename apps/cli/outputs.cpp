@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/bytes.hpp"
 #include "text.hpp"
 
 namespace spinney::cli {
@@ -77,13 +78,13 @@ void Outputs::add(const std::filesystem::path& path, std::string content) {
     printed_ = std::move(content);
   } else if (!path.empty()) {
     check_is_no_input(request_, subject_, prefix_ + path.string());
-    files_.push_back({prefix_ + path.string(),
-                      std::as_bytes(std::span(contents_.emplace_back(std::move(content))))});
+    files_.push_back(
+        {prefix_ + path.string(), as_bytes(contents_.emplace_back(std::move(content)))});
   }
 }
 
 void Outputs::add(const std::filesystem::path& path, std::span<const std::byte> content) {
-  add(path, std::string(reinterpret_cast<const char*>(content.data()), content.size()));
+  add(path, std::string(as_text(content)));
 }
 
 void Outputs::add_picture(const std::filesystem::path& path, const Image& picture) {

@@ -9,6 +9,8 @@
 #include <memory>
 #include <spinney/core/error.hpp>
 
+#include "core/descriptor.hpp"
+
 namespace spinney::cli {
 namespace {
 
@@ -25,8 +27,7 @@ std::string read_all(const std::string& list) {
     text.append(piece.data(), std::fread(piece.data(), 1, piece.size(), file));
   }
   if (file == nullptr || std::ferror(file) != 0) {
-    throw Error(fmt::format("{}: the list cannot be read: {}", list,
-                            std::generic_category().message(errno)));
+    throw Error(fmt::format("{}: the list cannot be read: {}", list, system_reason()));
   }
   return text;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/choose.hpp"
+#include "core/fail.hpp"
 #include "demo_world.hpp"
 #include "text.hpp"
 
@@ -135,7 +136,7 @@ std::vector<std::string> warnings_of(const Request& request, const Subject& subj
   const std::span own = subject.model ? subject.model->warnings() : effect->model().warnings();
   std::vector<std::string> all(own.begin(), own.end());
   if (effect == nullptr) return all;
-  const std::string name = printable(request.model.string());
+  const std::string name = one_line(request.model.string());
   if (effect->has_reached_limit()) {
     all.push_back(fmt::format(
         "{}: some births were put off, at the limit of {} particles or of their vertices", name,

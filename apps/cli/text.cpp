@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
 #include <cstdio>
-#include <system_error>
+
+#include "core/descriptor.hpp"
+#include "core/fail.hpp"
 
 namespace spinney::cli {
 namespace {
@@ -28,14 +29,6 @@ std::size_t character_length(std::string_view text) {
 }
 
 }  // namespace
-
-std::string printable(std::string_view text) {
-  std::string result;
-  for (const char letter : text) {
-    result += is_control(letter) ? fmt::format("\\x{:02x}", int{letter}) : std::string(1, letter);
-  }
-  return result;
-}
 
 std::string to_json(std::string_view text) {
   std::string result = "\"";
@@ -92,12 +85,12 @@ std::string joined(std::span<const std::string> parts, std::string_view separato
 
 void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw Error("standard output cannot be written: " + std::generic_category().message(errno));
+    throw Error("standard output cannot be written: " + system_reason());
   }
 }
 
 void complain(std::string_view message) {
-  std::fprintf(stderr, "spinney: %s\n", printable(message).c_str());
+  std::fprintf(stderr, "spinney: %s\n", one_line(message).c_str());
 }
 
 }  // namespace spinney::cli

@@ -7,9 +7,6 @@
 
 namespace spinney::cli {
 
-/// With control characters escaped, so that it stays on its line and cannot steer a terminal.
-[[nodiscard]] std::string printable(std::string_view text);
-
 /// A JSON string. Bytes that are not UTF-8, as a file's name may have, become U+FFFD.
 [[nodiscard]] std::string to_json(std::string_view text);
 [[nodiscard]] std::string to_json(const DVec3& vector);

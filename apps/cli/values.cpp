@@ -9,6 +9,8 @@
 #include <limits>
 #include <vector>
 
+#include "core/limits.hpp"
+
 namespace spinney::cli {
 namespace {
 
@@ -64,13 +66,13 @@ double parse_number(std::string_view text, double least, double most) {
 }
 
 Size parse_size(std::string_view text) {
-  constexpr int longest_side = 16384;
   const std::size_t cross = text.find_first_of("xX");
   const std::string_view second = cross == std::string_view::npos ? "" : text.substr(cross + 1);
   const Size size = {to_number<int>(text.substr(0, cross)).value_or(0),
                      to_number<int>(second).value_or(0)};
-  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > longest_side) {
-    refuse(text, fmt::format("WIDTHxHEIGHT, each from 1 to {}", longest_side));
+  if (std::min(size.width, size.height) < 1 ||
+      std::max(size.width, size.height) > limits::picture_side) {
+    refuse(text, fmt::format("WIDTHxHEIGHT, each from 1 to {}", limits::picture_side));
   }
   return size;
 }

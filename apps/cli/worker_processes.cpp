@@ -3,41 +3,28 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
-#include <csignal>
 #include <cstring>
-#include <fstream>
+
+#include "core/child_process.hpp"
+#include "core/descriptor.hpp"
 
 namespace spinney::cli {
 namespace {
 
 [[noreturn]] void serve(pid_t parent, int pipe, const std::function<std::string()>& work) noexcept {
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  leave_nothing_behind();
   if (::getppid() != parent) ::_exit(1);
-  const rlimit no_core_files{};
-  ::setrlimit(RLIMIT_CORE, &no_core_files);
   // What a library prints as it crashes would only garble the one line about it.
   const int nowhere = ::open("/dev/null", O_WRONLY);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) ::dup2(nowhere, stream);
 
-  const std::string answer = work();
-  for (std::string_view rest = answer; !rest.empty();) {
-    const ssize_t count = ::write(pipe, rest.data(), rest.size());
-    if (count < 0) ::_exit(1);
-    rest.remove_prefix(static_cast<std::size_t>(count));
-  }
-  ::_exit(0);  // The parent's buffers and destructors are not ours to run.
-}
-
-std::uint64_t resident_bytes_of(pid_t id) {
-  std::uint64_t pages = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", id)) >> pages >> pages;
-  return pages * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
+  const Descriptor output(pipe);
+  // The parent's buffers and destructors are not ours to run.
+  ::_exit(output.write_all(as_bytes(work())) ? 0 : 1);
 }
 
 /// False at the end of the pipe.
@@ -59,7 +46,7 @@ void WorkerProcesses::start(std::size_t task, const std::function<std::string()>
   std::array<int, 2> ends = {-1, -1};
   const pid_t id = ::pipe2(ends.data(), O_CLOEXEC) == 0 ? ::fork() : -1;
   if (id < 0) {
-    throw Error("no worker process can be started: " + std::generic_category().message(errno));
+    throw Error("no worker process can be started: " + system_reason());
   }
   if (id == 0) serve(parent, ends[1], work);
   ::close(ends[1]);
@@ -98,9 +85,7 @@ std::string WorkerProcesses::limit_passed_by(const Worker& worker) const {
 
 WorkerProcesses::Ending WorkerProcesses::end(std::list<Worker>::iterator worker,
                                              std::string failure) {
-  int status = 0;
-  ::kill(worker->id, SIGKILL);  // It changes nothing for one that is already ending.
-  while (::waitpid(worker->id, &status, 0) < 0 && errno == EINTR) continue;
+  const int status = stop_child(worker->id);
   ::close(worker->pipe);
   if (failure.empty() && WIFSIGNALED(status)) {
     failure = fmt::format("its worker crashed ({})", ::strsignal(WTERMSIG(status)));

@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/text.hpp"
+#include "core/fail.hpp"
 #include "viewer/overlay.hpp"
 
 namespace spinney::viewer {
@@ -42,7 +43,7 @@ Viewer::Viewer(const cli::Request& request)
 
 void Viewer::say(const std::string& line) {
   message_ = line;
-  cli::print(cli::printable(line) + '\n');
+  cli::print(one_line(line) + '\n');
 }
 
 void Viewer::attempt(const std::function<void()>& work) {
@@ -78,18 +79,18 @@ std::string Viewer::panel_text(Size size) {
       fmt::format("{}, {}x{}, {:.0f} ms.  {}", request_.uses_vulkan == true ? "Vulkan" : "CPU",
                   size.width, size.height, frame_ms_, document_->counts());
   if (const Brush& brush = document_->brush; brush.tool != Brush::Tool::none) {
-    text += brush.tool == Brush::Tool::erase
-                ? fmt::format("\nDrag erases within {:.3g} m; right drag looks",
-                              brush.radius.in_meters())
-                : fmt::format(
-                      "\nDrag paints {}, {:.3g} a square metre, within {:.3g} m; right drag looks",
-                      cli::printable(field->type(brush.type).name), brush.density,
-                      brush.radius.in_meters());
+    text +=
+        brush.tool == Brush::Tool::erase
+            ? fmt::format("\nDrag erases within {:.3g} m; right drag looks",
+                          brush.radius.in_meters())
+            : fmt::format(
+                  "\nDrag paints {}, {:.3g} a square metre, within {:.3g} m; right drag looks",
+                  one_line(field->type(brush.type).name), brush.density, brush.radius.in_meters());
   }
   if (shows_keys_) {
     text += fmt::format("\n{}\n{}", field != nullptr ? world_keys : model_keys, common_keys);
   }
-  return message_.empty() ? text : text + '\n' + cli::printable(message_);
+  return message_.empty() ? text : text + '\n' + one_line(message_);
 }
 
 const Image& Viewer::draw(Duration elapsed, bool is_moving) {

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "core/fail.hpp"
+#include "core/percent_encoding.hpp"
 #include "exchange/gltf_parts.hpp"
 #include "spinney/core/version.hpp"
 
@@ -8,18 +9,6 @@ namespace spinney::exchange {
 namespace {
 
 using gltf::Document;
-
-std::string to_uri(std::string_view name) {
-  std::string uri;
-  for (const char letter : name) {
-    const char lower = static_cast<char>(letter | 0x20);
-    const bool is_plain = (lower >= 'a' && lower <= 'z') || (letter >= '0' && letter <= '9') ||
-                          letter == '_' || letter == '-' || letter == '.';
-    uri +=
-        is_plain ? std::string{letter} : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
-  }
-  return uri;
-}
 
 JsonArray write_images(Document& document, bool are_embedded) {
   JsonArray images;
@@ -29,8 +18,8 @@ JsonArray write_images(Document& document, bool are_embedded) {
           JsonObject{{"mimeType", "image/png"}, {"bufferView", document.add_view(as_bytes(png))}});
     } else {
       const std::string ending = fmt::format("_gltf_{}.png", images.size());
-      images.add(
-          JsonObject{{"uri", to_uri(document.output.add_side_file(ending, std::move(png)))}});
+      images.add(JsonObject{
+          {"uri", percent_encoded(document.output.add_side_file(ending, std::move(png)))}});
     }
   }
   return images;
@@ -52,7 +41,8 @@ std::string write_json(Document& document, bool is_one_file) {
   if (!document.buffer.empty()) {
     JsonObject buffer = {{"byteLength", document.buffer.size()}};
     if (!is_one_file) {
-      buffer.add("uri", to_uri(document.output.add_side_file(".bin", std::move(document.buffer))));
+      buffer.add("uri", percent_encoded(
+                            document.output.add_side_file(".bin", std::move(document.buffer))));
     }
     buffers.add(buffer);
   }

@@ -8,17 +8,16 @@
 #include <poll.h>
 #include <spawn.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <csignal>
-#include <fstream>
+#include <cstring>
+#include <utility>
 
+#include "core/child_process.hpp"
 #include "core/descriptor.hpp"
 #include "core/digest.hpp"
 #include "core/fail.hpp"
@@ -92,21 +91,10 @@ class Child {
   Child& operator=(const Child&) = delete;
   ~Child() { stop(); }
 
-  [[nodiscard]] std::uint64_t resident_bytes() const {
-    std::uint64_t pages = 0;
-    std::ifstream(fmt::format("/proc/{}/statm", id_)) >> pages >> pages;
-    return pages * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
-  }
+  [[nodiscard]] std::uint64_t resident_bytes() const { return resident_bytes_of(id_); }
 
-  /// Returns its status. The signal changes nothing for one that is already ending.
-  int stop() {
-    int status = 0;
-    if (id_ == 0) return status;
-    ::kill(id_, SIGKILL);
-    while (::waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
-    id_ = 0;
-    return status;
-  }
+  /// Returns its status.
+  int stop() { return id_ == 0 ? 0 : stop_child(std::exchange(id_, 0)); }
 
  private:
   pid_t id_ = 0;
@@ -212,9 +200,7 @@ SharedBytes import_in_child(const ModelBytes& file, const LoadOptions& options,
 
 bool serve_import(int count, const char* const* arguments) {
   if (count != argument_count || arguments[job] != job_word) return false;
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const rlimit no_core_files{};
-  ::setrlimit(RLIMIT_CORE, &no_core_files);
+  leave_nothing_behind();
   answer(arguments, Descriptor(answer_number));
   return true;
 }

@@ -4,36 +4,18 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstdint>
 #include <cstdlib>
 
 #include "core/digest.hpp"
 #include "core/fail.hpp"
+#include "core/percent_encoding.hpp"
 #include "core/text.hpp"
 
 namespace spinney {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// A per cent sign without two hexadecimal digits after it stands for itself.
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  decoded.reserve(text.size());
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    std::uint8_t code = 0;
-    const char* digits = text.data() + i + 1;
-    if (text[i] == '%' && i + 2 < text.size() &&
-        std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2) {
-      decoded += static_cast<char>(code);
-      i += 2;
-    } else {
-      decoded += text[i];
-    }
-  }
-  return decoded;
-}
 
 constexpr std::uint8_t ignored = 64;
 constexpr std::uint8_t invalid = 65;
