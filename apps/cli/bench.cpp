@@ -6,6 +6,7 @@
 #include "commands.hpp"
 #include "film.hpp"
 #include "outputs.hpp"
+#include "stopwatch.hpp"
 #include "text.hpp"
 
 namespace spinney::cli {

@@ -31,9 +31,8 @@ Entity find_camera(const Request& request, const Subject& subject, const std::st
                                  entity ? "" : " (on no node of the scene)"));
   }
   if (const Entity named = camera_named(subject.scene, subject.instance.root, wanted)) return named;
-  throw Error(fmt::format("{}: there is no camera \"{}\"; the file has {}",
-                          request.model.empty() ? "demo" : request.model.string(), wanted,
-                          listed.empty() ? "none" : joined(listed)));
+  throw Error(fmt::format("{}: there is no camera \"{}\"; the file has {}", request.subject_name(),
+                          wanted, listed.empty() ? "none" : joined(listed)));
 }
 
 }  // namespace

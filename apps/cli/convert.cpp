@@ -5,7 +5,8 @@ namespace spinney::cli {
 
 void run_convert(const Request& request, const Subject& subject) {
   if (!subject.model) {
-    throw Error(request.model.string() + (subject.effect_model ? ": an effect" : ": a world") +
+    throw Error(request.model.string() +
+                (subject.effect() != nullptr ? ": an effect" : ": a world") +
                 " cannot be converted");
   }
   const SaveOptions options = {.threads = request.loading.threads};

@@ -46,7 +46,7 @@ Film::Film(const Request& request, Engine& engine, Subject& subject)
   const bool aims_at_center = request.camera.eye && !request.camera.target;
   Box box;
   if (request.motion.is_turntable || aims_at_center ||
-      (plays_ && (request.ground || subject.effect_model))) {
+      (plays_ && (request.ground || subject.effect() != nullptr))) {
     box = naming_model(request, [&] {
       return bounds_of_poses(subject, plays_ ? frame_count_ : 1, [&](std::size_t i) { pose(i); });
     });
@@ -97,7 +97,7 @@ void Film::pose(std::size_t frame) {
   const double time = request_.motion.time.value_or(Duration()).in_seconds() +
                       static_cast<double>(frame) / request_.motion.fps;
   const double length = clip_length_.in_seconds();
-  const bool is_stretched = request_.motion.duration && !subject_.effect_model;
+  const bool is_stretched = request_.motion.duration && subject_.effect() == nullptr;
   const bool loops = (request_.motion.is_turntable || is_stretched) && length > 0;
   subject_.set_time(seconds(loops ? std::fmod(time, length) : time));
   subject_.scene.update();
@@ -114,7 +114,7 @@ Transform Film::turn_at(std::size_t frame) const {
 // goes round, so that depth, normals and poses are all of one world.
 Viewpoint Film::frame_all(const Orbit& orbit, const Box& box) {
   std::optional<Subject> stand_in;
-  if (plays_ && subject_.effect_model) stand_in = box_in_place_of(box);
+  if (plays_ && subject_.effect() != nullptr) stand_in = box_in_place_of(box);
   Subject& framed = stand_in ? *stand_in : subject_;
   const auto set_pose = [&](std::size_t i) {
     if (!stand_in) pose(i);

@@ -35,9 +35,10 @@ Contents contents_of(const Subject& subject) {
     for (const Clip& clip : model->clips()) contents.clips.emplace_back(clip.name, clip.length);
     return contents;
   }
-  if (const std::optional<EffectModel>& effect = subject.effect_model) {
-    return {.textures = effect->texture_count(),
-            .clips = {{std::string(subject.scene.name(subject.instance.root)), effect->length()}}};
+  if (const Effect* effect = subject.effect()) {
+    return {.textures = effect->model().texture_count(),
+            .clips = {{std::string(subject.scene.name(subject.instance.root)),
+                       effect->model().length()}}};
   }
   const Field& field = *subject.field();
   Contents contents = {.materials = field.layers().size(),

@@ -45,8 +45,7 @@ int run(Request request) {
     report_warnings(request, subject);
     return 0;
   } catch (const std::bad_alloc&) {
-    throw Error((request.model.empty() ? "demo" : request.model.string()) +
-                ": there is not enough memory");
+    throw Error(request.subject_name() + ": there is not enough memory");
   }
 }
 

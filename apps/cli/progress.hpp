@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "subject.hpp"
+#include "stopwatch.hpp"
 
 namespace spinney::cli {
 

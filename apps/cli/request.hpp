@@ -114,6 +114,9 @@ struct Request {
   OutputPaths outputs;
   /// For `view`: the options that decide the look of the picture, as they were typed.
   std::vector<std::string> look_arguments;
+
+  /// For messages. Only the demo has no file.
+  [[nodiscard]] std::string subject_name() const { return model.empty() ? "demo" : model.string(); }
 };
 
 /// Throws `UsageError` for options that do not go together.

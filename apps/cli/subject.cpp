@@ -7,6 +7,7 @@
 #include "core/choose.hpp"
 #include "core/fail.hpp"
 #include "demo_world.hpp"
+#include "stopwatch.hpp"
 #include "text.hpp"
 
 namespace spinney::cli {
@@ -17,7 +18,7 @@ bool pose_by_clip(const Request& request, Subject& subject) {
   const MotionRequest& motion = request.motion;
   if (!motion.clip && !motion.time && (!motion.is_film || motion.is_turntable)) return false;
   if (!subject.model) {
-    throw Error((request.model.empty() ? "demo" : request.model.string()) +
+    throw Error(request.subject_name() +
                 ": a world has no clips, but it can be put on a --turntable");
   }
   std::vector<std::string> names;
@@ -46,12 +47,12 @@ Duration busy_time_of(Effect& effect) {
 void add_effect(const Request& request, Subject& subject) {
   const MotionRequest& motion = request.motion;
   const std::vector<std::string> names = {request.model.stem().string()};
-  subject.effect_model = load_effect(request.model, request.loading);
+  const EffectModel model = load_effect(request.model, request.loading);
   static_cast<void>(
       naming_model(request, [&] { return choose(motion.clip.value_or(0), names, "clip"); }));
   subject.instance.root = subject.scene.create(names[0]);
-  Effect& effect = subject.scene.set_effect(subject.instance.root,
-                                            Effect(*subject.effect_model, motion.seed.value_or(0)));
+  Effect& effect =
+      subject.scene.set_effect(subject.instance.root, Effect(model, motion.seed.value_or(0)));
   effect.pause();
   subject.has_clip = true;
   if (motion.time.value_or(Duration()) + motion.duration.value_or(Duration()) > 600_s) {
@@ -72,12 +73,13 @@ void add_world(World world, const Request& request, Subject& subject) {
 }  // namespace
 
 std::span<const std::filesystem::path> Subject::side_files() const {
-  if (effect_model) return effect_model->side_files();
+  if (const Effect* own = effect()) return own->model().side_files();
   return model ? model->side_files() : std::span<const std::filesystem::path>();
 }
 
 Duration Subject::clip_length() const {
-  return effect_model ? effect_model->length() : animation_state(scene, instance.root).length;
+  if (const Effect* own = effect()) return own->model().length();
+  return animation_state(scene, instance.root).length;
 }
 
 void Subject::set_time(Duration time) {
@@ -124,7 +126,7 @@ Subject load_subject(const Request& request) {
     const Entity sun = subject.scene.create("sun", look_at(DVec3(0), -request.sun->direction));
     subject.scene.set_light(sun, {.intensity = request.sun->lux, .cast_shadow = true});
   }
-  if (!subject.effect_model) subject.has_clip = pose_by_clip(request, subject);
+  if (subject.effect() == nullptr) subject.has_clip = pose_by_clip(request, subject);
   subject.scene.update();
   subject.load_ms = stopwatch.milliseconds();
   return subject;

@@ -1,32 +1,20 @@
 #pragma once
 
-#include <chrono>
 #include <optional>
 
 #include "request.hpp"
 
 namespace spinney::cli {
 
-class Stopwatch {
- public:
-  [[nodiscard]] double milliseconds() const {
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start_)
-        .count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
-
-/// What a command works on: a model, an effect or a world, in a scene of its own.
+/// What a command works on: a model, an effect or a world, in a scene of its own. An effect plays
+/// on the root.
 struct Subject {
   Assets assets;
   Scene scene;
   std::optional<Model> model;
-  std::optional<EffectModel> effect_model;  ///< It plays on the root.
-  std::optional<Setting> setting;           ///< Of a world, whose field is on the root.
-  ModelInstance instance;  ///< Its cameras are in step with the model's, or the world's.
-  bool has_clip = false;   ///< Whether one poses it. An effect counts as one.
+  std::optional<Setting> setting;  ///< Of a world, whose field is on the root.
+  ModelInstance instance;          ///< Its cameras are in step with the model's, or the world's.
+  bool has_clip = false;           ///< Whether one poses it. An effect counts as one.
   double load_ms = 0;
 
   [[nodiscard]] const Field* field() const { return scene.field(instance.root); }

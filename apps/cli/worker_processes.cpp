@@ -8,6 +8,8 @@
 
 #include <array>
 #include <cstring>
+#include <spinney/core/error.hpp>
+#include <vector>
 
 #include "core/child_process.hpp"
 #include "core/descriptor.hpp"

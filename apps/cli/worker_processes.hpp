@@ -2,10 +2,13 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <functional>
 #include <list>
+#include <spinney/core/units.hpp>
+#include <string>
 
-#include "subject.hpp"
+#include "stopwatch.hpp"
 
 namespace spinney::cli {
 

@@ -64,7 +64,7 @@ void Document::reset_view() {
   RenderOptions options = request_.options;
   options.camera = cli::choose_camera(request_, subject_, middle_);
   std::optional<cli::Subject> stand_in;
-  if (subject_.effect_model) stand_in = cli::box_in_place_of(box_);
+  if (subject_.effect() != nullptr) stand_in = cli::box_in_place_of(box_);
   const cli::Subject& framed = stand_in ? *stand_in : subject_;
   rig_ = {viewpoint_of(framed.scene, framed.assets, options), middle_, options.size};
   camera_.reset();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cli/commands.hpp"
+#include "cli/stopwatch.hpp"
 #include "cli/text.hpp"
 #include "core/fail.hpp"
 #include "viewer/overlay.hpp"
