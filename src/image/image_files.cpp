@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/fail.hpp"
+#include "core/git_lfs.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "core/write_files.hpp"
@@ -31,9 +32,7 @@ Decoder decoder_for(Bytes bytes) {
   if (is_radiance(bytes)) return decode_radiance_as_srgb;
   if (is_exr(bytes)) return decode_exr_as_srgb;
   if (is_tga(bytes)) return decode_tga;
-  if (text.starts_with("version https://git-lfs")) {
-    fail("this is not a picture: it is a Git LFS pointer (\"git lfs pull\" fetches the real file)");
-  }
+  refuse_lfs_pointer(text, "a picture");
   fail("this is not a PNG, JPEG, WebP, AVIF, KTX2, BMP, TGA, HDR or EXR picture");
 }
 

@@ -9,9 +9,11 @@
 #include <vector>
 
 #include "core/fail.hpp"
+#include "core/git_lfs.hpp"
 #include "core/text.hpp"
 #include "image/byte_reader.hpp"
 #include "loaders/text_lines.hpp"
+#include "loaders/xml.hpp"
 
 namespace spinney::efk {
 namespace {
@@ -90,7 +92,7 @@ Bytes edit_chunk_of(Bytes file) {
   fail("it has no EDIT chunk: use the .efkefc that Effekseer's editor saved");
 }
 
-void unpack_tree(Bytes packed, int nesting, pugi::xml_document& document) {
+pugi::xml_document unpack_tree(Bytes packed, int nesting) {
   const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   if (!inflater) throw std::bad_alloc();
@@ -103,25 +105,20 @@ void unpack_tree(Bytes packed, int nesting, pugi::xml_document& document) {
     fail("the EDIT chunk inflates past the limit of {} bytes", max_bytes);
   }
   if (result != LIBDEFLATE_SUCCESS) fail("the EDIT chunk: its zlib data is damaged");
+  pugi::xml_document document;
   PackedTree({room.get(), length}).unpack(document, static_cast<std::size_t>(nesting));
+  return document;
 }
 
-void parse_xml(Bytes file, pugi::xml_document& document) {
+pugi::xml_document read_project_xml(Bytes file) {
   if (file.size() > max_bytes) fail("it is past the limit of {} bytes for an effect", max_bytes);
   std::string storage;
   const std::string_view text = to_utf8(as_text(file), storage);
   const std::size_t first = text.find_first_not_of(" \t\r\n");
   if (first == std::string_view::npos) fail("it is empty");
-  if (text.starts_with("version https://git-lfs")) {
-    fail("this is not an effect: it is a Git LFS pointer (\"git lfs pull\" fetches the real file)");
-  }
+  refuse_lfs_pointer(text, "an effect");
   if (text[first] != '<') fail("this is not an effect: it starts as neither .efkefc nor .efkproj");
-  const pugi::xml_parse_result result =
-      document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
-  if (result) return;
-  const std::string_view before = text.substr(0, static_cast<std::size_t>(result.offset));
-  fail("line {}: the XML is malformed or truncated: {}", std::ranges::count(before, '\n') + 1,
-       result.description());
+  return parse_xml(text);
 }
 
 }  // namespace
@@ -132,13 +129,8 @@ pugi::xml_document read_tree(Bytes file, int nesting) {
         "this is an .efk file, which is only for Effekseer's own player: use the .efkefc or "
         ".efkproj that it was exported from");
   }
-  pugi::xml_document document;
-  if (as_text(file).starts_with("EFKE")) {
-    unpack_tree(edit_chunk_of(file), nesting, document);
-  } else {
-    parse_xml(file, document);
-  }
-  return document;
+  if (as_text(file).starts_with("EFKE")) return unpack_tree(edit_chunk_of(file), nesting);
+  return read_project_xml(file);
 }
 
 std::string_view Element::text() const { return without_blanks_around(node_.child_value()); }

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "loaders/mend.hpp"
 #include "loaders/text_lines.hpp"
+#include "loaders/xml.hpp"
 #include "spinney/core/units.hpp"
 
 namespace spinney {
@@ -72,15 +73,7 @@ class ValueMender : public pugi::xml_tree_walker {
 
 std::string mend_collada(Bytes file, int nesting) {
   std::string storage;
-  const std::string_view text = to_utf8(as_text(file), storage);
-  pugi::xml_document document;
-  const pugi::xml_parse_result result =
-      document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
-  if (!result) {
-    const std::string_view before = text.substr(0, static_cast<std::size_t>(result.offset));
-    fail("line {}: the XML is malformed or truncated: {}", std::ranges::count(before, '\n') + 1,
-         result.description());
-  }
+  pugi::xml_document document = parse_xml(to_utf8(as_text(file), storage));
   ValueMender mender(nesting);
   document.traverse(mender);
   for (const pugi::xpath_node& lens :

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "core/fail.hpp"
+#include "core/git_lfs.hpp"
 #include "core/mapped_file.hpp"
 #include "core/text.hpp"
 #include "loaders/mend.hpp"
@@ -24,7 +25,6 @@ struct Lookalike {
 constexpr auto failed_downloads = std::to_array<Lookalike>({
     {"<!doctype html", "a web page (HTML), as a failed download leaves"},
     {"<html", "a web page (HTML), as a failed download leaves"},
-    {"version https://git-lfs", "a Git LFS pointer (\"git lfs pull\" fetches the real file)"},
 });
 
 /// Some of the other formats do start like these.
@@ -121,6 +121,7 @@ ModelFormat identify_model(Bytes bytes, std::string_view name) {
   if (start.starts_with('<') && has("<collada")) return ModelFormat::collada;
   if (start.starts_with("solid") && has("facet")) return ModelFormat::stl;
   refuse_any(failed_downloads, raw, start);
+  refuse_lfs_pointer(start, "a model");
   if (raw.starts_with("efke") || raw.starts_with("skfe") || has("<effekseerproject")) {
     fail("this is not a model: it is a particle effect, which load_effect reads");
   }
