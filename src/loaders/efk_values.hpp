@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "effects/quantity.hpp"
-#include "loaders/efk_tree.hpp"
+#include "loaders/efk_element.hpp"
 
 namespace spinney::efk {
 

@@ -5,6 +5,7 @@
 
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
+#include "loaders/data_uri.hpp"
 #include "loaders/gltf_meshopt.hpp"
 
 namespace spinney::gltf {

@@ -1,5 +1,6 @@
 #include "core/parallel.hpp"
 #include "image/codecs.hpp"
+#include "loaders/data_uri.hpp"
 #include "loaders/gltf_parts.hpp"
 #include "loaders/texture_outcome.hpp"
 

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "loaders/budget.hpp"
 #include "loaders/efk_parts.hpp"
+#include "loaders/efk_tree.hpp"
 #include "loaders/warning_lines.hpp"
 
 namespace spinney {

@@ -60,6 +60,5 @@ class UriReader {
 
 /// Whether it starts at a root, a drive or a scheme.
 [[nodiscard]] bool is_absolute_path(std::string_view path);
-[[nodiscard]] bool is_data_uri(std::string_view uri);
 
 }  // namespace spinney
