@@ -132,16 +132,6 @@ void normalize_weights(Influences& first, Influences& second) {
 
 }  // namespace
 
-DVec3 direction_or_zero(const DVec3& vector) {
-  const double length = glm::length(vector);
-  return length > 0 && std::isfinite(length) ? vector / length : DVec3(0);
-}
-
-double angle_between(const DVec3& first, const DVec3& second) {
-  if (first == DVec3(0) || second == DVec3(0)) return 0;
-  return std::atan2(glm::length(glm::cross(first, second)), glm::dot(first, second));
-}
-
 std::vector<Influences> to_influences(std::span<const Vec4> joints, std::span<const Vec4> weights) {
   std::vector<Influences> influences(std::min(joints.size(), weights.size()));
   for (std::size_t vertex = 0; vertex < influences.size(); ++vertex) {

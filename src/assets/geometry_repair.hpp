@@ -8,12 +8,6 @@ namespace spinney {
 /// vertex of a triangle, and with only finite numbers.
 void check_and_repair(GeometryData& data);
 
-/// The unit vector, or zero if `vector` has no direction.
-[[nodiscard]] DVec3 direction_or_zero(const DVec3& vector);
-
-/// The angle between two vectors, in radians; 0 if either is zero.
-[[nodiscard]] double angle_between(const DVec3& first, const DVec3& second);
-
 /// From the two arrays that files have. Throws for a joint with weight that is out of range.
 [[nodiscard]] std::vector<Influences> to_influences(std::span<const Vec4> joints,
                                                     std::span<const Vec4> weights);

@@ -7,8 +7,8 @@
 #include <limits>
 #include <utility>
 
-#include "assets/geometry_repair.hpp"
 #include "assets/spatial_sort.hpp"
+#include "core/affine.hpp"
 #include "core/parallel.hpp"
 
 namespace spinney {

@@ -1,6 +1,5 @@
 #include "assets/rest_pose.hpp"
 
-#include "assets/geometry_repair.hpp"
 #include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "core/limits.hpp"

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "assets/geometry_repair.hpp"
 #include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "core/function_ref.hpp"

@@ -13,6 +13,7 @@
 #include "assets/geometry_repair.hpp"
 #include "assets/material_maps.hpp"
 #include "assets/vertex_arrays.hpp"
+#include "core/affine.hpp"
 
 namespace spinney {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <numeric>
 
-#include "assets/geometry_repair.hpp"
 #include "assets/vertex_arrays.hpp"
+#include "core/affine.hpp"
 #include "core/parallel.hpp"
 
 namespace spinney {

@@ -30,6 +30,12 @@ template <class Number>
   return are_finite_floats(std::as_bytes(numbers));
 }
 
+/// The unit vector, or zero if `vector` has no direction.
+[[nodiscard]] DVec3 direction_or_zero(const DVec3& vector);
+
+/// The angle between two vectors, in radians; 0 if either is zero.
+[[nodiscard]] double angle_between(const DVec3& first, const DVec3& second);
+
 /// Throws unless every number is finite and the rotation is not zero.
 void check_transform(const Transform& transform);
 

@@ -2,8 +2,8 @@
 #include <tuple>
 #include <utility>
 
-#include "assets/geometry_repair.hpp"
 #include "assets/vertex_arrays.hpp"
+#include "core/affine.hpp"
 #include "exchange/gltf_parts.hpp"
 
 namespace spinney::exchange::gltf {

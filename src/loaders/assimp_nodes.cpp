@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "assets/checks.hpp"
-#include "assets/geometry_repair.hpp"
 #include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "loaders/assimp_parts.hpp"

@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "assets/geometry_repair.hpp"
 #include "core/affine.hpp"
 #include "core/function_ref.hpp"
 
