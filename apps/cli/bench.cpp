@@ -7,7 +7,6 @@
 #include "film.hpp"
 #include "outputs.hpp"
 #include "stopwatch.hpp"
-#include "text.hpp"
 
 namespace spinney::cli {
 namespace {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "subject.hpp"
 
 namespace spinney::cli {

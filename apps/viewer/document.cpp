@@ -6,7 +6,6 @@
 
 #include "cli/cameras.hpp"
 #include "cli/film.hpp"
-#include "cli/text.hpp"
 
 namespace spinney::viewer {
 namespace {

@@ -1,7 +1,5 @@
 #include "assets/stored_geometry.hpp"
 
-#include <bit>
-
 #include "core/affine.hpp"
 #include "core/bytes.hpp"
 #include "core/fail.hpp"

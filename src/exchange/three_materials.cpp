@@ -1,4 +1,3 @@
-#include <cmath>
 
 #include "core/srgb.hpp"
 #include "exchange/extras.hpp"

@@ -2,7 +2,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/srgb.hpp"
 #include "exchange/extras.hpp"
 #include "exchange/three_parts.hpp"
 

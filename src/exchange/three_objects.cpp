@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "core/affine.hpp"
 #include "core/fail.hpp"

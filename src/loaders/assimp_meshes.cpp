@@ -3,7 +3,6 @@
 
 #include "assets/tangents.hpp"
 #include "assets/weld.hpp"
-#include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "loaders/assimp_parts.hpp"
 

@@ -1,6 +1,5 @@
 #include "loaders/model_format.hpp"
 
-#include <algorithm>
 #include <array>
 #include <filesystem>
 
