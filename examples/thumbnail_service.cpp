@@ -17,7 +17,8 @@ std::vector<std::byte> make_thumbnail(Engine& engine, const ModelBytes& upload) 
   const LoadOptions strict = {
       .threads = 1,
       .import_process = ImportProcess{.program = "/proc/self/exe", .time_limit = 10_s},
-      .limits = {.vertices = 2'000'000, .instances = 10'000, .picture_side = 4096}};
+      .limits = {
+          .vertices = 2'000'000, .instances = 10'000, .picture_side = 4096, .texels = 1 << 26}};
   Assets assets;
   Scene scene;
   instantiate(scene, assets, load_model(upload, strict), {.lights = false, .fog = false});

@@ -80,7 +80,7 @@ file(GLOB importer_sources CONFIGURE_DEPENDS ${importer_patterns})
 list(JOIN importer_folders , importer_folders)
 string(JOIN , importer_libraries ${assimp_VERSION} ${spinney_draco_VERSION}
   ${meshoptimizer_VERSION} ${spinney_spng_VERSION} ${spinney_turbojpeg_VERSION}
-  ${spinney_webp_VERSION} ${libavif_VERSION})
+  ${spinney_webp_VERSION} ${libavif_VERSION} ${tinyexr_VERSION})
 add_custom_command(OUTPUT importer_version.cpp
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=importer_version.cpp -DFOLDERS=${importer_folders}
     -DLIBRARIES=${importer_libraries} -P ${PROJECT_SOURCE_DIR}/cmake/importer_version.cmake

@@ -43,6 +43,8 @@ inline void add_limit_options(CLI::App& command, LoadOptions& loading) {
             [&, parse_total](Text value) { most.instances = parse_total(value); });
   group.add("--max-picture", "PIXELS", "A side of a texture (default and most 16384)",
             [&](Text value) { most.picture_side = parse_count(value, 1, limits::picture_side); });
+  group.add("--max-texels", "N", "In all of its textures (default 2147483648)",
+            [&, parse_total](Text value) { most.texels = parse_total(value); });
   group.add("--max-nesting", "N", "Of JSON and XML (default 1024, most 4096)",
             [&](Text value) { most.nesting = parse_count(value, 1, limits::nesting); });
 }

@@ -6,6 +6,7 @@
 
 #include "core/choose.hpp"
 #include "core/fail.hpp"
+#include "core/limits.hpp"
 #include "demo_world.hpp"
 #include "stopwatch.hpp"
 #include "text.hpp"
@@ -55,8 +56,10 @@ void add_effect(const Request& request, Subject& subject) {
       subject.scene.set_effect(subject.instance.root, Effect(model, motion.seed.value_or(0)));
   effect.pause();
   subject.has_clip = true;
-  if (motion.time.value_or(Duration()) + motion.duration.value_or(Duration()) > 600_s) {
-    throw UsageError("--time and --duration: an effect plays for 600 seconds at most");
+  if (motion.time.value_or(Duration()) + motion.duration.value_or(Duration()) >
+      limits::effect_time) {
+    throw UsageError(fmt::format("--time and --duration: an effect plays for {} seconds at most",
+                                 limits::effect_time.in_seconds()));
   }
   subject.set_time(motion.time || motion.is_film ? motion.time.value_or(Duration())
                                                  : busy_time_of(effect));

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "spinney/core/image.hpp"
+#include "spinney/core/units.hpp"
 
 namespace spinney::limits {
 
@@ -31,6 +32,9 @@ inline constexpr double shadow_texels = 0x1p27;
 
 /// Stored in one field. With its meadows, they can still be numbered in 32 bits.
 inline constexpr std::size_t plants = std::size_t{1} << 31;
+
+/// Of an effect, to which it can be set. It is played up to there frame by frame.
+inline constexpr Duration effect_time = seconds(600);
 
 inline constexpr int threads = 1024;
 

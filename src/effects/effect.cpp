@@ -6,6 +6,7 @@
 
 #include "core/affine.hpp"
 #include "core/fail.hpp"
+#include "core/limits.hpp"
 #include "effects/simulation.hpp"
 
 namespace spinney {
@@ -63,9 +64,9 @@ void Effect::set_target(const Vec3& target) {
 }
 
 void Effect::set_time(Duration time) {
-  if (!(time >= Duration() && time <= EffectData::longest)) {
+  if (!(time >= Duration() && time <= limits::effect_time)) {
     fail("Effect::set_time: the time is {} s, but must be from 0 to {} s", time.in_seconds(),
-         EffectData::longest.in_seconds());
+         limits::effect_time.in_seconds());
   }
   if (state_ == State::stopped) state_ = State::paused;
   seek(time.in_frames());
@@ -74,7 +75,7 @@ void Effect::set_time(Duration time) {
 void Effect::advance(Duration elapsed) {
   const double frames = elapsed.in_frames() * speed_;
   if (state_ != State::playing || !(frames > 0)) return;
-  seek(frames_ + std::min(frames, EffectData::longest.in_frames()));
+  seek(frames_ + std::min(frames, limits::effect_time.in_frames()));
   if (!loops_ && simulation_->has_ended()) state_ = State::stopped;
 }
 

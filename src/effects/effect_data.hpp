@@ -14,7 +14,6 @@ using detail::EffectData;
 /// What an `EffectModel` holds.
 struct detail::EffectData {
   static constexpr std::size_t max_emitters = 1024;
-  static constexpr Duration longest = seconds(600);
 
   /// Depth first, which is the order of drawing. The first is the root: one particle that stays.
   std::vector<particles::Emitter> emitters;

@@ -120,7 +120,7 @@ std::vector<std::size_t> add_materials(const aiScene& scene, ModelFormat format,
   const auto read = [&](const std::string& picture, std::string& remark) {
     return read_picture(scene, uris, picture, limits.picture_side, remark);
   };
-  add_surfaces(used, read, model);
+  add_surfaces(used, read, limits, model);
   return surfaces;
 }
 

@@ -130,7 +130,7 @@ Image decode_embedded(const aiTexture& texture, int longest_side) {
     return decode_picture({reinterpret_cast<const std::byte*>(texture.pcData), texture.mWidth},
                           longest_side);
   }
-  Image image{limits::checked_picture_size(texture.mWidth, texture.mHeight, longest_side)};
+  Image image{limits::checked_picture_size(texture.mWidth, texture.mHeight, longest_side), {}};
   for (const aiTexel& texel : std::span(texture.pcData, image.size.area())) {
     image.pixels.push_back({texel.r, texel.g, texel.b, texel.a});
   }

@@ -38,9 +38,17 @@ void Budget::spend_all(const ModelData& model) {
     if (node.instances) spend_instances(node.instances->count());
     if (node.batch) spend_instances(model.batches[*node.batch].slots.size());
   }
+  TexelBudget texels(limits_);
   for (const Texture& texture : model.textures) {
+    texels.spend(texture);
     limits::checked_picture_size(texture.size().width, texture.size().height, limits_.picture_side);
   }
+}
+
+void TexelBudget::spend(const std::optional<Texture>& texture) {
+  if (!texture) return;
+  const std::uint64_t spent = spent_ += texture->size().area();
+  if (spent > limit_) fail("its textures are past the limit of {} texels (--max-texels)", limit_);
 }
 
 void check_limits(const LoadLimits& given) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "assets/model_data.hpp"
 #include "spinney/loaders/load_model.hpp"
 
@@ -22,6 +24,18 @@ class Budget {
   LoadLimits limits_;
   double vertices_ = 0;
   double instances_ = 0;
+};
+
+/// Likewise for textures, which any number of threads decode.
+class TexelBudget {
+ public:
+  explicit TexelBudget(const LoadLimits& limits) : limit_(limits.texels) {}
+
+  void spend(const std::optional<Texture>& texture);
+
+ private:
+  std::uint64_t limit_;
+  std::atomic<std::uint64_t> spent_ = 0;
 };
 
 /// Throws for a limit that is itself out of range.

@@ -39,6 +39,7 @@ enum Argument : std::uint8_t {
   file_bytes,
   picture_side,
   nesting,
+  texels,
   argument_count
 };
 enum ChildDescriptor : std::uint8_t {
@@ -150,7 +151,8 @@ void answer(const char* const* arguments, const Descriptor& output) {
     const LoadOptions options = {.asset_root = to_path(arguments[asset_root]),
                                  .limits = {.file_bytes = std::stoull(arguments[file_bytes]),
                                             .picture_side = std::stoi(arguments[picture_side]),
-                                            .nesting = std::stoi(arguments[nesting])}};
+                                            .nesting = std::stoi(arguments[nesting]),
+                                            .texels = std::stoull(arguments[texels])}};
     const UriReader uris(file, options);
     Workers(std::stoi(arguments[threads])).run([&] {
       ModelData model =
@@ -182,11 +184,12 @@ SharedBytes import_in_child(const ModelBytes& file, const LoadOptions& options,
   const Descriptor lifeline(ends[0]);
   Descriptor childs_end(out_of_the_way(ends[1]));
 
-  Child child({process.program, std::string(job_word), file.name, to_argument(file.folder),
-               to_argument(options.asset_root), file.resolver ? "1" : "0",
-               std::to_string(options.threads), std::to_string(options.limits.file_bytes),
-               std::to_string(options.limits.picture_side), std::to_string(options.limits.nesting)},
-              {source.number(), output.number(), childs_end.number(), side.number()});
+  Child child(
+      {process.program, std::string(job_word), file.name, to_argument(file.folder),
+       to_argument(options.asset_root), file.resolver ? "1" : "0", std::to_string(options.threads),
+       std::to_string(options.limits.file_bytes), std::to_string(options.limits.picture_side),
+       std::to_string(options.limits.nesting), std::to_string(options.limits.texels)},
+      {source.number(), output.number(), childs_end.number(), side.number()});
   childs_end.close();
   watch(child, lifeline, process, [&] { return serve_side_file(lifeline, side, file.resolver); });
   if (const int status = child.stop(); WIFSIGNALED(status)) {

@@ -121,7 +121,11 @@ class SideFiles {
   }
 
   void decode(const LoadLimits& limits, EffectData& effect) {
-    parallel_for(files_.size(), [&](std::size_t i) { files_[i].decode(limits); });
+    TexelBudget budget(limits);
+    parallel_for(files_.size(), [&](std::size_t i) {
+      files_[i].decode(limits);
+      budget.spend(files_[i].texture);
+    });
     for (const SideFile& file : files_) {
       effect.warnings.insert(effect.warnings.end(), file.warnings.begin(), file.warnings.end());
       if (file.texture) ++effect.texture_count;

@@ -1,5 +1,6 @@
 #include "core/parallel.hpp"
 #include "image/codecs.hpp"
+#include "loaders/budget.hpp"
 #include "loaders/data_uri.hpp"
 #include "loaders/gltf_parts.hpp"
 #include "loaders/texture_outcome.hpp"
@@ -41,8 +42,11 @@ SharedBytes read_image(const File& file, const Json& image, Warnings& warnings) 
 void read_textures(const File& file, const std::vector<TextureRequest>& requests,
                    ModelData& model) {
   std::vector<TextureOutcome> outcomes(requests.size());
-  parallel_for(requests.size(),
-               [&](std::size_t i) { outcomes[i] = read_texture(file, requests[i]); });
+  TexelBudget budget(file.limits());
+  parallel_for(requests.size(), [&](std::size_t i) {
+    outcomes[i] = read_texture(file, requests[i]);
+    budget.spend(outcomes[i].texture);
+  });
   adopt_textures(outcomes, model);
 }
 

@@ -78,7 +78,7 @@ EffectData read_effect(const ModelBytes& file, const LoadOptions& options) {
   const double version = version_of(project);
   EffectData effect;
   effect.length =
-      frames(project["EndFrame"].whole(120, 1, static_cast<int>(EffectData::longest.in_frames())));
+      frames(project["EndFrame"].whole(120, 1, static_cast<int>(limits::effect_time.in_frames())));
   effect.target = efk::read_numbers(project["Behavior/TargetLocation"], efk::triple);
 
   const std::vector<Element> nodes = find_emitters(project["Root"], effect.emitters);

@@ -6,6 +6,7 @@
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/srgb.hpp"
+#include "loaders/budget.hpp"
 
 namespace spinney {
 namespace {
@@ -120,7 +121,8 @@ void set_uv_transform(TextureMap& map, const Vec2& scale, const Vec2& offset) {
   map.offset = {offset.x, 1 - scale.y - offset.y};
 }
 
-void add_surfaces(std::span<const SourceMaterial> sources, PictureReader read, ModelData& model) {
+void add_surfaces(std::span<const SourceMaterial> sources, PictureReader read,
+                  const LoadLimits& limits, ModelData& model) {
   std::vector<Request> requests;
   std::map<Request, std::size_t> numbers;
   for (const SourceMaterial& source : sources) {
@@ -134,8 +136,11 @@ void add_surfaces(std::span<const SourceMaterial> sources, PictureReader read, M
     }
   }
   std::vector<Outcome> outcomes(requests.size());
-  parallel_for(requests.size(),
-               [&](std::size_t i) { outcomes[i] = make_texture(requests[i], read); });
+  TexelBudget budget(limits);
+  parallel_for(requests.size(), [&](std::size_t i) {
+    outcomes[i] = make_texture(requests[i], read);
+    budget.spend(outcomes[i].texture);
+  });
 
   std::vector<ModelData::OptionalIndex> textures;
   for (const Outcome& outcome : outcomes) {

@@ -7,6 +7,7 @@
 #include "assets/model_data.hpp"
 #include "core/function_ref.hpp"
 #include "loaders/uris.hpp"
+#include "spinney/loaders/load_model.hpp"
 
 namespace spinney {
 
@@ -34,6 +35,7 @@ void set_uv_transform(TextureMap& map, const Vec2& scale, const Vec2& offset);
 using PictureReader = FunctionRef<Image(const std::string& name, std::string& remark)>;
 
 /// Makes these the model's surfaces, in order, with their textures.
-void add_surfaces(std::span<const SourceMaterial> sources, PictureReader read, ModelData& model);
+void add_surfaces(std::span<const SourceMaterial> sources, PictureReader read,
+                  const LoadLimits& limits, ModelData& model);
 
 }  // namespace spinney

@@ -3,6 +3,7 @@
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
 #include "image/codecs.hpp"
+#include "loaders/budget.hpp"
 #include "loaders/extras.hpp"
 #include "loaders/texture_outcome.hpp"
 #include "loaders/three_names.hpp"
@@ -151,6 +152,7 @@ Texture TextureList::make(const Recipe& recipe, std::vector<std::string>& warnin
 
 void TextureList::finish() {
   std::vector<TextureOutcome> outcomes(recipes_.size());
+  TexelBudget budget(reading_.limits);
   parallel_for(recipes_.size(), [&](std::size_t i) {
     try {
       outcomes[i].texture = make(recipes_[i], outcomes[i].warnings);
@@ -158,6 +160,7 @@ void TextureList::finish() {
       outcomes[i].warnings.push_back(
           fmt::format("{}; the model is drawn without this texture", error.what()));
     }
+    budget.spend(outcomes[i].texture);
   });
   adopt_textures(outcomes, reading_.model);
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "assets/geometry_repair.hpp"
 #include "core/affine.hpp"
 #include "scene/mesh_parts.hpp"
 #include "scene/ray_primitives.hpp"

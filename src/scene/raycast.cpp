@@ -4,7 +4,6 @@
 #include <limits>
 #include <tuple>
 
-#include "assets/geometry_repair.hpp"
 #include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "scene/ray_search.hpp"

@@ -33,6 +33,7 @@ TEST_F(Program, TakesAnEffectAsItTakesAModel) {
   EXPECT_FALSE(std::filesystem::exists(folder / "f6.png"));
 
   folder.write("in/late.efk", "SKFE");
+  folder.write("in/LOUD.EFK", "SKFE");
   EXPECT_EQ(run("batch in -o all --size 8x8").status, 0);
   EXPECT_TRUE(std::filesystem::exists(folder / "all/late.efkefc.png"));
   EXPECT_TRUE(refuses("render in/late.efk -o a.png", 1, "use the .efkefc or .efkproj"));

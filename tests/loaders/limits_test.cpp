@@ -17,7 +17,9 @@ TEST(Limits, RefuseAModelInEveryFormatAndFromTheCache) {
     SCOPED_TRACE(name);
     save_scene(folder / name, sample.scene, sample.assets);
     EXPECT_ERROR(load(name, {.vertices = 50}), "past the limit of 50 (--max-vertices)");
+    EXPECT_ERROR(load(name, {.texels = 5}), "past the limit of 5 texels (--max-texels)");
     EXPECT_GT(load(name, {}).texture_count(), 0);
+    EXPECT_ERROR(load(name, {.texels = 5}), "--max-texels");
     EXPECT_ERROR(load(name, {.vertices = 50}), "--max-vertices");
     EXPECT_ERROR(load(name, {.file_bytes = 1000}), "--max-file");
   }
