@@ -23,6 +23,13 @@ Ctrl+Z: undo.  Ctrl+S: save)";
 constexpr const char* common_keys = R"(C: next camera.  F: first view.  X: wireframe
 P: screenshot.  L: print the render line.  H: keys.  Esc: quit)";
 
+// SDL_WaitEvent wakes itself with a message to the window, over a second X connection. If the
+// window has closed by the time that this arrives, Xlib ends the program.
+bool has_event() {
+  SDL_PumpEvents();
+  return SDL_HasEvents(SDL_FIRSTEVENT, SDL_POLLSENTINEL - 1) == SDL_TRUE;
+}
+
 SDL_Window* open_window(const cli::Request& request) {
   const Size size = request.options.size;
   SDL_Window* window =
@@ -116,15 +123,14 @@ const Image& Viewer::draw(Duration elapsed, bool is_moving) {
 
 void Viewer::run() {
   constexpr double rest_ms = 150;
+  constexpr Uint32 poll_ms = 8;
   bool is_moving = true;
   Image last_picture = {{1, 1}, {Pixel{0, 0, 0, 255}}};
   for (cli::Stopwatch since_frame, since_motion; is_open_;) {
     SDL_Event event;
     const bool is_idle = !is_moving;
-    if (is_idle && !is_rough_) SDL_WaitEvent(nullptr);
-    if (is_idle && is_rough_) {
-      SDL_WaitEventTimeout(nullptr,
-                           static_cast<int>(std::max(rest_ms - since_motion.milliseconds(), 1.0)));
+    while (is_idle && !has_event() && !(is_rough_ && since_motion.milliseconds() >= rest_ms)) {
+      SDL_Delay(poll_ms);
     }
     const double passed = std::exchange(since_frame, {}).milliseconds() / 1000;
     const Size size = presenter_.size();
