@@ -241,12 +241,33 @@ HWY_INLINE Float3 way_to_plane(const Float3& to_corner, const Float3& normal, Fl
                    (dot(normal, normal) + splat(1e-37f)));
 }
 
+/// Moves a place that is outside its triangle to the nearest point of the edge that it is furthest
+/// beyond. To clamp each weight would slide it the whole length of a sliver, such as a grass blade.
+HWY_INLINE void hold_inside(const Spread<Float3>& position, Float& first, Float& second) {
+  const Float zero = splat(0.0f);
+  const Float one = splat(1.0f);
+  const Float least = hn::Min(hn::Min(first, second), one - first - second);
+  const FloatMask is_outside = least < zero;
+  if (!any(is_outside)) return;
+  const FloatMask by_first = second == least;
+  const FloatMask by_second = first == least;
+  const FloatMask by_start = hn::Or(by_first, by_second);
+  const Float3 edge = select(by_start, select(by_first, position.first_edge, position.second_edge),
+                             position.second_edge - position.first_edge);
+  const Float3 way = position.change(hn::IfThenElse(by_start, first, first - one), second);
+  const Float along = saturate(dot(way, edge) / dot(edge, edge));
+  const Float held = hn::IfThenElse(by_first, along, hn::IfThenZeroElse(by_start, one - along));
+  first = hn::IfThenElse(is_outside, held, first);
+  second = hn::IfThenElse(is_outside, hn::IfThenZeroElse(by_first, along), second);
+}
+
 // The bulge is from Hanika, "Hacking the Shadow Terminator", 2021.
 HWY_INLINE void set_contact(const Triangles& triangles, const Barycentrics& place, Packet& packet) {
   // The centre of a partly covered pixel could lie inside a neighbour, and so in its shadow.
-  const Float first = saturate(place.first);
-  const Float second = hn::Min(saturate(place.second), splat(1.0f) - first);
   const Spread<Float3>& position = triangles.position;
+  Float first = place.first;
+  Float second = place.second;
+  hold_inside(position, first, second);
   const Float3 way = position.change(first, second);
   packet.contact = position.start + way;
   packet.bulge =
