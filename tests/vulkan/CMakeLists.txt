@@ -5,8 +5,10 @@ target_link_libraries(spinney_twin PUBLIC spinney_test_support spinney::vulkan)
 spinney_test_program(spinney_vulkan_tests vulkan_test.cpp)
 target_link_libraries(spinney_vulkan_tests PRIVATE spinney_twin)
 target_compile_definitions(spinney_vulkan_tests PRIVATE
-  SPINNEY_DEMO_RECIPE="${PROJECT_SOURCE_DIR}/examples/valley.toml"
-  $<$<BOOL:${SPINNEY_SANITIZE}>:SPINNEY_SANITIZED>)
+  SPINNEY_DEMO_RECIPE="${PROJECT_SOURCE_DIR}/examples/valley.toml")
+if(SPINNEY_SANITIZE)
+  target_compile_definitions(spinney_vulkan_tests PRIVATE SPINNEY_SANITIZED)
+endif()
 
 # Each example again, as it is, but drawn by both renderers.
 add_library(spinney_twin_by_default OBJECT twin_by_default.cpp)
