@@ -2,6 +2,7 @@
 
 #include <SDL2/SDL.h>
 
+#include <bitset>
 #include <spinney/window/presenter.hpp>
 
 #include "viewer/document.hpp"
@@ -49,6 +50,8 @@ class Viewer {
   double frame_ms_ = 0;
   double speed_ = 15;  ///< Of flight, in metres a second.
   double drag_length_ = 0;
+  /// Without those that went down with Ctrl, which is often let go before the S of Ctrl+S.
+  std::bitset<SDL_NUM_SCANCODES> held_keys_;
   std::string message_;
   std::optional<std::filesystem::path> leaving_for_;  ///< While the question is open.
   bool has_changed_ = true;

@@ -27,8 +27,10 @@ void Viewer::handle(const SDL_Event& event) {
     case SDL_WINDOWEVENT: has_changed_ |= event.window.event == SDL_WINDOWEVENT_SIZE_CHANGED; break;
     case SDL_KEYDOWN:
       if (event.key.repeat != 0) break;  // A key that is still held answers no question.
+      held_keys_.set(event.key.keysym.scancode, (event.key.keysym.mod & KMOD_CTRL) == 0);
       leaving_for_ ? answer(event.key.keysym.sym) : press(event.key.keysym);
       break;
+    case SDL_KEYUP: held_keys_.reset(event.key.keysym.scancode); break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP: press_button(event.button); break;
     case SDL_MOUSEMOTION: move_pointer(event.motion); break;
@@ -129,11 +131,12 @@ void Viewer::move_pointer(const SDL_MouseMotionEvent& event) {
 }
 
 void Viewer::fly(double seconds) {
-  if (document_->field() == nullptr || leaving_for_ || (SDL_GetModState() & KMOD_CTRL) != 0) return;
-  const std::uint8_t* is_down = SDL_GetKeyboardState(nullptr);
-  const DVec3 way(is_down[SDL_SCANCODE_D] - is_down[SDL_SCANCODE_A],
-                  is_down[SDL_SCANCODE_E] - is_down[SDL_SCANCODE_Q],
-                  is_down[SDL_SCANCODE_W] - is_down[SDL_SCANCODE_S]);
+  if (document_->field() == nullptr || leaving_for_) return;
+  const auto along = [&](SDL_Scancode forth, SDL_Scancode back) {
+    return (held_keys_.test(forth) ? 1 : 0) - (held_keys_.test(back) ? 1 : 0);
+  };
+  const DVec3 way(along(SDL_SCANCODE_D, SDL_SCANCODE_A), along(SDL_SCANCODE_E, SDL_SCANCODE_Q),
+                  along(SDL_SCANCODE_W, SDL_SCANCODE_S));
   if (way == DVec3(0)) return;
   document_->rig().fly(way * speed_ * seconds);
   has_changed_ = true;

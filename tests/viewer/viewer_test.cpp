@@ -15,10 +15,12 @@ constexpr Size screen_size = {640, 400};
 
 /// It polls, with room for a slow machine.
 bool eventually(FunctionRef<bool()> holds) {
-  for (int i = 0; i < 1200; ++i, std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
-    if (holds()) return true;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(2);
+  while (!holds()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
-  return false;
+  return true;
 }
 
 class Window : public Program {
@@ -208,8 +210,9 @@ camera = {eye = [0, 45, 70], target = [0, 5, 0]})");
   ASSERT_TRUE(says("undone"));
   EXPECT_TRUE(comes_to_show(bare));
   drag(250, 300, 400, 280);
-  act("key ctrl+s");
+  act("keydown ctrl keydown s keyup ctrl");
   ASSERT_TRUE(says("saved land"));
+  act("sleep 0.2 keyup s");  // The S of a Ctrl+S must not fly, or the view will differ below.
   const std::uint64_t painted = saved_plants();
   EXPECT_GT(painted, 10);
   const Image planted = picture_of_render_line();
