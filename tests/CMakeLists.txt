@@ -54,8 +54,10 @@ add_executable(drop_file viewer/drop_file.cpp)
 spinney_configure(drop_file)
 target_link_libraries(drop_file PRIVATE X11)
 
-# It replaces operator new, so it is a program of its own.
-spinney_test_program(spinney_allocation_tests allocation/steady_frame_test.cpp)
+# It replaces operator new, so it is a program of its own. ThreadSanitizer allows no other than its.
+if(NOT SPINNEY_SANITIZE MATCHES thread)
+  spinney_test_program(spinney_allocation_tests allocation/steady_frame_test.cpp)
+endif()
 
 spinney_test_program(spinney_soak_tests soak/soak_test.cpp)
 target_link_libraries(spinney_soak_tests PRIVATE spinney_test_support)
