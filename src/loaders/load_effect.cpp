@@ -6,6 +6,7 @@
 
 #include "core/choose.hpp"
 #include "core/fail.hpp"
+#include "core/limits.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "loaders/budget.hpp"
