@@ -14,11 +14,14 @@ namespace {
 
 /// Returns a PNG, or throws. All that it takes is freed when it returns.
 std::vector<std::byte> make_thumbnail(Engine& engine, const ModelBytes& upload) {
-  const LoadOptions strict = {
-      .threads = 1,
-      .import_process = ImportProcess{.program = "/proc/self/exe", .time_limit = 10_s},
-      .limits = {
-          .vertices = 2'000'000, .instances = 10'000, .picture_side = 4096, .texels = 1 << 26}};
+  const LoadOptions strict = {.threads = 1,
+
+                              .limits = {.vertices = 2'000'000,
+                                         .instances = 10'000,
+                                         .picture_side = 4096,
+                                         .texels = 1 << 26,
+                                         .time = 10_s,
+                                         .memory_bytes = 1 << 30}};
   Assets assets;
   Scene scene;
   instantiate(scene, assets, load_model(upload, strict), {.lights = false, .fog = false});
@@ -39,8 +42,6 @@ void serve(Engine& engine, const std::filesystem::path& path) {
 }  // namespace
 
 int main(int count, char** arguments) {
-  if (serve_import(count, arguments)) return 0;  // This program is its own import process.
-
   std::atomic<int> next = 1;
   std::atomic<bool> has_failed = false;
   const auto work = [&] {

@@ -87,5 +87,26 @@ add_custom_command(OUTPUT importer_version.cpp
   DEPENDS ${importer_sources}
   VERBATIM)
 
-target_sources(spinney PRIVATE assets/baked/studio.cpp baked_tables.cpp importer_version.cpp)
+add_library(spinney_importer_version OBJECT importer_version.cpp)
+spinney_configure(spinney_importer_version)
+
+# The library carries the program that runs Assimp, so that it need not find one at run time.
+add_executable(spinney_importer loaders/importer/main.cpp)
+spinney_configure(spinney_importer)
+target_link_libraries(spinney_importer PRIVATE spinney_loaders spinney_effects spinney_image
+  spinney_assets spinney_core spinney_importer_version)
+target_link_options(spinney_importer PRIVATE -s)
+set_target_properties(spinney_importer PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(importer_template ${CMAKE_CURRENT_SOURCE_DIR}/loaders/importer/embedded.cpp.in)
+add_custom_command(OUTPUT embedded_importer.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/embedded_importer.cpp
+    -DTEMPLATE=${importer_template} -DPROGRAM=$<TARGET_FILE:spinney_importer>
+    -P ${PROJECT_SOURCE_DIR}/cmake/embed_importer.cmake
+  DEPENDS spinney_importer ${importer_template}
+  VERBATIM)
+set_source_files_properties(embedded_importer.cpp PROPERTIES COMPILE_OPTIONS -fno-lto)
+
+target_sources(spinney PRIVATE assets/baked/studio.cpp baked_tables.cpp embedded_importer.cpp
+  $<TARGET_OBJECTS:spinney_importer_version>)
 target_include_directories(spinney PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/text.hpp"
+#include "numbering.hpp"
 #include "path_list.hpp"
 #include "text.hpp"
 
@@ -122,6 +123,26 @@ std::vector<std::string> pictures_of(const Job& job, const BatchRequest& batch) 
   std::vector<std::string> pictures = prefixes_of(job, batch);
   for (std::string& picture : pictures) picture += batch.format;
   return pictures;
+}
+
+std::vector<fs::path> existing_outputs_of(const Job& job, const Request& request) {
+  const OutputPaths& outputs = request.outputs;
+  std::vector<fs::path> files;
+  for (const std::string& prefix : prefixes_of(job, request.batch)) {
+    const auto add = [&](const fs::path& ending) {
+      const fs::path path = request.batch.folder / (prefix + ending.string());
+      std::error_code ignored;
+      const bool exists = !ending.empty() && fs::is_regular_file(path, ignored);
+      if (exists) files.push_back(path);
+      return exists;
+    };
+    add(request.batch.format);
+    for (const fs::path& ending : {outputs.depth, outputs.ids, outputs.normals, outputs.meta}) {
+      if (!request.motion.is_film) add(ending);
+      for (std::size_t frame = 0; request.motion.is_film && add(numbered(ending, frame));) ++frame;
+    }
+  }
+  return files;
 }
 
 fs::path shard_file(const BatchRequest& batch, std::string_view stem, std::string_view extension) {

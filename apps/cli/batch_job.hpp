@@ -22,6 +22,9 @@ struct Job {
 /// What the names of its files start with, for each view. They are relative to the output folder.
 [[nodiscard]] std::vector<std::string> prefixes_of(const Job& job, const BatchRequest& batch);
 [[nodiscard]] std::vector<std::string> pictures_of(const Job& job, const BatchRequest& batch);
+/// Those of its pictures and data that exist, in the output folder.
+[[nodiscard]] std::vector<std::filesystem::path> existing_outputs_of(const Job& job,
+                                                                     const Request& request);
 
 /// A file in the output folder of which each shard has its own.
 [[nodiscard]] std::filesystem::path shard_file(const BatchRequest& batch, std::string_view stem,

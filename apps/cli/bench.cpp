@@ -2,6 +2,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "commands.hpp"
 #include "film.hpp"
@@ -57,21 +58,44 @@ std::string stages_as_table(std::span<const StageCost> stages) {
   return text + fmt::format("serial share     {:.2f}%\n", 100 * serial_ms / total_ms);
 }
 
+/// It turns steadily at first, and then swings within that angle, so that the model stays in view.
+Angle turn_at(int frame) {
+  constexpr int steady_frames = 50;
+  const double steps =
+      frame <= steady_frames
+          ? frame
+          : steady_frames * std::abs(std::cos((frame - steady_frames) / double{steady_frames}));
+  return 0.05_deg * steps;
+}
+
+/// Makes it a film of as much of one loop of the clip as the frames will show.
+void plan_playing(Request& request, const Subject& subject) {
+  MotionRequest& motion = request.motion;
+  Duration loop = std::min(subject.clip_length(), 600_s);
+  if (const Effect* effect = subject.effect()) {
+    motion.time = effect->time();
+    loop = std::max(loop - effect->time(), 1_s);
+  }
+  motion.is_film = true;
+  motion.duration = std::min(loop, seconds((request.frames + 1) / motion.fps));
+}
+
 }  // namespace
 
-void run_bench(const Request& request, Subject& subject) {
-  constexpr Angle turn_per_frame = 0.05_deg;
-  Engine engine = make_engine(request);
+void run_bench(Request request, Engine& engine, Subject& subject) {
+  if (subject.has_clip) plan_playing(request, subject);
   Film film(request, engine, subject);
   const RenderOptions first_options = film.prepare_frame(0);
   Image picture;
   const auto time_frame = [&](int number) {
+    const Stopwatch stopwatch;
     RenderOptions options = first_options;
     if (number > 0) {
+      if (subject.has_clip)
+        options = film.prepare_frame(static_cast<std::size_t>(number) % film.frame_count());
       std::get<Viewpoint>(options.camera).pose.rotation *=
-          rotation_about({0, 1, 0}, turn_per_frame * number);
+          rotation_about({0, 1, 0}, turn_at(number));
     }
-    const Stopwatch stopwatch;
     naming_model(request, [&] { engine.render(subject.scene, subject.assets, options, picture); });
     return stopwatch.milliseconds();
   };

@@ -53,7 +53,10 @@ void add_picture_options(CLI::App& command, Request& request) {
   }
   group.add("--size", "WxH",
             fmt::format("Pixels (default {})", default_size_of(command.get_name())),
-            [&](Text value) { options.size = parse_size(value); });
+            [&](Text value) {
+              options.size = parse_size(value);
+              request.is_size_given = true;
+            });
   group.add("--samples", "1|4", "Anti-aliasing (default 4)",
             [&](Text value) { options.samples = parse_choice(value, {"1", "4"}) == 0 ? 1 : 4; });
   group.add("--background", "WHAT",
@@ -63,7 +66,8 @@ void add_picture_options(CLI::App& command, Request& request) {
     constexpr std::array tone_maps = {ToneMap::neutral, ToneMap::aces, ToneMap::none};
     options.tone_map = tone_maps[parse_choice(value, {"neutral", "aces", "none"})];
   });
-  group.add("--exposure", "FACTOR", "Multiplies radiance before tone mapping (default 1)",
+  group.add("--exposure", "FACTOR",
+            "Multiplies radiance (default 1, or what suits lights in real units)",
             [&](Text value) { options.exposure = parse_exposure(value); });
   group.add("--backend", "cpu|vulkan",
             command.get_name() == "view" ? "The renderer (default: a real GPU, if there is one)"
@@ -179,6 +183,12 @@ void add_convert_command(CLI::App& program, Request& request) {
   add_running_options(command, request.loading);
 }
 
+void add_replace_option(CLI::App& command, Request& request) {
+  command
+      .add_flag("--replace", request.replaces_world, "Also replace a world that has been edited")
+      ->group("World");
+}
+
 void add_grow_command(CLI::App& program, Request& request) {
   CLI::App& command =
       *program.add_subcommand("grow", "Make a world of terrain and plants")->group("Commands");
@@ -187,6 +197,8 @@ void add_grow_command(CLI::App& program, Request& request) {
   OptionGroup(command, "Options").add("-o,--output", "DIR", "The world's folder", [&](Text value) {
     request.saved_world = value;
   });
+  add_replace_option(command, request);
+  add_asset_root_option(command, request.loading);
   add_limit_options(command, request.loading);
   add_running_options(command, request.loading);
 }
@@ -233,6 +245,7 @@ void add_command(CLI::App& program, Command kind, Text name, Text help, Request&
               [&](Text value) { request.demo_plants = parse_number(value, 1, 2e8); });
     world.add("--save", "DIR", "Keep the world there",
               [&](Text value) { request.saved_world = value; });
+    add_replace_option(command, request);
   } else {
     add_path(command, "MODEL", std::string(model_help) + "; an effect; a world's folder",
              request.model);

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "grown_world.hpp"
+
 namespace spinney::cli {
 namespace {
 
@@ -21,6 +23,7 @@ World grow_on(double area_factor, const LoadOptions& loading) {
 }  // namespace
 
 World grow_demo_world(const Request& request) {
+  check_holds_no_edits(request);
   const double wanted = request.demo_plants.value_or(usual_plants);
   // Land differs in how much grows on it, so a first guess may fall short.
   for (double factor = std::max(wanted / usual_plants, 1.0);;) {
@@ -31,7 +34,7 @@ World grow_demo_world(const Request& request) {
       continue;
     }
     if (!request.saved_world.empty()) {
-      save_world(request.saved_world, world.field, world.setting);
+      save_grown_world(request, world);
       world.field.set_streaming({.max_bytes = UINT64_MAX});
     }
     return world;

@@ -116,13 +116,23 @@ Viewpoint Film::frame_all(const Orbit& orbit, const Box& box) {
   std::optional<Subject> stand_in;
   if (plays_ && subject_.effect() != nullptr) stand_in = box_in_place_of(box);
   Subject& framed = stand_in ? *stand_in : subject_;
+  const Entity sun = stand_in ? Entity() : subject_.sun;
+  const Transform sun_pose = sun ? subject_.scene.transform(sun) : Transform();
+  const auto turn_by = [&](const Transform& turn) {
+    framed.scene.set_transform(framed.instance.root, turn);
+    if (sun) framed.scene.set_transform(sun, {.rotation = turn.rotation * sun_pose.rotation});
+  };
   const auto set_pose = [&](std::size_t i) {
     if (!stand_in) pose(i);
-    framed.scene.set_transform(framed.instance.root, inverse_of(turn_at(i)));
+    turn_by(inverse_of(turn_at(i)));
   };
-  const Viewpoint viewpoint = viewpoint_of_motion(framed.scene, framed.assets, orbit,
-                                                  {frame_count_, set_pose, options_.size});
-  framed.scene.set_transform(framed.instance.root, {});
+  const Viewpoint viewpoint =
+      viewpoint_of_motion(framed.scene, framed.assets, orbit,
+                          {.pose_count = frame_count_,
+                           .set_pose = set_pose,
+                           .size = options_.size,
+                           .frames_shadows = request_.ground && options_.shadows});
+  turn_by({});
   return viewpoint;
 }
 

@@ -23,15 +23,15 @@ inline void add_cache_options(CLI::App& command, CacheOptions& cache) {
 
 inline void add_limit_options(CLI::App& command, LoadOptions& loading) {
   const OptionGroup group(command, "Limits");
-  ImportProcess& process = loading.import_process.emplace(ImportProcess{"/proc/self/exe"});
+  loading.import_process =
+      ImportProcess{"/proc/self/exe"};  // It works also where memory may not be run.
+  LoadLimits& most = loading.limits;
   group.add("--time-limit", "SECONDS",
             command.get_name() == "batch" ? "For each model (default 120)"
-                                          : "For an import through Assimp (default 120)",
-            [&](Text value) { process.time_limit = seconds(parse_number(value, 1e-3, 1e9)); });
-  group.add("--memory-limit", "MIB", "Likewise (default 8192)",
-            [&](Text value) { process.max_bytes = parse_mebibytes(value); });
-
-  LoadLimits& most = loading.limits;
+                                          : "For loading a model (default 120)",
+            [&](Text value) { most.time = seconds(parse_number(value, 1e-3, 1e9)); });
+  group.add("--memory-limit", "MIB", "Likewise (default 8192, or 3/4 of the memory)",
+            [&](Text value) { most.memory_bytes = parse_mebibytes(value); });
   const auto parse_total = [](Text value) {
     return static_cast<std::size_t>(parse_number(value, 1, 1e15));
   };
@@ -41,12 +41,22 @@ inline void add_limit_options(CLI::App& command, LoadOptions& loading) {
             [&, parse_total](Text value) { most.vertices = parse_total(value); });
   group.add("--max-instances", "N", "Likewise (default 67108864)",
             [&, parse_total](Text value) { most.instances = parse_total(value); });
-  group.add("--max-picture", "PIXELS", "A side of a texture (default and most 16384)",
+  group.add("--max-nodes", "N", "Likewise (default 16777216)",
+            [&, parse_total](Text value) { most.nodes = parse_total(value); });
+  group.add("--max-keys", "N", "In all of its clips (default 134217728)",
+            [&, parse_total](Text value) { most.keys = parse_total(value); });
+  group.add("--max-picture", "PIXELS", "Scale textures down to this side (default and most 16384)",
             [&](Text value) { most.picture_side = parse_count(value, 1, limits::picture_side); });
   group.add("--max-texels", "N", "In all of its textures (default 2147483648)",
             [&, parse_total](Text value) { most.texels = parse_total(value); });
   group.add("--max-nesting", "N", "Of JSON and XML (default 1024, most 4096)",
             [&](Text value) { most.nesting = parse_count(value, 1, limits::nesting); });
+}
+
+inline void add_asset_root_option(CLI::App& command, LoadOptions& loading) {
+  OptionGroup(command, "Import")
+      .add("--asset-root", "DIR", "Read side files only under this (default: the model's folder)",
+           [&](Text value) { loading.asset_root = value; });
 }
 
 inline void add_import_options(CLI::App& command, LoadOptions& loading) {
@@ -62,8 +72,11 @@ inline void add_import_options(CLI::App& command, LoadOptions& loading) {
             });
   group.add("--scale", "METRES", "The length of a unit, if the file does not say (default 1)",
             [&](Text value) { loading.unit = meters(parse_number(value, 1e-12, 1e12)); });
-  group.add("--asset-root", "DIR", "Read no side file outside this folder",
-            [&](Text value) { loading.asset_root = value; });
+  command
+      .add_flag("--smooth-normals", loading.smooth_normals,
+                "Where glTF has no normals, make smooth ones, not flat")
+      ->group("Import");
+  add_asset_root_option(command, loading);
   add_limit_options(command, loading);
 }
 

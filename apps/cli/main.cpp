@@ -3,6 +3,8 @@
 #include <new>
 
 #include "commands.hpp"
+#include "text.hpp"
+#include "watchdog.hpp"
 
 namespace spinney::cli {
 namespace {
@@ -14,6 +16,12 @@ namespace {
   ::execv(viewer.c_str(), arguments);
   throw Error(viewer.string() + R"(: the viewer is not there; the package spinney-viewer has it, )"
                                 R"("scripts/run view" builds it, and "spinney render" needs none)");
+}
+
+Subject load_within_limits(const Request& request) {
+  const std::jthread watchdog =
+      request.command == Command::demo ? std::jthread() : start_watchdog(request);
+  return load_subject(request);
 }
 
 /// Returns the exit status.
@@ -28,19 +36,23 @@ int run(Request request) {
       run_grow(request);
       return 0;
     }
-    Subject subject = load_subject(request);
+    Subject subject = load_within_limits(request);
     if (request.command != Command::info) {
       settle_options(request, subject.setting, request.loading.threads);
+      fit_options(request, subject);
     }
     if (request.command == Command::info) {
       run_info(request, subject);
     } else if (request.command == Command::convert) {
       run_convert(request, subject);
-    } else if (request.command == Command::bench) {
-      run_bench(request, subject);
     } else {
       Engine engine = make_engine(request);
-      run_render(request, engine, subject);
+      if (request.command == Command::bench) {
+        run_bench(request, engine, subject);
+      } else {
+        run_render(request, engine, subject);
+      }
+      for (const std::string& warning : engine.warnings()) complain("warning: " + warning);
     }
     report_warnings(request, subject);
     return 0;

@@ -54,8 +54,9 @@ std::string meta_json(const Scene& scene, const RenderOptions& options, const Su
     }
   }
   return fmt::format(
-      "{{\n  \"width\": {},\n  \"height\": {},\n  \"camera\": {},\n  \"objects\": [{}\n  ]\n}}\n",
-      options.size.width, options.size.height,
+      "{{\n  \"width\": {},\n  \"height\": {},\n  \"exposure\": {},\n  \"camera\": {},\n  "
+      "\"objects\": [{}\n  ]\n}}\n",
+      options.size.width, options.size.height, exposure_of(scene, options),
       camera_json(std::get<Viewpoint>(options.camera), options.size), objects);
 }
 

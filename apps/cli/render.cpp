@@ -6,8 +6,8 @@
 
 namespace spinney::cli {
 
-void run_render(const Request& request, Engine& engine, Subject& subject,
-                const std::string& prefix) {
+void run_render(const Request& request, Engine& engine, Subject& subject, const std::string& prefix,
+                const std::function<void(const Image&, const RenderOptions&)>& inspect) {
   Film film(request, engine, subject);
   const OutputPaths& paths = request.outputs;
   std::optional<AnimationEncoder> encoder;
@@ -24,6 +24,7 @@ void run_render(const Request& request, Engine& engine, Subject& subject,
     if (!paths.picture.empty()) {
       naming_model(request,
                    [&] { engine.render(subject.scene, subject.assets, options, picture); });
+      if (inspect) inspect(picture, options);
     }
     OutputPaths own = paths;
     if (request.motion.is_film) {

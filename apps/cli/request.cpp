@@ -28,10 +28,27 @@ void check_camera(const CameraRequest& camera) {
   }
 }
 
+bool has_ending(const std::filesystem::path& path, const char* ending) {
+  return ::strcasecmp(path.extension().c_str(), ending) == 0;
+}
+
+/// A name without an ending, such as a pipe's, says nothing of its content.
+void check_data_endings(const Request& request) {
+  const OutputPaths& outputs = request.outputs;
+  for (const auto& [option, path, ending] : {std::tuple("--depth", &outputs.depth, ".npy"),
+                                             {"--ids", &outputs.ids, ".npy"},
+                                             {"--normals", &outputs.normals, ".npy"},
+                                             {"--meta", &outputs.meta, ".json"}}) {
+    const std::filesystem::path name =
+        (request.command == Command::batch ? "model." : "") + path->string();
+    if (!path->empty() && name.has_extension() && !has_ending(name, ending)) {
+      throw UsageError(fmt::format("{}: {} must end in {}", option, path->string(), ending));
+    }
+  }
+}
+
 void check_model_ending(const std::filesystem::path& path) {
-  const auto is_its_ending = [&](const char* ending) {
-    return ::strcasecmp(path.extension().c_str(), ending) == 0;
-  };
+  const auto is_its_ending = [&](const char* ending) { return has_ending(path, ending); };
   if (std::ranges::none_of(std::array{".spny", ".glb", ".gltf", ".obj", ".json"}, is_its_ending)) {
     throw UsageError(
         fmt::format("{} must end in .spny, .glb, .gltf, .obj or .json", path.string()));
@@ -53,7 +70,7 @@ void check_batch(const Request& request) {
   }
   const OutputPaths& outputs = request.outputs;
   for (const auto& ending : {outputs.depth, outputs.ids, outputs.normals, outputs.meta}) {
-    if (ending.has_parent_path() || image_format_of("picture." + ending.string())) {
+    if (ending.has_parent_path()) {
       throw UsageError(fmt::format(
           "in a batch, \"{}\" must be a name such as depth.npy, which is put after each model's",
           ending.string()));
@@ -111,6 +128,7 @@ void check_request(const Request& request) {
   check_camera(request.camera);
   check_outputs(request);
   if (request.command == Command::batch) check_batch(request);
+  check_data_endings(request);
 }
 
 }  // namespace spinney::cli

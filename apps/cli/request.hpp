@@ -83,7 +83,7 @@ struct BatchRequest {
   int shard_count = 1;
   bool redoes = false;
   bool fills_cache = false;
-  std::string settings;  ///< The options that change the pictures, as they were typed.
+  std::string settings;  ///< All that changes the pictures, but for the models' own files.
 };
 
 /// A command line, checked as far as it can be without reading a file.
@@ -93,6 +93,7 @@ struct Request {
   LoadOptions loading;
   std::filesystem::path converted;
   std::filesystem::path saved_world;
+  bool replaces_world = false;
   Streaming streaming;
   std::optional<double> demo_plants;
   BatchRequest batch;
@@ -101,10 +102,13 @@ struct Request {
   bool json = false;
   int frames = 10;
 
-  RenderOptions options;    ///< But for the camera, and for the next three until they are settled.
+  RenderOptions options;  ///< But for the camera, and for the next three until they are settled.
+
   std::string environment;  ///< These three may be empty, since a world has other defaults.
   std::optional<Background> background;
   std::optional<bool> shadows;
+  bool is_size_given = false;
+  std::uint64_t environment_digest = 0;  ///< Of its pixels, if it is a file.
   std::optional<bool> uses_vulkan;
   std::optional<NameOrIndex> device;
   CameraRequest camera;

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 
+#include "cameras.hpp"
 #include "core/choose.hpp"
+#include "core/digest.hpp"
 #include "core/fail.hpp"
 #include "core/limits.hpp"
+#include "core/parallel.hpp"
 #include "demo_world.hpp"
 #include "stopwatch.hpp"
 #include "text.hpp"
@@ -17,7 +20,10 @@ namespace {
 /// Returns whether the request names a clip, or implies the first.
 bool pose_by_clip(const Request& request, Subject& subject) {
   const MotionRequest& motion = request.motion;
-  if (!motion.clip && !motion.time && (!motion.is_film || motion.is_turntable)) return false;
+  const bool plays_anyway =
+      request.command == Command::bench && subject.model && !subject.model->clips().empty();
+  if (!motion.clip && !motion.time && (!motion.is_film || motion.is_turntable) && !plays_anyway)
+    return false;
   if (!subject.model) {
     throw Error(request.subject_name() +
                 ": a world has no clips, but it can be put on a --turntable");
@@ -80,6 +86,11 @@ std::span<const std::filesystem::path> Subject::side_files() const {
   return model ? model->side_files() : std::span<const std::filesystem::path>();
 }
 
+std::span<const std::string> Subject::side_file_names() const {
+  if (const Effect* own = effect()) return own->model().side_file_names();
+  return model ? model->side_file_names() : std::span<const std::string>();
+}
+
 Duration Subject::clip_length() const {
   if (const Effect* own = effect()) return own->model().length();
   return animation_state(scene, instance.root).length;
@@ -103,7 +114,11 @@ void settle_options(Request& request, const std::optional<Setting>& setting, int
   } else if (request.environment == "none") {
     options.environment = Environment::none();
   } else if (request.environment != "studio") {
-    options.environment = load_environment(request.environment, threads);
+    Workers(threads).run([&] {
+      const HdrImage panorama = load_hdr_image(request.environment);
+      request.environment_digest = digest_of(std::as_bytes(std::span(panorama.pixels)));
+      options.environment = Environment(panorama, threads);
+    });
   }
 }
 
@@ -126,13 +141,25 @@ Subject load_subject(const Request& request) {
                                    {.lights = request.model_lights, .shadows = true});
   }
   if (request.sun) {
-    const Entity sun = subject.scene.create("sun", look_at(DVec3(0), -request.sun->direction));
-    subject.scene.set_light(sun, {.intensity = request.sun->lux, .cast_shadow = true});
+    subject.sun = subject.scene.create("sun", look_at(DVec3(0), -request.sun->direction));
+    subject.scene.set_light(subject.sun, {.intensity = request.sun->lux, .cast_shadow = true});
   }
   if (subject.effect() == nullptr) subject.has_clip = pose_by_clip(request, subject);
   subject.scene.update();
   subject.load_ms = stopwatch.milliseconds();
   return subject;
+}
+
+void fit_options(Request& request, const Subject& subject) {
+  RenderOptions& options = request.options;
+  // The library would take the sun for a sign that the scene is lit in other units.
+  if (subject.sun && subject.model && request.model_lights) {
+    options.exposure = options.exposure.value_or(subject.model->exposure());
+  }
+  if (request.camera.name && !request.is_size_given && subject.model) {
+    const Entity camera = std::get<Entity>(choose_camera(request, subject, {}));
+    options.size = picture_size_for(*subject.scene.camera(camera));
+  }
 }
 
 std::vector<std::string> warnings_of(const Request& request, const Subject& subject) {
@@ -162,8 +189,8 @@ void report_warnings(const Request& request, const Subject& subject) {
         "warning: only the nearest {} of {} regions fit in --world-memory, and are drawn",
         usage.resident_regions, usage.regions));
   }
-  if (subject.model && request.command != Command::convert && request.options.shadows &&
-      !request.sun && (!request.model_lights || subject.model->light_count() == 0)) {
+  if (subject.model && request.shadows == true && !request.sun &&
+      (!request.model_lights || subject.model->light_count() == 0)) {
     complain(
         "warning: --shadows on: there is no light to cast them; add --sun, or --ground for a "
         "contact shadow");

@@ -15,12 +15,14 @@ struct Subject {
   std::optional<Setting> setting;  ///< Of a world, whose field is on the root.
   ModelInstance instance;          ///< Its cameras are in step with the model's, or the world's.
   bool has_clip = false;           ///< Whether one poses it. An effect counts as one.
+  Entity sun;                      ///< That of `--sun`.
   double load_ms = 0;
 
   [[nodiscard]] const Field* field() const { return scene.field(instance.root); }
   [[nodiscard]] const Effect* effect() const { return scene.effect(instance.root); }
   [[nodiscard]] Effect* effect() { return scene.effect(instance.root); }
   [[nodiscard]] std::span<const std::filesystem::path> side_files() const;
+  [[nodiscard]] std::span<const std::string> side_file_names() const;
 
   /// Of the clip that poses it.
   [[nodiscard]] Duration clip_length() const;
@@ -31,6 +33,8 @@ struct Subject {
 /// Fills in the options whose defaults depend on whether it is a world, and loads the environment.
 void settle_options(Request& request, const std::optional<Setting>& setting, int threads);
 [[nodiscard]] Subject load_subject(const Request& request);
+/// Fills in the size and the exposure, whose defaults depend on the model.
+void fit_options(Request& request, const Subject& subject);
 
 /// Runs `work`, and puts the file's name, if there is one, in front of any error.
 template <class Work>

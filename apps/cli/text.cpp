@@ -28,14 +28,13 @@ std::size_t character_length(std::string_view text) {
   return is_between(0, 0xf0, 0xf4) && follows(3) ? 4 : 0;
 }
 
-}  // namespace
-
-std::string to_json(std::string_view text) {
+std::string json_string(std::string_view text, bool keeps_bytes) {
   std::string result = "\"";
   while (!text.empty()) {
     const std::size_t length = character_length(text);
     if (length == 0) {
-      result += "\\ufffd";
+      result +=
+          keeps_bytes ? fmt::format("\\udc{:02x}", static_cast<unsigned char>(text[0])) : "\\ufffd";
     } else if (is_control(text[0])) {
       result += fmt::format("\\u{:04x}", int{text[0]});
     } else {
@@ -46,6 +45,11 @@ std::string to_json(std::string_view text) {
   }
   return result + '"';
 }
+
+}  // namespace
+
+std::string to_json(std::string_view text) { return json_string(text, false); }
+std::string path_to_json(std::string_view path) { return json_string(path, true); }
 
 std::string to_json(const DVec3& vector) {
   // Adding zero turns minus zero into zero.

@@ -7,8 +7,11 @@
 
 namespace spinney::cli {
 
-/// A JSON string. Bytes that are not UTF-8, as a file's name may have, become U+FFFD.
+/// A JSON string. Bytes that are not UTF-8 become U+FFFD.
 [[nodiscard]] std::string to_json(std::string_view text);
+/// For a path that must stay itself: such a byte becomes U+DC00 plus its value, as in Python (PEP
+/// 383).
+[[nodiscard]] std::string path_to_json(std::string_view path);
 [[nodiscard]] std::string to_json(const DVec3& vector);
 
 [[nodiscard]] std::string to_json(std::span<const std::string> texts);

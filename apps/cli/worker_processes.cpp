@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <spinney/core/error.hpp>
@@ -63,26 +64,27 @@ WorkerProcesses::Ending WorkerProcesses::wait() {
     for (const Worker& worker : workers_) pipes.push_back({worker.pipe, POLLIN, 0});
     ::poll(pipes.data(), pipes.size(), milliseconds_between_looks);
     auto pipe = pipes.begin();
+    std::uint64_t total_bytes = 0;
     for (auto worker = workers_.begin(); worker != workers_.end(); ++worker, ++pipe) {
+      total_bytes += worker->resident_bytes = resident_bytes_of(worker->id);
       if (pipe->revents != 0) {
         if (!read_more(worker->pipe, worker->answer)) return end(worker, {});
       } else if (std::string failure = limit_passed_by(*worker); !failure.empty()) {
         return end(worker, std::move(failure));
       }
     }
+    if (workers_.size() > 1 && total_bytes > bytes_for_all_) {
+      Ending ending = end(std::ranges::max_element(workers_, {}, &Worker::resident_bytes),
+                          "there was not enough memory");
+      ending.is_crowded_out = true;
+      return ending;
+    }
   }
 }
 
 std::string WorkerProcesses::limit_passed_by(const Worker& worker) const {
-  if (worker.stopwatch.milliseconds() > 1000 * time_limit_.in_seconds()) {
-    return fmt::format("it was stopped at its time limit of {} s (--time-limit)",
-                       time_limit_.in_seconds());
-  }
-  if (resident_bytes_of(worker.id) > max_bytes_) {
-    return fmt::format("it was stopped at its memory limit of {} MiB (--memory-limit)",
-                       max_bytes_ >> 20);
-  }
-  return {};
+  if (worker.stopwatch.milliseconds() > 1000 * each_.time.in_seconds()) return each_.out_of_time();
+  return worker.resident_bytes > each_.bytes ? each_.out_of_memory() : "";
 }
 
 WorkerProcesses::Ending WorkerProcesses::end(std::list<Worker>::iterator worker,

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <functional>
 #include <list>
-#include <spinney/core/units.hpp>
 #include <string>
 
+#include "core/load_guard.hpp"
 #include "stopwatch.hpp"
 
 namespace spinney::cli {
@@ -21,10 +21,12 @@ class WorkerProcesses {
     double seconds = 0;
     std::string answer{};   ///< What the work returned.
     std::string failure{};  ///< Or else why it did not.
+    bool is_crowded_out =
+        false;  ///< It was stopped for the memory of all together, and may fit alone.
   };
 
-  WorkerProcesses(Duration time_limit, std::uint64_t max_bytes)
-      : time_limit_(time_limit), max_bytes_(max_bytes) {}
+  WorkerProcesses(const Allowance& each, std::uint64_t bytes_for_all)
+      : each_(each), bytes_for_all_(bytes_for_all) {}
   WorkerProcesses(const WorkerProcesses&) = delete;
   WorkerProcesses& operator=(const WorkerProcesses&) = delete;
   ~WorkerProcesses();
@@ -43,14 +45,15 @@ class WorkerProcesses {
     pid_t id;
     int pipe;
     Stopwatch stopwatch{};
+    std::uint64_t resident_bytes = 0;
     std::string answer{};
   };
 
   [[nodiscard]] std::string limit_passed_by(const Worker& worker) const;
   Ending end(std::list<Worker>::iterator worker, std::string failure);
 
-  Duration time_limit_;
-  std::uint64_t max_bytes_;
+  Allowance each_;
+  std::uint64_t bytes_for_all_;
   std::list<Worker> workers_;
 };
 

@@ -20,6 +20,8 @@
 #include "spinney/core/image.hpp"
 #include "spinney/core/math.hpp"
 #include "spinney/core/name_or_index.hpp"
+#include "spinney/core/progress.hpp"
+#include "spinney/core/resources.hpp"
 #include "spinney/core/units.hpp"
 #include "spinney/core/version.hpp"
 #include "spinney/draw/appearance.hpp"

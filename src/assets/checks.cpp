@@ -100,6 +100,7 @@ void check_material(const Material& material) {
 
 void check_camera(const Camera& camera) {
   std::visit([](const auto& lens) { check_lens(lens); }, camera.lens);
+  if (camera.aspect_ratio) check_positive("aspect_ratio", *camera.aspect_ratio);
   const double near = camera.near_plane.value_or(0_m).in_meters();
   if (std::holds_alternative<Orthographic>(camera.lens)) {
     check_finite("the near plane", near);
@@ -117,6 +118,7 @@ void check_light(const Light& light) {
   check_color("ground_color", light.ground_color);
   check_not_negative("intensity", light.intensity);
   if (light.range) check_positive("range", light.range->in_meters());
+  require(light.decay >= 0 && light.decay <= 8, "decay", light.decay, "from 0 to 8");
   require(light.outer_cone > 0_deg && light.outer_cone <= 90_deg, "outer_cone",
           light.outer_cone.in_degrees(), "above 0 and at most 90 degrees");
   require(light.inner_cone >= 0_deg && light.inner_cone <= light.outer_cone, "inner_cone",

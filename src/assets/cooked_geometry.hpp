@@ -134,6 +134,8 @@ struct GeometryArrays {
   std::optional<std::uint64_t> rest_version;
 
   [[nodiscard]] bool is_skinned() const { return !joint_boxes.empty(); }
+  /// Whether any corner has a normal of zero, which stands for its triangle's own.
+  [[nodiscard]] bool has_flat_faces() const;
 
   [[nodiscard]] std::uint32_t vertex_at(std::size_t primitive, std::size_t corner) const {
     return indices[corner_place(topology, primitive, corner)];

@@ -54,7 +54,7 @@ CookedMorphTarget cook(std::string_view name, const Arrays& target) {
 
 bool must_make_normals_in_each_pose(const GeometryData& data) {
   const auto has_normals = [](const MorphTarget& target) { return !target.normals.empty(); };
-  return data.topology == Topology::triangles && data.normals.empty() &&
+  return data.topology == Topology::triangles && data.normals.empty() && !data.flat_shading &&
          (!data.morph_targets.empty() || !data.influences.empty()) &&
          std::ranges::none_of(data.morph_targets, has_normals);
 }
@@ -152,7 +152,7 @@ std::optional<DrawRange> Geometry::draw_range() const {
 bool Geometry::is_skinned() const { return cooked_->is_skinned(); }
 
 GeometryData without_vertices(const GeometryArrays& source) {
-  GeometryData data{.topology = source.topology};
+  GeometryData data{.topology = source.topology, .flat_shading = true};
   for (const CookedMorphTarget& target : source.morph_targets) {
     data.morph_targets.push_back({.name = std::string(target.name)});
   }
@@ -178,7 +178,10 @@ GeometryData Geometry::to_data() const {
   const auto copy = [](auto from, auto& to) { to.assign(from.begin(), from.end()); };
   GeometryData data = without_vertices(*cooked_);
   for_each_vertex_array(*cooked_, data, copy);
-  if (cooked_->makes_normals) data.normals.clear();
+  data.flat_shading = cooked_->has_flat_faces();
+  const bool is_all_flat =
+      data.flat_shading && std::ranges::count(normals(), Vec3(0)) == std::ssize(normals());
+  if (cooked_->makes_normals || is_all_flat) data.normals.clear();
   if (is_indexed()) copy(indices(), data.indices);
   copy(groups(), data.groups);
   data.draw_range = draw_range();
@@ -191,6 +194,12 @@ LocalBounds LocalBounds::around(const Box& box) {
   return {.center = rounded.center,
           .radius = static_cast<float>(glm::length(DVec3(rounded.half_size))),
           .half_size = rounded.half_size};
+}
+
+bool GeometryArrays::has_flat_faces() const {
+  return topology == Topology::triangles && !makes_normals &&
+         std::ranges::any_of(indices,
+                             [&](std::uint32_t vertex) { return normals[vertex] == Vec3(0); });
 }
 
 MeshletRange GeometryArrays::meshlets_of(PrimitiveRange primitives) const {

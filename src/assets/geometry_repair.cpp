@@ -103,7 +103,7 @@ void complete_normals(GeometryData& data) {
     Vec3& normal = data.normals[vertex];
     if (std::abs(glm::dot(normal, normal) - 1) < 1e-5f) continue;
     normal = direction_or_zero(normal);
-    if (normal != Vec3(0)) continue;
+    if (normal != Vec3(0) || data.flat_shading) continue;
     if (smooth.empty()) smooth = summed_face_normals(data);
     // Faces that cancel, as the two sides of a leaf do, leave only rounding. Shading then uses the
     // triangle's own normal.

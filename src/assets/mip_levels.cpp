@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/huge_pages.hpp"
+#include "core/load_guard.hpp"
 #include "core/parallel.hpp"
 #include "core/srgb.hpp"
 
@@ -163,6 +164,7 @@ void repeat_edges_in(std::vector<Value>& plane, const MipLevel& level) {
 }  // namespace
 
 void TextureStorage::resize(std::span<const MipLevel> levels, bool has_alpha) {
+  claim_memory(levels.back().end() * (has_alpha ? 5.0 : 4.0));
   resize_large(texels, static_cast<std::size_t>(levels.back().end()));
   resize_large(alphas, has_alpha ? texels.size() : 0);
 }

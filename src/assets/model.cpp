@@ -60,7 +60,10 @@ std::span<const NamedCamera> Model::cameras() const { return data_->cameras; }
 std::span<const Clip> Model::clips() const { return data_->clips; }
 std::span<const std::string> Model::scenes() const { return data_->scenes; }
 std::span<const std::string> Model::variants() const { return data_->variants; }
-std::span<const std::filesystem::path> Model::side_files() const { return data_->side_files; }
+std::span<const std::filesystem::path> Model::side_files() const { return data_->side_files.paths; }
+std::span<const std::string> Model::side_file_names() const { return data_->side_files.names; }
+std::string_view Model::copyright() const { return data_->annotations.copyright; }
+float Model::exposure() const { return data_->exposure; }
 std::span<const std::string> Model::warnings() const { return data_->warning_lines; }
 bool Model::is_from_cache() const { return data_->is_from_cache; }
 

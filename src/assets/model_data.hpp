@@ -5,8 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "assets/annotations.hpp"
 #include "assets/cooked_geometry.hpp"
 #include "assets/material_maps.hpp"
+#include "assets/side_file_list.hpp"
 #include "core/function_ref.hpp"
 #include "spinney/assets/fog.hpp"
 #include "spinney/assets/geometry.hpp"
@@ -32,6 +34,7 @@ struct detail::ModelData {
     std::size_t geometry = 0;
     OptionalIndex surface{};                      ///< Without one, `default_material`.
     std::vector<OptionalIndex> group_surfaces{};  ///< If there are any, a list in its place.
+    std::string extras{};                         ///< As in `Annotation`.
 
     /// Visits each run of its geometry that is drawn, with the surface that it wears.
     void for_each_run(const CookedGeometry& cooked,
@@ -125,12 +128,14 @@ struct detail::ModelData {
   /// others, and is there to carry them.
   bool lacks_units = false;
   std::vector<std::string> warnings;
+  Annotations annotations;
 
   // These tell of one load, and are not stored with the model.
   std::string name;
   std::vector<std::string> warning_lines;  ///< Each once, and naming the file.
   bool is_from_cache = false;
-  std::vector<std::filesystem::path> side_files;
+  SideFileList side_files;
+  float exposure = 1;
 
   /// Adds a node for the matrix, or two if it shears. Returns the one that has its whole effect.
   std::size_t add_node(const std::string& node_name, const DAffine& matrix, OptionalIndex parent);

@@ -28,6 +28,8 @@ std::size_t add_tinted_mesh(ModelData& model, std::size_t mesh, const Color& tin
     if (part.group_surfaces.empty()) tint_surface(part.surface);
     std::ranges::for_each(part.group_surfaces, tint_surface);
   }
+  model.annotations.set(Annotated::mesh, model.meshes.size(),
+                        model.annotations.of(Annotated::mesh, mesh));
   model.meshes.push_back(std::move(parts));
   return model.meshes.size() - 1;
 }

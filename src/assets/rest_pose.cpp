@@ -89,7 +89,7 @@ DAffine RestPose::pose(const Piece& piece) {
 
 double RestPose::scale_of(const Piece& piece) { return largest_stretch(glm::dmat3(pose(piece))); }
 
-void RestPose::add_piece(const Piece& piece, GeometryData& data) {
+void RestPose::add_piece(const Piece& piece, GeometryData& data, FunctionRef<void()> after_each) {
   const ModelData::Node& node = *piece.node;
   DAffine frame = pose(piece);
   frame[3] -= origin_;
@@ -98,6 +98,7 @@ void RestPose::add_piece(const Piece& piece, GeometryData& data) {
   };
   if (!node.instances) {
     add_copy(posed(node.morph_weights), piece.indices, frame, {1, 1, 1}, data);
+    after_each();
     return;
   }
   const Instances& instances = *node.instances;
@@ -105,6 +106,7 @@ void RestPose::add_piece(const Piece& piece, GeometryData& data) {
     add_copy(
         posed(instances.morph_weights().empty() ? node.morph_weights : instances.morph_weights(i)),
         piece.indices, compose(frame, DAffine(instances.matrix(i))), instances.color(i), data);
+    after_each();
   }
 }
 

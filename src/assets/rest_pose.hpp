@@ -28,8 +28,8 @@ class RestPose {
   [[nodiscard]] double scale_of(const Piece& piece);
 
   /// Appends every instance of it, with vertices in the order that the faces use them. A second UV
-  /// set is always made, from the first if need be.
-  void add_piece(const Piece& piece, GeometryData& data);
+  /// set is always made, from the first if need be. `after_each` may take `data` away.
+  void add_piece(const Piece& piece, GeometryData& data, FunctionRef<void()> after_each = [] {});
 
  private:
   void list_pieces(const ModelData::Node& node, const ModelData::Part& part);

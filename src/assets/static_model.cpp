@@ -23,7 +23,7 @@ using PiecesByLook = std::map<Look, std::vector<RestPose::Piece>>;
 
 void add_part(Topology topology, const PiecesByLook& by_look, RestPose& pose, ModelData& baked) {
   ModelData::Part part{baked.geometries.size()};
-  GeometryData data{.topology = topology};
+  GeometryData data{.topology = topology, .flat_shading = true};  // Zero normals stay so.
   for (const auto& [look, pieces] : by_look) {
     const auto start = static_cast<std::uint32_t>(data.indices.size());
     for (const RestPose::Piece& piece : pieces) pose.add_piece(piece, data);
@@ -67,6 +67,11 @@ ModelData bake(ModelData model) {
   baked.clips.clear();
   baked.cameras.clear();
   baked.lights.clear();
+  baked.exposure = 1;
+  std::erase_if(baked.annotations.entries, [](const auto& entry) {
+    const Annotated kind = entry.first.first;
+    return kind >= Annotated::node && kind != Annotated::surface && kind != Annotated::texture;
+  });
   for (const auto& [topology, by_look] : sorted) add_part(topology, by_look, pose, baked);
   return baked;
 }

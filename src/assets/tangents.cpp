@@ -13,6 +13,7 @@
 #include "assets/geometry_repair.hpp"
 #include "assets/material_maps.hpp"
 #include "assets/vertex_arrays.hpp"
+#include "assets/weld.hpp"
 #include "core/affine.hpp"
 
 namespace spinney {
@@ -40,7 +41,8 @@ Face face_tangent(const GeometryData& data, const std::vector<Vec2>& uvs, std::s
 }
 
 /// For each vertex, a number that it shares with its duplicates.
-std::vector<std::uint32_t> weld(const GeometryData& data, const std::vector<Vec2>& uvs) {
+std::vector<std::uint32_t> number_duplicates(const GeometryData& data,
+                                             const std::vector<Vec2>& uvs) {
   const std::array<meshopt_Stream, 3> streams = {
       {{data.positions.data(), sizeof(Vec3), sizeof(Vec3)},
        {data.normals.data(), sizeof(Vec3), sizeof(Vec3)},
@@ -78,7 +80,7 @@ void make_tangents(GeometryData& data, const TextureMap& map) {
   std::vector<Vec2> uvs = map.uv_set == 0 ? data.uvs : data.second_uvs;
   const glm::mat2 turn(uv_transform_of(map));
   for (Vec2& uv : uvs) uv = turn * uv;
-  const std::vector<std::uint32_t> welded = weld(data, uvs);
+  const std::vector<std::uint32_t> welded = number_duplicates(data, uvs);
 
   std::vector<Orientation> orientations;
   std::vector<std::array<DVec3, 2>> sums(welded.size(), {DVec3(0), DVec3(0)});
@@ -115,6 +117,12 @@ bool add_missing_tangents(TextureMap map, GeometryData& data) {
   if (data.topology != Topology::triangles || std::ranges::any_of(data.tangents, has_direction) ||
       (map.uv_set == 0 && data.uvs.empty())) {
     return false;
+  }
+  if (data.flat_shading && data.normals.empty()) {
+    // One that deforms must stay flat in each pose, so the renderers take its faces' own.
+    if (!data.morph_targets.empty() || !data.influences.empty()) return false;
+    check_and_repair(data);
+    spell_out_flat_normals(data);
   }
   make_tangents(data, map);
   return true;

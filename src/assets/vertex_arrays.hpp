@@ -35,7 +35,8 @@ void for_each_vertex_array(GeometryData& data, const Visit& visit) {
 /// Makes each triangle's back its front. It must have indices.
 void turn_inside_out(GeometryData& data);
 
-/// With the source's topology and the names of its morph targets, and nothing else.
+/// With the source's topology and the names of its morph targets, and nothing else. Normals of zero
+/// that are copied into it stay so.
 [[nodiscard]] GeometryData without_vertices(const GeometryArrays& source);
 
 }  // namespace spinney

@@ -89,6 +89,23 @@ void make_creased_normals(GeometryData& data, Angle crease) {
   });
 }
 
+void make_faceted(GeometryData& data) {
+  data.normals.clear();
+  data.flat_shading = false;
+  for (MorphTarget& target : data.morph_targets) target.normals.clear();
+  if (!data.indices.empty()) give_each_corner_a_vertex(data);
+  data.indices.clear();
+}
+
+void spell_out_flat_normals(GeometryData& data) {
+  if (data.indices.empty()) {
+    data.indices.resize(data.positions.size());
+    std::iota(data.indices.begin(), data.indices.end(), 0u);
+  }
+  make_creased_normals(data, 0_deg);
+  weld(data);
+}
+
 void weld(GeometryData& data) {
   constexpr std::size_t max_streams = 16;  // meshoptimizer's limit; past it, only memory is lost.
   std::vector<meshopt_Stream> streams;

@@ -13,14 +13,19 @@
 namespace spinney {
 
 void leave_nothing_behind() {
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // Not SIGKILL, so that a file which is being renamed is finished first.
+  std::signal(SIGTERM, SIG_DFL);
+  sigset_t none;
+  ::sigemptyset(&none);
+  ::sigprocmask(SIG_SETMASK, &none, nullptr);
+  ::prctl(PR_SET_PDEATHSIG, SIGTERM);
   const rlimit no_core_files{};
   ::setrlimit(RLIMIT_CORE, &no_core_files);
 }
 
-std::uint64_t resident_bytes_of(pid_t child) {
+std::uint64_t resident_bytes_of(pid_t process) {
   std::uint64_t pages = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", child)) >> pages >> pages;
+  std::ifstream(fmt::format("/proc/{}/statm", process)) >> pages >> pages;
   return pages * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
 }
 

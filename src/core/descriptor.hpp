@@ -32,6 +32,14 @@ class Descriptor {
     return true;
   }
 
+  /// Waits until it is on disk, where the file system can tell. False if that fails.
+  [[nodiscard]] bool flush() const { return ::fsync(number_) == 0 || errno == EINVAL; }
+
+  void reset(int number) {
+    close();
+    number_ = number;
+  }
+
   /// False if the system reports, this late, that a write failed.
   bool close() { return !is_open() || ::close(std::exchange(number_, -1)) == 0; }
 

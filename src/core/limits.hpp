@@ -12,6 +12,10 @@ namespace spinney::limits {
 /// guard band.
 inline constexpr int picture_side = 16384;
 
+/// Of a picture that is decoded to be scaled down to a texture.
+inline constexpr int decoded_side = 1 << 20;
+inline constexpr std::int64_t decoded_pixels = std::int64_t{1} << 30;
+
 /// Vertices along a side of the heights that are made at once.
 inline constexpr int terrain_side = 32769;
 
@@ -38,8 +42,16 @@ inline constexpr Duration effect_time = seconds(600);
 
 inline constexpr int threads = 1024;
 
+/// Three quarters of the usable memory, which leaves room for what is not counted.
+[[nodiscard]] std::uint64_t memory_for_loads();
+/// What one load may take unless it is told: 8 GiB, or that if it is less.
+[[nodiscard]] std::uint64_t default_load_memory();
+
 /// Returns the size, or throws if a side is not from 1 to `longest_side`.
 Size checked_picture_size(std::int64_t width, std::int64_t height, int longest_side = picture_side);
+
+/// Likewise for a picture that is about to be decoded. One that is too large ends a load.
+Size checked_decoded_size(std::int64_t width, std::int64_t height, int longest_side);
 
 /// Throws unless the size is allowed and is that of `pixel_count` pixels.
 void check_picture(Size size, std::size_t pixel_count);

@@ -13,6 +13,8 @@
 
 #include "core/fail.hpp"
 #include "core/limits.hpp"
+#include "core/load_guard.hpp"
+#include "spinney/core/resources.hpp"
 
 // ThreadSanitizer's, where a program has it.
 extern "C" {
@@ -23,8 +25,12 @@ extern "C" {
 namespace spinney {
 namespace {
 
-/// Tells ThreadSanitizer, which cannot see inside oneTBB, that tasks come after their caller's work
-/// so far and before the rest of it. Tasks stay unordered among themselves.
+/// Whether this thread is at work for some `Workers`.
+thread_local bool is_among_workers = false;
+
+/// Hands the caller's load guard on to its tasks. It also tells ThreadSanitizer, which cannot see
+/// inside oneTBB, that they come after the caller's work so far and before the rest of it. Tasks
+/// stay unordered among themselves.
 class ForkAndJoin {
  public:
   ForkAndJoin() { signal(fork_); }
@@ -35,6 +41,8 @@ class ForkAndJoin {
   void run_task(FunctionRef<void()> task) {
     await(fork_);
     try {
+      const ScopedValue among_workers(is_among_workers, true);
+      const ScopedValue guarded(LoadGuard::current(), guard_);
       task();
     } catch (...) {
       signal(join_);
@@ -51,9 +59,17 @@ class ForkAndJoin {
     if (__tsan_acquire != nullptr) __tsan_acquire(&event);
   }
 
+  LoadGuard* guard_ = LoadGuard::current();
   char fork_ = 0;
   char join_ = 0;
 };
+
+/// For loops outside any `Workers`. Null unless a quota allows fewer CPUs than oneTBB would take.
+Workers* workers_within_quota() {
+  static Workers* const workers =
+      usable_cpus() < tbb::info::default_concurrency() ? new Workers(0) : nullptr;
+  return workers;
+}
 
 }  // namespace
 
@@ -74,7 +90,7 @@ Workers::Workers(int count) : arena_(std::make_unique<Arena>()) {
   // The program's own limit on oneTBB, if it has set one, stands.
   const auto allowed = static_cast<int>(
       tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
-  arena_->tasks.initialize(std::min(count == 0 ? cpus : count, allowed));
+  arena_->tasks.initialize(std::min(count == 0 ? usable_cpus() : count, allowed));
 }
 
 Workers::~Workers() = default;
@@ -98,7 +114,12 @@ void Workers::for_each(std::size_t count, FunctionRef<void(std::size_t, std::siz
 
 void parallel_for(std::size_t count, FunctionRef<void(std::size_t)> body) {
   if (count <= 1) {
+    cancellation_point();
     if (count == 1) body(0);
+    return;
+  }
+  if (Workers* workers = is_among_workers ? nullptr : workers_within_quota()) {
+    workers->run([&] { parallel_for(count, body); });
     return;
   }
   std::mutex mutex;
@@ -107,6 +128,7 @@ void parallel_for(std::size_t count, FunctionRef<void(std::size_t)> body) {
   const auto try_index = [&](std::size_t index) {
     if (index > first_failed) return;
     try {
+      cancellation_point();
       body(index);
     } catch (...) {
       const std::scoped_lock lock(mutex);

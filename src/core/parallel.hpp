@@ -11,7 +11,7 @@ namespace spinney {
 /// A number of threads, the caller included, on which `parallel_for` runs inside `run`.
 class Workers {
  public:
-  /// Zero means the CPUs that the process may use. Throws for a count past the limit.
+  /// Zero means `usable_cpus`. Throws for a count past the limit.
   explicit Workers(int count);
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;

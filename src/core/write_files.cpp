@@ -1,14 +1,14 @@
+#include "core/write_files.hpp"
+
 #include <fcntl.h>
 #include <sys/stat.h>
 
 #include <cstdio>
-#include <deque>
+#include <set>
 
-#include "core/bytes.hpp"
 #include "core/descriptor.hpp"
 #include "core/fail.hpp"
 #include "core/ids.hpp"
-#include "core/write_files.hpp"
 
 namespace spinney {
 namespace {
@@ -27,115 +27,168 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
-/// A file whose content is on disk under a temporary name until `commit`.
-class PendingFile {
- public:
-  PendingFile(const fs::path& path, std::span<const Bytes> pieces) : path_(path), pieces_(pieces) {}
-  PendingFile(const PendingFile&) = delete;
-  PendingFile& operator=(const PendingFile&) = delete;
-  ~PendingFile() {
-    if (!temporary_.empty()) ::unlink(temporary_.c_str());
-  }
+[[noreturn]] void fail_to_write(const fs::path& path) {
+  const std::string reason = system_reason();
+  fail("{}: cannot be written: {}", path.string(), reason);
+}
 
-  void prepare() {
-    struct stat existing{};
-    const bool exists = ::stat(path_.c_str(), &existing) == 0;
-    if (!exists && errno != ENOENT) fail_with_reason();
-    if (exists && S_ISDIR(existing.st_mode)) fail("{}: this is a folder", path_.string());
-    if (exists && !S_ISREG(existing.st_mode)) return;
-    if (exists && ::access(path_.c_str(), W_OK) != 0) fail_with_reason();
+void stop_if_interrupted(const fs::path& path) {
+  if (DeferredSignals::is_any_waiting()) fail("{}: writing it was interrupted", path.string());
+}
 
-    target_ = follow_links(path_);
-    // A file without a name vanishes if the process is killed, so no part of one is ever left.
-    const fs::path folder = target_.parent_path() / ".";
-    Descriptor nameless(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
-    if (!nameless.is_open() || !write_and_name(nameless)) write_under_name();
-    if (exists) ::chmod(temporary_.c_str(), existing.st_mode & 0777);
-  }
+/// Devices and pipes have no old content to keep, and cannot be renamed over.
+bool is_stream(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored);
+}
 
-  /// Devices and pipes have no old content to keep, and cannot be renamed over.
-  void write_if_stream() {
-    if (!target_.empty()) return;
-    Descriptor output(::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
-    if (!output.is_open()) fail_with_reason();
-    write_and_close(output);
-  }
-
-  void commit() {
-    if (temporary_.empty()) return;
-    if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail_with_reason();
-    temporary_.clear();
-  }
-
- private:
-  [[noreturn]] void fail_with_reason() const {
-    const std::string reason = system_reason();
-    fail("{}: cannot be written: {}", path_.string(), reason);
-  }
-
-  [[nodiscard]] fs::path unused_name() const {
-    return target_.parent_path() / fmt::format(".spinney-{}-{}.tmp", ::getpid(), unique_number());
-  }
-
-  /// False if the system has no way to name it.
-  bool write_and_name(Descriptor& output) {
-    write(output);
-    const std::string handle = fmt::format("/proc/self/fd/{}", output.number());
-    const fs::path name = unused_name();
-    if (::linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-      return false;
-    }
-    temporary_ = name;
-    if (!output.close()) fail_with_reason();
-    return true;
-  }
-
-  void write_under_name() {
-    for (;;) {
-      const fs::path name = unused_name();
-      Descriptor output(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-      if (!output.is_open() && errno == EEXIST) continue;  // Containers share process numbers.
-      if (!output.is_open()) fail_with_reason();
-      temporary_ = name;
-      write_and_close(output);
-      return;
-    }
-  }
-
-  void write(const Descriptor& output) const {
-    for (const Bytes piece : pieces_) {
-      if (!output.write_all(piece)) fail_with_reason();
-    }
-  }
-
-  void write_and_close(Descriptor& output) const {
-    write(output);
-    if (!output.close()) fail_with_reason();
-  }
-
-  const fs::path& path_;
-  std::span<const Bytes> pieces_;
-  fs::path target_;
-  fs::path temporary_;
-};
+void write_into(const Descriptor& output, const fs::path& path, FunctionRef<void(ByteSink)> write) {
+  if (!output.is_open()) fail_to_write(path);
+  write([&](Bytes piece) {
+    stop_if_interrupted(path);
+    if (!output.write_all(piece)) fail_to_write(path);
+  });
+}
 
 }  // namespace
 
-void write_files(std::span<const FileToWrite> files, const std::function<void()>& before_renaming) {
-  std::deque<PendingFile> pending;
-  for (const FileToWrite& file : files) {
-    pending.emplace_back(file.path, std::span(&file.content, 1)).prepare();
+/// A file without a name vanishes however the process ends, so it has none for as long as it can.
+class FileTransaction::File {
+ public:
+  File(const fs::path& given, std::size_t its_stage, mode_t mode)
+      : path(given), target(follow_links(given)), stage(its_stage), mode_(mode) {}
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File() {
+    if (!temporary_.empty()) ::unlink(temporary_.c_str());
   }
-  for (PendingFile& file : pending) file.write_if_stream();
-  if (before_renaming) before_renaming();
-  for (PendingFile& file : pending) file.commit();
+
+  [[nodiscard]] fs::path folder() const { return target.parent_path() / "."; }
+
+  /// False if the file system has no such files, or the system no way to name one later.
+  bool open_nameless() {
+    output.reset(::open(folder().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode_));
+    if (::access(handle().c_str(), F_OK) != 0) output.close();
+    return output.is_open();
+  }
+
+  /// If it is not open, it is made under that name.
+  void take_temporary_name() {
+    while (temporary_.empty()) {
+      const fs::path name =
+          folder() / fmt::format(".spinney-{}-{}.tmp", ::getpid(), unique_number());
+      const int result =
+          output.is_open()
+              ? ::linkat(AT_FDCWD, handle().c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW)
+              : ::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode_);
+      if (result < 0 && errno == EEXIST) continue;  // Containers share process numbers.
+      if (result < 0) fail_to_write(path);
+      if (!output.is_open()) output.reset(result);
+      temporary_ = name;
+    }
+  }
+
+  void close() {
+    if (!output.close()) fail_to_write(path);
+  }
+
+  void take_own_name() {
+    if (std::rename(temporary_.c_str(), target.c_str()) != 0) fail_to_write(path);
+    temporary_.clear();
+  }
+
+  const fs::path path;
+  const fs::path target;
+  const std::size_t stage;
+  Descriptor output{-1};
+
+ private:
+  [[nodiscard]] std::string handle() const {
+    return fmt::format("/proc/self/fd/{}", output.number());
+  }
+
+  mode_t mode_;
+  fs::path temporary_;
+};
+
+FileTransaction::FileTransaction(Kind kind) : kind_(kind) {}
+FileTransaction::~FileTransaction() = default;
+
+void FileTransaction::name_temporarily(File& file) {
+  if (!deferred_) deferred_.emplace();
+  file.take_temporary_name();
 }
 
-void write_pieces(const fs::path& path, std::span<const Bytes> pieces) {
-  PendingFile file(path, pieces);
-  file.prepare();
-  file.write_if_stream();
-  file.commit();
+void FileTransaction::add_in_pieces(const fs::path& path, FunctionRef<void(ByteSink)> write) {
+  if (is_stream(path)) {
+    Descriptor stream(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    write_into(stream, path, write);
+    if (!stream.close()) fail_to_write(path);
+    return;
+  }
+  struct stat existing{};
+  const bool exists = ::stat(path.c_str(), &existing) == 0;
+  if (!exists && errno != ENOENT) fail_to_write(path);
+  if (exists && S_ISDIR(existing.st_mode)) fail("{}: this is a folder", path.string());
+  if (exists && ::access(path.c_str(), W_OK) != 0) fail_to_write(path);
+
+  const bool keeps_mode = exists && kind_ == Kind::output;
+  const mode_t mode = keeps_mode ? existing.st_mode & 0777 : (kind_ == Kind::output ? 0666 : 0600);
+  File& file = *files_.emplace_back(std::make_unique<File>(path, stage_, mode));
+  constexpr std::size_t most_open = 128;  // A process may have only a thousand descriptors.
+  const bool is_nameless = files_.size() <= most_open && file.open_nameless();
+  if (!is_nameless) name_temporarily(file);
+  const Descriptor& output = file.output;
+  if (keeps_mode) ::fchmod(output.number(), mode);
+  write_into(output, path, write);
+  if (kind_ == Kind::output && !output.flush()) fail_to_write(path);
+  if (!is_nameless) file.close();
+}
+
+void FileTransaction::add(const fs::path& path, Bytes content) {
+  add_in_pieces(path, [&](ByteSink sink) { sink(content); });
+}
+
+void FileTransaction::add_barrier() { ++stage_; }
+
+void FileTransaction::commit() {
+  for (const std::unique_ptr<File>& file : files_) {
+    name_temporarily(*file);
+    file->close();
+    stop_if_interrupted(file->path);
+  }
+  std::set<fs::path> unflushed;
+  for (std::size_t i = 0; i < files_.size(); ++i) {
+    files_[i]->take_own_name();
+    if (kind_ == Kind::output) unflushed.insert(files_[i]->folder());
+    if (i + 1 < files_.size() && files_[i + 1]->stage == files_[i]->stage) continue;
+    for (const fs::path& path : std::exchange(unflushed, {})) {
+      // One that may be written to but not listed cannot be opened.
+      const Descriptor folder(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+      if (folder.is_open() && !folder.flush()) fail_to_write(files_[i]->path);
+    }
+  }
+  files_.clear();
+}
+
+void write_files(std::span<const FileToWrite> files, const std::function<void()>& before_renaming) {
+  FileTransaction transaction;
+  // Streams come last, since what they have been given cannot be taken back.
+  for (const bool are_streams : {false, true}) {
+    for (const FileToWrite& file : files) {
+      if (is_stream(file.path) == are_streams) transaction.add(file.path, file.content);
+    }
+  }
+  if (before_renaming) before_renaming();
+  transaction.commit();
+}
+
+void write_pieces(const fs::path& path, std::span<const Bytes> pieces, FileTransaction::Kind kind) {
+  FileTransaction transaction(kind);
+  transaction.add_in_pieces(path, [&](ByteSink sink) {
+    for (const Bytes piece : pieces) sink(piece);
+  });
+  transaction.commit();
 }
 
 }  // namespace spinney

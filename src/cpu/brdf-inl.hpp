@@ -39,7 +39,8 @@ HWY_INLINE Float schlick(Float cosine) {
 }
 
 /// Finds what a directional, point or spot light sends to the packet, with point and spot lights
-/// falling off as KHR_lights_punctual recommends. Returns false if that is nothing in every lane.
+/// falling off as KHR_lights_punctual recommends or as three.js's do. Returns false if that is
+/// nothing in every lane.
 HWY_INLINE bool find_incident(const DrawLight& light, bool is_shadowed, const Packet& packet,
                               Float3& to_light, Float3& illuminance) {
   Float share = is_shadowed ? packet.unshadowed : splat(1.0f);
@@ -51,8 +52,11 @@ HWY_INLINE bool find_incident(const DrawLight& light, bool is_shadowed, const Pa
     to_light = normalize(offset);
     const Float cone = saturate(dot(to_light, splat(light.axis)) * splat(light.cone_scale) +
                                 splat(light.cone_offset));
-    share = share * saturate(splat(1.0f) - share_of_range * share_of_range) * cone * cone /
-            squared_distance;
+    const Float window = saturate(splat(1.0f) - share_of_range * share_of_range);
+    if (light.falloff == Falloff::three_js) share = share * window * (splat(3.0f) - cone - cone);
+    share = share * window * cone * cone /
+            (light.decay == 2 ? squared_distance
+                              : exp2(log2(squared_distance) * splat(light.decay / 2)));
   }
   illuminance = splat(light.intensity) * share;
   return any(share > splat(0.0f));

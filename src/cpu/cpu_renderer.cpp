@@ -4,6 +4,7 @@
 #define HWY_TARGET_INCLUDE "cpu/cpu_renderer.cpp"
 #include <hwy/foreach_target.h>
 
+#include <algorithm>
 #include <utility>
 #include "cpu/raster-inl.hpp"
 #include "cpu/shade-inl.hpp"
@@ -92,10 +93,15 @@ CpuRenderer::~CpuRenderer() = default;
 
 std::shared_ptr<Delivery> CpuRenderer::draw(const DrawList& list) {
   std::vector<std::unique_ptr<ShadowTiles>>& shadow_maps = intermediates_.shadow_maps;
-  for (std::size_t index = 0; index < list.passes.size(); ++index) {
-    if (list.passes[index].target.kind != Target::Kind::shadow_map) {
+  const auto is_picture = [](const Pass& pass) {
+    return pass.target.kind != Target::Kind::shadow_map;
+  };
+  const double share_of_pass =
+      1 / static_cast<double>(std::ranges::count_if(list.passes, is_picture));
+  for (std::size_t index = 0; index < list.passes.size() && !list.is_cancelled(); ++index) {
+    if (is_picture(list.passes[index])) {
       bin(list, index, pass_, pictures_);
-      draw_tiles(pass_, pictures_);
+      draw_tiles(list, pass_, share_of_pass, pictures_);
       if (pass_.setup.radiance != nullptr) pass_.setup.radiance->blur(workers_);
       continue;
     }
@@ -104,7 +110,7 @@ std::shared_ptr<Delivery> CpuRenderer::draw(const DrawList& list) {
     bin(list, index, map.pass, shadows_);
     map.reset();
     if (!culls_) {
-      draw_tiles(map.pass, shadows_);
+      draw_tiles(list, map.pass, 0, shadows_);
       map.mark_drawn();
     }
   }
@@ -121,6 +127,7 @@ void CpuRenderer::bin(const DrawList& list, std::size_t index, BinnedPass& pass,
   costs.milliseconds[set_up_stage] += clock.lap();
 
   workers_.for_each(jobs_.size(), [&](std::size_t job, std::size_t worker) {
+    if (list.is_cancelled()) return;
     LapClock job_clock;
     HWY_DYNAMIC_DISPATCH(run_bin_job)(pass.setup, jobs_[job], pass.bins[worker]);
     pass.bins[worker].costs.milliseconds[bin_stage] += job_clock.lap();
@@ -128,9 +135,17 @@ void CpuRenderer::bin(const DrawList& list, std::size_t index, BinnedPass& pass,
   for (Bins& bins : pass.bins) costs += std::exchange(bins.costs, {});
 }
 
-void CpuRenderer::draw_tiles(const BinnedPass& pass, Costs& costs) {
-  workers_.for_each(pass.setup.tile_count(), [&](std::size_t index, std::size_t worker) {
+void CpuRenderer::draw_tiles(const DrawList& list, const BinnedPass& pass, double share,
+                             Costs& costs) {
+  const std::size_t count = pass.setup.tile_count();
+  const double before = list.progress != nullptr ? list.progress->share() : 0;
+  workers_.for_each(count, [&](std::size_t index, std::size_t worker) {
+    if (list.is_cancelled()) return;
     HWY_DYNAMIC_DISPATCH(draw_tile)(pass, index, Tile::made(tiles_[worker]));
+    if (list.progress != nullptr) {
+      list.progress->advance_to(before +
+                                share * static_cast<double>(index) / static_cast<double>(count));
+    }
   });
   for (const std::unique_ptr<Tile>& tile : tiles_) {
     if (!tile) continue;

@@ -30,7 +30,8 @@ class CpuRenderer final : public Renderer {
 
  private:
   void bin(const DrawList& list, std::size_t index, BinnedPass& pass, Costs& costs);
-  void draw_tiles(const BinnedPass& pass, Costs& costs);
+  /// `share` is the pass's part of the list's progress.
+  void draw_tiles(const DrawList& list, const BinnedPass& pass, double share, Costs& costs);
 
   Workers& workers_;
   bool culls_;

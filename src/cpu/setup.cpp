@@ -38,7 +38,9 @@ Program make_program(const Pass& pass, const Batch& batch, Phase phase,
                      std::vector<MapSetup>& maps) {
   const DrawMaterial& drawn = pass.materials[batch.material];
   const Topology topology = batch.geometry->topology;
-  const bool is_lit = drawn.material->shading != Shading::unlit && topology == Topology::triangles;
+  const bool emits = drawn.material->shading != Shading::unlit;
+  const bool is_lit = emits && topology == Topology::triangles;
+  const bool is_filter = drawn.blend == Blend::subtractive || drawn.blend == Blend::multiplying;
   Program program{
       .geometry = batch.geometry,
       .material = drawn.material,
@@ -54,6 +56,7 @@ Program make_program(const Pass& pass, const Batch& batch, Phase phase,
                      .tint = batch.is_tinted,
                      .contact = is_lit && batch.receives_shadow && !pass.shadow_maps.empty(),
                      .keeps_normals = batch.keeps_normals},
+      .unlit_white = is_filter ? 1 : pass.look.unlit_white,
       .is_lit = is_lit,
       .is_layered = is_lit && pass.target.is_shaded() && is_layered(*drawn.material),
       .is_shadow_catcher = drawn.material->shading == Shading::shadow_catcher,
@@ -65,7 +68,8 @@ Program make_program(const Pass& pass, const Batch& batch, Phase phase,
       program.is_layered || is_terrain ? std::size_t{map_slot_count} : core_slot_count;
   for (std::size_t slot = 0; slot < slots; ++slot) {
     MapSetup& map = maps.emplace_back();
-    if (drawn.textures[slot] == nullptr || (!is_lit && slot != base_color_slot)) continue;
+    const bool is_read = is_lit || slot == base_color_slot || (emits && slot == emissive_slot);
+    if (drawn.textures[slot] == nullptr || !is_read) continue;
     map =
         make_map(drawn.material->*map_fields[slot].member, *drawn.textures[slot], *batch.geometry);
     program.attributes.uvs[map.uv_set] = true;

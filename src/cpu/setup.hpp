@@ -57,6 +57,7 @@ struct Program {
   std::span<const MapSetup> maps;  ///< By slot. The layers' are there only if it is layered.
   std::span<const TerrainBlend> terrain;
   Attributes attributes;
+  float unlit_white = 1;
   bool is_lit = false;
   bool is_layered = false;
   bool is_shadow_catcher = false;

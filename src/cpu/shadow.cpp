@@ -23,37 +23,48 @@ struct Receiver {
   Float depth;
   Float depth_per_x;
   Float depth_per_y;
+  Float slack;  ///< In texels: how far smoothing may have moved it out of the map.
 };
 
 /// Where light grazes a coarse curved mesh, its facets would shadow each other in steps. So the
-/// point is taken from the curved surface there.
-HWY_INLINE Float3 smoothed_contact(const DrawLight& light, const Packet& packet) {
+/// point is taken from the curved surface there. This is the way to it.
+HWY_INLINE Float3 smoothing_of(const DrawLight& light, const Packet& packet) {
   const Float3 to_light = light.type == LightType::directional
                               ? splat(light.axis)
                               : normalize(splat(light.position) - packet.contact);
   const Float cosine =
       dot(packet.bulge, to_light) / hn::Sqrt(dot(packet.bulge, packet.bulge) + splat(1e-37f));
-  return packet.contact + packet.bulge * saturate(splat(2.0f) - cosine * splat(3.0f));
+  return packet.bulge * saturate(splat(2.0f) - cosine * splat(3.0f));
 }
 
-HWY_INLINE Receiver receiver_in(const ShadowLookup& map, float bias, const Float3& contact,
-                                const Float3& face_normal) {
+HWY_INLINE Receiver receiver_in(const ShadowLookup& map, float bias, const Packet& packet,
+                                const Float3& smoothing) {
+  const Float3 contact = packet.contact + smoothing;
   Float3 point = transform_point(splat(map.map_from_view), contact);
-  const Float3 normal = transform_vector(splat(map.map_from_view), face_normal);
+  Float3 normal = transform_vector(splat(map.map_from_view), packet.face_normal);
+  const Float signed_facing = map.is_orthographic ? normal.z : dot(normal, point) / point.z;
+  // A leaf's normals may catch the light while its face is turned away. It is then looked up as its
+  // other side would be.
+  normal = normal * hn::CopySign(splat(1.0f), signed_facing);
+  const Float facing = hn::Abs(signed_facing);
   const Float texel = splat(map.texel) * (map.is_orthographic ? splat(1.0f) : hn::Neg(point.z));
   // Both the map and the surface were placed in floats.
   const Float rounding = (sum(abs(point)) + sum(abs(contact))) * splat(2e-6f);
   const Float lift = texel * splat(0.5f * bias) + rounding;
-  point = point + normal * lift;
+  const Float grazing = saturate(splat(1.0f) - facing * splat(1 / min_shadow_facing));
+  point = point + normal * (lift + grazing * texel * splat(grazing_shadow_lift));
 
   const Float inverse_w = map.is_orthographic ? splat(1.0f) : splat(-1.0f) / point.z;
   const Float depth = map.is_orthographic ? point.z : inverse_w;
   const Float depth_per_metre = inverse_w * inverse_w;
-  const Float facing = map.is_orthographic ? normal.z : hn::Neg(dot(normal, point)) * inverse_w;
-  const Float per_texel = texel * depth_per_metre / clamp(facing, 1e-3f, 2);
-  return {point.x * inverse_w * splat(1 / map.texel) + splat(map.principal.x - 0.5f),
-          splat(map.principal.y - 0.5f) - point.y * inverse_w * splat(1 / map.texel),
-          depth + lift * depth_per_metre, hn::Neg(normal.x) * per_texel, normal.y * per_texel};
+  const Float per_texel = texel * depth_per_metre / clamp(facing, min_shadow_facing, 2);
+  const Float texels_per_metre = inverse_w * splat(1 / map.texel);
+  return {point.x * texels_per_metre + splat(map.principal.x - 0.5f),
+          splat(map.principal.y - 0.5f) - point.y * texels_per_metre,
+          depth + lift * depth_per_metre,
+          hn::Neg(normal.x) * per_texel,
+          normal.y * per_texel,
+          sum(abs(smoothing)) * texels_per_metre};
 }
 
 /// Four texels along one axis: their weights, and how far the surface rises toward each.
@@ -91,13 +102,15 @@ struct Window {
   FloatMask is_inside;  ///< Nothing is cast outside a map.
 };
 
-HWY_INLINE void find_window(const ShadowLookup& map, const Receiver& receiver, FloatMask wanted,
+/// It brings a receiver that smoothing took out of the map back to its edge.
+HWY_INLINE void find_window(const ShadowLookup& map, Receiver& receiver, FloatMask wanted,
                             Window& window) {
-  const auto is_inside = [](Float place, int size) HWY_ATTR {
-    return hn::And(place >= splat(1.0f), place <= splat(static_cast<float>(size - 3)));
-  };
-  window.is_inside = hn::And(wanted, hn::And(is_inside(receiver.x, map.size.width),
-                                             is_inside(receiver.y, map.size.height)));
+  const Float x_inside = clamp(receiver.x, 1, static_cast<float>(map.size.width - 3));
+  const Float y_inside = clamp(receiver.y, 1, static_cast<float>(map.size.height - 3));
+  window.is_inside = hn::And(wanted, hn::And(hn::Abs(x_inside - receiver.x) <= receiver.slack,
+                                             hn::Abs(y_inside - receiver.y) <= receiver.slack));
+  receiver.x = x_inside;
+  receiver.y = y_inside;
   if (!any(window.is_inside)) return;
   const Int x = only_chosen(to_int(hn::Floor(receiver.x)) - splat(1), for_ints(window.is_inside));
   const Int y = only_chosen(to_int(hn::Floor(receiver.y)) - splat(1), for_ints(window.is_inside));
@@ -146,12 +159,12 @@ HWY_INLINE void look_up(Tile& tile, const ViewLight& light, const ShadowLookup& 
   for (std::size_t i = 1; i < run.size(); ++i) max_weight = hn::Max(max_weight, weights[i]);
   if (!any(max_weight > splat(0.0f))) return;
 
-  std::array<Float3, max_packets> contacts;
+  std::array<Float3, max_packets> smoothings;
   std::array<Receiver, max_packets> receivers;
   std::array<Window, max_packets> windows;
-  for (std::size_t i = 0; i < run.size(); ++i) contacts[i] = smoothed_contact(light.light, run[i]);
+  for (std::size_t i = 0; i < run.size(); ++i) smoothings[i] = smoothing_of(light.light, run[i]);
   for (std::size_t i = 0; i < run.size(); ++i) {
-    receivers[i] = receiver_in(map, light.light.shadow_bias, contacts[i], run[i].face_normal);
+    receivers[i] = receiver_in(map, light.light.shadow_bias, run[i], smoothings[i]);
   }
   for (std::size_t i = 0; i < run.size(); ++i) {
     find_window(map, receivers[i], weights[i] > splat(0.0f), windows[i]);

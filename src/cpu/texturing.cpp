@@ -303,7 +303,13 @@ void apply_material(const Program& program, Run run) {
   }
   apply_base_color(program, footprints, run);
   if (!program.is_lit) {
-    for (Packet& packet : run) packet.radiance = packet.base_color;
+    // Lines and points take no light, but give off their own.
+    const bool emits = program.material->shading != Shading::unlit;
+    if (emits) apply_emission(program, footprints, run);
+    for (Packet& packet : run) {
+      const Float3 color = packet.base_color * splat(program.unlit_white);
+      packet.radiance = emits ? packet.radiance + color : color;
+    }
     return;
   }
   apply_metallic_roughness_occlusion(program, footprints, run);

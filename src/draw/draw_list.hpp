@@ -19,6 +19,7 @@
 #include "draw/view.hpp"
 #include "spinney/assets/fog.hpp"
 #include "spinney/assets/light.hpp"
+#include "spinney/core/progress.hpp"
 #include "spinney/draw/appearance.hpp"
 
 // Everything that decides a picture, with no pointer into the scene. A renderer only skips work
@@ -96,6 +97,8 @@ struct DrawLight {
   /// A cone lets through the square of cosine × scale + offset, clamped from 0 to 1.
   float cone_scale = 0;
   float cone_offset = 1;
+  Falloff falloff = Falloff::gltf;  ///< With three.js's, its smoothstep in place of its square.
+  float decay = 2;
   float shadow_bias = 0;  ///< In halves of a texel.
   /// A run of the pass's: a directional light's cascades, or faces of a cube round another light.
   std::uint32_t first_shadow_map = 0;
@@ -155,6 +158,8 @@ struct Look {
   Background background{};
   ToneMap tone_map = ToneMap::none;
   float exposure = 1;
+  /// The radiance of an unlit white, which has no unit of its own.
+  float unlit_white = 1;
 };
 
 struct Pass {
@@ -179,6 +184,12 @@ struct Pass {
 
 struct DrawList {
   std::span<const Pass> passes;
+  /// A renderer advances it. Once that is cancelled, it may leave the targets unfinished.
+  Progress* progress = nullptr;
+
+  [[nodiscard]] bool is_cancelled() const {
+    return progress != nullptr && progress->is_cancelled();
+  }
 };
 
 }  // namespace spinney

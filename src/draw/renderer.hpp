@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 
 #include "core/parallel.hpp"
 #include "draw/draw_list.hpp"
@@ -31,6 +32,9 @@ class Renderer {
 
   /// As `Engine::take_costs`. Empty if it does not measure its stages.
   virtual std::vector<StageCost> take_costs() { return {}; }
+
+  /// As `Engine::warnings`.
+  [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
 };
 
 using detail::RendererMaker;

@@ -40,6 +40,12 @@ inline constexpr float min_sheen_roughness = 0.07f;
 /// From this share of a shadow cascade's reach to its end, it gives way to the next.
 inline constexpr double cascade_blend_start = 0.85;
 
+/// A shadow filter follows a surface's plane only down to this cosine toward the light. A steeper
+/// plane would rise past distant casters within the filter, so the surface is lifted instead, by up
+/// to so many texels.
+inline constexpr float min_shadow_facing = 0.2f;
+inline constexpr float grazing_shadow_lift = 2;
+
 /// What a surface that is not metal reflects head on: an index of refraction of 1.5.
 inline constexpr float dielectric_reflectance = 0.04f;
 

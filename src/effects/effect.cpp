@@ -21,7 +21,12 @@ Duration EffectModel::length() const { return data_->length; }
 std::size_t EffectModel::emitter_count() const { return data_->emitters.size() - 1; }
 std::size_t EffectModel::texture_count() const { return data_->texture_count; }
 std::span<const std::string> EffectModel::warnings() const { return data_->warnings; }
-std::span<const std::filesystem::path> EffectModel::side_files() const { return data_->side_files; }
+std::span<const std::filesystem::path> EffectModel::side_files() const {
+  return data_->side_files.paths;
+}
+std::span<const std::string> EffectModel::side_file_names() const {
+  return data_->side_files.names;
+}
 
 Effect::Effect(EffectModel model, std::uint32_t seed)
     : model_(std::move(model)),

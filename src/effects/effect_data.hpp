@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "assets/side_file_list.hpp"
 #include "effects/emitter.hpp"
 #include "spinney/effects/effect.hpp"
 
@@ -21,7 +22,7 @@ struct detail::EffectData {
   Vec3 target{0};
   std::size_t texture_count = 0;
   std::vector<std::string> warnings;
-  std::vector<std::filesystem::path> side_files;
+  SideFileList side_files;
 
   [[nodiscard]] static const EffectData& of(const EffectModel& model) { return *model.data_; }
   [[nodiscard]] static EffectModel seal(EffectData data);

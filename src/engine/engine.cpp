@@ -1,9 +1,7 @@
-#include <cmath>
 
 #include "core/fail.hpp"
 #include "core/huge_pages.hpp"
 #include "core/lap_clock.hpp"
-#include "core/srgb.hpp"
 #include "draw/target_data.hpp"
 #include "engine/engine_state.hpp"
 #include "engine/viewpoint.hpp"
@@ -15,10 +13,11 @@ namespace {
 /// Makes every change to the scene that a picture needs, so that drawing only reads it.
 PassRequest prepare(Scene& scene, const Assets& assets, const RenderOptions& options,
                     double& milliseconds) {
+  if (options.progress != nullptr) options.progress->start();
   LapClock clock;
   scene.update();
   const Viewpoint viewpoint =
-      find_viewpoint(scene, assets, options.camera, options.size, options.layers);
+      find_viewpoint(scene, assets, options.camera, options.size, options.layers, options.shadows);
   scene.update_lods(viewpoint.pose.translation);
   scene.update();
   SceneData::of(scene).update_fields(viewpoint.pose.translation, true);
@@ -26,7 +25,8 @@ PassRequest prepare(Scene& scene, const Assets& assets, const RenderOptions& opt
   return {.viewpoint = viewpoint,
           .layers = options.layers,
           .shadows = options.shadows,
-          .effects = options.effects};
+          .effects = options.effects,
+          .progress = options.progress};
 }
 
 template <class Value>
@@ -38,17 +38,6 @@ std::span<Value> resized(Raster<Value>& raster, Size size) {
 
 }  // namespace
 
-Look checked_look(const Environment& environment, const Background& background, ToneMap tone_map,
-                  float exposure) {
-  if (!std::isfinite(exposure) || exposure < 0) {
-    fail("exposure is {}, but must be finite and not negative", exposure);
-  }
-  if (const auto* color = std::get_if<Color>(&background); color != nullptr && !is_valid(*color)) {
-    fail("the background's channels must be finite and not negative");
-  }
-  return {CookedEnvironment::of(environment), background, tone_map, exposure};
-}
-
 EngineState::EngineState(const EngineOptions& options) : workers(options.threads) {
   const RendererMaker* maker = RendererMaker::of(options.backend);
   renderer = maker != nullptr ? maker->make(workers) : make_default_renderer(workers);
@@ -57,9 +46,20 @@ EngineState::EngineState(const EngineOptions& options) : workers(options.threads
 std::shared_ptr<Delivery> EngineState::start(const Scene& scene, const Assets& assets,
                                              const PassRequest& request) {
   LapClock clock;
-  const DrawList list = builder.build(scene, assets, request);
+  DrawList list = builder.build(scene, assets, request);
+  list.progress = request.progress;
   list_ms += clock.lap();
   return renderer->draw(list);
+}
+
+void EngineState::draw(const Scene& scene, const Assets& assets, const PassRequest& request) {
+  const auto stop_if_cancelled = [&] {
+    if (request.progress != nullptr && request.progress->is_cancelled()) fail("it was cancelled");
+  };
+  stop_if_cancelled();
+  if (const std::shared_ptr<Delivery> delivery = start(scene, assets, request)) delivery->wait();
+  stop_if_cancelled();
+  if (request.progress != nullptr) request.progress->advance_to(1);
 }
 
 Engine::Engine(const EngineOptions& options)
@@ -72,10 +72,11 @@ void Engine::render(Scene& scene, const Assets& assets, const RenderOptions& opt
                     Image& picture) {
   const auto work = [&] {
     check_sample_count(options.samples);
-    const Look look =
-        checked_look(options.environment, options.background, options.tone_map, options.exposure);
+    check_look(options.background, options.exposure);
     PassRequest request = prepare(scene, assets, options, state_->update_ms);
-    request.look = look;
+    request.look = state_->expose(
+        {CookedEnvironment::of(options.environment), options.background, options.tone_map}, scene,
+        options.layers, options.exposure);
     request.target = {.size = options.size,
                       .samples = options.samples,
                       .row_length = static_cast<std::size_t>(options.size.width),
@@ -119,6 +120,8 @@ std::vector<StageCost> Engine::take_costs() {
                                {"list", std::exchange(state_->list_ms, 0)}});
   return costs;
 }
+
+std::vector<std::string> Engine::warnings() const { return state_->renderer->warnings(); }
 
 Image render(Scene& scene, const Assets& assets, const RenderOptions& options) {
   return Engine().render(scene, assets, options);

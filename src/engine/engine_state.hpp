@@ -18,13 +18,18 @@ struct detail::EngineState {
   /// To be called on the workers, as all that may need threads is.
   [[nodiscard]] std::shared_ptr<Delivery> start(const Scene& scene, const Assets& assets,
                                                 const PassRequest& request);
-  void draw(const Scene& scene, const Assets& assets, const PassRequest& request) {
-    if (const std::shared_ptr<Delivery> delivery = start(scene, assets, request)) delivery->wait();
-  }
+  /// Waits for the picture. Throws if it is cancelled.
+  void draw(const Scene& scene, const Assets& assets, const PassRequest& request);
+
+  /// Gives the look its exposure, as `exposure_of` describes. It holds until the next call
+  /// (look.cpp).
+  [[nodiscard]] Look expose(Look look, const Scene& scene, Layers layers,
+                            std::optional<float> exposure);
 
   Workers workers;
   std::unique_ptr<Renderer> renderer;
   ListBuilder builder;
+  CookedEnvironment brighter_studio;  ///< It shares the studio's texels.
   double update_ms = 0;
   double list_ms = 0;
 
@@ -34,8 +39,7 @@ struct detail::EngineState {
 /// It is alone in its file, so that the tests can link another in its place (default_renderer.cpp).
 [[nodiscard]] std::unique_ptr<Renderer> make_default_renderer(Workers& workers);
 
-/// Throws for a value out of range.
-[[nodiscard]] Look checked_look(const Environment& environment, const Background& background,
-                                ToneMap tone_map, float exposure);
+/// Throws for a value out of range (look.cpp).
+void check_look(const Background& background, std::optional<float> exposure);
 
 }  // namespace spinney

@@ -6,6 +6,7 @@
 #include "core/fail.hpp"
 #include "engine/contact_shadow.hpp"
 #include "engine/engine_state.hpp"
+#include "engine/ground_shadows.hpp"
 #include "scene/reach.hpp"
 #include "scene/scene_data.hpp"
 #include "spinney/assets/shapes.hpp"
@@ -103,8 +104,9 @@ Entity add_ground(Engine& engine, Scene& scene, Assets& assets, const GroundOpti
         contact_shadow(measure_slabs(state, scene, assets, patch, options.layers),
                        static_cast<float>(patch.reach / patch.side * texels));
 
-    // Wide enough for the shadow of a sun 6 degrees high.
-    const double side = patch.side + 20 * patch.height;
+    // Wide enough for the suns that there are, and for any that comes later 6 degrees high.
+    const double side =
+        patch.side + 2 * std::max(10.0, longest_shadow_slope(scene, options.layers)) * patch.height;
     const auto scale = static_cast<float>(side / patch.side);
     const Material material = {
         .name = "ground",
@@ -125,6 +127,7 @@ Entity add_ground(Engine& engine, Scene& scene, Assets& assets, const GroundOpti
     ground = create_mesh(scene, own.geometries[0], own.materials[0], {"ground", place},
                          {.receive_shadow = true});
     SceneData::of(scene).own_assets.set(ground.index(), own);
+    SceneData::of(scene).grounds.set(ground.index(), meters(side));
     scene.set_layers(ground, options.layers);
   };
   with_place("add_ground", [&] { state.workers.run(work); });

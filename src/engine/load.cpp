@@ -2,6 +2,7 @@
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "loaders/texture_outcome.hpp"
 #include "spinney/loaders/load_image.hpp"
 #include "spinney/scene/animation.hpp"
 #include "spinney/scene/instantiate.hpp"
@@ -38,7 +39,7 @@ std::size_t load_sequences(Scene& scene, Entity entity, const std::filesystem::p
 }
 
 Texture load_texture(const std::filesystem::path& path, ColorSpace space) {
-  return Texture(load_image(path), space);
+  return Texture(load_texture_picture(path, space), space);
 }
 
 Environment load_environment(const std::filesystem::path& path, int threads) {

@@ -44,12 +44,12 @@ Viewport viewport_of(const RenderPass& pass) {
 }
 
 Look look_of(const RenderPass& pass) {
-  return checked_look(pass.environment, pass.clear.color ? pass.background : Background(),
-                      pass.tone_map, pass.exposure);
+  return {CookedEnvironment::of(pass.environment),
+          pass.clear.color ? pass.background : Background(), pass.tone_map};
 }
 
 void check_pass(const RenderPass& pass) {
-  static_cast<void>(look_of(pass));
+  check_look(look_of(pass).background, pass.exposure);
   const Size whole = pass.target.size();
   const auto [x, y, size] = viewport_of(pass);
   if (x < 0 || y < 0 || size.width < 1 || size.height < 1 || size.width > whole.width - x ||
@@ -84,7 +84,7 @@ PassRequest request_of(const Scene& scene, const RenderPass& pass) {
 Viewpoint viewpoint_of(const Scene& scene, const Assets& assets, const RenderPass& pass) {
   const PassRequest request = request_of(scene, pass);
   return find_viewpoint(scene, assets, pass.camera, viewport_of(pass).size, request.layers,
-                        request.roots);
+                        pass.shadows, request.roots);
 }
 
 std::optional<DVec3> lod_eye_of(const Scene& scene, const Assets& assets, const Frame& frame) {
@@ -173,6 +173,7 @@ void Engine::process(Scene& scene, Assets& assets, const Frame& frame) {
     naming_pass(frame, place, [&] {
       PassRequest request = request_of(scene, pass);
       request.viewpoint = viewpoint;
+      request.look = state_->expose(request.look, scene, request.layers, pass.exposure);
       request.target = open_target(pass, is_drawn_over_later(frame, place, pass.target));
       TargetData::of(pass.target).delivery = state_->start(scene, assets, request);
     });

@@ -9,6 +9,7 @@
 #include "core/function_ref.hpp"
 #include "core/limits.hpp"
 
+#include "engine/ground_shadows.hpp"
 #include "scene/reach.hpp"
 #include "spinney/engine/render.hpp"
 
@@ -86,16 +87,19 @@ void check_viewpoint(const Viewpoint& viewpoint, Size size) {
 }
 
 Viewpoint find_viewpoint(const Scene& scene, const Assets& assets, const CameraChoice& camera,
-                         Size size, Layers layers, std::span<const Entity> roots) {
+                         Size size, Layers layers, bool shadows, std::span<const Entity> roots) {
   if (std::holds_alternative<ActiveCamera>(camera)) {
     const Entity active = scene.active_camera();
     return find_viewpoint(scene, assets, active ? CameraChoice(active) : Orbit(), size, layers,
-                          roots);
+                          shadows, roots);
   }
   Viewpoint viewpoint;
   if (const auto* orbit = std::get_if<Orbit>(&camera)) {
+    const Measured shown = {Vertices::that_show, layers, roots};
+    const std::optional<double> ground = shadows ? ground_height(scene, layers) : std::nullopt;
     viewpoint = frame_scene(*orbit, size, [&](const DVec3& direction) {
-      return reach(scene, assets, direction, {Vertices::that_show, layers, roots});
+      return ground ? reach_with_shadows(scene, assets, direction, *ground, shown)
+                    : reach(scene, assets, direction, shown);
     });
   } else if (const auto* entity = std::get_if<Entity>(&camera)) {
     viewpoint = viewpoint_of_entity(scene, *entity);
@@ -108,23 +112,29 @@ Viewpoint find_viewpoint(const Scene& scene, const Assets& assets, const CameraC
 
 Viewpoint viewpoint_of(const Scene& scene, const Assets& assets, const RenderOptions& options) {
   return with_place("render", [&] {
-    return find_viewpoint(scene, assets, options.camera, options.size, options.layers);
+    return find_viewpoint(scene, assets, options.camera, options.size, options.layers,
+                          options.shadows);
   });
 }
 
 Viewpoint viewpoint_of_motion(Scene& scene, const Assets& assets, const Orbit& orbit,
                               const Motion& motion) {
+  const Measured shown = {Vertices::that_show, motion.layers};
+  std::optional<double> ground;
   const auto reach_in_any_pose = [&](const DVec3& direction) {
     double most = -std::numeric_limits<double>::infinity();
     for (std::size_t pose = 0; pose < motion.pose_count; ++pose) {
       motion.set_pose(pose);
       scene.update();
-      most = std::max(most, reach(scene, assets, direction, {Vertices::that_show, motion.layers}));
+      most = std::max(most, ground ? reach_with_shadows(scene, assets, direction, *ground, shown)
+                                   : reach(scene, assets, direction, shown));
     }
     return most;
   };
-  return with_place("viewpoint_of_motion",
-                    [&] { return frame_scene(orbit, motion.size, reach_in_any_pose); });
+  return with_place("viewpoint_of_motion", [&] {
+    if (motion.frames_shadows) ground = -reach_in_any_pose({0, -1, 0});
+    return frame_scene(orbit, motion.size, reach_in_any_pose);
+  });
 }
 
 }  // namespace spinney

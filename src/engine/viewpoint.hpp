@@ -7,11 +7,11 @@
 
 namespace spinney {
 
-/// An orbit frames what shows on these layers, of these roots if there are any. Throws for a size
-/// or a camera that cannot be drawn with.
+/// An orbit frames what shows on these layers, of these roots if there are any, and with `shadows`
+/// those that fall on a ground. Throws for a size or a camera that cannot be drawn with.
 [[nodiscard]] Viewpoint find_viewpoint(const Scene& scene, const Assets& assets,
                                        const CameraChoice& camera, Size size, Layers layers,
-                                       std::span<const Entity> roots = {});
+                                       bool shadows, std::span<const Entity> roots = {});
 
 /// Throws likewise.
 void check_viewpoint(const Viewpoint& viewpoint, Size size);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "core/fail.hpp"
@@ -22,6 +23,17 @@ bool are_alike(const ModelData::Node& first, const ModelData::Node& second) {
          memory_of(first) == memory_of(second);
 }
 
+template <class Id>
+OptionalIndex number_in(const std::map<Id, std::size_t>& numbers, Id id) {
+  const auto found = numbers.find(id);
+  return found != numbers.end() ? OptionalIndex(found->second) : std::nullopt;
+}
+
+void hand_on_extras(std::span<const ModelData::Part> from, std::span<ModelData::Part> to) {
+  for (std::size_t i = 0; from.size() == to.size() && i < to.size(); ++i)
+    to[i].extras = from[i].extras;
+}
+
 class Capture {
  public:
   Capture(const Scene& scene, const Assets& assets)
@@ -35,11 +47,10 @@ class Capture {
       add_meshes(entity, node);
       add_camera_and_light(entity, node);
       add_levels(entity, node);
-      if (const Animator* animator = data_.animators.find(entity.index())) {
-        std::ranges::move(animator->clips([&](Entity moved) { return number_of(moved); }),
-                          std::back_inserter(model_.clips));
-        std::ranges::copy(animator->model().side_files(), std::back_inserter(model_.side_files));
-      }
+    }
+    for (const auto& [entity, node] : entities_) {
+      if (const Animator* animator = data_.animators.find(entity.index()))
+        add_source(entity, *animator);
     }
     return std::move(model_);
   }
@@ -218,6 +229,60 @@ class Capture {
     }
   }
 
+  /// Adds the clips of a model that is in the scene, and what its file said of the things in it.
+  void add_source(Entity root, const Animator& animator) {
+    const ModelData& source = ModelData::of(animator.model());
+    std::ranges::copy(source.side_files.paths, std::back_inserter(model_.side_files.paths));
+    std::ranges::copy(source.annotations.omissions,
+                      std::back_inserter(model_.annotations.omissions));
+    add_copyright(source.annotations.copyright);
+    const auto hand_on = [&](Annotated kind, OptionalIndex from, OptionalIndex to) {
+      if (from && to) model_.annotations.set(kind, *to, source.annotations.of(kind, *from));
+    };
+    for (const Annotated kind : {Annotated::asset, Annotated::file, Annotated::scene}) {
+      if (model_.annotations.of(kind) == Annotation()) {
+        hand_on(kind, 0, 0);
+      } else if (const std::string& extras = source.annotations.of(kind).extras;
+                 !extras.empty() && extras != model_.annotations.of(kind).extras) {
+        model_.annotations.omissions.emplace_back(
+            "the top-level extras of all models but the first");
+      }
+    }
+    for (std::size_t i = 0; i < source.clips.size(); ++i)
+      hand_on(Annotated::clip, i, model_.clips.size() + i);
+    std::ranges::move(animator.clips([&](Entity moved) { return number_of(moved); }),
+                      std::back_inserter(model_.clips));
+
+    if (const OwnAssets* own = data_.own_assets.find(root.index())) {
+      for (std::size_t i = 0; i < own->materials.size(); ++i)
+        hand_on(Annotated::surface, i, number_in(surfaces_, own->materials[i]));
+      for (std::size_t i = 0; i < own->textures.size(); ++i)
+        hand_on(Annotated::texture, i, number_in(textures_, own->textures[i]));
+    }
+    for (std::size_t i = 0; i < source.nodes.size(); ++i) {
+      const OptionalIndex node = number_of(animator.nodes()[i]);
+      if (!node) continue;
+      const ModelData::Node& from = source.nodes[i];
+      const ModelData::Node& to = model_.nodes[*node];
+      hand_on(Annotated::node, i, node);
+      hand_on(Annotated::mesh, from.mesh, to.mesh);
+      hand_on(Annotated::skin, from.skin, to.skin);
+      if (from.mesh && to.mesh) hand_on_extras(source.meshes[*from.mesh], model_.meshes[*to.mesh]);
+      if (!from.camera && !from.light) continue;
+      for (const Entity child : scene_.children(animator.nodes()[i])) {
+        const ModelData::Node& holder = model_.nodes[number_of(child).value_or(*node)];
+        hand_on(Annotated::camera, from.camera, holder.camera);
+        hand_on(Annotated::light, from.light, holder.light);
+      }
+    }
+  }
+
+  void add_copyright(const std::string& credit) {
+    std::string& all = model_.annotations.copyright;
+    if (!credit.empty() && credits_.insert(credit).second)
+      all += all.empty() ? credit : "; " + credit;
+  }
+
   const Scene& scene_;
   const SceneData& data_;
   const Assets& assets_;
@@ -227,6 +292,7 @@ class Capture {
   std::map<GeometryId, std::size_t> geometries_;
   std::map<MaterialId, std::size_t> surfaces_;
   std::map<TextureId, std::size_t> textures_;
+  std::set<std::string> credits_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "exchange/export.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/affine.hpp"
 #include "core/fail.hpp"
@@ -33,10 +34,6 @@ double span_of(const ModelData& model) {
 
 }  // namespace
 
-Export::Export(const std::filesystem::path& path) : stem(to_plain_name(path.stem().string())) {
-  if (stem.starts_with('-')) stem[0] = '_';  // An MTL file would take it for an option.
-}
-
 std::string Export::add_side_file(std::string_view ending, std::string bytes) {
   return side_files.insert_or_assign(stem + std::string(ending), std::move(bytes)).first->first;
 }
@@ -47,6 +44,21 @@ void Export::lacks(std::string_view thing) {
 
 void Export::lacks_for_others(std::string_view thing) {
   lacks(fmt::format("{}, so only Spinney will show that", thing));
+}
+
+void Export::lacks_extras_of(const ModelData& model, std::initializer_list<Annotated> kinds) {
+  constexpr auto names = std::to_array<std::string_view>(
+      {"the asset", "the file", "the scene", "nodes", "meshes", "materials", "pictures", "cameras",
+       "lights", "skins", "clips"});
+  for (const auto& [owner, annotation] : model.annotations.entries) {
+    if (annotation.extras.empty() || std::ranges::find(kinds, owner.first) == kinds.end()) continue;
+    lacks(fmt::format("place for the extras of {}", names[static_cast<std::size_t>(owner.first)]));
+  }
+  for (const std::vector<ModelData::Part>& parts : model.meshes) {
+    for (const ModelData::Part& part : parts) {
+      if (!part.extras.empty()) lacks("place for the extras of primitives");
+    }
+  }
 }
 
 std::string to_plain_name(std::string_view name) {
@@ -71,7 +83,7 @@ Camera completed(Camera camera, const ModelData& model, Export& output) {
   const Length span = meters(span_of(model));
   const Length near =
       camera.near_plane.value_or(std::min(span, camera.far_plane.value_or(span)) / 1e4);
-  return {camera.lens, near, camera.far_plane.value_or(near + 10 * span)};
+  return {camera.lens, near, camera.far_plane.value_or(near + 10 * span), camera.aspect_ratio};
 }
 
 }  // namespace spinney::exchange

@@ -1,29 +1,37 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
 
 #include "assets/model_data.hpp"
+#include "core/write_files.hpp"
 
 namespace spinney::exchange {
 
 /// What a writer makes of a model, before any of it is on disk.
 struct Export {
-  explicit Export(const std::filesystem::path& path);
+  explicit Export(std::string side_file_stem) : stem(std::move(side_file_stem)) {}
+  Export(const Export&) = delete;
+  Export& operator=(const Export&) = delete;
 
-  /// Returns the file's name: that of the model's, with this ending in place of its extension.
+  /// Returns the file's name: the stem, and then this ending.
   std::string add_side_file(std::string_view ending, std::string bytes);
 
   /// Notes that the format "has no" such thing.
   void lacks(std::string_view thing);
   /// Likewise for something that is kept among our own extras.
   void lacks_for_others(std::string_view thing);
+  /// Notes that it has no place for any extras that things of these kinds have.
+  void lacks_extras_of(const ModelData& model, std::initializer_list<Annotated> kinds);
 
   std::string_view format;
-  std::string stem;  ///< It is fit for a line of any of the formats.
+  std::string stem;  ///< Of the side files. It must be fit for a line of any of the formats.
   std::string content;
+  /// Makes the rest of the content, if that is too large to hold. It may add warnings.
+  std::function<void(ByteSink)> write_rest;
   std::map<std::string, std::string> side_files;
   std::set<std::string> warnings;
 };

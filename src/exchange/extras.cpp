@@ -3,8 +3,34 @@
 #include <algorithm>
 
 #include "core/srgb.hpp"
+#include "loaders/extras.hpp"
 
 namespace spinney::exchange {
+
+JsonText with_users_extras(const JsonText& ours, std::string_view users, Export& output) {
+  if (users.empty()) return ours;
+  std::string text;
+  if (!ours.empty() && !users.starts_with("{\"")) {
+    output.lacks("place beside Spinney's keys for extras that are not an object");
+    return ours;
+  }
+  if (!ours.empty()) {
+    text = ours.text();
+    text.back() = ',';
+    users.remove_prefix(1);
+  }
+  // It can only be within a string, and is escaped for the reason in json_text.cpp.
+  for (const char letter : users)
+    text += letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1);
+  return JsonText::verbatim(std::move(text));
+}
+
+JsonText falloff_of(const Light& light) {
+  const bool tells =
+      light.type == LightType::spot || (light.type == LightType::point && light.range);
+  return only_if(tells && light.falloff != Falloff::gltf,
+                 falloff_names[static_cast<std::size_t>(light.falloff)]);
+}
 
 Color clamped(const Color& color) { return to_color(glm::min(to_vector(color), 1.0f)); }
 

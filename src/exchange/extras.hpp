@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "exchange/export.hpp"
 #include "exchange/json_text.hpp"
 #include "spinney/assets/fog.hpp"
 #include "spinney/assets/light.hpp"
@@ -12,6 +13,13 @@
 namespace spinney::exchange {
 
 [[nodiscard]] inline JsonObject as_extras(const JsonText& own) { return {{"spinney", own}}; }
+
+/// One value with the members of both: ours, which is an object or nothing, and an `Annotation`'s.
+[[nodiscard]] JsonText with_users_extras(const JsonText& ours, std::string_view users,
+                                         Export& output);
+
+/// Nothing for glTF's, which goes without saying in our files.
+[[nodiscard]] JsonText falloff_of(const Light& light);
 
 /// With each channel at most 1.
 [[nodiscard]] Color clamped(const Color& color);

@@ -13,22 +13,29 @@ using gltf::Document;
 JsonArray write_images(Document& document, bool are_embedded) {
   JsonArray images;
   for (std::string& png : document.pictures.encode()) {
+    const std::size_t texture = document.pictures.texture_of(images.size());
+    JsonObject image = {{"name", document.name_of(Annotated::texture, texture)},
+                        {"extras", document.extras_of(Annotated::texture, texture)}};
     if (are_embedded) {
-      images.add(
-          JsonObject{{"mimeType", "image/png"}, {"bufferView", document.add_view(as_bytes(png))}});
+      image.add("mimeType", "image/png");
+      image.add("bufferView", document.add_view(as_bytes(png)));
     } else {
       const std::string ending = fmt::format("_gltf_{}.png", images.size());
-      images.add(JsonObject{
-          {"uri", percent_encoded(document.output.add_side_file(ending, std::move(png)))}});
+      image.add("uri", percent_encoded(document.output.add_side_file(ending, std::move(png))));
     }
+    images.add(image);
   }
   return images;
 }
 
 /// Returns the JSON, and leaves the binary data in the document.
 std::string write_json(Document& document, bool is_one_file) {
-  JsonObject root = {{"asset", JsonObject{{"version", "2.0"},
-                                          {"generator", fmt::format("Spinney {}", version())}}}};
+  JsonObject root = {
+      {"asset", JsonObject{{"version", "2.0"},
+                           {"generator", fmt::format("Spinney {}", version())},
+                           {"copyright", unless(document.model.annotations.copyright, "")},
+                           {"extras", document.extras_of(Annotated::asset, 0)}}},
+      {"extras", document.extras_of(Annotated::file, 0)}};
   gltf::write_materials(document, root);
   const std::vector<ModelData::OptionalIndex> meshes = gltf::write_meshes(document, root);
   gltf::write_nodes(document, meshes, root);

@@ -66,9 +66,14 @@ class ClipWriter {
           {"target",
            JsonObject{{"node", node}, {"path", paths[static_cast<std::size_t>(property)]}}}});
     }
-    return only_if(!channels.empty(), JsonObject{{"name", unless(clip.name, "")},
-                                                 {"samplers", samplers},
-                                                 {"channels", channels}});
+    return only_if(
+        !channels.empty(),
+        JsonObject{{"name", unless(clip.name, "")},
+                   {"extras", document_.extras_of(
+                                  Annotated::clip,
+                                  static_cast<std::size_t>(&clip - document_.model.clips.data()))},
+                   {"samplers", samplers},
+                   {"channels", channels}});
   }
 
  private:

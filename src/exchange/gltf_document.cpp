@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "exchange/extras.hpp"
 #include "exchange/gltf_parts.hpp"
 
 namespace spinney::exchange::gltf {
@@ -58,6 +59,10 @@ std::size_t Document::add_indices(std::span<const std::uint32_t> indices) {
 
 std::size_t Document::add_joints(std::span<const std::array<std::uint16_t, 4>> joints) {
   return add_accessor(std::as_bytes(joints), Use::vertices, gl_unsigned_short, 4, joints.size());
+}
+
+JsonText Document::extras_of(Annotated kind, std::size_t index, const JsonText& ours) {
+  return with_users_extras(ours, model.annotations.of(kind, index).extras, output);
 }
 
 void Document::extend(JsonObject& extensions, std::string_view name, const JsonText& value) {

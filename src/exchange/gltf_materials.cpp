@@ -50,7 +50,8 @@ class MaterialWriter {
  public:
   explicit MaterialWriter(Document& document) : document_(document) {}
 
-  JsonText write(const ModelData::Surface& surface) {
+  JsonText write(std::size_t index) {
+    const ModelData::Surface& surface = document_.model.surfaces[index];
     surface_ = &surface;
     const Material& given = surface.material;
     const Material material =
@@ -86,7 +87,7 @@ class MaterialWriter {
       if (is_metallic) add_layers(material, extensions);
     }
     json.add("extensions", extensions);
-    json.add("extras", as_extras(extras_of(given)));
+    json.add("extras", document_.extras_of(Annotated::surface, index, as_extras(extras_of(given))));
     return json;
   }
 
@@ -208,9 +209,7 @@ class MaterialWriter {
 void write_materials(Document& document, JsonObject& root) {
   MaterialWriter writer(document);
   JsonArray materials;
-  for (const ModelData::Surface& surface : document.model.surfaces) {
-    materials.add(writer.write(surface));
-  }
+  for (std::size_t i = 0; i < document.model.surfaces.size(); ++i) materials.add(writer.write(i));
   root.add("materials", materials);
   root.add("textures", writer.textures.list);
   root.add("samplers", writer.samplers.list);

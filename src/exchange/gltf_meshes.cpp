@@ -4,6 +4,7 @@
 
 #include "assets/vertex_arrays.hpp"
 #include "core/affine.hpp"
+#include "exchange/extras.hpp"
 #include "exchange/gltf_parts.hpp"
 
 namespace spinney::exchange::gltf {
@@ -31,17 +32,8 @@ int uv_sets_of(const ModelData::Surface& surface) {
   return count;
 }
 
-/// glTF wants unit vectors, where we let zero stand for a triangle's own.
+/// glTF wants unit vectors, also on vertices that show nowhere.
 void complete_directions(GeometryData& data) {
-  for (std::size_t i = 0; i < data.indices.size() && !data.normals.empty(); ++i) {
-    Vec3& normal = data.normals[data.indices[i]];
-    const auto corner = [&](std::size_t k) {
-      return DVec3(data.positions[data.indices[i - i % 3 + k]]);
-    };
-    if (normal == Vec3(0)) {
-      normal = direction_or_zero(glm::cross(corner(1) - corner(0), corner(2) - corner(0)));
-    }
-  }
   std::ranges::replace(data.normals, Vec3(0), Vec3(0, 1, 0));
   if (data.normals.empty()) data.tangents.clear();
   for (Vec4& tangent : data.tangents) {
@@ -103,21 +95,33 @@ class MeshWriter {
     for (const ModelData::Part& part : model_.meshes[mesh]) {
       const CookedGeometry& geometry = CookedGeometry::of(model_.geometries[part.geometry]);
       part.for_each_run(geometry, [&](OptionalIndex surface, PrimitiveRange range) {
-        primitives.add(primitive_of({part.geometry, is_skinned}, surface, range));
+        JsonObject primitive = primitive_of({part.geometry, is_skinned}, surface, range);
+        // Without indices, smooth normals are flat ones.
+        const bool is_smooth = geometry.makes_normals && geometry.is_indexed;
+        if (is_smooth)
+          document_.output.lacks_for_others("smooth normals that are made for each pose");
+        primitive.add(
+            "extras",
+            with_users_extras(as_extras(JsonObject{{"smooth_normals", unless(is_smooth, false)}}),
+                              part.extras, document_.output));
+        primitives.add(primitive);
       });
       while (names.size() < geometry.morph_targets.size()) {
         names.add(geometry.morph_targets[names.size()].name);
       }
     }
     if (primitives.empty()) return std::nullopt;
-    return entry->second = meshes.add(JsonObject{{"primitives", primitives},
-                                                 {"extras", JsonObject{{"targetNames", names}}}});
+    return entry->second = meshes.add(JsonObject{
+               {"name", document_.name_of(Annotated::mesh, mesh)},
+               {"primitives", primitives},
+               {"extras",
+                document_.extras_of(Annotated::mesh, mesh, JsonObject{{"targetNames", names}})}});
   }
 
   JsonArray meshes;
 
  private:
-  JsonText primitive_of(Variant variant, OptionalIndex surface, PrimitiveRange range) {
+  JsonObject primitive_of(Variant variant, OptionalIndex surface, PrimitiveRange range) {
     const CookedGeometry& geometry = CookedGeometry::of(model_.geometries[variant.geometry]);
     const Material& material = model_.material_of(surface);
     const Topology topology = geometry.topology;

@@ -12,22 +12,27 @@ namespace {
 
 using OptionalIndex = ModelData::OptionalIndex;
 
-JsonText camera_of(const NamedCamera& named, Document& document) {
+JsonText camera_of(std::size_t index, Document& document) {
+  const NamedCamera& named = document.model.cameras[index];
   const Camera camera = completed(named.camera, document.model, document.output);
   const Length near = camera.near_plane.value_or(0_m);
   const Length far = camera.far_plane.value_or(0_m);
-  JsonObject json = {{"name", unless(named.name, "")}};
+  JsonObject json = {{"name", unless(named.name, "")},
+                     {"extras", document.extras_of(Annotated::camera, index)}};
   if (const auto* lens = std::get_if<Perspective>(&camera.lens)) {
     json.add("type", "perspective");
-    json.add("perspective", JsonObject{{"yfov", lens->vertical_fov.in_radians()},
-                                       {"znear", near},
-                                       {"zfar", only_if(named.camera.far_plane.has_value(), far)}});
+    json.add("perspective",
+             JsonObject{
+                 {"yfov", lens->vertical_fov.in_radians()},
+                 {"aspectRatio", camera.aspect_ratio ? JsonText(*camera.aspect_ratio) : JsonText()},
+                 {"znear", near},
+                 {"zfar", only_if(named.camera.far_plane.has_value(), far)}});
     return json;
   }
   if (near < 0_m) document.output.lacks("near plane behind a camera, so it is moved to the camera");
   const Length half = std::get<Orthographic>(camera.lens).height / 2;
   json.add("type", "orthographic");
-  json.add("orthographic", JsonObject{{"xmag", half},
+  json.add("orthographic", JsonObject{{"xmag", half * camera.aspect_ratio.value_or(1)},
                                       {"ymag", half},
                                       {"znear", std::max(near, 0_m)},
                                       {"zfar", far > 0_m ? far : far - near}});
@@ -36,7 +41,7 @@ JsonText camera_of(const NamedCamera& named, Document& document) {
 
 bool is_punctual(const Light& light) { return light.type <= LightType::spot; }
 
-JsonText punctual_light_of(const ModelData::NamedLight& named) {
+JsonText punctual_light_of(const ModelData::NamedLight& named, const JsonText& extras) {
   const Light& light = named.light;
   const auto [color, intensity] = within_range(light.color, light.intensity);
   const double outer = light.outer_cone.in_radians();
@@ -49,7 +54,8 @@ JsonText punctual_light_of(const ModelData::NamedLight& named) {
                     {"intensity", intensity},
                     {"range", only_if(light.type != LightType::directional,
                                       unless(light.range.value_or(0_m), 0_m))},
-                    {"spot", only_if(light.type == LightType::spot, spot)}};
+                    {"spot", only_if(light.type == LightType::spot, spot)},
+                    {"extras", extras}};
 }
 
 JsonText instancing_of(const Instances& instances, Document& document) {
@@ -78,7 +84,8 @@ class NodeWriter {
  public:
   explicit NodeWriter(Document& document) : document_(document), model_(document.model) {}
 
-  JsonText write(const ModelData::Node& node, OptionalIndex mesh, const JsonArray& children) {
+  JsonText write(std::size_t index, OptionalIndex mesh, const JsonArray& children) {
+    const ModelData::Node& node = model_.nodes[index];
     const Transform& transform = node.transform;
     JsonObject json = {{"name", unless(node.name, "")},
                        {"translation", unless(transform.translation, DVec3(0))},
@@ -98,9 +105,9 @@ class NodeWriter {
       add_flags(node.flags, extras);
     }
     if (node.camera) json.add("camera", *node.camera);
-    if (node.light) add_light(model_.lights[*node.light], extensions, extras);
+    if (node.light) add_light(*node.light, extensions, extras);
     json.add("extensions", extensions);
-    json.add("extras", as_extras(extras));
+    json.add("extras", document_.extras_of(Annotated::node, index, as_extras(extras)));
     return json;
   }
 
@@ -114,7 +121,9 @@ class NodeWriter {
     const ModelData::Skin& skin = model_.skins[index];
     JsonArray joints;
     for (const std::size_t joint : skin.joints) joints.add(joint);
-    JsonObject json = {{"joints", joints}};
+    JsonObject json = {{"name", document_.name_of(Annotated::skin, index)},
+                       {"joints", joints},
+                       {"extras", document_.extras_of(Annotated::skin, index)}};
     const std::vector<glm::mat4> matrices(skin.inverse_binds.begin(), skin.inverse_binds.end());
     if (!matrices.empty()) {
       json.add("inverseBindMatrices",
@@ -130,14 +139,21 @@ class NodeWriter {
     extras.add("receive_shadow", unless(flags.receive_shadow, false));
   }
 
-  void add_light(const ModelData::NamedLight& named, JsonObject& extensions, JsonObject& extras) {
+  void add_light(std::size_t index, JsonObject& extensions, JsonObject& extras) {
+    const ModelData::NamedLight& named = model_.lights[index];
     const Light& light = named.light;
     JsonObject more = {{"cast_shadow", unless(light.cast_shadow, false)},
-                       {"shadow", shadow_maps_of(light)}};
+                       {"shadow", shadow_maps_of(light)},
+                       {"falloff", falloff_of(light)},
+                       {"decay", unless(light.decay, 2)}};
+    if (!falloff_of(light).empty() || light.decay != 2)
+      document_.output.lacks_for_others("falloff but its own");
     if (light.cast_shadow) document_.output.lacks_for_others("shadow settings");
     if (is_punctual(light)) {
-      document_.extend(extensions, "KHR_lights_punctual",
-                       JsonObject{{"light", lights.add(punctual_light_of(named))}});
+      document_.extend(
+          extensions, "KHR_lights_punctual",
+          JsonObject{{"light", lights.add(punctual_light_of(
+                                   named, document_.extras_of(Annotated::light, index)))}});
     } else {
       document_.output.lacks_for_others("ambient or hemisphere light");
       more.add("name", unless(named.name, ""));
@@ -161,7 +177,9 @@ JsonText scene_of(const JsonArray& roots, Document& document) {
     document.output.lacks_for_others("fog");
     extras.add("fog", fog_of(*model.fog, model.fog->color));
   }
-  return JsonObject{{"nodes", roots}, {"extras", as_extras(extras)}};
+  return JsonObject{{"name", document.name_of(Annotated::scene, 0)},
+                    {"nodes", roots},
+                    {"extras", document.extras_of(Annotated::scene, 0, as_extras(extras))}};
 }
 
 }  // namespace
@@ -177,7 +195,7 @@ void write_nodes(Document& document, std::span<const OptionalIndex> meshes, Json
   NodeWriter writer(document);
   JsonArray nodes;
   for (std::size_t i = 0; i < model.nodes.size(); ++i) {
-    nodes.add(writer.write(model.nodes[i], meshes[i], children[i]));
+    nodes.add(writer.write(i, meshes[i], children[i]));
   }
   if (!writer.skins.empty() && roots.size() > 1) {  // A skin's joints must have one root.
     const std::size_t above_all = nodes.add(JsonObject{{"children", std::exchange(roots, {})}});
@@ -190,7 +208,7 @@ void write_nodes(Document& document, std::span<const OptionalIndex> meshes, Json
   root.add("nodes", nodes);
   root.add("skins", writer.skins);
   JsonArray cameras;
-  for (const NamedCamera& camera : model.cameras) cameras.add(camera_of(camera, document));
+  for (std::size_t i = 0; i < model.cameras.size(); ++i) cameras.add(camera_of(i, document));
   root.add("cameras", cameras);
   root.add("extensions",
            JsonObject{{"KHR_lights_punctual", JsonObject{{"lights", writer.lights}}}});

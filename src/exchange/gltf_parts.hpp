@@ -36,6 +36,12 @@ class Document {
   /// used.
   void extend(JsonObject& extensions, std::string_view name, const JsonText& value);
 
+  /// The `extras` of one thing: the user's, and these members of ours.
+  [[nodiscard]] JsonText extras_of(Annotated kind, std::size_t index, const JsonText& ours = {});
+  [[nodiscard]] JsonText name_of(Annotated kind, std::size_t index) const {
+    return unless(model.annotations.of(kind, index).name, "");
+  }
+
   const ModelData& model;
   Export& output;
   Pictures pictures;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "assets/plain_model.hpp"
+#include "assets/weld.hpp"
 #include "core/affine.hpp"
 #include "exchange/gltf_parts.hpp"
 
@@ -19,6 +20,9 @@ void split_off_rigid_parts(ModelData& model, std::size_t index) {
   }
   if (skinned.empty()) node.skin.reset();
   if (skinned.empty() || rigid.empty()) return;
+  const Annotation annotation = model.annotations.of(Annotated::mesh, node.mesh.value_or(0));
+  for (const std::size_t half : {0u, 1u})
+    model.annotations.set(Annotated::mesh, model.meshes.size() + half, annotation);
   node.mesh = model.meshes.size() + 1;
   ModelData::Node child = {.name = node.name,
                            .parent = index,
@@ -58,6 +62,15 @@ void make_joints_distinct(ModelData& model, ModelData::Skin& skin) {
   }
 }
 
+/// A primitive has normals for all of its vertices, or is flat and has none.
+void complete_normals(Geometry& geometry) {
+  if (!CookedGeometry::of(geometry).has_flat_faces()) return;
+  GeometryData data = geometry.to_data();
+  if (data.normals.empty()) return;
+  spell_out_flat_normals(data);
+  geometry = Geometry(std::move(data));
+}
+
 /// A primitive without a material gets glTF's own default, which is a metal.
 void name_default_material(ModelData& model) {
   if (model.default_material == Material{.metallic = 1, .roughness = 1}) return;
@@ -86,6 +99,7 @@ void prepare(ModelData& model, Export& output) {
     split_unusual_instances(model, node, output);
   }
   for (ModelData::Skin& skin : model.skins) make_joints_distinct(model, skin);
+  std::ranges::for_each(model.geometries, complete_normals);
   name_default_material(model);
 }
 

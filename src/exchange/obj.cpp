@@ -2,14 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <memory>
 #include <utility>
 
 #include "assets/plain_model.hpp"
 #include "assets/rest_pose.hpp"
 #include "assets/vertex_arrays.hpp"
+#include "assets/weld.hpp"
 #include "core/fail.hpp"
 #include "core/srgb.hpp"
 #include "exchange/mtl.hpp"
+#include "spinney/core/version.hpp"
 
 namespace spinney::exchange {
 namespace {
@@ -21,9 +24,17 @@ void note_losses(const ModelData& model, Export& output) {
   note(!model.clips.empty(), "clips");
   note(!model.cameras.empty(), "cameras");
   note(model.fog.has_value(), "fog");
+  note(!model.annotations.copyright.empty(),
+       "place for a copyright, so it is written as a comment");
+  output.lacks_extras_of(
+      model, {Annotated::asset, Annotated::file, Annotated::scene, Annotated::node, Annotated::mesh,
+              Annotated::surface, Annotated::texture});
   for (const ModelData::Node& node : model.nodes) {
     note(node.light.has_value(), "lights");
     if (!node.mesh) continue;
+    const std::string& mesh_name = model.annotations.of(Annotated::mesh, *node.mesh).name;
+    note(!mesh_name.empty() && !node.name.empty() && mesh_name != node.name,
+         "names for meshes beside those of their nodes");
     note(node.skin || !node.morph_weights.empty(),
          "skins or morph targets, so the rest pose is written");
     note(node.instances.has_value(), "instances, so each is written in full");
@@ -32,39 +43,67 @@ void note_losses(const ModelData& model, Export& output) {
   }
 }
 
+/// The text can be far larger than the model, so it goes out as it is made.
 class ObjWriter {
  public:
-  ObjWriter(const ModelData& model, Export& output)
-      : model_(model), output_(output), pose_(model), materials_(model, output) {}
+  /// Adds the side files, and the lines that name them.
+  ObjWriter(ModelData model, Export& output)
+      : model_(std::move(model)), output_(output), pose_(model_), materials_(model_, output) {
+    bool draws = false;
+    for (const RestPose::Piece& piece : pose_.pieces()) {
+      if (piece.node->instances && piece.node->instances->count() == 0) continue;
+      materials_.name_of(piece.surface);
+      draws = true;
+    }
+    if (!draws) fail("there is nothing to draw, and OBJ holds nothing else");
+    output.content = fmt::format("# Spinney {}\nmtllib {}\n", version(), materials_.finish());
+    if (const std::string& copyright = model_.annotations.copyright; !copyright.empty()) {
+      output.content += fmt::format("# {}\n", to_plain_name(copyright));
+    }
+  }
 
-  void write() {
-    const ModelData::Node* node = nullptr;
+  void write(ByteSink sink) {
+    sink_ = &sink;
+    const RestPose::Piece* last = nullptr;
     for (const RestPose::Piece& piece : pose_.pieces()) {
       GeometryData data = {.topology = piece.geometry->topology};
-      pose_.add_piece(piece, data);
-      if (data.indices.empty()) continue;
-      if (std::exchange(node, piece.node) != piece.node) {
-        const std::string name = to_plain_name(node->name);
-        print("o {}\n", name.empty() ? fmt::format("node_{}", node - model_.nodes.data()) : name);
-      }
-      print("usemtl {}\n", materials_.name_of(piece.surface));
-      if (model_.material_of(piece.surface).side == Side::back &&
-          data.topology == Topology::triangles) {
-        turn_inside_out(data);
-      }
-      write_positions(data);
-      write_uvs(data, materials_.leading_map(piece.surface));
-      for (const Vec3& normal : data.normals) print("vn {} {} {}\n", normal.x, normal.y, normal.z);
-      write_primitives(data);
+      const bool has_flat_faces = piece.geometry->has_flat_faces();
+      pose_.add_piece(piece, data, [&] {
+        if (last == nullptr || last->node != piece.node) print("o {}\n", name_of(*piece.node));
+        if (std::exchange(last, &piece) != &piece)
+          print("usemtl {}\n", materials_.name_of(piece.surface));
+        if (has_flat_faces) spell_out_flat_normals(data);
+        write_copy(std::exchange(data, {.topology = data.topology}), piece.surface);
+      });
     }
-    if (text_.empty()) fail("there is nothing to draw, and OBJ holds nothing else");
-    output_.content = fmt::format("mtllib {}\n{}", materials_.finish(), text_);
+    sink(as_bytes(text_));
   }
 
  private:
   template <class... Values>
   void print(fmt::format_string<const Values&...> format, const Values&... values) {
+    constexpr std::size_t buffer_size = 1 << 20;
     fmt::format_to(std::back_inserter(text_), format, values...);
+    if (text_.size() < buffer_size) return;
+    (*sink_)(as_bytes(text_));
+    text_.clear();
+  }
+
+  [[nodiscard]] std::string name_of(const ModelData::Node& node) const {
+    const std::string name = to_plain_name(
+        node.name.empty() && node.mesh ? model_.annotations.of(Annotated::mesh, *node.mesh).name
+                                       : node.name);
+    return name.empty() ? fmt::format("node_{}", &node - model_.nodes.data()) : name;
+  }
+
+  void write_copy(GeometryData data, ModelData::OptionalIndex surface) {
+    if (model_.material_of(surface).side == Side::back && data.topology == Topology::triangles) {
+      turn_inside_out(data);
+    }
+    write_positions(data);
+    write_uvs(data, materials_.leading_map(surface));
+    for (const Vec3& normal : data.normals) print("vn {} {} {}\n", normal.x, normal.y, normal.z);
+    write_primitives(data);
   }
 
   void write_positions(const GeometryData& data) {
@@ -110,8 +149,9 @@ class ObjWriter {
     next_normal_ += data.normals.size();
   }
 
-  const ModelData& model_;
+  const ModelData model_;
   Export& output_;
+  const ByteSink* sink_ = nullptr;
   RestPose pose_;
   MaterialLibrary materials_;
   std::string text_;
@@ -126,7 +166,8 @@ void write_obj(ModelData model, Export& output) {
   output.format = "OBJ";
   for (const std::string& loss : make_plain(model)) output.lacks(loss);
   note_losses(model, output);
-  ObjWriter(model, output).write();
+  output.write_rest = [writer = std::make_shared<ObjWriter>(std::move(model), output)](
+                          ByteSink sink) { writer->write(sink); };
 }
 
 }  // namespace spinney::exchange

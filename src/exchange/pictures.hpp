@@ -18,6 +18,8 @@ class Pictures {
   /// For a format that knows a picture's colour space only by the slot that it is in.
   std::size_t number_of(std::size_t texture, MapSlot slot);
 
+  [[nodiscard]] std::size_t texture_of(std::size_t number) const { return requests_[number].first; }
+
   /// A PNG file for each number.
   [[nodiscard]] std::vector<std::string> encode() const;
 

@@ -8,7 +8,7 @@
 #include "core/text.hpp"
 #include "core/write_files.hpp"
 #include "exchange/capture.hpp"
-#include "exchange/export.hpp"
+#include "exchange/export_files.hpp"
 #include "loaders/spny.hpp"
 #include "scene/scene_data.hpp"
 
@@ -26,17 +26,10 @@ Writer writer_for(std::string_view extension) {
   fail("a model's name must end in .spny, .glb, .gltf, .obj or .json");
 }
 
-void check_is_no_input(const fs::path& path, const Model& model) {
-  for (const fs::path& input : model.side_files()) {
-    if (std::error_code is_missing; fs::equivalent(input, path, is_missing)) {
-      fail("{}: this file is one of the inputs; choose another name", path.string());
-    }
-  }
-}
-
 void save_optimised(const fs::path& path, ModelData model) {
   model.scenes.clear();
   model.variants.clear();
+  model.annotations.omissions.clear();
   spny::write_model(std::move(model), {},
                     [&](std::span<const Bytes> pieces) { write_pieces(path, pieces); });
 }
@@ -44,33 +37,28 @@ void save_optimised(const fs::path& path, ModelData model) {
 std::vector<std::string> save(const fs::path& path, const Model& model) {
   const std::string extension = to_lower(path.extension().string());
   const ModelData& data = ModelData::of(model);
-  check_is_no_input(path, model);
+  if (exchange::is_among_files(path, model.side_files())) {
+    fail("{}: this file is one of the inputs; choose another name", path.string());
+  }
   with_place(path.string(), [&] { check_model(data); });  // Or it could not be read again.
+  std::set<std::string> warnings;
   if (extension == ".spny") {
     save_optimised(path, data);
-    return {};
+  } else {
+    warnings = exchange::write_export(path, model.side_files(), [&](exchange::Export& output) {
+      const Writer write = writer_for(extension);
+      write(ModelData::of(data.is_left_handed ? with_other_handedness(model) : model), output);
+    });
   }
 
-  exchange::Export output(path);
-  with_place(path.string(), [&] {
-    const Writer write = writer_for(extension);
-    write(ModelData::of(data.is_left_handed ? with_other_handedness(model) : model), output);
-  });
-  std::vector<FileToWrite> files;
-  for (const auto& [name, content] : output.side_files) {
-    files.push_back({path.parent_path() / name, as_bytes(content)});
-    check_is_no_input(files.back().path, model);
-  }
-  files.push_back({path, as_bytes(output.content)});
-  write_files(files);
-
-  if (data.scenes.size() > 1) output.warnings.insert("only the scene that was loaded is written");
-  if (!data.variants.empty()) {
-    output.warnings.insert("only the material variant that was loaded is written");
-  }
+  if (data.scenes.size() > 1) warnings.insert("only the scene that was loaded is written");
+  if (!data.variants.empty())
+    warnings.insert("only the material variant that was loaded is written");
+  for (const std::string& thing : data.annotations.omissions)
+    warnings.insert("it is written without " + thing);
   std::vector<std::string> lines;
-  lines.reserve(output.warnings.size());
-  for (const std::string& warning : output.warnings) {
+  lines.reserve(warnings.size());
+  for (const std::string& warning : warnings) {
     lines.push_back(one_line(fmt::format("{}: {}", path.string(), warning)));
   }
   return lines;
@@ -97,6 +85,9 @@ std::vector<std::string> save_scene(const fs::path& path, const Scene& scene, co
   };
   if (std::ranges::any_of(data.fields.owners(), is_saved)) {
     warnings.push_back(one_line(path.string() + ": a field is left out; save_world keeps it"));
+  }
+  if (std::ranges::any_of(data.user_data.owners(), is_saved)) {
+    warnings.push_back(one_line(path.string() + ": the user data of nodes is left out"));
   }
   if (std::ranges::any_of(data.effects.owners(), is_saved)) {
     warnings.push_back(one_line(path.string() + ": an effect is left out"));

@@ -27,6 +27,10 @@ std::string Document::uuid_of(Kind kind, std::size_t number) const {
                      number);
 }
 
+JsonText Document::user_data_of(Annotated kind, std::size_t index, const JsonText& own) {
+  return with_users_extras(as_extras(own), model.annotations.of(kind, index).extras, output);
+}
+
 std::string Document::add(JsonArray& list, JsonObject element) {
   std::string uuid = new_uuid();
   element.add("uuid", uuid);
@@ -82,16 +86,23 @@ void write_scene_json(ModelData model, Export& output) {
   split_lines_and_points(model, output);
   settle_shadow_flags(model);
   three::Document document(model, output);
+  output.lacks_extras_of(model,
+                         {Annotated::asset, Annotated::file, Annotated::texture, Annotated::skin});
   three::MeshObjects meshes;
   JsonObject scene = {{"uuid", document.new_uuid()},
                       {"type", "Scene"},
+                      {"name", unless(model.annotations.of(Annotated::scene).name, "")},
+                      {"userData", document.user_data_of(Annotated::scene, 0)},
                       {"children", three::write_objects(document, meshes)}};
   if (model.fog) scene.add("fog", fog_of(*model.fog, three::to_hex(model.fog->color)));
 
   JsonArray animations;
   JsonArray listed;
   for (const Clip& clip : model.clips) {
-    listed.add(document.add(animations, three::write_clip(clip, meshes, document)));
+    JsonObject json = three::write_clip(clip, meshes, document);
+    // three.js keeps a clip's as text.
+    json.add("userData", unless(document.user_data_of(Annotated::clip, listed.size()).text(), ""));
+    listed.add(document.add(animations, json));
   }
   scene.add("animations", listed);
   std::size_t number = 0;
@@ -103,6 +114,7 @@ void write_scene_json(ModelData model, Export& output) {
 
   JsonObject root = {{"metadata", JsonObject{{"version", 4.7},
                                              {"type", "Object"},
+                                             {"copyright", unless(model.annotations.copyright, "")},
                                              {"generator", fmt::format("Spinney {}", version())}}}};
   root.add("object", scene);
   root.add("materials", document.materials);

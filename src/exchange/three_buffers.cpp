@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "assets/vertex_arrays.hpp"
+#include "assets/weld.hpp"
 #include "exchange/three_parts.hpp"
 
 namespace spinney::exchange::three {
@@ -96,7 +97,9 @@ JsonObject attribute_of(std::span<const float> numbers, std::size_t width) {
   return {{"itemSize", width}, {"type", "Float32Array"}, {"array", numbers}, {"normalized", false}};
 }
 
-GeometryData drawn_data_of(const Geometry& geometry) {
+namespace {
+
+GeometryData within_draw_range(const Geometry& geometry) {
   GeometryData data = geometry.to_data();
   if (!data.draw_range) return data;
   const CookedGeometry& cooked = CookedGeometry::of(geometry);
@@ -111,7 +114,21 @@ GeometryData drawn_data_of(const Geometry& geometry) {
   return data;
 }
 
-std::string add_geometry(GeometryData data, Document& document) {
+}  // namespace
+
+GeometryData drawn_data_of(const Geometry& geometry) {
+  GeometryData data = within_draw_range(geometry);
+  if (!data.flat_shading || data.positions.empty()) return data;
+  const bool deforms = !data.morph_targets.empty() || !data.influences.empty();
+  if (deforms && data.normals.empty()) {
+    make_faceted(data);
+  } else {
+    spell_out_flat_normals(data);
+  }
+  return data;
+}
+
+std::string add_geometry(GeometryData data, Document& document, JsonObject members) {
   JsonObject attributes = {
       {"position", data.positions.empty() ? attribute_of({}, 3) : vectors_of(data.positions)},
       {"normal", vectors_of(data.normals)},
@@ -144,7 +161,9 @@ std::string add_geometry(GeometryData data, Document& document) {
         {"start", group.start}, {"count", group.count}, {"materialIndex", group.material}});
   }
   json.add("groups", groups);
-  return document.add(document.geometries, {{"type", "BufferGeometry"}, {"data", json}});
+  members.add("type", "BufferGeometry");
+  members.add("data", json);
+  return document.add(document.geometries, std::move(members));
 }
 
 JsonText add_float_texture(std::span<const float> numbers, std::size_t width, std::size_t channels,

@@ -57,20 +57,33 @@ void add_layers(const Material& material, JsonObject& json, JsonObject& extras) 
   if (is_older) extras.add("shading", shading_names[static_cast<std::size_t>(material.shading)]);
 }
 
+ModelData::Surface surface_to_write(OptionalIndex index, Topology topology, Document& document) {
+  const ModelData& model = document.model;
+  ModelData::Surface surface =
+      index ? model.surfaces[*index] : ModelData::Surface{model.default_material};
+  Material& material = surface.material;
+  const Vec3 emission = to_vector(material.emissive) * material.emissive_strength;
+  if (topology != Topology::triangles && material.shading != Shading::unlit &&
+      emission != Vec3(0)) {
+    document.output.lacks("emission on lines and points, so it is added to their colour");
+    material.base_color = to_color(to_vector(material.base_color) + emission);
+  }
+  return surface;
+}
+
 }  // namespace
 
 const std::string& MaterialWriter::uuid_of(OptionalIndex surface, Topology topology,
                                            bool has_colors) {
   const auto [entry, is_new] = materials_.try_emplace({surface, topology, has_colors});
   if (!is_new) return entry->second;
-  const ModelData& model = document_.model;
-  JsonObject json = write(
-      surface ? model.surfaces[*surface] : ModelData::Surface{model.default_material}, topology);
+  JsonObject json = write(surface, topology);
   json.add("vertexColors", has_colors);
   return entry->second = document_.add(document_.materials, json);
 }
 
-JsonObject MaterialWriter::write(const ModelData::Surface& surface, Topology topology) {
+JsonObject MaterialWriter::write(OptionalIndex index, Topology topology) {
+  const ModelData::Surface surface = surface_to_write(index, topology, document_);
   const Material& material = surface.material;
   const std::string_view type = type_of(surface, topology);
   const bool is_blended = material.alpha_mode == AlphaMode::blend || type == "ShadowMaterial";
@@ -118,7 +131,8 @@ JsonObject MaterialWriter::write(const ModelData::Surface& surface, Topology top
   if (type == "MeshPhysicalMaterial") add_layers(material, json, extras);
   if (type == "MeshPhongMaterial") add_phong(material, json, extras);
   add_maps(surface, is_lit, json);
-  json.add("userData", as_extras(extras));
+  json.add("userData",
+           index ? document_.user_data_of(Annotated::surface, *index, extras) : as_extras(extras));
   return json;
 }
 

@@ -33,7 +33,8 @@ class BatchBuffers {
     }
     is_indexed_ = std::ranges::any_of(ranges, [&](const ModelData::Batch::Range& range) {
       const Geometry& geometry = model.geometries[range.geometry];
-      return geometry.is_indexed() || geometry.draw_range();
+      return geometry.is_indexed() || geometry.draw_range() ||
+             CookedGeometry::of(geometry).has_flat_faces();
     });
     for (const ModelData::Batch::Range& range : ranges) {
       add(drawn_data_of(model.geometries[range.geometry]), range);
@@ -148,10 +149,13 @@ void add_batch_instances(const ModelData::Batch& batch, const BatchBuffers& buff
 
 }  // namespace
 
-const std::string& MeshWriter::uuid_of_geometry(std::size_t geometry) {
+const std::string& MeshWriter::uuid_of_geometry(std::size_t geometry, std::size_t mesh) {
   const auto [entry, is_new] = geometries_.try_emplace(geometry);
   if (is_new) {
-    entry->second = add_geometry(drawn_data_of(document_.model.geometries[geometry]), document_);
+    entry->second = add_geometry(
+        drawn_data_of(document_.model.geometries[geometry]), document_,
+        {{"name", unless(document_.model.annotations.of(Annotated::mesh, mesh).name, "")},
+         {"userData", document_.user_data_of(Annotated::mesh, mesh)}});
   }
   return entry->second;
 }
@@ -198,7 +202,7 @@ JsonObject MeshWriter::write(const ModelData::Node& node, const ModelData::Part&
   for (const OptionalIndex surface : part.group_surfaces) list.add(material(surface));
   const std::string_view type = type_of(node, geometry);
   JsonObject json = {{"type", type},
-                     {"geometry", uuid_of_geometry(part.geometry)},
+                     {"geometry", uuid_of_geometry(part.geometry, node.mesh.value_or(0))},
                      {"material", list.empty() ? JsonText(material(part.surface)) : JsonText(list)},
                      {"morphTargetInfluences",
                       only_if(!node.morph_weights.empty(), JsonText(node.morph_weights))}};
@@ -215,23 +219,21 @@ JsonObject MeshWriter::write(const ModelData::Node& node, const ModelData::Part&
 
 JsonObject MeshWriter::write(const ModelData::Batch& batch) {
   const BatchBuffers buffers(document_.model, batch);
-  const bool has_limits = batch.max_instances || batch.max_vertices || batch.max_indices;
-  JsonObject json = {
-      {"type", "BatchedMesh"},
-      {"geometry", add_geometry(buffers.data, document_)},
-      {"material",
-       materials_.uuid_of(batch.surface, Topology::triangles, !buffers.data.colors.empty())},
-      {"perObjectFrustumCulled", batch.culls_each_instance},
-      {"sortObjects", true},
-      {"geometryInfo", buffers.infos.even_if_empty()},
-      {"availableGeometryIds", JsonArray().even_if_empty()},
-      {"geometryCount", buffers.infos.size()},
-      {"geometryInitialized", !buffers.infos.empty()},
-      {"nextVertexStart", buffers.used_vertices},
-      {"nextIndexStart", buffers.used_indices},
-      {"maxVertexCount", buffers.data.positions.size()},
-      {"maxIndexCount", buffers.data.indices.size()},
-      {"userData", as_extras(JsonObject{{"has_no_limits", unless(!has_limits, false)}})}};
+
+  JsonObject json = {{"type", "BatchedMesh"},
+                     {"geometry", add_geometry(buffers.data, document_)},
+                     {"material", materials_.uuid_of(batch.surface, Topology::triangles,
+                                                     !buffers.data.colors.empty())},
+                     {"perObjectFrustumCulled", batch.culls_each_instance},
+                     {"sortObjects", true},
+                     {"geometryInfo", buffers.infos.even_if_empty()},
+                     {"availableGeometryIds", JsonArray().even_if_empty()},
+                     {"geometryCount", buffers.infos.size()},
+                     {"geometryInitialized", !buffers.infos.empty()},
+                     {"nextVertexStart", buffers.used_vertices},
+                     {"nextIndexStart", buffers.used_indices},
+                     {"maxVertexCount", buffers.data.positions.size()},
+                     {"maxIndexCount", buffers.data.indices.size()}};
   add_batch_instances(batch, buffers, document_, json);
   return json;
 }

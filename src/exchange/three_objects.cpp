@@ -17,13 +17,15 @@ JsonObject camera_of(const NamedCamera& named, Document& document) {
   if (const auto* lens = std::get_if<Perspective>(&camera.lens)) {
     json.add("type", "PerspectiveCamera");
     json.add("fov", lens->vertical_fov.in_degrees());
-    json.add("aspect", 1);
+    json.add("aspect", camera.aspect_ratio.value_or(1));
     return json;
   }
   const Length half = std::get<Orthographic>(camera.lens).height / 2;
   json.add("type", "OrthographicCamera");
-  for (const char* side : {"left", "bottom"}) json.add(side, -half);
-  for (const char* side : {"right", "top"}) json.add(side, half);
+  json.add("left", -half * camera.aspect_ratio.value_or(1));
+  json.add("right", half * camera.aspect_ratio.value_or(1));
+  json.add("bottom", -half);
+  json.add("top", half);
   return json;
 }
 
@@ -38,6 +40,7 @@ JsonObject light_of(const Light& light) {
       {"groundColor", only_if(light.type == LightType::hemisphere, hex(light.ground_color))}};
   if (light.type == LightType::point || light.type == LightType::spot) {
     json.add("distance", light.range.value_or(0_m));
+    json.add("decay", unless(light.decay, 2));
   }
   if (light.type == LightType::spot) {
     json.add("angle", light.outer_cone.in_radians());
@@ -47,7 +50,7 @@ JsonObject light_of(const Light& light) {
     json.add("castShadow", true);
     json.add("shadow", JsonObject{{"mapSize", glm::dvec2(light.shadow.size)}});
   }
-  json.add("userData", as_extras(JsonObject{{"shadow", shadow_maps_of(light)}}));
+
   return json;
 }
 
@@ -57,6 +60,8 @@ struct Content {
   std::string name;
   bool has_weights = false;
   JsonArray children{};
+  JsonObject own_keys{};
+  std::string_view extras{};  ///< The user's.
 };
 
 class ObjectWriter {
@@ -100,7 +105,9 @@ class ObjectWriter {
     const std::string_view own_type =
         is_joint_[index] && node.levels.empty() ? "Bone" : (node.levels.empty() ? "Group" : "LOD");
     Content whole = {{{"type", own_type}}, node.name};
+    const std::string& extras = model_.annotations.of(Annotated::node, index).extras;
     if (contents.size() == 1 && own_type == "Group" &&
+        (extras.empty() || contents[0].extras.empty()) &&
         (contents[0].name == node.name || node.name.empty())) {
       whole = std::move(contents[0]);
       contents.clear();
@@ -111,6 +118,7 @@ class ObjectWriter {
     }
     for (const std::size_t child : children_[index]) whole.children.add(write(child, depth + 1));
 
+    if (!extras.empty()) whole.extras = extras;
     JsonObject& json = whole.json;
     json.add("position", node.transform.translation);
     json.add("quaternion", unit_xyzw(node.transform.rotation));
@@ -134,6 +142,8 @@ class ObjectWriter {
     content.json.add("name", unless(content.name, ""));
     content.json.add("layers", flags.layers);
     content.json.add("renderOrder", unless(flags.render_order, 0));
+    content.json.add("userData", with_users_extras(as_extras(content.own_keys), content.extras,
+                                                   document_.output));
     content.json.add("children", content.children);
     return content.json;
   }
@@ -152,20 +162,30 @@ class ObjectWriter {
         add_mesh(meshes_.write(node, part), !node.morph_weights.empty());
       }
     }
-    if (node.batch) add_mesh(meshes_.write(model_.batches[*node.batch]), false);
+    if (node.batch) {
+      const ModelData::Batch& batch = model_.batches[*node.batch];
+      add_mesh(meshes_.write(batch), false);
+      const bool has_limits = batch.max_instances || batch.max_vertices || batch.max_indices;
+      contents.back().own_keys.add("has_no_limits", unless(!has_limits, false));
+    }
     if (node.camera) {
       const NamedCamera& camera = model_.cameras[*node.camera];
       contents.push_back(
           {camera_of(camera, document_), camera.name.empty() ? node.name : camera.name});
+      contents.back().extras = model_.annotations.of(Annotated::camera, *node.camera).extras;
     }
-    if (node.light) contents.push_back(light_content(index, model_.lights[*node.light]));
+    if (node.light) contents.push_back(light_content(index, *node.light));
     return contents;
   }
 
-  Content light_content(std::size_t index, const ModelData::NamedLight& named) {
+  Content light_content(std::size_t index, std::size_t light) {
+    const ModelData::NamedLight& named = model_.lights[light];
     const ModelData::Node& node = model_.nodes[index];
     const LightType type = named.light.type;
     Content content = {light_of(named.light), named.name.empty() ? node.name : named.name};
+    content.own_keys = {{"shadow", shadow_maps_of(named.light)},
+                        {"falloff", falloff_of(named.light)}};
+    content.extras = model_.annotations.of(Annotated::light, light).extras;
     if (type == LightType::directional || type == LightType::spot) {
       const std::string target =
           node.light_target ? uuid_of(*node.light_target) : document_.new_uuid();

@@ -23,6 +23,9 @@ class Document {
   /// Gives the element a uuid, and returns that.
   std::string add(JsonArray& list, JsonObject element);
 
+  /// The `userData` of one thing: the user's, and these keys of our own.
+  [[nodiscard]] JsonText user_data_of(Annotated kind, std::size_t index, const JsonText& own = {});
+
   const ModelData& model;
   Export& output;
   Pictures pictures;
@@ -48,7 +51,7 @@ class MaterialWriter {
   const std::string& uuid_of(OptionalIndex surface, Topology topology, bool has_colors);
 
  private:
-  [[nodiscard]] JsonObject write(const ModelData::Surface& surface, Topology topology);
+  [[nodiscard]] JsonObject write(OptionalIndex index, Topology topology);
   void add_maps(const ModelData::Surface& surface, bool is_lit, JsonObject& json);
   const std::string& uuid_of(std::size_t texture, const TextureMap& map);
 
@@ -66,7 +69,7 @@ class MeshWriter {
   [[nodiscard]] JsonObject write(const ModelData::Batch& batch);
 
  private:
-  const std::string& uuid_of_geometry(std::size_t geometry);
+  const std::string& uuid_of_geometry(std::size_t geometry, std::size_t mesh);
   const std::string& uuid_of_skin(std::size_t skin);
   void add_instances(const Instances& instances, JsonObject& json);
 
@@ -78,7 +81,8 @@ class MeshWriter {
 
 /// These add to the document's lists (three_buffers.cpp). A geometry comes to its draw range.
 [[nodiscard]] GeometryData drawn_data_of(const Geometry& geometry);
-[[nodiscard]] std::string add_geometry(GeometryData data, Document& document);
+[[nodiscard]] std::string add_geometry(GeometryData data, Document& document,
+                                       JsonObject members = {});
 /// A `DataTexture` of floats in one channel or four, as an object holds it.
 [[nodiscard]] JsonText add_float_texture(std::span<const float> numbers, std::size_t width,
                                          std::size_t channels, Document& document);

@@ -139,12 +139,12 @@ void Field::set_heights(glm::ivec2 first, const Raster<float>& heights) {
 }
 
 std::optional<double> Field::height_at(const GroundPoint& place) const {
-  const std::optional<Heights::Sample> ground = data_->ground_at(place);
+  const std::optional<Heights::Sample> ground = data_->ground_at(place, &FieldData::consult_region);
   return ground ? std::optional(ground->height) : std::nullopt;
 }
 
 std::optional<Vec3> Field::normal_at(const GroundPoint& place) const {
-  const std::optional<Heights::Sample> ground = data_->ground_at(place);
+  const std::optional<Heights::Sample> ground = data_->ground_at(place, &FieldData::consult_region);
   return ground ? std::optional(ground->normal) : std::nullopt;
 }
 

@@ -23,10 +23,11 @@ const Region* FieldData::find_region(Square region) const {
   return found != regions.end() ? found->second.region.get() : nullptr;
 }
 
-std::optional<Heights::Sample> FieldData::ground_at(const GroundPoint& place) const {
+std::optional<Heights::Sample> FieldData::ground_at(const GroundPoint& place,
+                                                    RegionGetter get) const {
   if (!(glm::length(place) < 2 * farthest_vertex * spacing())) return std::nullopt;
   const Square square = Square::holding(place, region_width());
-  const Region* region = find_region(square);
+  const Region* region = (this->*get)(square);
   if (region == nullptr) return std::nullopt;
   return region->heights.sample((place - on_ground(origin_of(square))) / spacing(), spacing());
 }
@@ -47,7 +48,7 @@ std::vector<Square> FieldData::regions_in(const std::optional<Area>& area) const
 void FieldData::for_each_cell_in(const std::optional<Area>& area,
                                  FunctionRef<void(Square, const Cell&)> visit) const {
   for (const Square square : regions_in(area)) {
-    const Region* region = find_region(square);
+    const Region* region = consult_region(square);
     if (region == nullptr) continue;
     if (!area) {
       for (const auto& [code, cell] : region->cells) visit(square, cell);

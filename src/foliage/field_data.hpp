@@ -1,14 +1,28 @@
 #pragma once
 
+#include <atomic>
 #include <bit>
 #include <deque>
 #include <future>
 #include <set>
 
 #include "core/function_ref.hpp"
+#include "core/refresh.hpp"
 #include "foliage/region_file.hpp"
 
 namespace spinney {
+
+/// A region that was read for a query, which may not change what a picture shows.
+struct ConsultedRegion {
+  Refresh reading;
+  std::unique_ptr<Region> region;
+  std::atomic<bool> is_in_use = false;  ///< Since the last update.
+
+  std::unique_ptr<Region> take() {
+    reading.invalidate();
+    return std::move(region);
+  }
+};
 
 /// A region that is in memory, in a file, or both.
 struct RegionSlot {
@@ -16,6 +30,7 @@ struct RegionSlot {
   std::optional<RegionFile> file;  ///< Empty while it has edits that are not saved.
   std::unique_ptr<Region> region;
   std::future<std::unique_ptr<Region>> arriving;
+  std::unique_ptr<ConsultedRegion> consulted = std::make_unique<ConsultedRegion>();
   bool is_pinned = false;  ///< A body needs it, so the next update leaves it in memory.
 };
 
@@ -61,18 +76,24 @@ struct detail::FieldData {
 
   /// Null unless it is in memory.
   [[nodiscard]] const Region* find_region(Square region) const;
-  [[nodiscard]] std::optional<Heights::Sample> ground_at(const GroundPoint& place) const;
+  /// Null only if there is none: it is read if need be. Any number of threads may call it
+  /// (streaming.cpp).
+  [[nodiscard]] const Region* consult_region(Square region) const;
+
+  using RegionGetter = const Region* (FieldData::*)(Square) const;
+  [[nodiscard]] std::optional<Heights::Sample> ground_at(
+      const GroundPoint& place, RegionGetter get = &FieldData::find_region) const;
 
   /// Those that exist and may reach into the area, or without one all.
   [[nodiscard]] std::vector<Square> regions_in(const std::optional<Area>& area) const;
-  /// Of the regions in memory, likewise. It is given the square of the cell's region.
+  /// Likewise; regions are consulted. It is given the square of the cell's region.
   void for_each_cell_in(const std::optional<Area>& area,
                         FunctionRef<void(Square, const Cell&)> visit) const;
 
   /// Those that exist (streaming.cpp).
   void load(std::span<const Square> squares);
   void stream(const DVec3& eye, bool wait);
-  /// Before a change that a region which is on its way would miss.
+  /// Before a change that a region which is on its way, or was consulted, would miss.
   void drop_arrivals();
 
   /// Grows the tiles near the eye, and forgets those that are far (meadows.cpp).
@@ -106,6 +127,12 @@ class Edit {
 /// Throws for an instance that is sheared (field_plants.cpp).
 void append_plants(std::size_t type, const Instances& instances, const DAffine& matrix,
                    std::vector<Plant>& plants);
+
+/// About how many plants `Field::paint` would add, from a thin sample. The area must be in memory.
+[[nodiscard]] double estimate_plants(const FieldData& field, const Area& area,
+                                     const Scatter& scatter);
+/// Throws if a field of so many would take more than `max_bytes`.
+void check_plants_fit(double plants, std::uint64_t max_bytes);
 
 /// Throws for a number out of range (scatter.cpp).
 void check_scatter(const Scatter& scatter);

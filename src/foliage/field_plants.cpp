@@ -9,9 +9,12 @@
 #include "core/parallel.hpp"
 #include "core/srgb.hpp"
 #include "foliage/field_data.hpp"
+#include "spinney/core/resources.hpp"
 
 namespace spinney {
 namespace {
+
+constexpr double plant_bytes = 64;  // With its bounds.
 
 struct Homed {
   Square cell;
@@ -43,7 +46,7 @@ void check_room(const Field& field, double more, std::string_view function) {
 /// Null for a stale id.
 const PackedPlant* plant_named(const FieldData& field, const PlantId& id) {
   const Square square = {id.cell.x, id.cell.y};
-  const Region* region = field.find_region(field.region_of(square));
+  const Region* region = field.consult_region(field.region_of(square));
   const Cell* cell = region != nullptr ? region->find_cell(square) : nullptr;
   const bool is_there =
       cell != nullptr && cell->run.version == id.version && id.index < cell->plants.size();
@@ -81,6 +84,13 @@ void change_plants(
   edit.finish();
 }
 
+/// At most, of the area within so many cells.
+double square_metres_of(const Area& area, std::size_t cells, double cell_width) {
+  const Rectangle around = rectangle_around(area);
+  const glm::dvec2 size = around.max - around.min;
+  return std::fmin(size.x * size.y, static_cast<double>(cells) * cell_width * cell_width);
+}
+
 /// The cells with ground that the area touches.
 std::vector<Square> ground_cells_in(const FieldData& field, const Area& area) {
   const Rectangle around = rectangle_around(area);
@@ -103,6 +113,29 @@ std::vector<Square> ground_cells_in(const FieldData& field, const Area& area) {
 }
 
 }  // namespace
+
+double estimate_plants(const FieldData& field, const Area& area, const Scatter& scatter) {
+  constexpr double tries = 20'000;
+  const std::vector<Square> cells = ground_cells_in(field, area);
+  const double width = field.cell_width();
+  Scatter thin = scatter;
+  thin.density = std::min(scatter.density, tries / square_metres_of(area, cells.size(), width));
+  double count = 0;
+  for (const Square cell : cells) {
+    count += static_cast<double>(scatter_plants(field, 0, thin, area, cell.area(width),
+                                                field.origin_of(field.region_of(cell)))
+                                     .size());
+  }
+  return count > 0 ? count * scatter.density / thin.density : 0;
+}
+
+void check_plants_fit(double plants, std::uint64_t max_bytes) {
+  if (plants * plant_bytes <= static_cast<double>(max_bytes)) return;
+  fail(
+      "about {:.0f} million plants would take {:.0f} MiB, and {} MiB may be used; lower the "
+      "density or the area",
+      std::ceil(plants / 1e6), plants * plant_bytes / 0x1p20, max_bytes >> 20);
+}
 
 std::uint64_t Field::plant_count() const {
   std::uint64_t count = 0;
@@ -150,12 +183,12 @@ std::size_t Field::paint(std::size_t type, const Area& area, const Scatter& scat
   load(area);
   const std::vector<Square> cells = ground_cells_in(*data_, area);
   const double width = data_->cell_width();
-  const Rectangle around = rectangle_around(area);
-  const glm::dvec2 size = around.max - around.min;
-  check_room(*this,
-             scatter.density *
-                 std::fmin(size.x * size.y, static_cast<double>(cells.size()) * width * width),
-             "Field::paint");
+  const double most = scatter.density * square_metres_of(area, cells.size(), width);
+  check_room(*this, most, "Field::paint");
+  if (most * plant_bytes > static_cast<double>(usable_memory())) {
+    with_place("Field::paint",
+               [&] { check_plants_fit(estimate_plants(*data_, area, scatter), usable_memory()); });
+  }
 
   std::vector<std::vector<PackedPlant>> grown(cells.size());
   parallel_for_in_chunks(cells.size(), 8, [&](std::size_t i) {
@@ -235,8 +268,8 @@ std::optional<PlantId> Field::plant_numbered(std::uint64_t number) const {
       number -= count;
       continue;
     }
-    if (!slot.region) break;
-    const Cell& cell = slot.region->cell_numbered(static_cast<std::uint32_t>(number));
+    const Cell& cell =
+        data_->consult_region(region)->cell_numbered(static_cast<std::uint32_t>(number));
     const Square square = data_->square_of(region, cell);
     return PlantId{{square.x, square.z},
                    static_cast<std::uint32_t>(number - cell.run.first_number),
@@ -247,6 +280,7 @@ std::optional<PlantId> Field::plant_numbered(std::uint64_t number) const {
 
 void Field::remove(std::span<const PlantId> ids) {
   for (const PlantId& id : ids) static_cast<void>(find_plant(*data_, id, "Field::remove"));
+  for (const PlantId& id : ids) data_->load(std::array{data_->region_of({id.cell.x, id.cell.y})});
   // From each cell's end, so that the other indices hold.
   std::vector<PlantId> doomed(ids.begin(), ids.end());
   std::ranges::sort(doomed, std::greater(),
@@ -264,6 +298,7 @@ void Field::move(const PlantId& id, const Transform& transform) {
   Plant moved = unpack(find_plant(*data_, id, "Field::move"), {});
   moved.transform = transform;
   const Homed placed = with_place("Field::move", [&] { return place(*data_, moved); });
+  data_->load(std::array{data_->region_of({id.cell.x, id.cell.y})});
   data_->load(std::array{data_->region_of(placed.cell)});
   Edit edit(*data_);
   std::vector<PackedPlant>& plants = edit.plants_of({id.cell.x, id.cell.y});

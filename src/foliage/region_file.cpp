@@ -4,7 +4,7 @@
 
 #include "core/digest.hpp"
 #include "core/fail.hpp"
-#include "core/mapped_file.hpp"
+#include "core/read_file.hpp"
 
 namespace spinney {
 namespace {
@@ -141,7 +141,7 @@ std::unique_ptr<Region> read_region(const RegionFile& file, Square square,
                                     const RegionSummary& summary, const FieldLayout& layout,
                                     std::span<const TypeReach> types) {
   return with_place(file.path.string(), [&] {
-    const SharedBytes content = map_file(file.path);
+    const SharedBytes content = read_file(file.path);
     const Bytes bytes = content.bytes;
     if (bytes.size() < checked_from || !as_text(bytes).starts_with(magic)) {
       fail("the region is damaged: it does not start as one");

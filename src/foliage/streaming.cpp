@@ -42,6 +42,20 @@ void release_freed_memory() {
 
 }  // namespace
 
+const Region* FieldData::consult_region(Square region) const {
+  const auto found = regions.find(region);
+  if (found == regions.end()) return nullptr;
+  const RegionSlot& slot = found->second;
+  if (slot.region) return slot.region.get();
+  ConsultedRegion& consulted = *slot.consulted;
+  consulted.reading.ensure([&] {
+    if (slot.file)
+      consulted.region = read_region(*slot.file, region, slot.summary, layout, reaches);
+  });
+  if (!consulted.is_in_use) consulted.is_in_use = true;  // Many readers would fight over a store.
+  return consulted.region.get();
+}
+
 void FieldData::load(std::span<const Square> squares) {
   std::vector<Slots::value_type*> absent;
   for (const Square square : squares) {
@@ -51,7 +65,10 @@ void FieldData::load(std::span<const Square> squares) {
   for (const auto* slot : absent) forget_meadows(slot->first.area(region_width()));
   parallel_for(absent.size(), [&](std::size_t i) {
     RegionSlot& slot = absent[i]->second;
-    if (slot.arriving.valid()) {
+    if (slot.consulted->region) {  // So that the ids of its plants hold.
+      slot.region = slot.consulted->take();
+      slot.arriving = {};
+    } else if (slot.arriving.valid()) {
       slot.region = slot.arriving.get();
     } else if (slot.file) {
       slot.region = read_region(*slot.file, absent[i]->first, slot.summary, layout, reaches);
@@ -68,6 +85,10 @@ void FieldData::stream(const DVec3& eye, bool wait) {
   const std::set<Square> is_wanted(wanted.begin(), wanted.end());
   bool is_busy = false;
   for (auto& [square, slot] : regions) {
+    // One that is asked about in every frame is read only once.
+    if (!slot.consulted->is_in_use.exchange(false) && !is_wanted.contains(square)) {
+      has_evicted |= slot.consulted->take() != nullptr;
+    }
     if (std::exchange(slot.is_pinned, false)) continue;
     if (slot.arriving.valid() && !wait &&
         slot.arriving.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
@@ -77,7 +98,7 @@ void FieldData::stream(const DVec3& eye, bool wait) {
       has_evicted |= slot.region != nullptr;
       slot.region.reset();
       slot.arriving = {};
-    } else if (slot.arriving.valid()) {
+    } else if (slot.arriving.valid() || slot.consulted->region) {
       load({&square, 1});
     }
   }
@@ -98,7 +119,10 @@ void FieldData::stream(const DVec3& eye, bool wait) {
 }
 
 void FieldData::drop_arrivals() {
-  for (auto& [square, slot] : regions) slot.arriving = {};
+  for (auto& [square, slot] : regions) {
+    slot.arriving = {};
+    slot.consulted->take();
+  }
 }
 
 }  // namespace spinney

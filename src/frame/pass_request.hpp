@@ -18,6 +18,7 @@ struct PassRequest {
   bool shadows = true;
   bool effects = true;
   bool draws_both_sides = false;  ///< Of solid surfaces, whatever their materials say.
+  Progress* progress = nullptr;
 };
 
 }  // namespace spinney

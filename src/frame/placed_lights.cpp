@@ -28,6 +28,8 @@ DrawLight PlacedLight::to_draw_light() const {
                   .axis = world_from_light[light->type == LightType::hemisphere ? 1 : 2],
                   .intensity = to_vector(light->color) * light->intensity,
                   .ground_intensity = to_vector(light->ground_color) * light->intensity,
+                  .falloff = light->falloff,
+                  .decay = light->decay,
                   .shadow_bias = light->shadow.bias};
   if (light->range && (light->type == LightType::point || light->type == LightType::spot)) {
     drawn.range = static_cast<float>(light->range->in_meters());

@@ -56,7 +56,7 @@ Image decode_avif(Bytes bytes, int longest_side) {
   // Older encoders leave out boxes that decoding does not need.
   decoder->strictFlags = AVIF_STRICT_DISABLED;
   const auto checked_size = [&] {
-    return limits::checked_picture_size(decoder->image->width, decoder->image->height,
+    return limits::checked_decoded_size(decoder->image->width, decoder->image->height,
                                         longest_side);
   };
   check(avif.set_input.call(decoder.get(), as_unsigned(bytes), bytes.size()));

@@ -112,7 +112,7 @@ std::vector<std::byte> version_4_file(const BmpHeader& header, Bytes palette, By
 
 Image decode_bmp(Bytes bytes, int longest_side) {
   const BmpHeader header = read_bmp_header(bytes);
-  const Size size = limits::checked_picture_size(
+  const Size size = limits::checked_decoded_size(
       header.width, std::abs(std::int64_t{header.height}), longest_side);
   const std::size_t row_length =
       (static_cast<std::size_t>(size.width) * header.depth + 31) / 32 * 4;

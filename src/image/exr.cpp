@@ -33,7 +33,7 @@ int check_header(Bytes bytes, int longest_side) {
   check(ParseEXRHeaderFromMemory(&header, &version, as_unsigned(bytes), bytes.size(), &message),
         message);
   const EXRBox2i& window = header.data_window;
-  limits::checked_picture_size(std::int64_t{window.max_x} - window.min_x + 1,
+  limits::checked_decoded_size(std::int64_t{window.max_x} - window.min_x + 1,
                                std::int64_t{window.max_y} - window.min_y + 1, longest_side);
   return header.num_channels;
 }

@@ -77,7 +77,7 @@ Image decode_jpeg(Bytes bytes, int longest_side) {
                                          &height, &subsampling, &space);
   // TurboJPEG fails here for subsampling that it has no name for, yet decodes it.
   if (width == 0 || !completed.empty()) check_decoding(codec, status, !completed.empty());
-  const Size size = limits::checked_picture_size(width, height, longest_side);
+  const Size size = limits::checked_decoded_size(width, height, longest_side);
 
   const bool is_for_print = space == TJCS_CMYK || space == TJCS_YCCK;
   Image image{size, {}};

@@ -94,7 +94,7 @@ Ktx2Container read_ktx2_container(Bytes file, int longest_side) {
 
   Ktx2Container container;
   container.size =
-      limits::checked_picture_size(header.width, std::max(header.height, 1u), longest_side);
+      limits::checked_decoded_size(header.width, std::max(header.height, 1u), longest_side);
   container.vulkan_format = header.vulkan_format;
   container.scheme = static_cast<Supercompression>(header.scheme);
   container.images_in_level = count_images(header, 1);

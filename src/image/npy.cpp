@@ -5,6 +5,7 @@
 #include <array>
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
 #include "core/write_files.hpp"
 
 namespace spinney {
@@ -50,6 +51,9 @@ std::vector<std::byte> encode_npy(const Raster<Value>& raster) {
 
 template <NpyValue Value>
 void save_npy(const std::filesystem::path& path, const Raster<Value>& raster) {
+  if (path.has_extension() && to_lower(path.extension().string()) != ".npy") {
+    fail("{}: the name must end in .npy", path.string());
+  }
   const std::string header = npy_header(raster, "save_npy");
   write_pieces(path, std::array{as_bytes(header), std::as_bytes(std::span(raster.pixels))});
 }

@@ -124,7 +124,7 @@ Raster<Value> decode_as(Bytes bytes, int longest_side, spng_format format) {
   check(spng_set_png_buffer(decoder.get(), essentials.data(), essentials.size()));
   spng_ihdr header{};
   check(spng_get_ihdr(decoder.get(), &header));
-  const Size size = limits::checked_picture_size(header.width, header.height, longest_side);
+  const Size size = limits::checked_decoded_size(header.width, header.height, longest_side);
   // Deflate shrinks data at most 1032 times, so a file that claims more is refused unallocated.
   if (size.area() * header.bit_depth / 8 / 1032 > bytes.size()) check(SPNG_IO_EOF);
 

@@ -63,7 +63,7 @@ Layout read_header(Reader& reader, int longest_side) {
     std::from_chars(digits.data(), digits.data() + digits.size(), number);
     return number;
   };
-  return {limits::checked_picture_size(number_after(columns), number_after(0), longest_side),
+  return {limits::checked_decoded_size(number_after(columns), number_after(0), longest_side),
           line[0] == '+'};
 }
 

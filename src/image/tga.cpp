@@ -100,7 +100,7 @@ bool is_tga(Bytes bytes) {
 Image decode_tga(Bytes bytes, int longest_side) {
   const TgaHeader header = read_tga_header(bytes);
   const Size size =
-      limits::checked_picture_size(header.size.width, header.size.height, longest_side);
+      limits::checked_decoded_size(header.size.width, header.size.height, longest_side);
   Image image = decode_with_stb(checked_content(bytes, header), "TGA");
   for (int y = 0; header.is_right_to_left && y < size.height; ++y) {
     std::reverse(&image.at(0, y), &image.at(0, y) + size.width);

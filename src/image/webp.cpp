@@ -34,7 +34,7 @@ Image decode_webp(Bytes bytes, int longest_side) {
   if (WebPGetInfo(as_unsigned(bytes), bytes.size(), &width, &height) == 0) {
     fail("the WebP header is damaged");
   }
-  const Size size = limits::checked_picture_size(width, height, longest_side);
+  const Size size = limits::checked_decoded_size(width, height, longest_side);
   Image image{size, std::vector<Pixel>(size.area())};
   if (WebPDecodeRGBAInto(as_unsigned(bytes), bytes.size(), channels_of(image),
                          size.area() * sizeof(Pixel), 4 * width) == nullptr) {

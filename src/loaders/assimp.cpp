@@ -118,7 +118,7 @@ std::vector<std::size_t> add_materials(const aiScene& scene, ModelFormat format,
     surfaces.push_back(entry->second);
   }
   const auto read = [&](const std::string& picture, std::string& remark) {
-    return read_picture(scene, uris, picture, limits.picture_side, remark);
+    return read_picture(scene, uris, picture, remark);
   };
   add_surfaces(used, read, limits, model);
   return surfaces;

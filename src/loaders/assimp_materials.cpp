@@ -125,12 +125,13 @@ const aiTexture* find_embedded(const aiScene& scene, const std::string& name) {
   return nullptr;
 }
 
-Image decode_embedded(const aiTexture& texture, int longest_side) {
+Image decode_embedded(const aiTexture& texture) {
   if (texture.mHeight == 0) {
     return decode_picture({reinterpret_cast<const std::byte*>(texture.pcData), texture.mWidth},
-                          longest_side);
+                          limits::decoded_side);
   }
-  Image image{limits::checked_picture_size(texture.mWidth, texture.mHeight, longest_side), {}};
+  Image image{limits::checked_decoded_size(texture.mWidth, texture.mHeight, limits::decoded_side),
+              {}};
   for (const aiTexel& texel : std::span(texture.pcData, image.size.area())) {
     image.pixels.push_back({texel.r, texel.g, texel.b, texel.a});
   }
@@ -148,12 +149,12 @@ std::vector<SourceMaterial> read_materials(const aiScene& scene, ModelFormat for
 }
 
 Image read_picture(const aiScene& scene, const UriReader& uris, const std::string& name,
-                   int longest_side, std::string& remark) {
+                   std::string& remark) {
   const aiTexture* embedded = find_embedded(scene, name);
   const SharedBytes file = embedded != nullptr ? SharedBytes() : uris.read(name, remark);
   return with_place(fmt::format("\"{}\"", name), [&] {
-    return embedded != nullptr ? decode_embedded(*embedded, longest_side)
-                               : decode_picture(file.bytes, longest_side);
+    return embedded != nullptr ? decode_embedded(*embedded)
+                               : decode_picture(file.bytes, limits::decoded_side);
   });
 }
 

@@ -5,6 +5,7 @@
 #include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "loaders/assimp_parts.hpp"
+#include "loaders/extras.hpp"
 
 namespace spinney::assimp {
 namespace {
@@ -27,6 +28,17 @@ double setting_of(const aiMetadata* settings, std::string_view key, double fallb
     if (entry.mType == AI_DOUBLE) return *static_cast<const double*>(entry.mData);
   }
   return fallback;
+}
+
+std::string copyright_of(const aiScene& scene) {
+  const aiMetadata* facts = scene.mMetaData;
+  for (unsigned i = 0; facts != nullptr && i < facts->mNumProperties; ++i) {
+    if (text_of(facts->mKeys[i]) == "SourceAsset_Copyright" &&
+        facts->mValues[i].mType == AI_AISTRING) {
+      return text_of(*static_cast<const aiString*>(facts->mValues[i].mData));
+    }
+  }
+  return {};
 }
 
 /// From an FBX file's axes and unit to ours. Assimp reads them, but leaves the model as it is.
@@ -60,12 +72,14 @@ Camera to_camera(const aiCamera& camera, ModelFormat format, double scale) {
   if (const double half_width =
           is_marked ? -radians(camera.mHorizontalFOV).in_degrees() : camera.mOrthographicWidth;
       half_width > 0) {
-    return {Orthographic{meters(2 * half_width * scale / aspect)}};
+    return {.lens = Orthographic{meters(2 * half_width * scale / aspect)},
+            .aspect_ratio = to_aspect_ratio(camera.mAspect)};
   }
   // It is meant to be half the angle, and for these it is the whole.
   const bool is_whole = format == ModelFormat::collada || format == ModelFormat::fbx;
   const double half_angle = camera.mHorizontalFOV * (is_whole ? 0.5 : 1);
-  return {Perspective{radians(2 * std::atan(std::tan(half_angle) / aspect))}};
+  return {.lens = Perspective{radians(2 * std::atan(std::tan(half_angle) / aspect))},
+          .aspect_ratio = to_aspect_ratio(camera.mAspect)};
 }
 
 /// These formats have no photometric units. A colour of 1 lights a white surface fully: from any
@@ -97,6 +111,7 @@ class NodeReader {
       : scene_(scene), format_(format), parts_(parts), model_(model) {}
 
   NodeNames read() {
+    model_.annotations.copyright = copyright_of(scene_);
     model_.add_node({}, format_ == ModelFormat::fbx ? fbx_space_of(scene_) : DAffine(1),
                     std::nullopt);
     std::vector<std::pair<const aiNode*, std::size_t>> added;
@@ -130,18 +145,21 @@ class NodeReader {
  private:
   void add_meshes(const aiNode& node, std::size_t index) {
     std::vector<ModelData::Part> rigid;
+    std::string name;
     for (const std::size_t number : list_of(node.mMeshes, node.mNumMeshes)) {
       const std::optional<ModelData::Part> part =
           number < parts_.size() ? parts_[number] : std::nullopt;
       if (!part) continue;
       const aiMesh& mesh = *scene_.mMeshes[number];
       if (mesh.mNumBones == 0 && mesh.mNumAnimMeshes == 0) {
+        if (rigid.empty()) name = text_of(mesh.mName);
         rigid.push_back(*part);
       } else {
         add_deformed(mesh, *part, index);
       }
     }
     if (rigid.empty()) return;
+    model_.annotations.set(Annotated::mesh, model_.meshes.size(), {name});
     model_.nodes[index].mesh = model_.meshes.size();
     model_.meshes.push_back(std::move(rigid));
   }
@@ -149,6 +167,7 @@ class NodeReader {
   /// Assimp's meshes each have their own bones and targets, so each gets a node.
   void add_deformed(const aiMesh& mesh, const ModelData::Part& part, std::size_t parent) {
     ModelData::Node node = {model_.nodes[parent].name, {}, parent, model_.meshes.size()};
+    model_.annotations.set(Annotated::mesh, model_.meshes.size(), {text_of(mesh.mName)});
     model_.meshes.push_back({part});
     for (const aiAnimMesh* shape : list_of(mesh.mAnimMeshes, mesh.mNumAnimMeshes)) {
       // For FBX, Assimp gives 1 whatever the file says.

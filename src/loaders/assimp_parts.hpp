@@ -23,7 +23,7 @@ namespace spinney::assimp {
 
 /// One that the file holds, or else a side file.
 [[nodiscard]] Image read_picture(const aiScene& scene, const UriReader& uris,
-                                 const std::string& name, int longest_side, std::string& remark);
+                                 const std::string& name, std::string& remark);
 
 /// Empty if it has nothing to draw. Its joints are the mesh's bones, and then one for the vertices
 /// that follow none (assimp_meshes.cpp).

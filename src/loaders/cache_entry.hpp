@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/mapped_file.hpp"
+#include "core/read_file.hpp"
 #include "spinney/loaders/load_model.hpp"
 
 namespace spinney {

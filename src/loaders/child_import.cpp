@@ -1,6 +1,7 @@
 // The child is a fresh program, since a fork of one that has threads may hold their locks. It is
 // handed four descriptors: the source, a file for its answer, a socket that closes at its death,
 // and a file for side files. It asks for one of a resolver's by sending its path over the socket.
+// The built-in importer is run from a fifth.
 
 #include "loaders/child_import.hpp"
 
@@ -13,7 +14,6 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cstring>
 #include <utility>
 
@@ -40,6 +40,7 @@ enum Argument : std::uint8_t {
   picture_side,
   nesting,
   texels,
+  memory_bytes,
   argument_count
 };
 enum ChildDescriptor : std::uint8_t {
@@ -47,6 +48,7 @@ enum ChildDescriptor : std::uint8_t {
   answer_number,
   lifeline_number,
   side_number,
+  program_number,
   spare
 };
 
@@ -62,6 +64,14 @@ int out_of_the_way(int number) {
   return moved;
 }
 
+/// A file in memory that may be run.
+int make_program_file() {
+  constexpr unsigned is_executable =
+      0x10;  // MFD_EXEC, which Linux wants from 6.3 on, and refuses before.
+  const int file = ::memfd_create("spinney-importer", MFD_CLOEXEC | is_executable);
+  return file >= 0 ? file : ::memfd_create("spinney-importer", MFD_CLOEXEC);
+}
+
 /// An empty argument is no path, and "." before a slash changes none.
 std::string to_argument(const std::optional<std::filesystem::path>& path) {
   return path ? (*path / ".").string() : "";
@@ -73,13 +83,14 @@ std::optional<std::filesystem::path> to_path(std::string_view argument) {
 
 class Child {
  public:
-  Child(std::vector<std::string> words, const std::array<int, 4>& descriptors) {
+  Child(std::vector<std::string> words, const std::array<int, 5>& descriptors) {
     std::vector<char*> arguments(words.size() + 1);
     std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     int number = source_number;
     for (const int given : descriptors) posix_spawn_file_actions_adddup2(&actions, given, number++);
+    posix_spawn_file_actions_addclosefrom_np(&actions, spare);
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
       posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
     }
@@ -124,21 +135,14 @@ std::optional<std::vector<std::byte>> ask_for_side_file(std::string_view path) {
 }
 
 /// Memory is watched rather than capped, since a cap counts address space that is never touched.
-void watch(const Child& child, const Descriptor& lifeline, const ImportProcess& limits,
+void watch(const Child& child, const Descriptor& lifeline, const Allowance& allowance,
            FunctionRef<bool()> serve) {
   constexpr int milliseconds_between_looks = 10;
-  const auto start = std::chrono::steady_clock::now();
+
   for (pollfd end{lifeline.number(), POLLIN, 0};
        ::poll(&end, 1, milliseconds_between_looks) <= 0 || serve();) {
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    if (elapsed.count() > limits.time_limit.in_seconds()) {
-      fail("the importer was stopped at its time limit of {} s (--time-limit)",
-           limits.time_limit.in_seconds());
-    }
-    if (child.resident_bytes() > limits.max_bytes) {
-      fail("the importer was stopped at its memory limit of {} MiB (--memory-limit)",
-           limits.max_bytes >> 20);
-    }
+    cancellation_point();
+    if (child.resident_bytes() > allowance.bytes) refuse_load(allowance.out_of_memory());
   }
 }
 
@@ -148,13 +152,17 @@ void answer(const char* const* arguments, const Descriptor& output) {
     const SharedBytes source = map_file(Descriptor(source_number));
     ModelBytes file = {source.bytes, arguments[name], to_path(arguments[folder])};
     if (std::stoi(arguments[has_resolver]) != 0) file.resolver = ask_for_side_file;
-    const LoadOptions options = {.asset_root = to_path(arguments[asset_root]),
+    const LoadOptions options = {.threads = std::stoi(arguments[threads]),
+                                 .asset_root = to_path(arguments[asset_root]),
                                  .limits = {.file_bytes = std::stoull(arguments[file_bytes]),
                                             .picture_side = std::stoi(arguments[picture_side]),
                                             .nesting = std::stoi(arguments[nesting]),
                                             .texels = std::stoull(arguments[texels])}};
     const UriReader uris(file, options);
-    Workers(std::stoi(arguments[threads])).run([&] {
+    // The parent keeps the time.
+    LoadGuard guard = {{seconds(INFINITY), std::stoull(arguments[memory_bytes])}};
+    const ScopedValue guarded(LoadGuard::current(), &guard);
+    Workers(options.threads).run([&] {
       ModelData model =
           assimp::read_model(file, identify_model(file.bytes, file.name), uris, options.limits);
       spny::write_model(std::move(model), {digest_of(source.bytes), uris.outcomes()},
@@ -172,11 +180,13 @@ void answer(const char* const* arguments, const Descriptor& output) {
 }  // namespace
 
 SharedBytes import_in_child(const ModelBytes& file, const LoadOptions& options,
-                            const ImportProcess& process) {
+                            const std::filesystem::path& program, const Allowance& allowance) {
   const Descriptor source(out_of_the_way(::memfd_create("source", MFD_CLOEXEC)));
   const Descriptor output(out_of_the_way(::memfd_create("answer", MFD_CLOEXEC)));
   const Descriptor side(out_of_the_way(::memfd_create("side", MFD_CLOEXEC)));
   write_or_fail(source, file.bytes);
+  const Descriptor built_in(out_of_the_way(make_program_file()));
+  if (program.empty()) write_or_fail(built_in, built_in_importer());
   std::array<int, 2> ends = {-1, -1};
   if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     fail("the importer cannot be run: {}", system_reason());
@@ -185,13 +195,15 @@ SharedBytes import_in_child(const ModelBytes& file, const LoadOptions& options,
   Descriptor childs_end(out_of_the_way(ends[1]));
 
   Child child(
-      {process.program, std::string(job_word), file.name, to_argument(file.folder),
-       to_argument(options.asset_root), file.resolver ? "1" : "0", std::to_string(options.threads),
+      {program.empty() ? fmt::format("/proc/self/fd/{}", int{program_number}) : program.string(),
+       std::string(job_word), file.name, to_argument(file.folder), to_argument(options.asset_root),
+       file.resolver ? "1" : "0", std::to_string(options.threads),
        std::to_string(options.limits.file_bytes), std::to_string(options.limits.picture_side),
-       std::to_string(options.limits.nesting), std::to_string(options.limits.texels)},
-      {source.number(), output.number(), childs_end.number(), side.number()});
+       std::to_string(options.limits.nesting), std::to_string(options.limits.texels),
+       std::to_string(allowance.bytes)},
+      {source.number(), output.number(), childs_end.number(), side.number(), built_in.number()});
   childs_end.close();
-  watch(child, lifeline, process, [&] { return serve_side_file(lifeline, side, file.resolver); });
+  watch(child, lifeline, allowance, [&] { return serve_side_file(lifeline, side, file.resolver); });
   if (const int status = child.stop(); WIFSIGNALED(status)) {
     fail("the importer crashed on it ({})", ::strsignal(WTERMSIG(status)));
   }

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/mapped_file.hpp"
+#include "core/read_file.hpp"
 
 namespace spinney {
 

@@ -4,12 +4,13 @@
 
 #include "core/affine.hpp"
 #include "core/digest.hpp"
-#include "core/parallel.hpp"
+#include "core/limits.hpp"
 #include "effects/colors.hpp"
 #include "image/byte_reader.hpp"
 #include "image/codecs.hpp"
 #include "loaders/budget.hpp"
 #include "loaders/efk_parts.hpp"
+#include "loaders/texture_outcome.hpp"
 
 namespace spinney::efk {
 namespace {
@@ -90,7 +91,9 @@ struct SideFile {
         if (is_model) {
           solid = std::make_shared<const Solid>(read_solid(content.bytes, limits, warnings));
         } else {
-          texture = Texture(decode_picture(content.bytes, limits.picture_side));
+          texture = Texture(fit_to_texture(decode_picture(content.bytes, limits::decoded_side),
+                                           ColorSpace::srgb, limits.picture_side,
+                                           fmt::format("\"{}\"", path), warnings));
         }
       });
     } catch (const Error& error) {
@@ -122,7 +125,7 @@ class SideFiles {
 
   void decode(const LoadLimits& limits, EffectData& effect) {
     TexelBudget budget(limits);
-    parallel_for(files_.size(), [&](std::size_t i) {
+    parallel_step(files_.size(), 0.9, [&](std::size_t i) {
       files_[i].decode(limits);
       budget.spend(files_[i].texture);
     });
@@ -150,7 +153,7 @@ void read_side_files(std::span<const Needs> needs, const UriReader& uris, const 
     opened.emplace_back(picture, files.open({model, true}, uris, effect.warnings));
   }
   files.decode(limits, effect);
-  effect.side_files = uris.files_read();
+  effect.side_files = uris.side_files();
 
   std::optional<Texture> spot;
   for (std::size_t i = 0; i < needs.size(); ++i) {

@@ -1,8 +1,10 @@
 #include "loaders/extras.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "assets/checks.hpp"
+#include "core/load_guard.hpp"
 #include "core/srgb.hpp"
 
 namespace spinney {
@@ -29,6 +31,19 @@ void read_length(const Json& json, Length& field) {
 const Json& own_extras(const Json& extras) {
   static constexpr Json absent;
   return extras.is_object() ? extras["spinney"] : absent;
+}
+
+void annotate(ModelData& model, Annotated kind, std::size_t index, const Json& extras,
+              std::string name) {
+  Annotation annotation = {std::move(name), kind == Annotated::mesh
+                                                ? extras.users_text({"spinney", "targetNames"})
+                                                : extras.users_text({"spinney"})};
+  claim_memory(static_cast<double>(annotation.name.size() + annotation.extras.size()));
+  model.annotations.set(kind, index, std::move(annotation));
+}
+
+std::optional<double> to_aspect_ratio(double ratio) {
+  return std::isnormal(ratio) && ratio > 0 ? std::optional(ratio) : std::nullopt;
 }
 
 Color read_color(const Json& json, const Color& fallback) {
@@ -60,6 +75,8 @@ void read_light_extras(const Json& extras, Light& light) {
   light.color = read_color(extras["color"], light.color);
   light.ground_color = read_color(extras["ground_color"], light.ground_color);
   read_number(extras["intensity"], light.intensity);
+  read_choice(extras["falloff"], falloff_names, light.falloff);
+  read_number(extras["decay"], light.decay);
   light.cast_shadow = extras["cast_shadow"].flag_or(light.cast_shadow);
 
   const Json& shadow = extras["shadow"];

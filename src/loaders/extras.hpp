@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "assets/model_data.hpp"
 #include "loaders/json.hpp"
 #include "spinney/assets/fog.hpp"
 #include "spinney/assets/light.hpp"
@@ -19,8 +20,17 @@ inline constexpr auto shading_names = std::to_array<std::string_view>(
 inline constexpr auto light_type_names =
     std::to_array<std::string_view>({"directional", "point", "spot", "ambient", "hemisphere"});
 
+inline constexpr auto falloff_names = std::to_array<std::string_view>({"gltf", "three_js"});
+
 /// Ours among the extras, which may hold anything.
 [[nodiscard]] const Json& own_extras(const Json& extras);
+
+/// Keeps the user's own extras, and a name for what has no other place for one.
+void annotate(ModelData& model, Annotated kind, std::size_t index, const Json& extras,
+              std::string name = {});
+
+/// Empty unless it is a number above 0.
+[[nodiscard]] std::optional<double> to_aspect_ratio(double ratio);
 
 /// These change only the fields that are there.
 void read_material_extras(const Json& extras, Material& material);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/choose.hpp"
+#include "core/load_guard.hpp"
 #include "loaders/gltf_container.hpp"
 #include "loaders/gltf_parts.hpp"
 
@@ -20,7 +21,7 @@ constexpr auto supported_extensions = std::to_array<std::string_view>({
     "KHR_materials_transmission", "KHR_materials_unlit",
     "KHR_materials_variants",     "KHR_materials_volume",
     "KHR_mesh_quantization",      "KHR_texture_basisu",
-    "KHR_texture_transform",
+    "KHR_texture_transform",      "KHR_node_visibility",
 });
 
 void check_version(const Json& root) {
@@ -95,8 +96,10 @@ ModelData read_model(Bytes bytes, const UriReader& uris, const LoadOptions& opti
     read_extras(file, scene, numbers, model);
     read_skins(file, numbers, model);
     read_clips(file, numbers, model);
+    report_progress(0.15);
     read_textures(file, read_materials(file, model), model);
-    read_meshes(file, variant, model);
+    read_meshes(file, variant, options.smooth_normals, model);
+    read_annotations(file, scene, numbers, model);
   });
   return model;
 }

@@ -6,6 +6,7 @@
 
 #include "core/affine.hpp"
 #include "core/parallel.hpp"
+#include "loaders/budget.hpp"
 #include "loaders/gltf_accessor.hpp"
 #include "loaders/gltf_parts.hpp"
 
@@ -124,6 +125,17 @@ void read_skins(const File& file, const NodeNumbers& numbers, ModelData& model) 
 
 void read_clips(const File& file, const NodeNumbers& numbers, ModelData& model) {
   const std::span animations = file.root()["animations"].items();
+  Budget budget(file.limits());
+  for (const Json& animation : animations) {
+    for (const Json& sampler : animation["samplers"].items()) {
+      const auto count_of = [&](std::string_view key) {
+        return file.follow(sampler.required(key), "accessors")["count"].count_or(0);
+      };
+      const std::size_t keys = count_of("input");
+      const double values = 4 * static_cast<double>(sampler["output"] ? count_of("output") : 0);
+      sampler.with_place([&] { budget.spend_keys(keys, values); });
+    }
+  }
   model.clips.resize(animations.size());
   parallel_for(animations.size(), [&](std::size_t i) {
     model.clips[i] = read_clip(file, animations[i], numbers, model);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "assets/checks.hpp"
+#include "loaders/extras.hpp"
 #include "loaders/gltf_parts.hpp"
 
 namespace spinney::gltf {
@@ -12,8 +13,11 @@ Camera read_camera(const Json& json) {
   Camera camera;
   if (is_orthographic) {
     camera.lens = Orthographic{meters(2 * std::abs(lens.required("ymag").number()))};
+    camera.aspect_ratio =
+        to_aspect_ratio(std::abs(lens["xmag"].number_or(0) / lens["ymag"].number()));
   } else {
     camera.lens = Perspective{radians(lens.required("yfov").number())};
+    camera.aspect_ratio = to_aspect_ratio(lens["aspectRatio"].number_or(0));
   }
   // Exporters write 0 for a plane that they have no opinion on.
   const double near = lens["znear"].number_or(0);

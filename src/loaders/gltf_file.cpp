@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/limits.hpp"
+#include "core/load_guard.hpp"
 #include "core/parallel.hpp"
 #include "loaders/data_uri.hpp"
 #include "loaders/gltf_meshopt.hpp"
@@ -48,7 +49,8 @@ File::Buffer File::read_buffer(const Json& buffer, std::optional<Bytes> binary_c
   Buffer result;
   if (!uri.empty()) {
     try {
-      result.content = read_uri(buffer["uri"], warnings);
+      result.content = read_uri(buffer["uri"], SideFileUse::buffer, warnings);
+      claim_memory(static_cast<double>(result.content.bytes.size()));
     } catch (const Error& error) {
       return {{}, buffer.message("{}", error.what())};
     }
@@ -98,9 +100,9 @@ Bytes File::view_bytes(const Json& view) const {
   return decoded_views_[static_cast<std::size_t>(&view - root_["bufferViews"].items().data())];
 }
 
-SharedBytes File::read_uri(const Json& uri, Warnings& warnings) const {
+SharedBytes File::read_uri(const Json& uri, SideFileUse use, Warnings& warnings) const {
   std::string remark;
-  SharedBytes content = uris_.read(uri.text(), remark);
+  SharedBytes content = uris_.read(uri.text(), remark, use);
   if (!remark.empty()) warnings.push_back(uri.message("{}", remark));
   return content;
 }

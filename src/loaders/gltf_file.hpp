@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/mapped_file.hpp"
+#include "core/read_file.hpp"
 #include "loaders/json.hpp"
 #include "loaders/uris.hpp"
 
@@ -47,7 +47,7 @@ class File {
   /// The bytes of an element of `bufferViews`.
   [[nodiscard]] Bytes view_bytes(const Json& view) const;
 
-  [[nodiscard]] SharedBytes read_uri(const Json& uri, Warnings& warnings) const;
+  [[nodiscard]] SharedBytes read_uri(const Json& uri, SideFileUse use, Warnings& warnings) const;
 
  private:
   struct Buffer {

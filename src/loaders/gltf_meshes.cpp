@@ -2,8 +2,8 @@
 #include <map>
 
 #include "assets/cooked_geometry.hpp"
-#include "core/parallel.hpp"
 #include "loaders/budget.hpp"
+#include "loaders/extras.hpp"
 #include "loaders/gltf_parts.hpp"
 #include "loaders/gltf_primitive.hpp"
 
@@ -44,7 +44,8 @@ std::vector<std::string> target_names_of(const Json& mesh) {
 }
 
 /// Fills the model's meshes with parts whose geometries are for now indices into the result.
-std::vector<Primitive> plan_primitives(const File& file, OptionalIndex variant, ModelData& model) {
+std::vector<Primitive> plan_primitives(const File& file, OptionalIndex variant, bool smooth_normals,
+                                       ModelData& model) {
   const std::span meshes = file.root()["meshes"].items();
   model.meshes.resize(meshes.size());
   std::vector<Primitive> primitives;
@@ -54,11 +55,13 @@ std::vector<Primitive> plan_primitives(const File& file, OptionalIndex variant, 
     const std::vector<std::string> target_names = target_names_of(meshes[*node.mesh]);
     for (const Json& json : meshes[*node.mesh]["primitives"].items()) {
       const OptionalIndex surface = surface_of(file, json, variant);
-      const Primitive primitive{&json, surface ? normal_map_of(model.surfaces[*surface]) : nullptr,
-                                target_names};
+      const Primitive primitive{
+          &json, surface ? normal_map_of(model.surfaces[*surface]) : nullptr, target_names,
+          smooth_normals || own_extras(json["extras"])["smooth_normals"].is_true()};
       const auto [entry, is_new] = numbers.emplace(primitive.key(), primitives.size());
       if (is_new) primitives.push_back(primitive);
-      model.meshes[*node.mesh].push_back({entry->second, surface});
+      model.meshes[*node.mesh].push_back(
+          {entry->second, surface, {}, json["extras"].users_text({"spinney"})});
     }
   }
   return primitives;
@@ -113,11 +116,11 @@ std::size_t morph_target_count(const Json& mesh) {
   return count;
 }
 
-void read_meshes(const File& file, OptionalIndex variant, ModelData& model) {
-  const std::vector<Primitive> primitives = plan_primitives(file, variant, model);
+void read_meshes(const File& file, OptionalIndex variant, bool smooth_normals, ModelData& model) {
+  const std::vector<Primitive> primitives = plan_primitives(file, variant, smooth_normals, model);
   check_size(file, primitives);
   std::vector<Outcome> outcomes(primitives.size());
-  parallel_for(primitives.size(), [&](std::size_t i) {
+  parallel_step(primitives.size(), 0.9, [&](std::size_t i) {
     outcomes[i].geometry = primitives[i].read(file, outcomes[i].warnings);
   });
   check_joints(model, primitives, outcomes);

@@ -2,6 +2,8 @@
 
 #include <meshoptimizer.h>
 
+#include "core/load_guard.hpp"
+
 // meshoptimizer asserts what the extension requires of strides and counts, so all of it is checked
 // here first.
 
@@ -49,6 +51,7 @@ std::vector<std::byte> decode_meshopt(const Json& extension, Bytes compressed) {
     extension.fail("the data is corrupt: {} bytes cannot hold {} elements", compressed.size(),
                    count);
   }
+  claim_memory(static_cast<double>(count * stride));
   std::vector<std::byte> decoded(count * stride);
   if (count == 0) return decoded;
   if (codec(decoded.data(), count, stride, as_unsigned(compressed), compressed.size()) != 0) {

@@ -171,6 +171,7 @@ std::size_t add_bare_node(const Json& json, OptionalIndex parent, ModelData& mod
 }
 
 void read_content(const File& file, const Json& json, Budget& budget, ModelData::Node& node) {
+  node.is_visible = json.extension("KHR_node_visibility")["visible"].flag_or(true);
   node.mesh = file.optional_index(json["mesh"], "meshes");
   if (node.mesh) {
     node.instances = read_instances(file, json, budget);
@@ -211,6 +212,7 @@ NodeNumbers read_nodes(const File& file, OptionalIndex scene, ModelData& model) 
   const std::span nodes = file.root()["nodes"].items();
   const Hierarchy hierarchy = read_hierarchy(file);
   Budget budget(file.limits());
+  budget.spend_nodes(nodes.size());
   NodeNumbers added(nodes.size());
   hierarchy.walk(scene_roots(file, hierarchy, scene), [&](std::size_t node) {
     const OptionalIndex parent = hierarchy.parents[node];

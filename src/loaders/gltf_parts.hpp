@@ -51,7 +51,12 @@ void read_textures(const File& file, const std::vector<TextureRequest>& requests
 [[nodiscard]] SharedBytes read_image(const File& file, const Json& image, Warnings& warnings);
 
 /// Fills `geometries` and `meshes`, for the meshes that nodes use.
-void read_meshes(const File& file, ModelData::OptionalIndex variant, ModelData& model);
+void read_meshes(const File& file, ModelData::OptionalIndex variant, bool smooth_normals,
+                 ModelData& model);
+
+/// Fills `annotations`, but for those of textures.
+void read_annotations(const File& file, ModelData::OptionalIndex scene, const NodeNumbers& numbers,
+                      ModelData& model);
 
 /// The most that any of the mesh's primitives has.
 [[nodiscard]] std::size_t morph_target_count(const Json& mesh);

@@ -147,10 +147,10 @@ class ArrayReader {
 }  // namespace
 
 std::vector<double> Primitive::key() const {
-  std::vector<double> numbers = {(*json)["indices"].number_or(-1),
-                                 (*json)["mode"].number_or(triangle_list),
-                                 json->extension(draco_extension)["bufferView"].number_or(-1),
-                                 static_cast<double>(target_names.size())};
+  std::vector<double> numbers = {
+      (*json)["indices"].number_or(-1), (*json)["mode"].number_or(triangle_list),
+      json->extension(draco_extension)["bufferView"].number_or(-1),
+      static_cast<double>(target_names.size()), smooth_normals ? 1.0 : 0.0};
   const TextureMap map = normal_map != nullptr ? *normal_map : TextureMap{.uv_set = -1};
   numbers.insert(numbers.end(), {static_cast<double>(map.uv_set), map.rotation.in_radians(),
                                  map.scale.x, map.scale.y});
@@ -179,7 +179,9 @@ std::optional<Geometry> Primitive::read(const File& file, Warnings& warnings) co
   }
 
   ArrayReader reader(file, *json);
-  GeometryData data{.indices = reader.read_indices(mode), .topology = topology_of(mode)};
+  GeometryData data{.indices = reader.read_indices(mode),
+                    .topology = topology_of(mode),
+                    .flat_shading = !smooth_normals && !attributes["NORMAL"]};
   if (const std::size_t spare = data.indices.size() % static_cast<std::size_t>(data.topology);
       spare != 0) {
     warnings.push_back(json->message("its last triangle or line is incomplete, and is left out"));

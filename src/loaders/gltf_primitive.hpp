@@ -16,6 +16,7 @@ struct Primitive {
   const TextureMap* normal_map = nullptr;  ///< Its material's, if there is one.
   /// Its mesh's morph targets. It gets empty ones for those that it lacks.
   std::vector<std::string> target_names{};
+  bool smooth_normals = false;  ///< If it has none.
 
   /// Equal for primitives that differ only in their material, as recoloured copies of a part do.
   [[nodiscard]] std::vector<double> key() const;

@@ -1,4 +1,4 @@
-#include "core/parallel.hpp"
+#include "core/limits.hpp"
 #include "image/codecs.hpp"
 #include "loaders/budget.hpp"
 #include "loaders/data_uri.hpp"
@@ -15,8 +15,12 @@ TextureOutcome read_texture(const File& file, const TextureRequest& request) {
   try {
     const SharedBytes content = read_image(file, image, outcome.warnings);
     is_found = true;
+    outcome.annotation = {image.name(), image["extras"].users_text({})};
     const auto decode = [&] {
-      return Texture(decode_picture(content.bytes, file.limits().picture_side), request.space);
+      return Texture(
+          fit_to_texture(decode_picture(content.bytes, limits::decoded_side), request.space,
+                         file.limits().picture_side, image.place(), outcome.warnings),
+          request.space);
     };
     const std::string_view uri = image["bufferView"] ? "" : image["uri"].text();
     outcome.texture =
@@ -36,14 +40,14 @@ SharedBytes read_image(const File& file, const Json& image, Warnings& warnings) 
     return {file.view_bytes(file.follow(image["bufferView"], "bufferViews")), nullptr};
   }
   if (!image["uri"]) fail("it has neither a \"uri\" nor a \"bufferView\"");
-  return file.read_uri(image["uri"], warnings);
+  return file.read_uri(image["uri"], SideFileUse::decoded, warnings);
 }
 
 void read_textures(const File& file, const std::vector<TextureRequest>& requests,
                    ModelData& model) {
   std::vector<TextureOutcome> outcomes(requests.size());
   TexelBudget budget(file.limits());
-  parallel_for(requests.size(), [&](std::size_t i) {
+  parallel_step(requests.size(), 0.55, [&](std::size_t i) {
     outcomes[i] = read_texture(file, requests[i]);
     budget.spend(outcomes[i].texture);
   });

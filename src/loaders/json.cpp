@@ -2,16 +2,21 @@
 
 #include <simdjson.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <deque>
 #include <vector>
 
+#include "core/limits.hpp"
+#include "core/load_guard.hpp"
 #include "loaders/json_repair.hpp"
 
 namespace spinney {
 namespace {
 
 simdjson::dom::element parse(simdjson::dom::parser& parser, std::string_view text, int nesting) {
+  claim_memory(2 * static_cast<double>(text.size()));  // Its copy of the text, and the strings.
   simdjson::dom::element root;
   // simdjson counts the document as a level.
   simdjson::error_code error = parser.allocate(text.size(), static_cast<std::size_t>(nesting) + 1);
@@ -37,7 +42,11 @@ struct JsonDocument::Storage {
   Json root;
   std::vector<std::vector<Json>> families;
   std::vector<std::vector<double>> packs;
+  std::deque<simdjson::dom::element> sources;
   bool packs_numbers = false;
+
+  /// What simdjson takes for a value.
+  static constexpr std::size_t token_bytes = 24;
 
   void copy(simdjson::dom::element element, Json& value) {
     if (packs_numbers && element.is_array() && pack(element.get_array().value_unsafe(), value)) {
@@ -64,30 +73,32 @@ struct JsonDocument::Storage {
       if (!item.is_number() && !item.is_null()) return false;
       numbers.push_back(item.is_null() ? std::nan("") : item.get_double().value_unsafe());
     }
+    claim_memory(static_cast<double>(numbers.size() * (sizeof(double) + token_bytes)));
     value.type_ = Json::Type::array;
     value.packed_ = packs.emplace_back(std::move(numbers));
     return true;
   }
 
   void copy_children(simdjson::dom::element element, Json& value) {
-    std::vector<simdjson::dom::element> elements;
-    std::vector<Json> children;
+    std::vector<std::pair<std::string_view, simdjson::dom::element>> elements;
     if (element.is_array()) {
       value.type_ = Json::Type::array;
       const simdjson::dom::array array = element.get_array().value_unsafe();
-      for (const simdjson::dom::element item : array) elements.push_back(item);
-      children.resize(elements.size());
+      for (const simdjson::dom::element item : array) elements.emplace_back("", item);
     } else {
       value.type_ = Json::Type::object;
       const simdjson::dom::object object = element.get_object().value_unsafe();
-      for (const auto [key, member] : object) {
-        elements.push_back(member);
-        children.emplace_back().key_ = key;
-      }
+      for (const auto [key, member] : object) elements.emplace_back(key, member);
     }
+    claim_memory(static_cast<double>(elements.size() * (sizeof(Json) + token_bytes)));
+    std::vector<Json> children(elements.size());
     for (std::size_t i = 0; i < children.size(); ++i) {
       children[i].parent_ = &value;
-      copy(elements[i], children[i]);
+      children[i].key_ = elements[i].first;
+      if (children[i].key_ == "extras" || children[i].key_ == "userData") {
+        children[i].source_ = &sources.emplace_back(elements[i].second);
+      }
+      copy(elements[i].second, children[i]);
     }
     value.children_ = children.data();
     value.child_count_ = children.size();
@@ -187,6 +198,25 @@ std::size_t Json::index_into(const Json& list, std::string_view nouns) const {
 }
 
 std::string Json::name() const { return std::string((*this)["name"].text_); }
+
+std::string Json::users_text(std::initializer_list<std::string_view> own_keys) const {
+  if (source_ == nullptr || !*this) return {};
+  const auto& source = *static_cast<const simdjson::dom::element*>(source_);
+  if (!is_object()) return simdjson::minify(source);
+  std::string text;
+  const simdjson::dom::object object = source.get_object().value_unsafe();
+  for (const simdjson::dom::key_value_pair member : object) {
+    if (std::ranges::find(own_keys, member.key) != own_keys.end()) continue;
+    (text += text.empty() ? '{' : ',') += simdjson::minify(member);
+  }
+  return text.empty() ? text : text + '}';
+}
+
+bool is_json(std::string_view text) {
+  simdjson::dom::parser parser;
+  return parser.allocate(text.size(), limits::nesting) == simdjson::SUCCESS &&
+         parser.parse(text.data(), text.size()).error() == simdjson::SUCCESS;
+}
 
 std::string Json::place() const {
   if (parent_ == nullptr) return {};

@@ -35,6 +35,11 @@ class Json {
   /// The elements of this array; none if it is absent.
   [[nodiscard]] std::span<const Json> items() const;
 
+  /// The members of this object; none if it is anything else.
+  [[nodiscard]] std::span<const Json> members() const {
+    return {children_, is_object() ? child_count_ : 0};
+  }
+
   /// What it is called in the object above it.
   [[nodiscard]] std::string_view key() const { return key_; }
 
@@ -70,6 +75,10 @@ class Json {
 
   /// The member `name`, or nothing: a name of the wrong type does no harm.
   [[nodiscard]] std::string name() const;
+
+  /// A member called "extras" or "userData" as JSON again, with all digits of its whole numbers,
+  /// and without these members of its own. Empty if that leaves nothing.
+  [[nodiscard]] std::string users_text(std::initializer_list<std::string_view> own_keys) const;
 
   /// As in `meshes[0].primitives[1]`.
   [[nodiscard]] std::string place() const;
@@ -110,7 +119,11 @@ class Json {
   const Json* children_ = nullptr;
   std::size_t child_count_ = 0;
   std::span<const double> packed_;
+  const void* source_ = nullptr;  ///< simdjson's element, for `users_text`.
 };
+
+/// As it stands, without any repair.
+[[nodiscard]] bool is_json(std::string_view text);
 
 struct JsonOptions {
   int nesting = 1024;

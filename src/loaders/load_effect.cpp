@@ -7,7 +7,6 @@
 #include "core/choose.hpp"
 #include "core/fail.hpp"
 #include "core/limits.hpp"
-#include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "loaders/budget.hpp"
 #include "loaders/efk_parts.hpp"
@@ -99,18 +98,18 @@ EffectData read_effect(const ModelBytes& file, const LoadOptions& options) {
 }  // namespace
 
 EffectModel load_effect(const ModelBytes& file, const LoadOptions& options) {
-  check_limits(options.limits);
   EffectData effect;
-  Workers(options.threads).run([&] {
-    effect = with_place(file.name, [&] { return read_effect(file, options); });
-  });
+  run_load(file.name, options, [&] { effect = read_effect(file, options); });
   return EffectData::seal(std::move(effect));
 }
 
 EffectModel load_effect(const std::filesystem::path& path, const LoadOptions& options) {
-  const SharedBytes content =
-      with_place(path.string(), [&] { return map_file(path, options.limits.file_bytes); });
-  return load_effect({content.bytes, path.string(), path.parent_path()}, options);
+  EffectData effect;
+  run_load(path.string(), options, [&] {
+    const SharedBytes content = read_file(path, options.limits.file_bytes);
+    effect = read_effect({content.bytes, path.string(), folder_of_model(path)}, options);
+  });
+  return EffectData::seal(std::move(effect));
 }
 
 bool looks_like_effect(const std::filesystem::path& path) {

@@ -3,10 +3,13 @@
 #include <charconv>
 
 #include "core/fail.hpp"
-#include "core/mapped_file.hpp"
+#include "core/limits.hpp"
+#include "core/read_file.hpp"
 #include "core/text.hpp"
 #include "image/codecs.hpp"
+#include "image/shrink.hpp"
 #include "loaders/gltf.hpp"
+#include "loaders/texture_outcome.hpp"
 #include "spinney/image/image_files.hpp"
 
 namespace spinney {
@@ -45,10 +48,11 @@ template <class Picture>
 Picture load_picture(const std::filesystem::path& path, Picture (*decode)(Bytes)) {
   const PicturePath parts = split(path);
   return with_place(parts.file.string(), [&] {
-    const SharedBytes content = map_file(parts.file);
+    const SharedBytes content = read_file(parts.file);
     if (!parts.number && !is_model(parts.file, content.bytes)) return decode(content.bytes);
     Picture picture;
-    gltf::with_picture(content.bytes, UriReader({content.bytes, {}, parts.file.parent_path()}, {}),
+    gltf::with_picture(content.bytes,
+                       UriReader({content.bytes, {}, folder_of_model(parts.file)}, {}),
                        parts.number.value_or(0), [&](Bytes bytes) { picture = decode(bytes); });
     return picture;
   });
@@ -57,6 +61,13 @@ Picture load_picture(const std::filesystem::path& path, Picture (*decode)(Bytes)
 }  // namespace
 
 Image load_image(const std::filesystem::path& path) { return load_picture(path, decode_image); }
+
+Image load_texture_picture(const std::filesystem::path& path, ColorSpace space) {
+  Image image = load_picture<Image>(
+      path, [](Bytes bytes) { return decode_picture(bytes, limits::decoded_side); });
+  if (std::max(image.size.width, image.size.height) <= limits::picture_side) return image;
+  return shrink_to_fit(image, limits::picture_side, space == ColorSpace::srgb);
+}
 
 Raster<float> load_gray_image(const std::filesystem::path& path) {
   return load_picture(path, decode_grey_picture);

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "assets/exposure.hpp"
 #include "core/choose.hpp"
 #include "core/digest.hpp"
 #include "core/fail.hpp"
@@ -13,6 +14,7 @@
 #include "loaders/gltf.hpp"
 #include "loaders/model_format.hpp"
 #include "loaders/spny.hpp"
+#include "loaders/texture_outcome.hpp"
 #include "loaders/three.hpp"
 #include "loaders/warning_lines.hpp"
 
@@ -33,23 +35,44 @@ class Import {
       if (options_.scene) choose(*options_.scene, {}, "scene");
       if (options_.variant) choose(*options_.variant, {}, "variant");
     }
-    if (format == ModelFormat::spny) return spny::read_model(spny::Container({file_.bytes, owner}));
+    claim_memory(static_cast<double>(file_.bytes.size()));
+    report_progress(0.05);
+    if (format == ModelFormat::spny) return from_stored(owner);
+    const ImportProcess* process =
+        format != ModelFormat::gltf && format != ModelFormat::three && options_.import_process
+            ? &*options_.import_process
+            : nullptr;
+    Allowance& allowance = LoadGuard::current()->allowance;
+    if (process != nullptr) {
+      allowance = {process->time_limit.value_or(allowance.time),
+                   process->max_bytes.value_or(allowance.bytes)};
+    }
 
     if (entry_.is_in_use()) digest_ = digest_of(file_.bytes);
     if (std::optional<ModelData> cached = from_cache()) return std::move(*cached);
-    if (format != ModelFormat::gltf && format != ModelFormat::three && options_.import_process) {
-      return from_child(*options_.import_process);
-    }
-    return from_importer(format);
+    return process != nullptr ? from_child(process->program, allowance) : from_importer(format);
   }
 
  private:
   [[nodiscard]] UriReader make_reader() const { return {file_, options_}; }
 
+  [[nodiscard]] ModelData from_stored(const std::shared_ptr<const void>& owner) const {
+    ModelData model = spny::read_model(spny::Container({file_.bytes, owner}));
+    for (Texture& texture : model.textures) {
+      if (std::max(texture.size().width, texture.size().height) <= options_.limits.picture_side)
+        continue;
+      const ColorSpace space = texture.color_space();
+      texture = Texture(fit_to_texture(texture.to_image(), space, options_.limits.picture_side,
+                                       "a texture", model.warnings),
+                        space);
+    }
+    return model;
+  }
+
   /// Asks again for every side file that the import asked for, found or not.
   [[nodiscard]] bool is_current(const spny::Container& container, const UriReader& uris) const {
     const spny::Origin origin = spny::read_origin(container);
-    parallel_for(origin.uris.size(), [&](std::size_t i) { uris.try_to_read(origin.uris[i].uri); });
+    parallel_for(origin.uris.size(), [&](std::size_t i) { uris.try_to_read(origin.uris[i]); });
     return origin.source_digest == digest_ && uris.outcomes() == origin.uris;
   }
 
@@ -60,8 +83,9 @@ class Import {
       const spny::Container container(*stored);
       const UriReader uris = make_reader();
       if (!is_current(container, uris)) return std::nullopt;
+      check_memory(static_cast<double>(stored->bytes.size()));
       ModelData model = spny::read_model(container);
-      model.side_files = uris.files_read();
+      model.side_files = uris.side_files();
       model.is_from_cache = true;
       return model;
     } catch (const Error&) {
@@ -69,13 +93,15 @@ class Import {
     }
   }
 
-  [[nodiscard]] ModelData from_child(const ImportProcess& process) const {
-    const spny::Container container(import_in_child(file_, options_, process));
+  [[nodiscard]] ModelData from_child(const std::filesystem::path& program,
+                                     const Allowance& allowance) const {
+    const spny::Container container(import_in_child(file_, options_, program, allowance));
+    report_progress(0.9);
     ModelData model = spny::read_model(container);
     if (file_.resolver) return model;
     const UriReader uris = make_reader();
     if (is_current(container, uris)) entry_.write({&container.file().bytes, 1});
-    model.side_files = uris.files_read();
+    model.side_files = uris.side_files();
     return model;
   }
 
@@ -88,7 +114,7 @@ class Import {
   [[nodiscard]] ModelData from_importer(ModelFormat format) const {
     const UriReader uris = make_reader();
     ModelData model = read(format, uris);
-    model.side_files = uris.files_read();
+    model.side_files = uris.side_files();
     if (entry_.is_writable()) {
       spny::write_model(model, {digest_, uris.outcomes()},
                         [&](std::span<const Bytes> pieces) { entry_.write(pieces); });
@@ -123,36 +149,34 @@ void apply_units(const LoadOptions& options, ModelData& model) {
 
 Model load(const ModelBytes& file, const std::shared_ptr<const void>& owner,
            const CacheEntry& entry, const LoadOptions& options) {
-  check_limits(options.limits);
-  ModelData data;
-  Workers workers(options.threads);
-  workers.run([&] {
-    with_place(file.name, [&] {
-      data = Import(file, options, entry).run(owner);
-      Budget(options.limits).spend_all(data);
-      apply_units(options, data);
-    });
-  });
+  ModelData data = Import(file, options, entry).run(owner);
+  check_totals(data, options.limits);
+  apply_units(options, data);
+  data.exposure = exposure_for_lights(data);
   if (data.geometries.empty()) data.warnings.emplace_back("there is nothing to draw");
   data.name = std::filesystem::path(file.name).stem().string();
   data.warning_lines = warning_lines(data.warnings, file.name);
   const bool is_mirrored = data.is_left_handed != options.left_handed;
-  Model model = ModelData::seal(std::move(data));
-  if (is_mirrored) workers.run([&] { model = with_other_handedness(model); });
-  return model;
+  const Model model = ModelData::seal(std::move(data));
+  return is_mirrored ? with_other_handedness(model) : model;
 }
 
 }  // namespace
 
 Model load_model(const ModelBytes& file, const LoadOptions& options) {
-  return load(file, nullptr, {}, options);
+  Model model = ModelData::seal({});
+  run_load(file.name, options, [&] { model = load(file, nullptr, {}, options); });
+  return model;
 }
 
 Model load_model(const std::filesystem::path& path, const LoadOptions& options) {
-  const SharedBytes content =
-      with_place(path.string(), [&] { return map_file(path, options.limits.file_bytes); });
-  return load({content.bytes, path.string(), path.parent_path()}, content.owner, {path, options},
-              options);
+  Model model = ModelData::seal({});
+  run_load(path.string(), options, [&] {
+    const SharedBytes content = read_file(path, options.limits.file_bytes);
+    model = load({content.bytes, path.string(), folder_of_model(path)}, content.owner,
+                 {path, options}, options);
+  });
+  return model;
 }
 
 }  // namespace spinney

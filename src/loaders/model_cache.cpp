@@ -1,10 +1,14 @@
 #include "spinney/loaders/model_cache.hpp"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <vector>
 
+#include "core/descriptor.hpp"
 #include "core/digest.hpp"
 #include "core/fail.hpp"
 #include "core/write_files.hpp"
@@ -73,6 +77,13 @@ void shrink_to(const fs::path& folder, std::uint64_t max_bytes) {
   }
 }
 
+/// Folders that are made are their owner's alone, as the XDG specification asks.
+void make_private_folder(const fs::path& folder) {
+  if (::mkdir(folder.c_str(), 0700) == 0 || errno != ENOENT || !folder.has_relative_path()) return;
+  make_private_folder(folder.parent_path());
+  ::mkdir(folder.c_str(), 0700);
+}
+
 void mark_as_used(const fs::path& path) {
   std::error_code is_read_only;
   fs::last_write_time(path, fs::file_time_type::clock::now(), is_read_only);
@@ -94,19 +105,30 @@ CacheEntry::CacheEntry(const fs::path& source, const LoadOptions& options) {
   }
   // Side files are found from where a link is, not from where it leads.
   const fs::path place = fs::canonical(fs::absolute(source, error).parent_path(), error);
-  const std::string key = fmt::format(
-      "{} {} {} {} {} {}", importer_version, options.limits.picture_side, options.limits.nesting,
-      describe(options.scene), describe(options.variant), (place / source.filename()).string());
+  const std::string key =
+      fmt::format("{} {} {} {} {} {} {}", importer_version, options.smooth_normals,
+                  options.limits.picture_side, options.limits.nesting, describe(options.scene),
+                  describe(options.variant), (place / source.filename()).string());
   path_ = folder / fmt::format("{:016x}{}", digest_of(as_bytes(key)), entry_suffix);
   if (options.cache.use == CacheUse::read_and_write) max_bytes_ = options.cache.max_bytes;
+  // It may have been made by hand, or by a release that left its entries open to all.
+  if (options.cache.folder.empty() && is_writable()) {
+    fs::permissions(folder, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove,
+                    error);
+  }
 }
 
 std::optional<SharedBytes> CacheEntry::read() const {
-  std::error_code error;
-  if (!fs::is_regular_file(path_, error)) return std::nullopt;
+  const Descriptor file(::open(path_.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  struct stat status{};
+  // In a folder that others may write to, one of them could have put another model there.
+  if (::fstat(file.number(), &status) != 0 || !S_ISREG(status.st_mode) ||
+      (status.st_uid != ::geteuid() && status.st_uid != 0)) {
+    return std::nullopt;
+  }
   mark_as_used(path_);
   try {
-    return map_file(path_);
+    return map_file(file);
   } catch (const Error&) {
     return std::nullopt;
   }
@@ -117,11 +139,11 @@ void CacheEntry::write(std::span<const Bytes> pieces) const {
   for (const Bytes piece : pieces) size += piece.size();
   if (!is_writable() || size > max_bytes_) return;
   std::error_code ignored;
-  fs::create_directories(path_.parent_path(), ignored);
+  make_private_folder(path_.parent_path());
   fs::remove(path_, ignored);  // Were it a link, it would be followed.
   shrink_to(path_.parent_path(), max_bytes_ - size);
   try {
-    write_pieces(path_, pieces);
+    write_pieces(path_, pieces, FileTransaction::Kind::cache);
     mark_as_used(path_);  // By the clock that reads use, which is finer than the file system's.
   } catch (const Error&) {
     return;  // The folder is read-only or full, which costs only time.

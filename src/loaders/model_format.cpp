@@ -2,10 +2,11 @@
 
 #include <array>
 #include <filesystem>
+#include <fstream>
 
 #include "core/fail.hpp"
 #include "core/git_lfs.hpp"
-#include "core/mapped_file.hpp"
+#include "core/read_file.hpp"
 #include "core/text.hpp"
 #include "loaders/mend.hpp"
 #include "loaders/spny_container.hpp"
@@ -89,13 +90,16 @@ bool looks_like_model(const std::filesystem::path& path) {
   }
   std::error_code error;
   if (!std::filesystem::is_regular_file(path, error)) return false;
+  // Most JSON files are something else, and some are huge.
+  std::string head(1 << 16, '\0');
+  head.resize(
+      static_cast<std::size_t>(std::ifstream(path).read(head.data(), std::ssize(head)).gcount()));
+  std::string storage;
+  const std::string_view start = to_utf8(head, storage);
   try {
-    const SharedBytes content = map_file(path);
-    std::string storage;
-    const std::string_view start = to_utf8(as_text(content.bytes).substr(0, 1 << 16), storage);
     return start.find("\"uuid\"") != std::string_view::npos &&
            start.find("\"metadata\"") != std::string_view::npos &&
-           is_scene_json(as_text(content.bytes));
+           is_scene_json(as_text(read_file(path).bytes));
   } catch (const Error&) {
     return false;
   }

@@ -4,9 +4,9 @@
 #include <map>
 
 #include "core/fail.hpp"
-#include "core/parallel.hpp"
 #include "core/srgb.hpp"
 #include "loaders/budget.hpp"
+#include "loaders/texture_outcome.hpp"
 
 namespace spinney {
 namespace {
@@ -54,14 +54,17 @@ bool is_height_map(const Image& image) {
   return 2 * std::ranges::count_if(image.pixels, points_out) < std::ssize(image.pixels);
 }
 
-Outcome make_texture(const Request& request, PictureReader read) {
+Outcome make_texture(const Request& request, PictureReader read, int longest_side) {
   Outcome outcome;
+  const ColorSpace space = request.is_normal_map ? ColorSpace::linear : ColorSpace::srgb;
   const auto try_to_read = [&](const std::string& name) -> std::optional<Image> {
+    if (name.empty()) return std::nullopt;
     try {
       std::string remark;
-      std::optional<Image> image = name.empty() ? std::nullopt : std::optional(read(name, remark));
+      Image image = read(name, remark);
       if (!remark.empty()) outcome.warnings.push_back(remark);
-      return image;
+      return fit_to_texture(std::move(image), name == request.picture ? space : ColorSpace::linear,
+                            longest_side, fmt::format("\"{}\"", name), outcome.warnings);
     } catch (const Error& error) {
       outcome.warnings.push_back(
           fmt::format("{}; the model is drawn without this texture", error.what()));
@@ -82,7 +85,7 @@ Outcome make_texture(const Request& request, PictureReader read) {
     return outcome;
   }
   if (!request.opacity_picture.empty()) outcome.alpha_mode = alpha_mode_of(*image);
-  outcome.texture = Texture(*image, request.is_normal_map ? ColorSpace::linear : ColorSpace::srgb);
+  outcome.texture = Texture(*image, space);
   return outcome;
 }
 
@@ -137,8 +140,8 @@ void add_surfaces(std::span<const SourceMaterial> sources, PictureReader read,
   }
   std::vector<Outcome> outcomes(requests.size());
   TexelBudget budget(limits);
-  parallel_for(requests.size(), [&](std::size_t i) {
-    outcomes[i] = make_texture(requests[i], read);
+  parallel_step(requests.size(), 0.7, [&](std::size_t i) {
+    outcomes[i] = make_texture(requests[i], read, limits.picture_side);
     budget.spend(outcomes[i].texture);
   });
 

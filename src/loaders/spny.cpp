@@ -10,6 +10,7 @@
 #include "assets/stored_geometry.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "loaders/json.hpp"
 #include "loaders/spny_archive.hpp"
 
 namespace spinney::spny {
@@ -58,7 +59,10 @@ class Fields {
     if (is_present) transfer(field ? *field : field.emplace());
   }
 
-  void transfer(UriOutcome& outcome) { (*this)(outcome.uri, outcome.digest); }
+  void transfer(UriOutcome& outcome) {
+    (*this)(outcome.uri, outcome.digest);
+    archive_.choice(outcome.use, SideFileUse::buffer);
+  }
   void transfer(Origin& origin) { (*this)(origin.source_digest, origin.uris); }
 
   void transfer(Description& description) {
@@ -67,6 +71,26 @@ class Fields {
             model.meshes, model.nodes, model.cameras, model.lights, model.skins, model.clips,
             model.batches, model.fog, model.scenes, model.variants, model.is_left_handed,
             model.has_shadow_flags, model.lacks_units, model.warnings);
+    if (archive_.has_version(3)) transfer(model.annotations);
+  }
+
+  void transfer(Annotations& annotations) {
+    std::vector<std::pair<std::pair<Annotated, std::size_t>, Annotation>> entries(
+        annotations.entries.begin(), annotations.entries.end());
+    transfer(annotations.copyright);
+    archive_.list(entries, [this](auto& entry) {
+      archive_.choice(entry.first.first, Annotated::clip);
+      (*this)(entry.first.second, entry.second.name);
+      transfer_json(entry.second.extras);
+    });
+    transfer(annotations.omissions);
+    annotations.entries = {entries.begin(), entries.end()};
+  }
+
+  /// It goes into other files as it is.
+  void transfer_json(std::string& text) {
+    transfer(text);
+    if (archive_.is_reading() && !text.empty() && !is_json(text)) fail("some extras are not JSON");
   }
 
   void transfer(StoredGeometry& geometry) {
@@ -141,6 +165,7 @@ class Fields {
 
   void transfer(ModelData::Part& part) {
     (*this)(part.geometry, part.surface, part.group_surfaces);
+    if (archive_.has_version(3)) transfer_json(part.extras);
   }
 
   void transfer(ModelData::Node& node) {
@@ -209,6 +234,7 @@ class Fields {
     if (archive_.is_reading() && kind == 2) camera.lens = Intrinsics();
     std::visit([this](auto& lens) { archive_.plain(lens); }, camera.lens);
     (*this)(camera.near_plane, camera.far_plane);
+    if (archive_.has_version(3)) transfer(camera.aspect_ratio);
   }
 
   void transfer(ModelData::NamedLight& named) {
@@ -220,6 +246,9 @@ class Fields {
     ShadowMaps& maps = light.shadow;
     (*this)(light.range, light.cast_shadow, maps.size, maps.first_cascade, maps.distance, maps.near,
             maps.bias);
+    if (!archive_.has_version(3)) return;
+    archive_.choice(light.falloff, Falloff::three_js);
+    transfer(light.decay);
   }
 
   void transfer(ModelData::Skin& skin) { (*this)(skin.joints, skin.inverse_binds); }

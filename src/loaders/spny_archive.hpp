@@ -17,6 +17,10 @@ class Archive {
   Archive(const Container& container, std::size_t section);
 
   [[nodiscard]] bool is_reading() const { return container_ != nullptr; }
+  /// Whether the file has the fields that came with this version.
+  [[nodiscard]] bool has_version(std::uint64_t version) const {
+    return !is_reading() || container_->version() >= version;
+  }
 
   /// Fields that have no padding, and for which any bits are a value.
   template <class... Plain>

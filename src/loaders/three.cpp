@@ -53,6 +53,9 @@ ModelData read_model(Bytes bytes, const UriReader& uris, const LoadLimits& limit
   check_version(root);
 
   Reading reading{root, uris, limits, 0x1p22 + 256 * static_cast<double>(bytes.size())};
+  if (const Json& copyright = root["metadata"]["copyright"]; copyright.is_text()) {
+    reading.model.annotations.copyright = copyright.text();
+  }
   MeshReader meshes(reading);
   NodeNames names;
   if (const Json& object = root["object"]) {

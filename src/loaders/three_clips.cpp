@@ -114,7 +114,7 @@ Keyframes joined(const std::map<std::size_t, Keyframes>& tracks, std::span<const
     times.insert(keys.times.begin(), keys.times.end());
     if (keys.interpolation == Interpolation::linear) all.interpolation = Interpolation::linear;
   }
-  budget.spend_vertices(static_cast<double>(times.size() * rest.size()) / 8);  // As much memory.
+  budget.spend_keys(times.size(), static_cast<double>(times.size() * rest.size()));
   for (const float time : times) {
     const std::size_t first = all.values.size();
     all.times.push_back(time);
@@ -147,7 +147,7 @@ void add_channels(const Json& json, std::size_t owner, const NodeNames& names, R
     const std::size_t width =
         target->element ? 1 : rest_values(model.nodes[target->node], target->property).size();
     Keyframes keys = read_keys(track, json["fps"].number_or(1), width);
-    reading.budget.spend_vertices(static_cast<double>(keys.values.size()) / 8);  // As much memory.
+    reading.budget.spend_keys(keys.times.size(), static_cast<double>(keys.values.size()));
     if (target->element) {
       single_elements[{target->node, target->property}][*target->element] = std::move(keys);
     } else {
@@ -188,6 +188,12 @@ Clip read_clip(const Json& json, const NodeNames& names, Reading& reading) {
 
 void read_clips(const NodeNames& names, Reading& reading) {
   for (const Json& json : reading.root["animations"].items()) {
+    // three.js keeps a clip's as text.
+    if (const Json& data = json["userData"];
+        data.is_text() && data.text() != "{}" && is_json(data.text())) {
+      reading.model.annotations.set(Annotated::clip, reading.model.clips.size(),
+                                    {.extras = std::string(data.text())});
+    }
     reading.model.clips.push_back(read_clip(json, names, reading));
   }
 }

@@ -4,6 +4,7 @@
 
 #include "assets/tangents.hpp"
 #include "assets/vertex_arrays.hpp"
+#include "assets/weld.hpp"
 #include "core/parallel.hpp"
 #include "loaders/three_parts.hpp"
 
@@ -124,20 +125,6 @@ void set_topology(Mode mode, GeometryData& data) {
   if (data.indices.empty()) for_each_vertex_array(data, [](auto& array) { array.clear(); });
 }
 
-/// A geometry with neither indices nor normals is faceted, in every pose.
-void make_faceted(GeometryData& data) {
-  data.normals.clear();
-  for (MorphTarget& target : data.morph_targets) target.normals.clear();
-  if (data.indices.empty()) return;
-  for_each_vertex_array(data, [&](auto& array) {
-    const auto shared = std::exchange(array, {});
-    for (std::size_t i = 0; i < data.indices.size() && !shared.empty(); ++i) {
-      array.push_back(shared[data.indices[i]]);
-    }
-  });
-  data.indices.clear();
-}
-
 void grant(const Wishes& wishes, const ModelData& model, GeometryData& data) {
   if (!wishes.has_colors) data.colors.clear();
   if (wishes.is_flat && data.topology == Topology::triangles) make_faceted(data);
@@ -179,7 +166,7 @@ void make_geometries(std::span<const Form> forms, Reading& reading) {
     });
   }
   std::vector<std::optional<Geometry>> made(forms.size());
-  parallel_for(forms.size(), [&](std::size_t i) {
+  parallel_step(forms.size(), 0.55, [&](std::size_t i) {
     made[i] = make_geometry(forms[i], sources.at(forms[i].geometry), reading.model);
   });
   for (std::optional<Geometry>& geometry : made) {

@@ -173,6 +173,7 @@ Look read_material(const Json& json, Reading& reading, TextureList& textures) {
       json["visible"].flag_or(true) && json["colorWrite"].flag_or(true),
       {.has_colors = json["vertexColors"].is_true(), .is_flat = json["flatShading"].is_true()}};
   wish_for_tangents(json, surface, reading, look);
+  annotate(reading.model, Annotated::surface, look.surface, json["userData"]);
   reading.model.surfaces.push_back(std::move(surface));
   return look;
 }

@@ -78,6 +78,7 @@ class ObjectReader {
 
  private:
   void read(const Json& object, OptionalIndex parent) {
+    reading_.budget.spend_nodes(1);
     const std::size_t first = model_.nodes.size();
     const std::size_t index = add_node(object, parent);
     model_.nodes[first].is_visible = object["visible"].flag_or(true);
@@ -88,6 +89,7 @@ class ObjectReader {
     for (const Json& clip : object["animations"].items()) {
       names_.by_clip.emplace(clip.text(), index);
     }
+    annotate(model_, Annotated::node, index, object["userData"]);
     read_content(object, index);
     for (const Json& child : object["children"].items()) read(child, index);
   }
@@ -109,6 +111,10 @@ class ObjectReader {
     if (const auto* kind = std::ranges::find(mesh_kinds, type, &MeshKind::type);
         kind != mesh_kinds.end()) {
       meshes_.read(object, kind->mode, node);
+      if (node.mesh) {
+        const Json& geometry = reading_.geometries.find(object["geometry"]);
+        annotate(model_, Annotated::mesh, *node.mesh, geometry["userData"], geometry.name());
+      }
     } else if (type == "BatchedMesh") {
       meshes_.read_batch(object, node);
     } else if (type == "Sprite" || type == "RectAreaLight" || type == "LightProbe") {
@@ -120,15 +126,19 @@ class ObjectReader {
       if (const auto* light = std::ranges::find(light_types, type); light != light_types.end()) {
         model_.lights.push_back(
             {object.name(),
-             read_light(object, static_cast<LightType>(light - light_types.begin()))});
+             read_light(object, static_cast<LightType>(light - light_types.begin()), falloff())});
         model_.nodes[index].light = model_.lights.size() - 1;
-        if (object["decay"].number_or(2) != 2) {
-          reading_.warn(object["decay"], "light always fades with the square of distance");
-        }
       }
     } catch (const Error& error) {
       model_.warnings.push_back(fmt::format("{}; it is left out", error.what()));
     }
+  }
+
+  /// A file of ours says so where a light has three.js's.
+  [[nodiscard]] Falloff falloff() const {
+    const Json& generator = reading_.root["metadata"]["generator"];
+    return generator.is_text() && generator.text().starts_with("Spinney") ? Falloff::gltf
+                                                                          : Falloff::three_js;
   }
 
   void add_camera(const Json& object, std::size_t index) {

@@ -165,7 +165,7 @@ struct NodeNames {
 
 /// These throw for a faulty one (three_cameras_and_lights.cpp).
 [[nodiscard]] Camera read_camera(const Json& object);
-[[nodiscard]] Light read_light(const Json& object, LightType type);
+[[nodiscard]] Light read_light(const Json& object, LightType type, Falloff falloff);
 
 /// Fills `clips`, once the geometries are made (three_clips.cpp).
 void read_clips(const NodeNames& names, Reading& reading);

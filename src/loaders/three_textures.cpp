@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "core/limits.hpp"
-#include "core/parallel.hpp"
 #include "image/codecs.hpp"
 #include "loaders/budget.hpp"
 #include "loaders/extras.hpp"
@@ -58,11 +57,12 @@ bool read_placement(const Json& texture, TextureMap& map) {
 }
 
 /// A `DataTexture` is an array of one to four channels.
-Image read_array(const Json& url, int longest_side) {
+Image read_array(const Json& url) {
   const auto side = [&](std::string_view key) {
     return static_cast<std::int64_t>(url.required(key).count());
   };
-  const Size size = limits::checked_picture_size(side("width"), side("height"), longest_side);
+  const Size size =
+      limits::checked_picture_size(side("width"), side("height"), limits::decoded_side);
   const std::span numbers = url.required("data").numbers();
   const std::size_t channels = numbers.size() / size.area();
   const std::string_view type = url["type"].text_or("Uint8Array");
@@ -82,12 +82,12 @@ Image read_array(const Json& url, int longest_side) {
 Image read_image(const Json& image, const Reading& reading, std::vector<std::string>& warnings) {
   return image.with_place([&] {
     const Json& url = image["url"];
-    if (url.is_object()) return read_array(url, reading.limits.picture_side);
+    if (url.is_object()) return read_array(url);
     if (!url.is_text()) fail("it is not one picture");
     std::string remark;
     const SharedBytes file = reading.uris.read(url.text(), remark);
     if (!remark.empty()) warnings.push_back(image.message("{}", remark));
-    return decode_picture(file.bytes, reading.limits.picture_side);
+    return decode_picture(file.bytes, limits::decoded_side);
   });
 }
 
@@ -127,7 +127,9 @@ void TextureList::add(ModelData::Surface& surface, MapSlot slot, const Json& fir
 
 Texture TextureList::make(const Recipe& recipe, std::vector<std::string>& warnings) const {
   const auto read = [&](const Json* image) {
-    return image != nullptr ? read_image(*image, reading_, warnings) : Image{{1, 1}, {white_texel}};
+    if (image == nullptr) return Image{{1, 1}, {white_texel}};
+    return fit_to_texture(read_image(*image, reading_, warnings), recipe.space,
+                          reading_.limits.picture_side, image->place(), warnings);
   };
   const Image first = read(recipe.first);
   if (recipe.merge == Merge::none) return Texture(first, recipe.space);
@@ -153,7 +155,7 @@ Texture TextureList::make(const Recipe& recipe, std::vector<std::string>& warnin
 void TextureList::finish() {
   std::vector<TextureOutcome> outcomes(recipes_.size());
   TexelBudget budget(reading_.limits);
-  parallel_for(recipes_.size(), [&](std::size_t i) {
+  parallel_step(recipes_.size(), 0.9, [&](std::size_t i) {
     try {
       outcomes[i].texture = make(recipes_[i], outcomes[i].warnings);
     } catch (const Error& error) {

@@ -8,6 +8,7 @@
 
 #include "core/digest.hpp"
 #include "core/fail.hpp"
+#include "core/function_ref.hpp"
 #include "core/percent_encoding.hpp"
 #include "core/text.hpp"
 #include "loaders/data_uri.hpp"
@@ -73,6 +74,36 @@ std::optional<fs::path> find_file(const fs::path& folder, const fs::path& relati
   return fs::is_regular_file(*path, error) ? path : std::nullopt;
 }
 
+/// Offers `take` each relative path that the URI may stand for, until it takes one.
+bool search_for(std::string_view uri, std::string& remark,
+                FunctionRef<bool(const std::string&)> take) {
+  constexpr std::size_t longest_path = 4096;
+  if (uri.size() > longest_path) {
+    fail("its URI is {} bytes long, and is not a data: URI", uri.size());
+  }
+  const std::vector<std::string> spellings = spellings_of(uri);
+  for (const std::string& path : spellings) {
+    if (!is_absolute_path(path) && take(path)) return true;
+  }
+  for (const std::string& path : spellings) {
+    for (std::size_t slash = path.find('/'); slash != std::string::npos;
+         slash = path.find('/', slash + 1)) {
+      const std::string end = path.substr(slash + 1);
+      if (is_absolute_path(end) || end.find("../") != std::string::npos || !take(end)) continue;
+      remark = fmt::format(R"(using "{}" beside the model for "{}")", end, uri);
+      return true;
+    }
+  }
+  return false;
+}
+
+[[noreturn]] void fail_to_find(std::string_view uri) {
+  const std::string path = spellings_of(uri)[0];
+  if (!is_absolute_path(path)) fail("the file \"{}\" is missing", path);
+  fail("\"{}\" is an absolute path or a URL, which is not followed: put the file beside the model",
+       uri);
+}
+
 }  // namespace
 
 bool is_absolute_path(std::string_view path) {
@@ -82,36 +113,39 @@ bool is_absolute_path(std::string_view path) {
 }
 
 UriReader::UriReader(const ModelBytes& file, const LoadOptions& options)
-    : folder_(file.folder), resolver_(file.resolver), max_bytes_(options.limits.file_bytes) {
-  const std::optional<fs::path>& root = options.asset_root;
-  if (!root) return;
-  std::error_code error;
-  root_ = fs::canonical(*root / ".", error);
-  if (error) fail("--asset-root {}: {}", root->string(), error.message());
-}
+    : folder_(file.folder),
+      root_(file.folder.value_or(""), options.asset_root),
+      resolver_(file.resolver),
+      max_bytes_(options.limits.file_bytes) {}
 
 std::vector<UriOutcome> UriReader::outcomes() const {
   const std::scoped_lock lock(mutex_);
   std::vector<UriOutcome> list;
   list.reserve(outcomes_.size());
-  for (const auto& [uri, digest] : outcomes_) list.push_back({uri, digest});
+  for (const auto& [asked, digest] : outcomes_) list.push_back({asked.first, digest, asked.second});
   return list;
 }
 
-std::vector<fs::path> UriReader::files_read() const {
+SideFileList UriReader::side_files() const {
   const std::scoped_lock lock(mutex_);
-  return {files_read_.begin(), files_read_.end()};
+  SideFileList list = {.paths = {files_read_.begin(), files_read_.end()}};
+  for (const auto& [asked, digest] : outcomes_) {
+    if (list.names.empty() || list.names.back() != asked.first) list.names.push_back(asked.first);
+  }
+  return list;
 }
 
-SharedBytes UriReader::read(std::string_view uri, std::string& remark) const {
+SharedBytes UriReader::read(std::string_view uri, std::string& remark, SideFileUse use) const {
   if (is_data_uri(uri)) return read_data_uri(uri);
   const auto note = [&](std::uint64_t digest) {
     const std::scoped_lock lock(mutex_);
-    outcomes_.emplace(uri, digest);
+    std::uint64_t& noted = outcomes_.try_emplace({std::string(uri), use}, digest).first->second;
+    if (noted != digest)
+      noted = 0;  // It changed between two reads, so no later outcome is the same.
   };
   try {
     remark.clear();
-    SharedBytes content = read_file(uri, remark);
+    SharedBytes content = read_side_file(uri, remark, use);
     note(digest_of(content.bytes) + 3 * digest_of(as_bytes(remark)));
     return content;
   } catch (const Error& error) {
@@ -120,70 +154,73 @@ SharedBytes UriReader::read(std::string_view uri, std::string& remark) const {
   }
 }
 
-void UriReader::try_to_read(std::string_view uri) const {
+void UriReader::try_to_read(const UriOutcome& earlier) const {
   try {
     std::string remark;
-    static_cast<void>(read(uri, remark));
+    static_cast<void>(read(earlier.uri, remark, earlier.use));
   } catch (const Error&) {
     return;  // That is an outcome too.
   }
 }
 
-std::optional<SharedBytes> UriReader::find(const std::string& path, std::string_view uri) const {
-  if (!resolver_) {
-    const std::optional<fs::path> found = find_file(folder_.value_or(""), path);
-    return found ? std::optional(open(*found, uri)) : std::nullopt;
-  }
-  const std::scoped_lock lock(mutex_);
-  std::optional<std::vector<std::byte>> given = resolver_(path);
-  if (!given) return std::nullopt;
-  with_place(fmt::format("\"{}\"", uri), [&] { check_file_size(given->size(), max_bytes_); });
-  const auto content = std::make_shared<std::vector<std::byte>>(std::move(*given));
-  return SharedBytes{*content, content};
-}
-
-SharedBytes UriReader::open(const fs::path& path, std::string_view uri) const {
-  std::error_code error;
-  const fs::path real = root_ ? fs::canonical(path, error) : path;
-  if (root_ && (error || std::ranges::mismatch(*root_, real).in1 != root_->end())) {
-    fail("\"{}\" is outside the folder that --asset-root allows", uri);
-  }
-  const std::scoped_lock lock(mutex_);
-  files_read_.insert(path);
-  return with_place(fmt::format("\"{}\"", uri), [&] { return map_file(real, max_bytes_); });
-}
-
-SharedBytes UriReader::read_file(std::string_view uri, std::string& remark) const {
-  constexpr std::size_t longest_path = 4096;
-  if (uri.size() > longest_path) {
-    fail("its URI is {} bytes long, and is not a data: URI", uri.size());
-  }
-  if (!folder_ && !resolver_) {
+fs::path UriReader::locate(std::string_view uri, std::string& remark, SideFileUse use) const {
+  if (!folder_) {
     fail("\"{}\" cannot be read: the model came from memory, without a folder or a resolver", uri);
   }
+  fs::path real;
+  bool is_outside = false;
+  const bool is_found = search_for(uri, remark, [&](const std::string& path) {
+    const std::optional<fs::path> found = find_file(*folder_, path);
+    std::error_code error;
+    real = fs::weakly_canonical(found.value_or(*folder_ / "." / path), error);
+    const bool is_allowed = !error && root_.allows(real, use);
+    // Whether the file is there or not, so that the message does not give that away.
+    is_outside |= !is_allowed && (found || path.find("../") != std::string::npos);
+    return found && is_allowed;
+  });
+  if (is_found) return real;
+  if (is_outside) root_.refuse(uri);
+  fail_to_find(uri);
+}
 
-  const std::vector<std::string> spellings = spellings_of(uri);
-  for (const std::string& path : spellings) {
-    if (is_absolute_path(path)) continue;
-    if (const std::optional<SharedBytes> found = find(path, uri)) return *found;
+SharedBytes UriReader::resolve(std::string_view uri, std::string& remark) const {
+  const auto content = std::make_shared<std::vector<std::byte>>();
+  const bool is_found = search_for(uri, remark, [&](const std::string& path) {
+    const std::scoped_lock lock(mutex_);
+    std::optional<std::vector<std::byte>> given = resolver_(path);
+    if (given) *content = std::move(*given);
+    return given.has_value();
+  });
+  if (!is_found) fail_to_find(uri);
+  with_place(fmt::format("\"{}\"", uri), [&] { check_file_size(content->size(), max_bytes_); });
+  return {*content, content};
+}
+
+SharedBytes UriReader::read_side_file(std::string_view uri, std::string& remark,
+                                      SideFileUse use) const {
+  if (resolver_) return resolve(uri, remark);
+  const fs::path path = locate(uri, remark, use);
+  {
+    const std::scoped_lock lock(mutex_);
+    files_read_.insert(path);
   }
-  for (const std::string& path : spellings) {
-    for (std::size_t slash = path.find('/'); slash != std::string::npos;
-         slash = path.find('/', slash + 1)) {
-      const std::string end = path.substr(slash + 1);
-      if (is_absolute_path(end) || end.find("../") != std::string::npos) continue;
-      if (const std::optional<SharedBytes> found = find(end, uri)) {
-        remark = fmt::format(R"(using "{}" beside the model for "{}")", end, uri);
-        return *found;
-      }
-    }
+  return with_place(fmt::format("\"{}\"", uri), [&] { return read_file(path, max_bytes_); });
+}
+
+std::optional<fs::path> folder_of_model(const fs::path& path) {
+  // Or one from /dev/stdin could name what is in /dev/shm.
+  return path.parent_path() == "/dev" ? std::nullopt : std::optional(path.parent_path());
+}
+
+std::optional<fs::path> find_side_file(const fs::path& model, std::string_view name,
+                                       const LoadOptions& options) {
+  try {
+    std::string remark;
+    return UriReader({.bytes = {}, .folder = folder_of_model(model)}, options)
+        .locate(name, remark, SideFileUse::decoded);
+  } catch (const Error&) {
+    return std::nullopt;
   }
-  if (is_absolute_path(spellings[0])) {
-    fail(
-        "\"{}\" is an absolute path or a URL, which is not followed: put the file beside the model",
-        uri);
-  }
-  fail("the file \"{}\" is missing", spellings[0]);
 }
 
 }  // namespace spinney

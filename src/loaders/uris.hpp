@@ -9,7 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include "core/mapped_file.hpp"
+#include "assets/side_file_list.hpp"
+#include "core/read_file.hpp"
+#include "loaders/asset_root.hpp"
 #include "spinney/loaders/load_model.hpp"
 
 namespace spinney {
@@ -18,6 +20,7 @@ namespace spinney {
 struct UriOutcome {
   std::string uri;
   std::uint64_t digest = 0;  ///< Of the content and the remark, or of the error.
+  SideFileUse use = SideFileUse::decoded;
 
   bool operator==(const UriOutcome&) const = default;
 };
@@ -25,38 +28,44 @@ struct UriOutcome {
 /// Reads what the URIs in a model name: `data:` URIs, and regular files by relative path.
 class UriReader {
  public:
-  /// Without a folder or a resolver, only `data:` URIs can be read. With an asset root, only what
-  /// really lies under it.
+  /// Without a folder or a resolver, only `data:` URIs can be read.
   UriReader(const ModelBytes& file, const LoadOptions& options);
 
   /// Forgives backslashes, letter case, Unicode form, and escapes that are missing or unusual. An
   /// absolute path or a URL is never followed. For those, and for a file that is not where the path
   /// says, the longest end of the path that exists beside the model is used, and `remark` says so.
   /// Throws an error that names the file. Any number of threads may call it.
-  [[nodiscard]] SharedBytes read(std::string_view uri, std::string& remark) const;
+  [[nodiscard]] SharedBytes read(std::string_view uri, std::string& remark,
+                                 SideFileUse use = SideFileUse::decoded) const;
 
-  /// For the outcome alone.
-  void try_to_read(std::string_view uri) const;
+  /// Asks again for what an earlier reader did, for the outcome alone.
+  void try_to_read(const UriOutcome& earlier) const;
 
-  /// Both are sorted, and leave `data:` URIs out.
-  [[nodiscard]] std::vector<std::filesystem::path> files_read() const;
+  /// The file in the folder that `read` would take. Throws as that does.
+  [[nodiscard]] std::filesystem::path locate(std::string_view uri, std::string& remark,
+                                             SideFileUse use) const;
+
+  /// These are sorted, and leave `data:` URIs out.
+  [[nodiscard]] SideFileList side_files() const;
   [[nodiscard]] std::vector<UriOutcome> outcomes() const;
 
  private:
-  [[nodiscard]] SharedBytes read_file(std::string_view uri, std::string& remark) const;
-  /// Empty if there is no such file.
-  [[nodiscard]] std::optional<SharedBytes> find(const std::string& path,
-                                                std::string_view uri) const;
-  [[nodiscard]] SharedBytes open(const std::filesystem::path& path, std::string_view uri) const;
+  [[nodiscard]] SharedBytes read_side_file(std::string_view uri, std::string& remark,
+                                           SideFileUse use) const;
+  [[nodiscard]] SharedBytes resolve(std::string_view uri, std::string& remark) const;
 
   std::optional<std::filesystem::path> folder_;
-  std::optional<std::filesystem::path> root_;
+  AssetRoot root_;
   Resolver resolver_;
   std::uint64_t max_bytes_;
   mutable std::mutex mutex_;
   mutable std::set<std::filesystem::path> files_read_;
-  mutable std::map<std::string, std::uint64_t> outcomes_;
+  mutable std::map<std::pair<std::string, SideFileUse>, std::uint64_t> outcomes_;
 };
+
+/// Where the side files of the model at this path are, if anywhere.
+[[nodiscard]] std::optional<std::filesystem::path> folder_of_model(
+    const std::filesystem::path& path);
 
 /// Whether it starts at a root, a drive or a scheme.
 [[nodiscard]] bool is_absolute_path(std::string_view path);

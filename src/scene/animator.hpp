@@ -32,6 +32,8 @@ class Animator {
       FunctionRef<std::optional<std::size_t>(Entity)> number_of) const;
 
   [[nodiscard]] const Model& model() const { return model_; }
+  /// In step with the model's. Some may have been destroyed.
+  [[nodiscard]] std::span<const Entity> nodes() const { return nodes_; }
 
   Sequences sequences;
   bool is_listed = false;  ///< In `SceneData::playing`.

@@ -124,6 +124,10 @@ class Instantiation {
     if (!model_.has_shadow_flags) named.light.cast_shadow = options_.shadows;
     const Entity holder = add_holder(entity, named.name, " light");
     scene_.set_light(holder, named.light);
+    if (model_.exposure < 1) {
+      SceneData::of(scene_).light_exposures.set(holder.index(),
+                                                {named.light.intensity, model_.exposure});
+    }
     scene_.set_layers(holder, node.flags.layers);
     if (node.light_target) aimed_lights_.emplace_back(holder, *node.light_target);
   }

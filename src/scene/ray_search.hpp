@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "assets/opacity.hpp"
 #include "core/affine.hpp"
 #include "scene/mesh_parts.hpp"
 #include "scene/ray_primitives.hpp"
@@ -18,6 +19,7 @@ struct Query {
   double near;
   double far;
   double threshold;
+  bool ignores_alpha;
   std::vector<RayHit> hits{};
   PartFinder finder = PartFinder();
   LastPose last_pose{};
@@ -84,7 +86,8 @@ class LocalRay {
 struct PartSearch {
   Query& query;
   const MeshPart& part;
-  Side side;
+  const Material& material;
+  const CookedTexture* base_color_texture;
   RayHit blank;
 
   [[nodiscard]] double threshold() const {
@@ -161,6 +164,14 @@ struct PartSearch {
       }
       return sum;
     };
+    if (material.alpha_mode != AlphaMode::opaque && !query.ignores_alpha) {
+      const bool reads_second = material.base_color_map.uv_set == 1 && !geometry.uvs[1].empty();
+      if (!is_drawn_at(material, base_color_texture,
+                       interpolated(geometry.uvs[reads_second ? 1 : 0]),
+                       geometry.colors.empty() ? 1 : interpolated(geometry.colors).a)) {
+        return;
+      }
+    }
     RayHit hit = blank;
     hit.distance = meters(meeting.distance);
     hit.point = query.ray.origin + glm::dmat3(corners[0], corners[1], corners[2]) * meeting.weights;
@@ -169,7 +180,7 @@ struct PartSearch {
     hit.triangle = primitive;
     if (geometry.topology == Topology::triangles) {
       const bool is_back = meeting.is_clockwise != is_mirrored(linear);
-      if (side == (is_back ? Side::front : Side::back)) return;
+      if (material.side == (is_back ? Side::front : Side::back)) return;
       DVec3 normal = cofactors_of(linear) * DVec3(interpolated(geometry.normals));
       if (normal == DVec3(0)) normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
       hit.normal = direction_or_zero(meeting.is_clockwise ? -normal : normal);

@@ -22,9 +22,13 @@ void cast_at_mesh(Query& query, const SceneData& data, const Assets& assets, std
     matrix[3] -= query.ray.origin;
     const Material& material = data.material_of(mesh, part.material, assets);
     if (material.shading == Shading::shadow_catcher) return;
+    const TextureId texture = material.base_color_map.texture;
     PartSearch search{query,
                       part,
-                      material.side,
+                      material,
+                      texture && material.alpha_mode != AlphaMode::opaque
+                          ? &CookedTexture::of(assets.textures.get(texture))
+                          : nullptr,
                       {.node = node, .mesh = data.mesh_at(mesh), .material = part.material}};
     if (part.block == nullptr) {
       search.visit_object(matrix, part.pose);
@@ -60,7 +64,8 @@ Query make_query(const Ray& ray, const RaycastOptions& options) {
   Query query{{ray.origin, direction_or_zero(ray.direction)},
               options.near.in_meters(),
               options.far ? options.far->in_meters() : std::numeric_limits<double>::infinity(),
-              options.threshold.in_meters()};
+              options.threshold.in_meters(),
+              options.ignores_alpha};
   if (!is_finite(ray.origin) || query.ray.direction == DVec3(0)) {
     fail("raycast: the ray is not finite, or has no direction");
   }

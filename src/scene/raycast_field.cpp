@@ -31,8 +31,9 @@ struct RegionSearch {
     for (const PlantPart& own : data.types[plant.type].levels[0].parts) {
       const MeshPart part = {
           .geometry = own.geometry, .meshlets = own.meshlets, .bounds = own.geometry->bounds};
-      PartSearch{query, part, own.look.material.side, {.node = entity}}.visit_object(
-          compose(matrix, DAffine(plant.matrix())), {});
+      PartSearch{
+          query, part, own.look.material, own.look.textures[base_color_slot], {.node = entity}}
+          .visit_object(compose(matrix, DAffine(plant.matrix())), {});
     }
     const std::optional<PlantId> id =
         query.hits.size() > before ? field.plant_numbered(number) : std::nullopt;
@@ -89,11 +90,16 @@ void cast_at_field(Query& query, const SceneData& data, std::uint32_t node, cons
   const FieldData& own = FieldData::of(field);
   std::uint64_t first_number = 0;
   for (const auto& [square, slot] : own.regions) {
-    if (const Region* region = slot.region.get()) {
-      DAffine matrix = data.hierarchy.world_matrix(node);
-      matrix[3] = transform_point(matrix, own.origin_of(square)) - query.ray.origin;
-      const RegionSearch search = {
-          query, field, own, data.entity_at(node), matrix, LocalRay(query, matrix, 0)};
+    DAffine matrix = data.hierarchy.world_matrix(node);
+    matrix[3] = transform_point(matrix, own.origin_of(square)) - query.ray.origin;
+    const RegionSearch search = {
+        query, field, own, data.entity_at(node), matrix, LocalRay(query, matrix, 0)};
+    const Box box = own.box_of(square, slot.summary);
+    // A region is read from its file only for a ray that comes near it.
+    const bool is_near =
+        slot.region || (!box.empty() && search.ray.may_hit(box.center() - own.origin_of(square),
+                                                           box.size() / 2.0 + own.spacing()));
+    if (const Region* region = is_near ? own.consult_region(square) : nullptr) {
       if (!region->groups.empty()) search.visit(region->groups.back(), first_number);
       if (!region->heights.empty()) search.visit(region->heights, {}, region->heights.size());
     }

@@ -80,6 +80,8 @@ void Scene::destroy(Entity entity) {
     data_->lights.erase(node);
     data_->light_targets.erase(node);
     data_->lods.erase(node);
+    data_->light_exposures.erase(node);
+    data_->grounds.erase(node);
     data_->fields.erase(node);
     data_->effects.erase(node);
     data_->skeletals.erase(node);

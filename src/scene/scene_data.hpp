@@ -38,6 +38,12 @@ struct detail::SceneData {
     std::uint32_t last_mesh = no_mesh;
   };
 
+  /// The `Model::exposure` that a light came with. It holds while the light keeps its intensity.
+  struct LightExposure {
+    float intensity = 0;
+    float exposure = 1;
+  };
+
   /// Among the meshes of one node.
   struct MeshLinks {
     std::uint32_t previous = no_mesh;
@@ -53,6 +59,8 @@ struct detail::SceneData {
   Pool<Camera> cameras;
   Pool<Light> lights;
   Pool<Entity> light_targets;  ///< They may have been destroyed.
+  Pool<LightExposure> light_exposures;
+  Pool<Length> grounds;  ///< The nodes of `add_ground`, with the side of each.
   Pool<Lod> lods;
   Pool<Skeletal> skeletals;
   Pool<Animator> animators;

@@ -33,6 +33,11 @@ Candidate choose(const std::vector<Candidate>& candidates, const NameOrIndex& wa
 Device::Device(const VulkanOptions& options) : Instance(options.validate) {
   const Candidate chosen = choose(candidates(), options.device.value_or(0));
   queue_family = chosen.queue_family;
+  if (!options.device && chosen.description.kind == DeviceKind::software) {
+    warnings.push_back(one_line(fmt::format(
+        "Vulkan found no GPU, and draws on {}, a software device; the CPU renderer is far faster",
+        chosen.description.name)));
+  }
   VkPhysicalDeviceProperties properties{};
   vkGetPhysicalDeviceProperties(chosen.handle, &properties);
   limits = properties.limits;

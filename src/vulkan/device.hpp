@@ -26,6 +26,7 @@ class Device : public Instance {
   std::uint32_t queue_family = 0;
   VkPhysicalDeviceLimits limits{};
   VkPhysicalDeviceMemoryProperties memory{};
+  std::vector<std::string> warnings;
 };
 
 }  // namespace spinney::vulkan

@@ -48,7 +48,8 @@ PassData data_of(const Pass& pass, glm::ivec2 corner) {
       .tone_map = static_cast<std::uint32_t>(pass.look.tone_map),
       .light_count = static_cast<std::uint32_t>(pass.lights.size()),
       .environment_scale = pass.look.environment != nullptr ? pass.look.environment->scale : 0,
-      .samples = pass.target.samples};
+      .samples = pass.target.samples,
+      .unlit_white = pass.look.unlit_white};
   if (const auto* color = std::get_if<Color>(&pass.look.background)) {
     data.backdrop = {to_vector(*color), 1};
   }
@@ -75,7 +76,9 @@ LightData data_of(const DrawLight& light, const View& view) {
           light.cone_offset,
           light.shadow_bias,
           light.first_shadow_map,
-          light.shadow_map_count};
+          light.shadow_map_count,
+          flag(light.falloff == Falloff::three_js),
+          light.decay};
 }
 
 ShadowMapData data_of(const ShadowMap& map, const Pass& drawn, glm::ivec2 corner,
@@ -101,7 +104,7 @@ MaterialData data_of(const DrawMaterial& drawn) {
   MaterialData data = {
       to_vector(own.base_color),
       own.opacity,
-      to_vector(own.emissive) * own.emissive_strength,
+      own.shading == Shading::unlit ? Vec3(0) : to_vector(own.emissive) * own.emissive_strength,
       drawn.alpha_cutoff,
       own.metallic,
       own.roughness,
@@ -144,8 +147,10 @@ std::pair<std::uint32_t, std::uint32_t> features_of(const Pass& pass, const Batc
   if (is_shadow && phase == opaque_phase) return {features, 0};
 
   std::uint32_t maps = 0;
-  for (std::size_t slot = 0; slot < (shines ? std::size_t{map_slot_count} : 1); ++slot) {
-    maps |= flag(drawn.textures[slot] != nullptr, 1u << slot);
+  const bool emits = !is_shadow && material.shading != Shading::unlit;
+  for (std::size_t slot = 0; slot < map_slot_count; ++slot) {
+    const bool is_read = shines || slot == base_color_slot || (emits && slot == emissive_slot);
+    maps |= flag(is_read && drawn.textures[slot] != nullptr, 1u << slot);
   }
   features |= flag(!is_shadow && is_solid && !geometry.normals.empty(), has_normals) |
               flag(shines && !geometry.tangents.empty(), has_tangents) |

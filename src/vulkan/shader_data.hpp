@@ -65,7 +65,7 @@ struct PassData {
   std::uint32_t light_count = 0;
   float environment_scale = 0;
   std::int32_t samples = 1;
-  float padding = 0;
+  float unlit_white = 1;
   std::array<Vec4, CookedEnvironment::level_count> environment_levels{};
 };
 
@@ -82,6 +82,8 @@ struct alignas(16) LightData {
   float shadow_bias;
   std::uint32_t first_shadow_map;
   std::uint32_t shadow_map_count;
+  std::uint32_t has_three_js_falloff;
+  float decay;
 };
 
 struct alignas(16) ShadowMapData {

@@ -10,6 +10,7 @@ class VulkanRenderer final : public Renderer {
   ~VulkanRenderer() override;
 
   [[nodiscard]] std::shared_ptr<Delivery> draw(const DrawList& list) override;
+  [[nodiscard]] std::vector<std::string> warnings() const override { return shop_.device.warnings; }
 
   /// Of the last list.
   [[nodiscard]] std::size_t draw_count() const { return draw_count_; }

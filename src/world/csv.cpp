@@ -64,8 +64,12 @@ bool CsvRows::next(std::vector<std::string>& cells) {
   while (!rest_.empty()) {
     line_ = next_line_;
     cells.clear();
-    if (!rest_.starts_with('#')) cells.push_back(take_cell());
-    while (!cells.empty() && rest_.starts_with(separator_)) {
+    is_marked_ = rest_.starts_with('#');
+    // A comment is free text, in which a quote need not be closed.
+    const std::string_view whole = rest_.substr(0, rest_.find_first_of("\r\n"));
+    const bool is_prose = rest_.starts_with("# ") && std::ranges::count(whole, '"') % 2 != 0;
+    if (!is_prose) cells.push_back(take_cell());
+    while (!is_prose && rest_.starts_with(separator_)) {
       rest_.remove_prefix(1);
       cells.push_back(take_cell());
     }

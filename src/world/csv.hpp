@@ -14,7 +14,7 @@ class CsvRows {
   /// headings.
   CsvRows(std::string_view text, std::size_t lines_to_skip);
 
-  /// Without blanks around them. It passes over rows that are blank or start with #, and is false
+  /// Without blanks around them. It passes over rows that are blank, and is false
   /// at the end. Throws for a quote that is not closed.
   bool next(std::vector<std::string>& cells);
 
@@ -22,6 +22,8 @@ class CsvRows {
   [[nodiscard]] std::size_t line() const { return line_; }
   [[nodiscard]] char separator() const { return separator_; }
   [[nodiscard]] bool starts_with_mark() const { return starts_with_mark_; }
+  /// Whether that row starts with a # outside quotes, and so may be a comment.
+  [[nodiscard]] bool is_marked() const { return is_marked_; }
 
  private:
   void skip_line();
@@ -29,6 +31,7 @@ class CsvRows {
 
   std::string_view rest_;
   bool starts_with_mark_ = false;
+  bool is_marked_ = false;
   char separator_ = ' ';
   std::size_t line_ = 0;
   std::size_t next_line_ = 1;

@@ -1,6 +1,6 @@
 
 #include "core/digest.hpp"
-#include "core/mapped_file.hpp"
+#include "core/read_file.hpp"
 #include "foliage/field_data.hpp"
 #include "image/codecs.hpp"
 #include "loaders/spny.hpp"
@@ -53,7 +53,7 @@ class WorldReader {
     const RegionFile file = file_of(name);
     return with_place(name.text(), [&] {
       if (std::error_code ignored; fs::is_other(file.path, ignored)) fail("it is not a file");
-      const SharedBytes content = map_file(file.path);
+      const SharedBytes content = spinney::read_file(file.path);
       if (digest_of(content.bytes) != file.digest) fail("it is damaged: its checksum is wrong");
       return decode(content);
     });

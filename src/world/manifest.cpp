@@ -2,14 +2,14 @@
 
 #include <charconv>
 
-#include "core/mapped_file.hpp"
+#include "core/read_file.hpp"
 #include "spinney/world/world.hpp"
 
 namespace spinney {
 namespace world {
 
 Toml read_manifest(const std::filesystem::path& path) {
-  Toml root = Toml::parse(as_text(map_file(path).bytes));
+  Toml root = Toml::parse(as_text(read_file(path).bytes));
   if (!root["spinney_world"]) fail("this is not the manifest of a world");
   if (const double version = root["spinney_world"].number(); version != manifest_version) {
     fail("this is a world of version {}, and this Spinney reads only version {}", version,

@@ -1,5 +1,5 @@
 #include "core/fail.hpp"
-#include "core/mapped_file.hpp"
+#include "core/read_file.hpp"
 #include "core/text.hpp"
 #include "foliage/grid.hpp"
 #include "loaders/text_lines.hpp"
@@ -40,11 +40,16 @@ DVec3 read_point(std::string_view cell) {
   return place;
 }
 
-/// The names in a survey are not those of the types, so one that was asked for stands in.
-std::size_t type_named(std::string_view name, const Field& field, const PlantListOptions& options) {
+std::optional<std::size_t> find_type(std::string_view name, const Field& field) {
   for (std::size_t i = 0; i < field.type_count() && !name.empty(); ++i) {
     if (to_lower(field.type(i).name) == to_lower(name)) return i;
   }
+  return std::nullopt;
+}
+
+/// The names in a survey are not those of the types, so one that was asked for stands in.
+std::size_t type_named(std::string_view name, const Field& field, const PlantListOptions& options) {
+  if (const std::optional<std::size_t> own = find_type(name, field)) return *own;
   if (options.type) return *options.type;
   if (!name.empty()) fail("there is no type \"{}\"", name.substr(0, 40));
   if (field.type_count() != 1) fail("it names no type, and none is given for the whole list");
@@ -75,6 +80,37 @@ Row read_row(Cells cells, const Columns& columns, char separator) {
     refuse_degrees();
   }
   return row;
+}
+
+enum class Marked : std::uint8_t { row, comment, row_turned_off };
+
+/// What a line is whose first cell starts with #. That cell may be an id such as "#1", or a
+/// spreadsheet's "#N/A".
+Marked judge_marked(Cells cells, const Columns& columns, const Field& field) {
+  const auto holds_place = [](std::string_view cell) {
+    return to_double(cell).has_value() || plain_name(cell).find("point") != std::string::npos;
+  };
+  const auto is_first = [&](Columns::Column column) {
+    return columns.in(cells, column).data() == cells[0].data();
+  };
+  const std::string_view rest = without_blanks_around(std::string_view(cells[0]).substr(1));
+  if (std::ranges::none_of(cells.subspan(1), holds_place)) return Marked::comment;
+  if (is_first(Columns::type) && !find_type(cells[0], field) && find_type(rest, field)) {
+    return Marked::row_turned_off;
+  }
+  bool has_place = true;
+  for (const Columns::Column column :
+       {Columns::x, Columns::y, Columns::z, Columns::point, Columns::scale, Columns::spin}) {
+    if (is_first(column) && holds_place(rest)) return Marked::row_turned_off;
+    const std::string_view cell = columns.in(cells, column);
+    if (!cell.empty() && !holds_place(cell)) has_place = false;
+  }
+  // Words after "# " are prose, unless they make a whole row. Anything else that is faulty gets an
+  // error.
+  const bool is_whole = has_place && cells.size() >= std::min<std::size_t>(columns.width, 3) &&
+                        cells.size() <= columns.width;
+  const bool is_spaced = cells[0] == "#" || cells[0].starts_with("# ");
+  return is_spaced && !is_whole ? Marked::comment : Marked::row;
 }
 
 /// How many lines lie above the first row: a report's title above headings, or comments above
@@ -130,11 +166,20 @@ List read_list(std::string_view text, const Field& field, const PlantListOptions
     if (!table.next(cells)) fail("the list is empty");
     const Columns columns(cells);
     List list;
+    std::vector<std::size_t> turned_off;
     for (bool is_row = !columns.have_headings || table.next(cells); is_row;
          is_row = table.next(cells)) {
+      const Marked kind = table.is_marked() ? judge_marked(cells, columns, field) : Marked::row;
+      if (kind == Marked::row_turned_off) turned_off.push_back(table.line());
+      if (kind != Marked::row) continue;
       Row& row = list.rows.emplace_back(read_row(cells, columns, table.separator()));
       row.plant.type = type_named(columns.in(cells, Columns::type), field, options);
       row.line = table.line();
+    }
+    if (!turned_off.empty()) {
+      list.warnings.push_back(fmt::format(
+          "line {}{}: a row with # before it is taken as a comment", turned_off[0],
+          turned_off.size() > 1 ? fmt::format(" and {} more", turned_off.size() - 1) : ""));
     }
     settle_axes(columns, options, list);
     return list;
@@ -176,7 +221,7 @@ std::vector<std::string> add_list(Field& field, std::string_view text,
 std::vector<std::string> add_plant_list(Field& field, const std::filesystem::path& path,
                                         const PlantListOptions& options) {
   std::vector<std::string> warnings = with_place(
-      path.string(), [&] { return add_list(field, as_text(map_file(path).bytes), options); });
+      path.string(), [&] { return add_list(field, as_text(read_file(path).bytes), options); });
   for (std::string& warning : warnings) {
     warning = one_line(fmt::format("{}: {}", path.string(), warning));
   }

@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "core/dice.hpp"
-#include "core/mapped_file.hpp"
 #include "core/parallel.hpp"
+#include "core/read_file.hpp"
 #include "foliage/grid.hpp"
+#include "spinney/core/resources.hpp"
 
 namespace spinney {
 namespace world {
@@ -36,7 +37,9 @@ World grow(const Toml& root, Recipe recipe) {
   Keys(root).add("seed", recipe.seed);
   std::vector<Step> steps = {read_terrain(root["terrain"], recipe),
                              read_layers(root["layer"], recipe), read_types(root["type"], recipe)};
-  std::ranges::move(read_plantings(root, recipe), std::back_inserter(steps));
+  std::vector<Step> estimates;
+  std::ranges::move(read_plantings(root, recipe, estimates), std::back_inserter(steps));
+  steps.insert(steps.begin() + 1, estimates.begin(), estimates.end());
   Setting setting = read_setting(root, recipe.seed);
   steps.push_back(read_camera_heights(root["camera"], recipe));
   root.refuse_unknown_keys();
@@ -63,6 +66,10 @@ std::filesystem::path Recipe::path_of(const Toml& name) const {
   return folder / text;
 }
 
+std::uint64_t Recipe::max_bytes() const {
+  return loading.limits.memory_bytes.value_or(usable_memory());
+}
+
 std::uint32_t Recipe::seed_for(std::string_view kind, std::size_t number) const {
   return static_cast<std::uint32_t>(hash_of(seed, kind[0], static_cast<std::int64_t>(number)));
 }
@@ -80,7 +87,7 @@ World grow_world_from_text(std::string_view recipe, const std::filesystem::path&
 }
 
 World grow_world(const std::filesystem::path& recipe, const LoadOptions& options) {
-  const SharedBytes file = with_place(recipe.string(), [&] { return map_file(recipe); });
+  const SharedBytes file = with_place(recipe.string(), [&] { return read_file(recipe); });
   return grow_world_from_text(as_text(file.bytes), recipe, options);
 }
 

@@ -19,6 +19,8 @@ struct Recipe {
   /// that.
   std::vector<double> type_scales{};
 
+  /// What the world may take while it grows.
+  [[nodiscard]] std::uint64_t max_bytes() const;
   /// Throws if there is no such file.
   [[nodiscard]] std::filesystem::path path_of(const Toml& name) const;
   /// The seed of the table with this number among those of its kind.
@@ -29,6 +31,7 @@ struct Recipe {
 struct Growth {
   World world;
   Rectangle terrain{};
+  double expected_plants = 0;
 };
 
 using Step = std::function<void(Growth&)>;
@@ -41,7 +44,10 @@ using Step = std::function<void(Growth&)>;
 [[nodiscard]] Step read_types(const Toml& tables, Recipe& recipe);
 
 /// Those of "scatter", "list", "clearing" and "meadow", in that order (recipe_plants.cpp).
-[[nodiscard]] std::vector<Step> read_plantings(const Toml& root, Recipe& recipe);
+/// `estimates` gets steps that need only the terrain, and throw if the plants will not fit in
+/// memory.
+[[nodiscard]] std::vector<Step> read_plantings(const Toml& root, Recipe& recipe,
+                                               std::vector<Step>& estimates);
 
 /// Whether a key is true. Absent ones are not.
 [[nodiscard]] inline bool is_set(const Toml& value) { return value && value.flag(); }

@@ -79,6 +79,17 @@ Sowing read_sowing(const Toml& table, Recipe& recipe, std::uint32_t seed, bool i
   return sowing;
 }
 
+Step read_estimate(const Toml& table, Recipe& recipe, std::size_t number) {
+  const Sowing sowing = read_sowing(table, recipe, recipe.seed_for("scatter", number), false);
+  return [sowing, max_bytes = recipe.max_bytes()](Growth& growth) {
+    sowing.for_each_type(growth, [&](std::size_t, const Scatter& scatter) {
+      growth.expected_plants += estimate_plants(FieldData::of(growth.world.field),
+                                                sowing.area.value_or(growth.terrain), scatter);
+    });
+    check_plants_fit(growth.expected_plants, max_bytes);
+  };
+}
+
 Step read_scatter(const Toml& table, Recipe& recipe, std::size_t number) {
   const Sowing sowing = read_sowing(table, recipe, recipe.seed_for("scatter", number), false);
   return [sowing, place = one_line(recipe.file.string() + ": " + table.place())](Growth& growth) {
@@ -138,15 +149,16 @@ Step read_clearing(const Toml& table, Recipe& recipe, std::size_t number) {
 
 }  // namespace
 
-std::vector<Step> read_plantings(const Toml& root, Recipe& recipe) {
+std::vector<Step> read_plantings(const Toml& root, Recipe& recipe, std::vector<Step>& estimates) {
   std::vector<Step> steps;
-  for (const auto& [key, read] : {std::pair("scatter", &read_scatter),
-                                  {"list", &read_list},
-                                  {"clearing", &read_clearing},
-                                  {"meadow", &read_meadow}}) {
+  for (const auto& [key, read, list] : {std::tuple("scatter", &read_estimate, &estimates),
+                                        {"scatter", &read_scatter, &steps},
+                                        {"list", &read_list, &steps},
+                                        {"clearing", &read_clearing, &steps},
+                                        {"meadow", &read_meadow, &steps}}) {
     std::size_t number = 0;
     for (const Toml& table : root[key].items()) {
-      steps.emplace_back([step = read(table, recipe, number++), place = table.place()](
+      list->emplace_back([step = read(table, recipe, number++), place = table.place()](
                              Growth& growth) { with_place(place, [&] { step(growth); }); });
     }
   }

@@ -41,7 +41,7 @@ Raster<float> stretched(Raster<float> picture, Size size) {
   return heights;
 }
 
-void make_terrain(const TerrainPlan& plan, Growth& growth) {
+void make_terrain(const TerrainPlan& plan, std::uint64_t max_bytes, Growth& growth) {
   const double spacing = plan.layout.spacing.in_meters();
   Raster<float> heights = plan.picture.empty() ? Raster<float>() : load_gray_image(plan.picture);
   const glm::dvec2 natural = plan.picture.empty()
@@ -55,6 +55,11 @@ void make_terrain(const TerrainPlan& plan, Growth& growth) {
   }
   if (glm::length(first) > 1e9) fail("its center is too far from the origin");
   const Size size = {static_cast<int>(quads.x) + 1, static_cast<int>(quads.y) + 1};
+  // It is held twice: whole, and in its regions.
+  if (const std::uint64_t bytes = 2 * size.area() * sizeof(float); bytes > max_bytes) {
+    fail("its {} by {} vertices would take {} MiB, and {} MiB may be used: give a wider spacing",
+         size.width, size.height, bytes >> 20, max_bytes >> 20);
+  }
   heights = plan.picture.empty() ? make_hills(plan.hills, first, size, plan.layout.spacing)
                                  : stretched(std::move(heights), size);
   const double scale = plan.picture.empty() ? 1 : plan.hills.height.in_meters();
@@ -109,8 +114,9 @@ Step read_terrain(const Toml& table, const Recipe& recipe) {
   if (!table["height"] && (ending == ".pfm" || ending == ".exr" || ending == ".hdr")) {
     plan.hills.height = 1_m;
   }
-  return [plan, place = (table["picture"] ? table["picture"] : table).place()](Growth& growth) {
-    with_place(place, [&] { make_terrain(plan, growth); });
+  return [plan, max_bytes = recipe.max_bytes(),
+          place = (table["picture"] ? table["picture"] : table).place()](Growth& growth) {
+    with_place(place, [&] { make_terrain(plan, max_bytes, growth); });
   };
 }
 

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "core/digest.hpp"
-#include "core/mapped_file.hpp"
+#include "core/read_file.hpp"
 #include "core/write_files.hpp"
 #include "world/manifest.hpp"
 
@@ -21,20 +21,12 @@ constexpr std::array inner_folders = {"models", "regions"};
   fail("{}: cannot be written: {}", path.string(), reason);
 }
 
-/// So that the manifest cannot reach the disk before what it names.
-void flush(const fs::path& path) {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (file.is_open() && ::fsync(file.number()) != 0 && errno != EINVAL) {
-    fail_to_write(path, system_reason());
-  }
-}
-
 /// A user's file may have such a name, but not the content that it stands for.
 bool is_stored(const fs::path& path) {
   const std::optional<std::uint64_t> digest = digest_in(path);
   if (!digest || path.extension() == ".region") return digest.has_value();
   try {
-    return fs::is_regular_file(path) && digest_of(map_file(path).bytes) == *digest;
+    return fs::is_regular_file(path) && digest_of(read_file(path).bytes) == *digest;
   } catch (const std::exception&) {
     return false;
   }
@@ -69,7 +61,6 @@ int WorldFolder::open_folder() {
 void WorldFolder::write(const fs::path& path, std::string_view content) {
   if (std::error_code ignored; !fs::exists(path, ignored)) made_.push_back(path);
   write_files(std::array{FileToWrite{path, as_bytes(content)}});
-  flush(path);
 }
 
 std::string WorldFolder::store(const std::string& name, std::string_view content) {
@@ -77,7 +68,7 @@ std::string WorldFolder::store(const std::string& name, std::string_view content
   const auto is_there = [&] {
     std::error_code error;
     return fs::file_size(path, error) == content.size() &&
-           with_place(path.string(), [&] { return as_text(map_file(path).bytes) == content; });
+           with_place(path.string(), [&] { return as_text(read_file(path).bytes) == content; });
   };
   if (kept_.insert(name).second && !is_there()) {
     make_folder(path.parent_path());
@@ -87,15 +78,14 @@ std::string WorldFolder::store(const std::string& name, std::string_view content
 }
 
 void WorldFolder::commit(std::string_view manifest) {
-  const fs::path draft = path_ / ".manifest.new";
-  for (const char* inner : inner_folders) flush(path_ / inner);
-  write(draft, manifest);
-  std::error_code error;
-  fs::rename(draft, path_ / manifest_name, error);
-  if (error) fail_to_write(path_ / manifest_name, error.message());
-  made_.clear();
-  if (::fsync(folder_.number()) != 0) return;  // The old manifest may yet come back.
+  // So that the manifest cannot reach the disk before the folders that it names.
+  if (folder_.is_open() && !folder_.flush()) fail_to_write(path_, system_reason());
+  FileTransaction transaction;
+  transaction.add(path_ / manifest_name, as_bytes(manifest));
+  made_.clear();  // From here on, the manifest may name them.
+  transaction.commit();
 
+  std::error_code error;
   std::vector<fs::path> stale;
   for (const char* inner : inner_folders) {
     for (fs::directory_iterator entry(path_ / inner, error), end; !error && entry != end;

@@ -1,5 +1,6 @@
 #include <sys/stat.h>
 
+#include <fstream>
 #include <set>
 
 #include "cli/program.hpp"
@@ -166,6 +167,75 @@ TEST_F(BatchRun, RefusesWrongUsageBeforeAnyWork) {
   fs::create_directory(folder / "empty");
   EXPECT_TRUE(refuses("batch empty -o pics", 1, "empty: there is no model there"));
   EXPECT_FALSE(fs::exists(folder / "pics"));
+}
+
+TEST_F(BatchRun, DrawsAgainWhenAnyInputOrOutputHasChanged) {
+  GltfText file;
+  file.set_image(R"("uri": "maps/a.png")");
+  folder.write("one/a.gltf", file.text("a.bin"));
+  folder.write("one/a.bin", file.buffer);
+  folder.write("sky.png", png_of(Random(1).image({4, 2})));
+  const auto draws_once = [&] {
+    constexpr std::string_view arguments =
+        "one --environment sky.png --views 2 --turntable --fps 1 --depth d.npy";
+    return batch(arguments).output.starts_with("1 drawn") &&
+           batch(arguments).output.starts_with("0 drawn, 1 already");
+  };
+  EXPECT_TRUE(draws_once());
+  folder.write("one/maps/A.PNG", png_of(Random(2).image({2, 2})));
+  EXPECT_TRUE(draws_once()) << "a texture that was missing";
+  const fs::file_time_type time = fs::last_write_time(folder / "one/a.bin");
+  file.buffer[2] = 1;
+  fs::last_write_time(folder.write("one/a.bin", file.buffer), time);
+  EXPECT_TRUE(draws_once()) << "a buffer of the same size and time";
+  folder.write("one/maps/A.PNG", png_of(Random(3).image({2, 2})));
+  EXPECT_TRUE(draws_once()) << "a texture";
+  folder.write("sky.png", png_of(Random(4).image({4, 2})));
+  EXPECT_TRUE(draws_once()) << "the environment";
+  folder.write("pics/a.gltf.1.png", "");
+  EXPECT_TRUE(draws_once()) << "an empty picture";
+  ASSERT_TRUE(fs::remove(folder / "pics/a.gltf.1.d_0002.npy"));
+  EXPECT_TRUE(draws_once()) << "a frame's depth";
+
+  fs::copy_file(SPINNEY_PROGRAM, folder / "copy");
+  program = "./copy";
+  EXPECT_FALSE(draws_once()) << "the same program elsewhere";
+  std::ofstream(folder / "copy", std::ios::app) << "another build";
+  EXPECT_TRUE(draws_once()) << "another program";
+}
+
+TEST_F(BatchRun, FailsAModelThatDrawsNothing) {
+  GltfText file;
+  folder.write("some/one_sided.glb", file.glb());
+  file.set_primitive(R"({"attributes": {"POSITION": 0}, "indices": 2, "material": 0})");
+  file.members["materials"] =
+      R"([{"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0]}}])";
+  folder.write("some/clear.glb", file.glb());
+  file.members["nodes"] = "[{}]";
+  folder.write("some/empty.glb", file.glb());
+  for (const char* background : {"transparent", "environment", "ffffff"}) {
+    EXPECT_EQ(batch(fmt::format("some --views back,front --background {}", background)).status, 1);
+    for (const char* name : {"some/clear.glb", "some/empty.glb"})
+      EXPECT_TRUE(contains(report().at(name), "it draws nothing"));
+    EXPECT_EQ(files(), (Names{"one_sided.glb.back.png", "one_sided.glb.front.png", "index.html",
+                              "report.jsonl"}));
+  }
+}
+
+TEST_F(BatchRun, TellsApartNamesThatAreNotUtf8) {
+  for (const char* name : {"odd/\xe4.glb", "odd/\xf6.glb"}) folder.write(name, GltfText().glb());
+  EXPECT_EQ(batch("odd").status, 0);
+  for (const char* name : {R"("odd/\udce4.glb")", R"("odd/\udcf6.glb")", R"(["\udcf6.glb.png"])"}) {
+    EXPECT_TRUE(contains(folder.read("pics/report.jsonl"), name));
+  }
+  EXPECT_TRUE(batch("odd").output.starts_with("0 drawn, 2 already"));
+}
+
+TEST_F(BatchRun, KeepsOneModelFromTheFilesOfAnother) {
+  folder.write("uploads/first/a.bin", GltfText().buffer);
+  folder.write("uploads/second/b.gltf", GltfText().text("../first/a.bin"));
+  EXPECT_TRUE(contains(batch("uploads").errors, "--asset-root"));
+  EXPECT_EQ(batch("uploads --asset-root uploads").status, 0);
 }
 
 }  // namespace

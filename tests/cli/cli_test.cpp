@@ -159,8 +159,9 @@ TEST_F(Program, ConvertsAPoseAndWarnsOfWhatTheFormatLacks) {
 TEST_F(Program, LeavesItsFilesAsTheyWereIfItCannotPrint) {
   folder.write("a.png", "old");
   EXPECT_EQ(run("bench model.glb -o a.png --size 8x8 --frames 1 >/dev/full").status, 1);
-  EXPECT_EQ(run("render model.glb -o - --size 8x8 --meta a.png >/dev/full").status, 1);
-  EXPECT_EQ(folder.read("a.png"), "old");
+  folder.write("a.json", "old");
+  EXPECT_EQ(run("render model.glb -o - --size 8x8 --meta a.json >/dev/full").status, 1);
+  EXPECT_EQ(folder.read("a.png") + folder.read("a.json"), "oldold");
 }
 
 TEST_F(Program, ObeysItsLightAndPictureOptions) {

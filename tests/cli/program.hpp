@@ -31,7 +31,7 @@ class Program : public testing::Test {
   [[nodiscard]] Outcome run(std::string_view arguments) const {
     const std::string command =
         fmt::format("cd '{}' && {} '{}' >out 2>err {}", folder.path().string(), environment,
-                    SPINNEY_PROGRAM, arguments);
+                    program, arguments);
     const int status = std::system(command.c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, folder.read("out"), folder.read("err")};
   }
@@ -66,6 +66,7 @@ class Program : public testing::Test {
   }
 
   ScratchFolder folder;
+  std::string program = SPINNEY_PROGRAM;
   std::string environment;  ///< Settings, as a shell takes them before a command.
 };
 

@@ -6,8 +6,8 @@
 
 #include "core/affine.hpp"
 #include "core/fail.hpp"
-#include "core/mapped_file.hpp"
 #include "core/parallel.hpp"
+#include "core/read_file.hpp"
 #include "core/srgb.hpp"
 #include "core/text.hpp"
 #include "core/write_files.hpp"
@@ -117,10 +117,10 @@ TEST(ParallelFor, ReportsTheFirstErrorInOrder) {
 
 TEST(MapFile, SaysWhyItCannot) {
   const ScratchFolder folder;
-  EXPECT_EQ(as_text(map_file(folder.write("a", "text")).bytes), "text");
-  EXPECT_TRUE(map_file(folder.write("empty", "")).bytes.empty());
-  EXPECT_ERROR(map_file(folder / "none"), "No such file");
-  EXPECT_ERROR(map_file(folder.path()), "folder");
+  EXPECT_EQ(as_text(read_file(folder.write("a", "text")).bytes), "text");
+  EXPECT_TRUE(read_file(folder.write("empty", "")).bytes.empty());
+  EXPECT_ERROR(read_file(folder / "none"), "No such file");
+  EXPECT_ERROR(read_file(folder.path()), "folder");
 }
 
 TEST(WriteFiles, WritesAllOrNone) {

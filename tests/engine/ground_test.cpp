@@ -54,5 +54,31 @@ TEST_F(Ground, NeedsSomethingToLieUnder) {
   EXPECT_ERROR(add_ground(engine, shot.scene, shot.assets, {.darkness = 2}), "darkness is 2");
 }
 
+TEST(GroundShadows, StayInsideAnOrbitsPicture) {
+  for (const auto& [type, place] : {std::pair(LightType::directional, DVec3(-3, 2, 1)),
+                                    {LightType::directional, {0, 0.06, -1}},
+                                    {LightType::point, {3, 3, 0}}}) {
+    Shot shot;
+    create_mesh(shot.scene, shot.assets.geometries.add(make_box()), shot.assets.materials.add({}),
+                {}, {.cast_shadow = true});
+    shot.add_light({.type = type, .intensity = 9, .cast_shadow = true}, look_at(place, DVec3(0)));
+    Engine engine;
+    add_ground(engine, shot.scene, shot.assets);
+    shot.options.camera = Orbit{.fill = 0.76};
+    shot.options.size = {200, 200};
+    const Image picture = shot.picture();
+    int edge = 0;
+    for (int i = 0; i < 200; ++i) {
+      edge = std::max<int>({edge, picture.at(i, 0).alpha, picture.at(i, 199).alpha,
+                            picture.at(0, i).alpha, picture.at(199, i).alpha});
+    }
+    EXPECT_LE(edge, 4);
+    EXPECT_GT(
+        std::ranges::count_if(picture.pixels,
+                              [](Pixel pixel) { return pixel.alpha > 150 && pixel.alpha < 255; }),
+        500);
+  }
+}
+
 }  // namespace
 }  // namespace spinney::test

@@ -178,14 +178,19 @@ TEST_F(Saving, TakesASubtreeWhereItIsAndAnEmptyScene) {
 }
 
 TEST_F(Saving, LeavesEveryFileAsItWasWhenItFails) {
-  const GltfText file;
+  GltfText file;
+  file.add_view("not written again");
   folder.write("b.bin", file.buffer);
   const Model model = load_model(folder.write("a.gltf", file.text("b.bin")));
-  EXPECT_ERROR(save_model(folder / "b.gltf", model), "b.bin: this file is one of the inputs");
+  EXPECT_ERROR(save_model(folder / "b.bin", model), "b.bin: this file is one of the inputs");
   EXPECT_ERROR(save_model(folder / "a.fbx", model), "a.fbx: a model's name must end in");
   fs::create_directory(folder / "c.obj");
   EXPECT_ERROR(save_model(folder / "c.obj", model), "folder");
   EXPECT_EQ(folder.entry_count(), 3);
+  // An input is spared also where it belongs to the model that is replaced.
+  folder.write("b.gltf", file.text("b.bin"));
+  save_model(folder / "b.gltf", model);
+  EXPECT_EQ(load_model(folder / "b.gltf").side_files()[0].filename(), "b-2.bin");
   EXPECT_EQ(folder.read("b.bin"), file.buffer);
 
   Shot deep;

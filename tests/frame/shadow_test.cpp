@@ -294,5 +294,44 @@ TEST(Cascades, EndAtTheLightsShadowDistance) {
   EXPECT_ERROR(shot.add_light({.shadow = {.first_cascade = 0_m}}), "shadow.first_cascade is 0");
 }
 
+/// Cards that face every way, with normals that all point to +x as a crown's do on that side.
+Geometry make_leaf_cards() {
+  Random random(3);
+  GeometryData data;
+  for (int leaf = 0; leaf < 400; ++leaf) {
+    const Vec3 middle = random.in_cube(2);
+    for (int corner = 0; corner < 3; ++corner) {
+      data.positions.push_back(middle + random.in_cube(0.6f));
+      data.normals.emplace_back(1, 0, 0);
+    }
+  }
+  return Geometry(std::move(data));
+}
+
+TEST(LeavesWithCrownNormals, GetNoSunBehindAWallFromAnyDistance) {
+  for (const double distance : {3.0, 15.0, 60.0}) {
+    Shot shot;
+    const auto add = [&](const Geometry& geometry, const Material& material,
+                         const Transform& place) {
+      return create_mesh(shot.scene, shot.assets.geometries.add(geometry),
+                         shot.assets.materials.add(material), {.transform = place},
+                         {.cast_shadow = true, .receive_shadow = true});
+    };
+    add(make_leaf_cards(), {.side = Side::both}, {});
+    const Entity wall =
+        add(make_box(), unlit({0, 0, 0}), {.translation = {8, 0, 0}, .scale = {2, 300, 300}});
+    shot.add_light({.intensity = 6, .cast_shadow = true}, look_at({1, 0.3, 0}, DVec3(0)));
+    shot.look({3, 0, distance}, DVec3(0));
+    shot.options.size = {320, 320};
+    const auto lit_count = [&] {
+      return std::ranges::count_if(shot.picture().pixels,
+                                   [](Pixel pixel) { return pixel.green > 16; });
+    };
+    EXPECT_EQ(lit_count(), 0) << distance;
+    shot.scene.destroy(wall);
+    EXPECT_GT(lit_count(), 200) << distance;
+  }
+}
+
 }  // namespace
 }  // namespace spinney::test

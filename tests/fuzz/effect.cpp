@@ -18,7 +18,7 @@ void try_effect(std::string_view file, Bytes side_file) {
   try {
     Effect effect(
         load_effect(ModelBytes{.bytes = as_bytes(file), .name = "spell", .resolver = resolver},
-                    {.threads = 1, .limits = {.picture_side = 256}}));
+                    {.threads = 1, .limits = {.picture_side = 256, .memory_bytes = 16 << 20}}));
     constexpr std::size_t few = 2000;
     for (int step = 0; step < 6 && effect.particle_count() < few; ++step) {
       effect.advance(frames(1.3));

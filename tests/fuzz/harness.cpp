@@ -43,7 +43,9 @@ std::vector<std::string_view> tokens_of(std::string_view text) {
 
 void try_model(Bytes bytes, const std::string& name) {
   const LoadOptions options = {
-      .threads = 1, .limits = {.vertices = 100'000, .instances = 1000, .picture_side = 256}};
+      .threads = 1,
+      .limits = {
+          .vertices = 100'000, .instances = 1000, .picture_side = 256, .memory_bytes = 16 << 20}};
   std::optional<Model> model;
   try {
     model = load_model(ModelBytes{bytes, name}, options);

@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 class Cache : public testing::Test {
  protected:
   Cache() {
-    file.set_image(R"("uri": "../paint.png")");
+    file.set_image(R"("uri": "../textures/paint.png")");
     file.members["scenes"] = R"([{"nodes": [0]}, {"nodes": []}])";
     folder.write("models/a.gltf", file.text("a.bin"));
     folder.write("models/a.bin", file.buffer);
@@ -44,7 +44,7 @@ TEST_F(Cache, ServesTheSecondLoadWithItsWarningsAndSideFiles) {
 TEST_F(Cache, MissesOnceAfterAnyInputChanges) {
   const auto misses_once = [&] { return !hits() && hits(); };
   EXPECT_TRUE(misses_once());
-  folder.write("paint.png", png_of(Random(1).image({2, 2})));
+  folder.write("textures/paint.png", png_of(Random(1).image({2, 2})));
   EXPECT_TRUE(misses_once());
   EXPECT_EQ(load().texture_count(), 1);
   file.buffer[0] = 1;

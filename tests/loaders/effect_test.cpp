@@ -73,7 +73,8 @@ TEST(EffectFile, ReadsSideFilesOnlyUnderTheAssetRoot) {
   const auto path = folder.write("inner/a.efkproj",
                                  R"(<EffekseerProject><Root><Children><Node><RendererCommonValues>
       <ColorTexture>..\Spark.PNG</ColorTexture></RendererCommonValues></Node></Children></Root></EffekseerProject>)");
-  EXPECT_EQ(load_effect(path).side_files().size(), 1u);
+  EXPECT_EQ(load_effect(path, {.asset_root = folder.path()}).side_files().size(), 1u);
+  EXPECT_TRUE(contains(only_warning(load_effect(path)), "outside the model's folder"));
   EXPECT_TRUE(contains(only_warning(load_effect(path, {.asset_root = folder / "inner"})),
                        "outside the folder"));
 }

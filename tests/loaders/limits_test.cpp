@@ -1,6 +1,9 @@
 // What a program does about files from strangers: limits, and side files from a resolver.
 
+#include <thread>
+
 #include "core/bytes.hpp"
+#include "support/animated_gltf.hpp"
 #include "support/gltf_text.hpp"
 #include "support/sample_scene.hpp"
 
@@ -29,9 +32,18 @@ TEST(Limits, RefuseAModelInEveryFormatAndFromTheCache) {
   for (const char* name : {"a.glb", "a.json"}) {
     EXPECT_ERROR(load(name, {.nesting = 4}), "--max-nesting");
   }
-  for (const char* name : {"a.glb", "a.json", "a.obj"}) {
-    EXPECT_TRUE(contains(load(name, {.picture_side = 2}).warnings()[0],
-                         "3x2, but each side must be from 1 to 2 pixels (--max-picture)"));
+  for (const char* name : {"a.glb", "a.json", "a.obj", "a.spny"}) {
+    SCOPED_TRACE(name);
+    const Model small = load(name, {.picture_side = 2});
+    EXPECT_TRUE(contains(small.warnings()[0], "scaled down from 3x2 to 2x1 (--max-picture)"));
+    EXPECT_EQ(small.texture_count(), load(name, {}).texture_count());
+    // The second time, the cache has it.
+    for (int time = 0; time < 2; ++time) {
+      EXPECT_ERROR(load(name, {.nodes = 2}), "nodes is past the limit of 2 (--max-nodes)");
+      EXPECT_ERROR(load(name, {.time = seconds(1e-9)}), "time limit of 1e-09 s (--time-limit)");
+      EXPECT_ERROR(load(name, {.memory_bytes = 1000}), "(--memory-limit)");
+      static_cast<void>(load(name, {}));
+    }
   }
   EXPECT_ERROR(load("a.glb", {.nesting = 0}), "limits.nesting is 0");
   folder.write("a.dae", "<COLLADA><a><b><c/></b></a></COLLADA>");
@@ -43,6 +55,56 @@ TEST(Limits, RefuseASmallFileThatClaimsToBeHuge) {
   file.accessors.emplace_back(R"({"componentType": 5126, "type": "VEC3", "count": 15000000})");
   file.set_primitive(R"({"attributes": {"POSITION": 3}})");
   EXPECT_ERROR(load_text(file.text()), "does not store");
+}
+
+TEST(Limits, CountTheKeysOfAllClips) {
+  const ScratchFolder folder;
+  const Model puppet = load_text(make_puppet().glb());
+  for (const char* name : {"a.glb", "a.json", "a.spny"}) {
+    save_model(folder / name, puppet);
+    EXPECT_ERROR(load_model(folder / name, {.limits = {.keys = 5}}),
+                 "keys is past the limit of 5 (--max-keys)");
+    EXPECT_EQ(load_model(folder / name, {.limits = {.keys = 6}}).clips().size(), 3);
+  }
+}
+
+TEST(Limits, HoldASmallFileToTheMemoryThatItWouldTake) {
+  GltfText file;
+  const Image flat = {{1024, 1024}, std::vector<Pixel>(1 << 20, {9, 9, 9, 255})};
+  file.set_image(R"("bufferView": )" + file.add_view(png_of(flat)));
+  const std::string glb = file.glb();
+  ASSERT_LT(glb.size(), 100'000);
+  const auto load = [&](std::uint64_t mebibytes) {
+    return load_model(ModelBytes{as_bytes(glb), "a.glb"},
+                      {.limits = {.memory_bytes = mebibytes << 20}});
+  };
+  EXPECT_ERROR(load(3), "a.glb: it was stopped at its memory limit of 3 MiB");
+  EXPECT_ERROR(load(5), "memory limit of 5 MiB");
+  EXPECT_EQ(load(12).texture_count(), 1);
+}
+
+TEST(LoadProgress, RisesToOneAndLetsAnotherThreadCancel) {
+  GltfText gltf;
+  gltf.set_image(R"("uri": "a.png")");
+  for (const auto& [name, content] : std::map<std::string, std::string>{
+           {"a.gltf", gltf.text()},
+           {"a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"}}) {
+    Progress progress;
+    bool cancels = false;
+    double share_on_the_way = 0;
+    const auto resolve = [&](std::string_view) {
+      share_on_the_way = progress.share();
+      if (cancels) std::thread([&] { progress.cancel(); }).join();
+      return std::optional<std::vector<std::byte>>();
+    };
+    const ModelBytes file = {.bytes = as_bytes(content), .name = name, .resolver = resolve};
+    static_cast<void>(load_model(file, {.progress = &progress}));
+    EXPECT_TRUE(share_on_the_way > 0 && share_on_the_way < 1);
+    EXPECT_EQ(progress.share(), 1);
+    cancels = true;
+    EXPECT_ERROR(load_model(file, {.progress = &progress}), name + ": it was cancelled");
+    EXPECT_LT(progress.share(), 1);
+  }
 }
 
 class Resolving : public testing::Test {

@@ -5,6 +5,8 @@
 #include <spinney/vulkan/vulkan.hpp>
 #include <spinney/window/presenter.hpp>
 
+#include <thread>
+
 namespace fragment {
 
 using namespace spinney;

@@ -191,5 +191,37 @@ TEST(Bounds, OfASubtreeLeaveTheRestOut) {
   EXPECT_EQ(bounds(shot.scene, shot.assets, parent).max.z, 3);
 }
 
+TEST(RaysAndAlpha, HitJustWhatACutOutDraws) {
+  for (const Wrap wrap : {Wrap::repeat, Wrap::clamp, Wrap::mirror}) {
+    for (const Filter filter : {Filter::nearest, Filter::linear}) {
+      Shot shot;
+      TextureMap map = shot.add_map(Random(2).image({5, 3}), ColorSpace::srgb,
+                                    {.wrap_u = wrap, .wrap_v = wrap, .magnify = filter});
+      map.offset = {-0.63f, -0.41f};
+      map.scale = {2.3f, 1.7f};
+      shot.add_wall({.alpha_mode = AlphaMode::mask, .alpha_cutoff = 0.45f, .base_color_map = map});
+      const Surfaces surfaces = shot.surfaces();
+      int differing = 0;
+      for (int y = 0; y < 64; ++y) {
+        for (int x = 0; x < 64; ++x) {
+          const bool is_hit = !shot.hits_at((x + 0.5) / 32 - 1, 1 - (y + 0.5) / 32).empty();
+          differing += int{is_hit != (surfaces.ids.at(x, y) != 0)};
+        }
+      }
+      EXPECT_LE(differing, 8);
+      EXPECT_GT(std::ranges::count(surfaces.ids.pixels, 0u), 400);
+    }
+  }
+}
+
+TEST(RaysAndAlpha, HitGlassButNotWhatIsWhollyTransparentUnlessAsked) {
+  Shot shot;
+  shot.add_wall(unlit({1, 1, 1}, 0), 1);
+  const Entity glass = shot.add_wall(unlit({1, 1, 1}, 0.1f));
+  ASSERT_EQ(shot.hits_at(0.1, 0.2).size(), 1);
+  EXPECT_EQ(shot.hits_at(0.1, 0.2)[0].node, glass);
+  EXPECT_EQ(raycast(shot.scene, shot.assets, {{0.1, 0.2, 4}}, {.ignores_alpha = true}).size(), 2);
+}
+
 }  // namespace
 }  // namespace spinney::test

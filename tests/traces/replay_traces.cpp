@@ -4,7 +4,7 @@
 #include <spinney/spinney.hpp>
 
 #include "core/affine.hpp"
-#include "core/mapped_file.hpp"
+#include "core/read_file.hpp"
 #include "loaders/json.hpp"
 
 namespace spinney {
@@ -242,7 +242,7 @@ void replay_rays(const Json& trace) {
 }
 
 void replay(const char* path) {
-  const JsonDocument traces(as_text(map_file(path).bytes));
+  const JsonDocument traces(as_text(read_file(path).bytes));
   std::size_t calls = 0;
   for (const Json& trace : traces.root()["batched"].items()) calls += replay_batch(trace);
   if (calls == 0) fail("there are no batch calls");

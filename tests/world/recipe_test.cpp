@@ -163,5 +163,38 @@ TEST_F(Recipe, ReadsAListAsSpreadsheetsAndMapsSaveIt) {
   EXPECT_ERROR(places_in("lon,lat\n8.1,47.2"), "projection in metres");
 }
 
+TEST_F(Recipe, KeepsRowsWhoseFirstCellStartsWithAHashAndSkipsComments) {
+  const std::vector<DVec3> all = {{1, 3, 1}, {5, 3, 5}, {9, 3, 9}};
+  EXPECT_EQ(places_in("id,x,z\n#1,1,1\n#N/A,5,5\n# 3,9,9\n"), all);
+  EXPECT_EQ(places_in("#;x;z\n#1;1;1\n2;5;5\n#REF!;9;9\n"), all);
+  EXPECT_EQ(places_in("type,x,z\n#N/A,1,1\n#7,5,5\ngrass,9,9\n#grass,4,4\n", "type = 'grass'"),
+            all);
+  EXPECT_EQ(
+      places_in(
+          "id,x,z\n# north, by the \"pond\n#1,1,1\n#south\n2,5,5\n# planted 2019, 2020\n3,9,9\n"),
+      all);
+  EXPECT_EQ(places_in("x z\n1 1\n# the 2 last\n5 5\n#4 4\n# 6 6\n9 9\n"), all);
+  EXPECT_ERROR(places_in("x,z\n1,1\n#N/A,5\n"), "line 3: \"#N/A\" is not a finite number");
+  EXPECT_ERROR(places_in("id,x,z\n#1,1,abc\n"), "line 2: \"abc\" is not a finite number");
+  folder.write("trees.csv", "x,z\n1,1\n#4,4\n");
+  EXPECT_TRUE(contains(grow(level_ground + "[[list]]\nfile = 'trees.csv'\n"s).warnings.at(0),
+                       "line 3: a row with # before it"));
+}
+
+TEST_F(Recipe, IsRefusedBeforeItGrowsMorePlantsThanFitInMemory) {
+  const auto grow_within = [&](const std::string& scatters) {
+    return grow_world(folder.write("a.toml", level_ground + scatters),
+                      {.limits = {.memory_bytes = 8 << 20}});
+  };
+  const std::string dense = "[[scatter]]\ntype = 'grass'\ndensity = 20\n";
+  EXPECT_NEAR(static_cast<double>(grow_within(dense).field.plant_count()), 81'920, 100);
+  EXPECT_ERROR(grow_within(dense + dense), "plants would take 10 MiB, and 8 MiB may be used");
+  // The second finds no ground that suits it.
+  EXPECT_NO_THROW(static_cast<void>(grow_within(dense + dense + "height = [50, 60]\n")));
+  EXPECT_ERROR(
+      grow_world_from_text("[terrain]\nsize = 9000\n", "a", {.limits = {.memory_bytes = 8 << 20}}),
+      "give a wider spacing");
+}
+
 }  // namespace
 }  // namespace spinney::test

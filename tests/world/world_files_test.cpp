@@ -7,6 +7,8 @@
 #include <thread>
 
 #include "core/parallel.hpp"
+#include "foliage/field_data.hpp"
+#include "scene/scene_data.hpp"
 #include "support/fields.hpp"
 
 namespace spinney::test {
@@ -193,13 +195,16 @@ TEST_F(WorldFiles, StreamWithinABudgetButNeverDropAnEdit) {
   const std::uint64_t budget = field.usage().resident_bytes * 3 / 8;
   streamed.set_streaming({budget});
   streamed.update({-20, 0, -20});
-  EXPECT_TRUE(streamed.height_at({-20, -20}) && !streamed.height_at({20, 20}));
-  for (int tries = 0; tries < 10'000 && !streamed.height_at({20, 20}); ++tries) {
+  const auto is_resident = [&](double at) {
+    return FieldData::of(streamed).ground_at({at, at}).has_value();
+  };
+  EXPECT_TRUE(is_resident(-20) && !is_resident(20));
+  for (int tries = 0; tries < 10'000 && !is_resident(20); ++tries) {
     streamed.update({20, 0, 20}, false);
     EXPECT_LE(streamed.usage().resident_bytes, budget);
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
-  EXPECT_TRUE(!streamed.height_at({-20, -20}) && streamed.height_at({20, 20}));
+  EXPECT_TRUE(!is_resident(-20) && is_resident(20));
 
   streamed.erase(Disc{{16, 16}, 10_m});
   streamed.set_streaming({0});
@@ -217,6 +222,51 @@ TEST(VersionOneWorld, StillOpensWhole) {
   EXPECT_EQ(listing_of(world.field).size(), 290);
   const Image expected = load_image(SPINNEY_TEST_FILES "/version_1_world.png");
   EXPECT_LT(count_differing(picture_of(std::move(world)), expected, 8), 30);
+}
+
+TEST(LoadedWorld, AnswersQueriesBeforeAnythingHasLoadedIt) {
+  const ScratchFolder folder;
+  Shot before;
+  Field& grown = put_in(before, make_small_wood());
+  save_world(folder.path(), grown);
+  const auto reopened = [&] {
+    Shot shot;
+    put_in(shot, load_world(folder.path()).field).set_streaming({0});
+    return shot;
+  };
+  const auto field_of = [](Shot& shot) -> Field& {
+    return **SceneData::of(shot.scene).fields.components().begin();
+  };
+
+  Shot shot = reopened();
+  ASSERT_TRUE(grown.height_at({3, -7}));
+  EXPECT_EQ(field_of(shot).height_at({3, -7}), grown.height_at({3, -7}));
+  EXPECT_EQ(field_of(shot).normal_at({-3, 7}), grown.normal_at({-3, 7}));
+
+  shot = reopened();
+  const DVec3 trunk = grown.plant(grown.find()[0]).transform.translation;
+  for (const Ray& ray :
+       {Ray{{5, 50, 5}, {0.1, -1, -0.4}}, Ray{trunk + DVec3(0.01, 0.3, 0.5), {0, 0, -1}}}) {
+    const std::vector<RayHit> expected = raycast(before.scene, before.assets, ray);
+    const std::vector<RayHit> hits = raycast(shot.scene, shot.assets, ray);
+    ASSERT_EQ(hits.size(), expected.size());
+    for (std::size_t i = 0; i < hits.size(); ++i) {
+      EXPECT_EQ(hits[i].distance, expected[i].distance);
+      EXPECT_EQ(hits[i].plant.has_value(), expected[i].plant.has_value());
+    }
+  }
+  EXPECT_FALSE(raycast(shot.scene, shot.assets, {{5, 50, 5}, {0, -1, 0}}).empty());
+
+  shot = reopened();
+  Field& field = field_of(shot);
+  std::vector<PlantId> ids;
+  std::jthread other([&] { ids = field.find(); });
+  EXPECT_EQ(field.find().size(), grown.plant_count());
+  other.join();
+  EXPECT_EQ(field.usage().resident_regions, 0);
+  field.remove(ids.front());
+  field.move(ids.back(), {{1, 2, 3}});
+  EXPECT_EQ(field.find().size(), grown.plant_count() - 1);
 }
 
 }  // namespace

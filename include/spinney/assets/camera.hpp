@@ -3,6 +3,7 @@
 #include <optional>
 #include <variant>
 
+#include "spinney/core/image.hpp"
 #include "spinney/core/units.hpp"
 
 namespace spinney {
@@ -31,6 +32,12 @@ struct Camera {
   /// Planes that are not given follow the scene's bounds.
   std::optional<Length> near_plane{};
   std::optional<Length> far_plane{};
+  /// The width over the height of the picture that it is meant for, where a file says.
+  std::optional<double> aspect_ratio{};
 };
+
+/// The size that shows all that the camera is meant to, with its longer side as given. Without an
+/// aspect ratio, it is square.
+[[nodiscard]] Size picture_size_for(const Camera& camera, int longer_side = 1024);
 
 }  // namespace spinney

@@ -60,7 +60,7 @@ struct Influences {
 /// A geometry in the making. Each vertex array but `positions` may be left empty.
 struct GeometryData {
   std::vector<Vec3> positions{};
-  std::vector<Vec3> normals{};   ///< Smooth ones are made where these are absent or zero.
+  std::vector<Vec3> normals{};   ///< Where these are absent or zero, see `flat_shading`.
   std::vector<Vec4> tangents{};  ///< w is 1 or -1: the bitangent is w × cross(normal, tangent).
   std::vector<Vec2> uvs{};       ///< (0, 0) is a picture's top left corner.
   std::vector<Vec2> second_uvs{};
@@ -73,6 +73,9 @@ struct GeometryData {
   std::vector<MorphTarget> morph_targets{};
   std::vector<Influences> influences{};
   std::vector<Influences> more_influences{};  ///< For a fifth to an eighth joint.
+  /// Vertices without normals get smooth ones made. With this they keep normals of zero, for which
+  /// each triangle is shaded with its own, in every pose.
+  bool flat_shading = false;
 
   bool operator==(const GeometryData&) const = default;
 };

@@ -16,6 +16,12 @@ enum class LightType : std::uint8_t {
   hemisphere,   ///< Diffuse light: `color` from its node's +y, `ground_color` from -y. In lux.
 };
 
+/// How a light fades toward the end of its range, and a spot light toward the edge of its cone.
+enum class Falloff : std::uint8_t {
+  gltf,      ///< By 1 - (distance / range)⁴, and by the square of the way into the cone.
+  three_js,  ///< By the square of that, and by a smoothstep.
+};
+
 struct ShadowMaps {
   /// Texels along the side of a map, from 16 to 8192: fewer are faster and softer. A directional
   /// light has this many across the view, at the far end of each cascade.
@@ -45,6 +51,9 @@ struct Light {
   /// Ambient and hemisphere lights ignore it. Meshes have flags of their own, in `MeshRenderer`.
   bool cast_shadow = false;
   ShadowMaps shadow{};
+  Falloff falloff = Falloff::gltf;
+  /// A point or spot light fades by this power of distance, from 0 to 8. Real light has 2.
+  float decay = 2;
 };
 
 }  // namespace spinney

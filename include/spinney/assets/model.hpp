@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "spinney/assets/camera.hpp"
 #include "spinney/assets/clip.hpp"
@@ -37,6 +38,15 @@ class Model {
 
   /// The other files that were read for it.
   [[nodiscard]] std::span<const std::filesystem::path> side_files() const;
+  /// The names that its file gives for side files, whether they were found or not.
+  [[nodiscard]] std::span<const std::string> side_file_names() const;
+
+  /// The credit that its file asks for. Empty if it gives none.
+  [[nodiscard]] std::string_view copyright() const;
+
+  /// What suits its own lights in its rest pose: 1, unless they are in real units and would burn
+  /// the picture out. Rendering uses it by default; see `exposure_of`.
+  [[nodiscard]] float exposure() const;
 
   /// Whether it was read from the cache, rather than imported.
   [[nodiscard]] bool is_from_cache() const;

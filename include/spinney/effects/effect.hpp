@@ -29,6 +29,8 @@ class EffectModel {
   /// What the file uses that is not played, and side files that could not be read.
   [[nodiscard]] std::span<const std::string> warnings() const;
   [[nodiscard]] std::span<const std::filesystem::path> side_files() const;
+  /// As `Model::side_file_names`.
+  [[nodiscard]] std::span<const std::string> side_file_names() const;
 
  private:
   friend struct detail::EffectData;

@@ -14,7 +14,7 @@ struct GroundOptions {
 /// Puts a shadow catcher under all that shows, and returns its node, or an empty id if nothing
 /// shows. It holds a soft contact shadow of the scene as it is now, and receives lights' shadows as
 /// they fall. Over a transparent background, both are in the picture's alpha. The contact shadow
-/// is drawn with `engine`.
+/// is drawn with `engine`. From then on, an `Orbit` frames the lights' shadows on it too.
 Entity add_ground(Engine& engine, Scene& scene, Assets& assets, const GroundOptions& options = {});
 
 }  // namespace spinney

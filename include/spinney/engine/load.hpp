@@ -24,7 +24,7 @@ Entity load_animated(Scene& scene, Assets& assets, const std::filesystem::path& 
 std::size_t load_sequences(Scene& scene, Entity entity, const std::filesystem::path& path,
                            const LoadOptions& options = {});
 
-/// Reads what `load_image` reads.
+/// Reads what `load_image` reads. A picture with a side past 16384 pixels is scaled down.
 [[nodiscard]] Texture load_texture(const std::filesystem::path& path,
                                    ColorSpace space = ColorSpace::srgb);
 

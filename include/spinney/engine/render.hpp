@@ -3,9 +3,12 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "spinney/core/image.hpp"
+#include "spinney/core/progress.hpp"
 #include "spinney/draw/backend.hpp"
 #include "spinney/draw/stage_cost.hpp"
 #include "spinney/engine/surfaces.hpp"
@@ -18,20 +21,23 @@ struct EngineState;
 }
 
 struct RenderOptions {
-  Size size{1024, 1024};  ///< At most 16384 a side.
+  Size size{1024, 1024};  ///< At most 16384 a side. See also `picture_size_for`.
   int samples = 4;        ///< 1 or 4.
   CameraChoice camera{};
   Environment environment = Environment::studio();
   Background background{};
   ToneMap tone_map = ToneMap::neutral;
-  float exposure = 1;  ///< Multiplies radiance before tone mapping.
+  /// Multiplies radiance before tone mapping. Without it, see `exposure_of`.
+  std::optional<float> exposure{};
   Layers layers = first_layer;
   bool shadows = true;  ///< Whether lights and meshes that ask for shadows get them.
   bool effects = true;  ///< Whether particles are drawn.
+  /// A cancelled picture stops within a tile on the CPU; a GPU finishes what it has been given.
+  Progress* progress = nullptr;
 };
 
 struct EngineOptions {
-  /// Worker threads, the caller included. 0 means the CPUs that the process may use.
+  /// Worker threads, the caller included. 0 means `usable_cpus`.
   int threads = 0;
   Backend backend{};
 };
@@ -69,6 +75,9 @@ class Engine {
   /// The cost of all that was drawn since the last call, in the order of the stages.
   std::vector<StageCost> take_costs();
 
+  /// What a user should be told of its renderer, such as that no GPU was found for it.
+  [[nodiscard]] std::vector<std::string> warnings() const;
+
  private:
   friend struct detail::EngineState;
   std::unique_ptr<detail::EngineState> state_;
@@ -82,12 +91,18 @@ class Engine {
 [[nodiscard]] Viewpoint viewpoint_of(const Scene& scene, const Assets& assets,
                                      const RenderOptions& options);
 
+/// The exposure that these options draw with. Unless they give one, it is 1, or the least
+/// `Model::exposure` if all lights that shine came, as they are, from models that have one below 1.
+/// The studio and unlit colours have no unit, so that does not darken them.
+[[nodiscard]] float exposure_of(const Scene& scene, const RenderOptions& options);
+
 /// The poses that a scene goes through, and the picture that they are for.
 struct Motion {
   std::size_t pose_count = 0;
   std::function<void(std::size_t)> set_pose{};  ///< It is called for each pose several times.
   Size size{1024, 1024};
   Layers layers = first_layer;
+  bool frames_shadows = false;  ///< Those that lights will cast on the ground of `add_ground`.
 };
 
 /// One camera that frames all of the poses together. The scene is left in the last.

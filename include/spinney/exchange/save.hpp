@@ -9,10 +9,11 @@
 #include "spinney/scene/scene.hpp"
 
 // The name's ending chooses the format: `.spny`, `.glb`, `.gltf`, `.obj`, or `.json` for three.js
-// Scene JSON. `.gltf` and `.obj` put side files beside it, whose names start as its own does. Both
-// functions return a line for each thing that the format cannot hold. They throw for another
-// ending, if a file cannot be written, or rather than write over a side file that a model was
-// loaded from, and then leave existing files as they were.
+// Scene JSON. `.gltf` and `.obj` put side files beside it, whose names start as its own does, and
+// replace no file but those of the model that is there. Both functions return a line for each thing
+// that the format cannot hold. They throw for another ending, if a file cannot be written, or
+// rather than write over a side file that a model was loaded from, and then leave existing files as
+// they were.
 
 namespace spinney {
 

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "spinney/assets/instances.hpp"
+#include "spinney/core/resources.hpp"
 #include "spinney/foliage/plant_type.hpp"
 #include "spinney/foliage/terrain.hpp"
 
@@ -45,7 +47,7 @@ struct PlantFilter {
 /// Which regions of a saved field are kept in memory: the nearest to the camera, within both of
 /// these. One with unsaved edits always stays.
 struct Streaming {
-  std::uint64_t max_bytes = std::uint64_t{2} << 30;
+  std::uint64_t max_bytes = std::min(std::uint64_t{2} << 30, usable_memory() / 2);
   std::optional<Length> distance{};
 };
 
@@ -60,8 +62,8 @@ struct FieldUsage {
 /// entity, within 2³⁰ vertices of the origin.
 ///
 /// Every function throws for a value out of range, or if a region that it needs cannot be read, and
-/// then changes nothing. Those that are `const` see only the regions that are in memory, and any
-/// number of threads may call them. The others load what they need.
+/// then changes nothing. Each loads the regions that it needs, whatever the budget, and `update`
+/// lets go of those that have fallen out of use. Any number of threads may call the `const` ones.
 class Field {
  public:
   explicit Field(const FieldLayout& layout = {});

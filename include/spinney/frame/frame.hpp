@@ -54,7 +54,7 @@ struct RenderPass {
   Environment environment = Environment::studio();
   Background background{};
   ToneMap tone_map = ToneMap::neutral;
-  float exposure = 1;
+  std::optional<float> exposure{};
   bool shadows = true;
   bool effects = true;
 };

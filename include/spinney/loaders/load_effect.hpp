@@ -8,8 +8,8 @@
 namespace spinney {
 
 /// Loads an Effekseer project, `.efkefc` or `.efkproj`, with the textures and models that it names.
-/// Of the options, only `threads`, `asset_root` and `limits` apply. Throws an error that names the
-/// file, the place in it and the cause.
+/// Of the options, only `threads`, `asset_root`, `limits` and `progress` apply. Throws an error
+/// that names the file, the place in it and the cause.
 [[nodiscard]] EffectModel load_effect(const std::filesystem::path& path,
                                       const LoadOptions& options = {});
 [[nodiscard]] EffectModel load_effect(const ModelBytes& file, const LoadOptions& options = {});

@@ -9,7 +9,8 @@ namespace spinney {
 enum class CacheUse : std::uint8_t { none, read, read_and_write };
 
 /// Where imported models are kept in the optimised form, so that the next load only maps them. Any
-/// number of threads and processes may share one cache, and no fault in it fails a load.
+/// number of threads and processes may share one cache, and no fault in it fails a load. Only the
+/// user who made an entry can read it.
 struct CacheOptions {
   CacheUse use = CacheUse::read_and_write;
   /// If empty, `spinney` under `$XDG_CACHE_HOME`, or else under `~/.cache`.

@@ -25,6 +25,8 @@ struct RaycastOptions {
   Entity root{};
   /// How near the ray must pass to hit a line or a point. The default is three.js's.
   Length threshold = 1_m;
+  /// Also hit what is cut out or wholly transparent, as three.js does: for an invisible proxy.
+  bool ignores_alpha = false;
 };
 
 /// In world space.
@@ -45,9 +47,10 @@ struct RayHit {
   std::optional<PlantId> plant{};
 };
 
-/// Every hit on what is shown, nearest first. It honours each material's side, and ignores alpha
-/// and wireframe. Any number of threads may cast rays into a scene while none changes it. Throws
-/// for a ray that is not finite, and as rendering does for a mesh whose assets are unknown.
+/// Every hit on what is shown, nearest first. It honours each material's side, passes through what
+/// alpha cuts out or makes wholly transparent, and takes a wireframe as solid. Any number of
+/// threads may cast rays into a scene while none changes it. Throws for a ray that is not finite,
+/// and as rendering does for a mesh whose assets are unknown.
 [[nodiscard]] std::vector<RayHit> raycast(const Scene& scene, const Assets& assets, const Ray& ray,
                                           const RaycastOptions& options = {});
 

@@ -120,7 +120,9 @@ void add_light(inout Surface surface, inout Layers layers, Light light, bool is_
     const float share_of_range = squared * light.inverse_range * light.inverse_range;
     to_light = unit(way);
     const float cone = saturate(dot(to_light, light.axis) * light.cone_scale + light.cone_offset);
-    share = saturate(1 - share_of_range * share_of_range) * cone * cone / squared;
+    const float window = saturate(1 - share_of_range * share_of_range);
+    share = window * cone * cone / (light.decay == 2 ? squared : pow(squared, light.decay / 2));
+    if (light.has_three_js_falloff) share *= window * (3 - 2 * cone);
   }
   if (is_shadowed && share > 0) share *= unshadowed_share(light, surface);
   if (share > 0) add_direct(surface, layers, to_light, light.intensity * share);

@@ -174,7 +174,8 @@ void apply_material(inout Surface surface) {
   if (is_blended) surface.alpha = alpha;
   surface.base_color *= material.base_color * texel.rgb;
   if (!is_lit) {
-    surface.radiance = surface.base_color;
+    surface.radiance = surface.base_color * (subtracts || multiplies ? 1 : pass.unlit_white) +
+                       material.emission * MAP(emissive_slot).rgb;
     return;
   }
   const vec3 finish = MAP(metallic_roughness_slot).rgb;

@@ -27,6 +27,8 @@ struct Light {
   float shadow_bias;
   uint first_shadow_map;
   uint shadow_map_count;
+  bool has_three_js_falloff;
+  float decay;
 };
 
 struct ShadowMap {
@@ -65,6 +67,7 @@ layout(set = 0, binding = 0, std140) uniform Pass {
   uint light_count;
   float environment_scale;
   int samples;
+  float unlit_white;
   vec4 environment_levels[9];
 } pass;
 

@@ -3,7 +3,10 @@
 layout(set = 0, binding = 2, std430) readonly buffer ShadowMaps { ShadowMap shadow_maps[]; };
 layout(set = 0, binding = 3) uniform sampler2D shadow_atlas;
 
+// As in draw/rules.hpp.
 const float cascade_blend_start = 0.85;
+const float min_shadow_facing = 0.2;
+const float grazing_shadow_lift = 2;
 
 vec3 bulge_of(Surface surface) {
   const vec3 point = vec3(bulge_terms[0].w, bulge_terms[1].w, bulge_terms[2].w);
@@ -13,8 +16,9 @@ vec3 bulge_of(Surface surface) {
 }
 
 /// The share of the filter that casters cover. `depth` is as the atlas has it.
-float blocked_share(ShadowMap map, vec2 place, float depth, vec2 slope) {
-  if (place != clamp(place, vec2(1), vec2(map.size - 3))) return 0;
+float blocked_share(ShadowMap map, vec2 wanted, float slack, float depth, vec2 slope) {
+  const vec2 place = clamp(wanted, vec2(1), vec2(map.size - 3));
+  if (!all(lessThanEqual(abs(place - wanted), vec2(slack)))) return 0;
   const vec2 share = fract(place);
   const vec4 steps = vec4(-1, 0, 1, 2);
   const vec4 across = 2 - abs(steps - share.x), down = 2 - abs(steps - share.y);
@@ -31,22 +35,25 @@ float blocked_share(ShadowMap map, vec2 place, float depth, vec2 slope) {
 }
 
 float blocked_in(ShadowMap map, float bias, vec3 point, Surface surface) {
-  const vec3 face = vec4(surface.face_normal, 0) * map.map_from_view;
+  vec3 face = vec4(surface.face_normal, 0) * map.map_from_view;
+  const float signed_facing = map.is_orthographic ? face.z : dot(face, point) / point.z;
+  if (signed_facing < 0) face = -face;
+  const float facing = abs(signed_facing);
   const float texel = map.texel * (map.is_orthographic ? 1 : -point.z);
   // An orthographic map's depths are shares of its range, and so are rounded to a share of that.
   const float range = map.is_orthographic ? 0.1 / map.depth_scale : 0;
   const float lift = texel * 0.5 * bias + (sum(abs(point)) + sum(abs(contact)) + range) * 2e-6;
   const vec3 bulge = vec4(bulge_of(surface), 0) * map.map_from_view;
   const vec3 to_light = map.is_orthographic ? vec3(0, 0, 1) : unit(-point);
-  point += face * lift + bulge * saturate(2 - 3 * dot(unit(bulge), to_light));
+  const vec3 smoothing = bulge * saturate(2 - 3 * dot(unit(bulge), to_light));
+  point += face * (lift + saturate(1 - facing / min_shadow_facing) * texel * grazing_shadow_lift) + smoothing;
 
   const float inverse_w = map.is_orthographic ? 1 : -1 / point.z;
   const float per_metre = inverse_w * inverse_w * map.depth_scale;
   const float depth = (map.is_orthographic ? point.z : inverse_w) * map.depth_scale + map.depth_offset;
-  const float facing = map.is_orthographic ? face.z : -dot(face, point) * inverse_w;
   return blocked_share(map, vec2(point.x, -point.y) * inverse_w / map.texel + map.principal - 0.5,
-                       depth + lift * per_metre,
-                       vec2(-face.x, face.y) * texel * per_metre / clamp(facing, 1e-3, 2));
+                       sum(abs(smoothing)) * inverse_w / map.texel, depth + lift * per_metre,
+                       vec2(-face.x, face.y) * texel * per_metre / clamp(facing, min_shadow_facing, 2));
 }
 
 float blend_past(float end, float away) {

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <chrono>
+
+#include "batch_job.hpp"
+
+namespace spinney::cli {
+
+/// What tells a later run whether a model's outputs still hold.
+struct Stamp {
+  std::uint64_t name = 0;    ///< Of the pictures.
+  std::uint64_t source = 0;  ///< Where the model is.
+  std::uint64_t state = 0;   ///< Of the settings, the model, its side files and all of its outputs.
+  std::string side_files{};  ///< Their names, as `encode_names` gives them.
+
+  [[nodiscard]] std::string to_text() const;
+  [[nodiscard]] static std::optional<Stamp> from_text(std::string_view text);
+};
+
+[[nodiscard]] std::uint64_t hash_of_name(std::string_view name);
+
+/// As text that needs no escaping in JSON.
+[[nodiscard]] std::string encode_names(std::span<const std::string> names);
+
+/// As things are now. If an input has changed since `read_at`, no later stamp will have its state.
+[[nodiscard]] Stamp stamp_of(
+    const Job& job, const Request& request, std::string side_files,
+    std::chrono::system_clock::time_point read_at = std::chrono::system_clock::time_point::max());
+
+/// Adds the program and the environment to the request's settings. It starts no thread.
+void add_program_and_environment(Request& request);
+
+}  // namespace spinney::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <atomic>
+
+namespace spinney {
+
+/// Lets other threads follow a load or a picture, and cancel it. Give its address in the options;
+/// it must outlive the call. Any number of threads may use it at once.
+class Progress {
+ public:
+  /// The work soon throws an `Error` that says so, and so does all later work that is given this.
+  void cancel() { is_cancelled_ = true; }
+  [[nodiscard]] bool is_cancelled() const { return is_cancelled_; }
+
+  /// Roughly how much is done. It is 0 when a call starts, never falls, and is 1 when that returns.
+  [[nodiscard]] double share() const { return share_; }
+
+  // For the side that does the work.
+  void start() { share_ = 0; }
+  void advance_to(double share) {
+    double before = share_;
+    while (before < share && !share_.compare_exchange_weak(before, share)) continue;
+  }
+
+ private:
+  std::atomic<bool> is_cancelled_ = false;
+  std::atomic<double> share_ = 0;
+};
+
+}  // namespace spinney

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+// What the process may use, which in a container is less than the machine has. Defaults for
+// threads, jobs and memory come from these.
+
+namespace spinney {
+
+/// The CPUs that it may run on, or its cgroup's quota rounded up if that is less.
+[[nodiscard]] int usable_cpus();
+
+/// In bytes: the machine's memory, or its cgroup's limit if that is less.
+[[nodiscard]] std::uint64_t usable_memory();
+
+}  // namespace spinney

@@ -1,0 +1,81 @@
+#include "core/load_guard.hpp"
+
+#include "core/fail.hpp"
+#include "core/parallel.hpp"
+
+namespace spinney {
+
+std::string Allowance::out_of_time() const {
+  return fmt::format("it was stopped at its time limit of {} s (--time-limit)", time.in_seconds());
+}
+
+std::string Allowance::out_of_memory() const {
+  return fmt::format("it was stopped at its memory limit of {} MiB (--memory-limit)", bytes >> 20);
+}
+
+LoadGuard*& LoadGuard::current() {
+  thread_local LoadGuard* guard = nullptr;
+  return guard;
+}
+
+void LoadGuard::run(FunctionRef<void()> work) {
+  const ScopedValue guarded(current(), this);
+  try {
+    if (progress != nullptr) progress->start();
+    cancellation_point();
+    work();
+    cancellation_point();
+    report_progress(1);
+  } catch (const LoadStopped& stop) {
+    throw_error(stop.what());
+  }
+}
+
+void cancellation_point() {
+  const LoadGuard* guard = LoadGuard::current();
+  if (guard == nullptr) return;
+  if (guard->progress != nullptr && guard->progress->is_cancelled())
+    refuse_load("it was cancelled");
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - guard->start;
+  if (elapsed.count() > guard->allowance.time.in_seconds()) {
+    refuse_load(guard->allowance.out_of_time());
+  }
+}
+
+void check_memory(double bytes) {
+  cancellation_point();
+  const LoadGuard* guard = LoadGuard::current();
+  if (guard != nullptr &&
+      guard->claimed_bytes + bytes > static_cast<double>(guard->allowance.bytes)) {
+    refuse_load(guard->allowance.out_of_memory());
+  }
+}
+
+void claim_memory(double bytes) {
+  if (LoadGuard* guard = LoadGuard::current()) guard->claimed_bytes += bytes;
+  check_memory(0);
+}
+
+void refuse_load(const std::string& cause) {
+  if (LoadGuard::current() != nullptr) throw LoadStopped(cause);
+  throw_error(cause);
+}
+
+void report_progress(double share) {
+  const LoadGuard* guard = LoadGuard::current();
+  if (guard != nullptr && guard->progress != nullptr) guard->progress->advance_to(share);
+}
+
+void parallel_step(std::size_t count, double share, FunctionRef<void(std::size_t)> body) {
+  const LoadGuard* guard = LoadGuard::current();
+  const double before =
+      guard != nullptr && guard->progress != nullptr ? guard->progress->share() : 0;
+  std::atomic<std::size_t> done = 0;
+  parallel_for(count, [&](std::size_t index) {
+    body(index);
+    report_progress(before +
+                    (share - before) * static_cast<double>(++done) / static_cast<double>(count));
+  });
+}
+
+}  // namespace spinney

@@ -1,0 +1,194 @@
+#include "exchange/export_files.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <memory>
+
+#include "core/percent_encoding.hpp"
+#include "core/read_file.hpp"
+#include "core/text.hpp"
+#include "loaders/json.hpp"
+#include "loaders/source_material.hpp"
+
+namespace spinney::exchange {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The model that is about to be replaced.
+struct EarlierModel {
+  std::set<std::string> side_files;
+  bool is_ours = false;
+};
+
+void read_gltf_names(const fs::path& path, EarlierModel& earlier) {
+  const SharedBytes file = read_file(path);
+  const JsonDocument document(as_text(file.bytes));
+  for (const char* list : {"buffers", "images"}) {
+    for (const Json& item : document.root()[list].items()) {
+      earlier.side_files.insert(percent_decoded(item["uri"].text_or("")));
+    }
+  }
+  earlier.is_ours = document.root()["asset"]["generator"].text_or("").starts_with("Spinney");
+}
+
+void read_obj_names(const fs::path& path, EarlierModel& earlier) {
+  constexpr std::string_view keyword = "mtllib ";
+  std::ifstream lines(path);
+  for (std::string line; std::getline(lines, line) && !line.starts_with("v ");) {
+    earlier.is_ours |= line.starts_with("# Spinney ");
+    if (!line.starts_with(keyword)) continue;
+    const std::string name =
+        to_plain_name(line.substr(keyword.size(), line.find('\r') - keyword.size()));
+    const fs::path library = path.parent_path() / name;
+    if (std::error_code ignored; !fs::is_regular_file(library, ignored)) continue;
+    earlier.side_files.insert(name);
+    for (const SourceMaterial& material : read_mtl(read_file(library).bytes)) {
+      earlier.side_files.insert(material.pictures.begin(), material.pictures.end());
+    }
+  }
+}
+
+EarlierModel read_earlier_model(const fs::path& path) {
+  EarlierModel earlier;
+  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return earlier;
+  try {
+    const std::string extension = to_lower(path.extension().string());
+    if (extension == ".gltf") read_gltf_names(path, earlier);
+    if (extension == ".obj") read_obj_names(path, earlier);
+    return earlier;
+  } catch (const Error&) {
+    return {};  // Then nothing is known to belong to it.
+  }
+}
+
+bool is_taken(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(path, ignored));
+}
+
+bool holds_already(const fs::path& path, std::string_view content) {
+  std::error_code ignored;
+  return fs::file_size(path, ignored) == content.size() &&
+         with_place(path.string(), [&] { return as_text(read_file(path).bytes) == content; });
+}
+
+class ExportWriter {
+ public:
+  ExportWriter(const fs::path& path, std::span<const fs::path> inputs,
+               FunctionRef<void(Export&)> make)
+      : path_(path),
+        inputs_(inputs),
+        make_(make),
+        earlier_(read_earlier_model(path)),
+        stem_(to_plain_name(path.stem().string())) {
+    if (stem_.starts_with('-')) stem_[0] = '_';  // An MTL file would take it for an option.
+  }
+
+  std::set<std::string> write() {
+    std::unique_ptr<Export> output = make_export(stem_);
+    for (const auto& [name, content] : output->side_files)
+      endings_.push_back(name.substr(stem_.size()));
+    const auto may_replace = [&](const std::string& name) { return is_replaceable(name); };
+    if (!std::ranges::all_of(names_in_the_way(*output), may_replace)) {
+      output = make_export(numbered_stem(
+          [&](const std::string& name) { return !is_taken(beside(name)) || may_replace(name); }));
+    }
+
+    FileTransaction transaction;
+    std::set<std::string> left_over =
+        earlier_.is_ours ? earlier_.side_files : std::set<std::string>();
+    // Two names cannot change at once. So while the old side files are replaced, the new model
+    // stands there with copies of its own under other names.
+    if (!names_in_the_way(*output).empty()) {
+      const std::unique_ptr<Export> interim =
+          make_export(numbered_stem([&](const std::string& name) {
+            return !is_taken(beside(name)) && !output->side_files.contains(name);
+          }));
+      add(*interim, transaction);
+      for (const auto& [name, content] : interim->side_files) left_over.insert(name);
+    }
+    add(*output, transaction);
+    transaction.commit();
+
+    for (const std::string& name : left_over) {
+      const bool is_named_as_ours = name.starts_with(stem_) &&
+                                    name.find('/') == std::string::npos && name != path_.filename();
+      if (!is_named_as_ours || output->side_files.contains(name) ||
+          is_among_files(beside(name), inputs_))
+        continue;
+      std::error_code stays;
+      fs::remove(beside(name), stays);
+    }
+    return std::move(output->warnings);
+  }
+
+ private:
+  [[nodiscard]] fs::path beside(const std::string& name) const {
+    return path_.parent_path() / name;
+  }
+
+  [[nodiscard]] bool is_replaceable(const std::string& name) const {
+    return earlier_.side_files.contains(name) && !is_among_files(beside(name), inputs_);
+  }
+
+  [[nodiscard]] std::unique_ptr<Export> make_export(const std::string& stem) const {
+    auto output = std::make_unique<Export>(stem);
+    with_place(path_.string(), [&] { make_(*output); });
+    return output;
+  }
+
+  /// Of its side files, those that exist with another content.
+  [[nodiscard]] std::vector<std::string> names_in_the_way(const Export& output) const {
+    std::vector<std::string> names;
+    for (const auto& [name, content] : output.side_files) {
+      if (is_taken(beside(name)) && !holds_already(beside(name), content)) names.push_back(name);
+    }
+    return names;
+  }
+
+  /// The first with which the name of every side file will do.
+  [[nodiscard]] std::string numbered_stem(FunctionRef<bool(const std::string&)> will_do) const {
+    for (int number = 2;; ++number) {
+      std::string stem = fmt::format("{}-{}", stem_, number);
+      if (std::ranges::all_of(endings_,
+                              [&](const std::string& ending) { return will_do(stem + ending); }))
+        return stem;
+    }
+  }
+
+  void add(const Export& output, FileTransaction& transaction) const {
+    for (const auto& [name, content] : output.side_files) {
+      if (!holds_already(beside(name), content)) transaction.add(beside(name), as_bytes(content));
+    }
+    transaction.add_barrier();
+    transaction.add_in_pieces(path_, [&](ByteSink sink) {
+      sink(as_bytes(output.content));
+      if (output.write_rest) output.write_rest(sink);
+    });
+    transaction.add_barrier();
+  }
+
+  const fs::path& path_;
+  std::span<const fs::path> inputs_;
+  FunctionRef<void(Export&)> make_;
+  EarlierModel earlier_;
+  std::string stem_;
+  std::vector<std::string> endings_;
+};
+
+}  // namespace
+
+std::set<std::string> write_export(const fs::path& path, std::span<const fs::path> inputs,
+                                   FunctionRef<void(Export&)> make) {
+  return ExportWriter(path, inputs, make).write();
+}
+
+bool is_among_files(const fs::path& path, std::span<const fs::path> files) {
+  return std::ranges::any_of(files, [&](const fs::path& file) {
+    std::error_code is_missing;
+    return fs::equivalent(file, path, is_missing);
+  });
+}
+
+}  // namespace spinney::exchange

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace spinney {
+
+/// What a side file is wanted for. The bytes of a buffer go into the model as they are.
+enum class SideFileUse : std::uint8_t { decoded, buffer };
+
+/// Where a model's side files may be, as `LoadOptions::asset_root` says.
+class AssetRoot {
+ public:
+  /// Throws if a root is given that does not exist.
+  AssetRoot(const std::filesystem::path& model_folder,
+            const std::optional<std::filesystem::path>& given);
+
+  /// The path has no links in it.
+  [[nodiscard]] bool allows(const std::filesystem::path& path, SideFileUse use) const;
+  [[noreturn]] void refuse(std::string_view uri) const;
+
+ private:
+  std::filesystem::path root_;
+  bool is_given_;
+};
+
+}  // namespace spinney
