@@ -9,6 +9,7 @@
 #include "commands.hpp"
 #include "core/fail.hpp"
 #include "core/limits.hpp"
+#include "numbering.hpp"
 #include "progress.hpp"
 #include "text.hpp"
 #include "watchdog.hpp"
@@ -57,6 +58,20 @@ bool shows_anything(const Image& picture, RenderOptions options, Engine& engine,
       });
 }
 
+void remove_outputs(const Job& job, const Request& request) {
+  std::error_code stays;
+  for (const fs::path& output : existing_outputs_of(job, request)) fs::remove(output, stays);
+}
+
+/// An earlier film may have been longer.
+void remove_frames_from(std::size_t first, const std::string& prefix, const OutputPaths& outputs) {
+  for (const fs::path& ending : {outputs.depth, outputs.ids, outputs.normals, outputs.meta}) {
+    for (std::size_t frame = first;
+         !ending.empty() && fs::remove(prefix + numbered(ending, frame).string());)
+      ++frame;
+  }
+}
+
 Drawn draw(const Job& job, Request request) {
   const BatchRequest& batch = request.batch;
   request.model = job.path;
@@ -72,13 +87,17 @@ Drawn draw(const Job& job, Request request) {
     if (!batch.views.empty()) {
       request.camera.orbit = {batch.views[i].azimuth, batch.views[i].elevation};
     }
+    std::size_t frames = 0;
     run_render(request, engine, subject, batch.folder / prefixes[i],
                [&](const Image& picture, const RenderOptions& options) {
                  shows = shows || shows_anything(picture, options, engine, subject);
+                 ++frames;
                });
+    if (request.motion.is_film)
+      remove_frames_from(frames, batch.folder / prefixes[i], request.outputs);
   }
   if (!shows) {
-    for (const fs::path& blank : existing_outputs_of(job, request)) fs::remove(blank);
+    remove_outputs(job, request);
     throw Error(job.path + ": it draws nothing: no part of it shows in any picture");
   }
   std::vector<std::string> warnings = warnings_of(request, subject);
@@ -140,6 +159,7 @@ std::vector<Job*> run_jobs(std::span<Job* const> jobs, int at_once, const Reques
     } else {
       job.error = ending.failure.empty() ? ending.answer.substr(1)
                                          : fmt::format("{}: {}", job.path, ending.failure);
+      if (job.has_changed) remove_outputs(job, request);
       progress.wipe();
       complain(job.error);
     }

@@ -13,6 +13,7 @@ struct Job {
   std::shared_ptr<const std::string> input_folder{};  ///< The one that it was found in, if any.
   std::string error{};
   bool is_done = false;
+  bool has_changed = false;  ///< Since the outputs that it has were drawn.
 };
 
 /// Those of the request's shard, in the order of their names. Throws if a list cannot be read, or

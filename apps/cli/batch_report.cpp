@@ -44,9 +44,13 @@ std::vector<fs::path> reports_beside(const fs::path& own) {
 /// Tells a job what an earlier line says of its pictures. Returns whether that line still holds.
 bool heed(const Stamp& earlier, Job& job, const Request& request) {
   const fs::path picture = request.batch.folder / pictures_of(job, request.batch)[0];
-  if (std::error_code ignored; job.is_done || !fs::exists(picture, ignored)) return false;
+  std::error_code ignored;
+  if (job.is_done || !fs::exists(picture, ignored)) return false;
   const Stamp now = stamp_of(job, request, earlier.side_files);
   job.is_done = earlier.state == now.state;
+  // One that is gone may only be on a disk that is not mounted.
+  job.has_changed =
+      earlier.source == now.source && !earlier.has_inputs_of(now) && fs::exists(job.path, ignored);
   if (job.is_done || earlier.source == now.source) return job.is_done;
   job.error = fmt::format("{}: {} is the picture of another model; --redo replaces it", job.path,
                           picture.string());

@@ -33,6 +33,11 @@ FileState state_of(const fs::path& path) {
                             std::chrono::nanoseconds(status.st_ctim.tv_nsec))};
 }
 
+std::uint64_t folded(std::string_view text) {
+  const std::uint64_t hash = hash_of_name(text);
+  return (hash ^ hash >> 32) & UINT32_MAX;
+}
+
 /// Side files are sought again, since one that was missing may have come. It is then an empty path.
 std::vector<fs::path> inputs_of(const Job& job, const Request& request, std::string_view names) {
   std::vector<fs::path> inputs = {job.path};
@@ -76,19 +81,20 @@ std::string encode_names(std::span<const std::string> names) {
 
 Stamp stamp_of(const Job& job, const Request& request, std::string side_files,
                Clock::time_point read_at) {
-  std::string state = request.batch.settings;
+  std::string inputs;
   for (const fs::path& input : inputs_of(job, request, side_files)) {
     const auto [size_and_time, last_change] = state_of(input);
-    state += size_and_time + std::to_string(last_change.time_since_epoch().count());
+    inputs += size_and_time + std::to_string(last_change.time_since_epoch().count());
     // A time that is still to come is only a file server's clock.
-    if (last_change >= read_at && last_change <= Clock::now()) state += "changed meanwhile";
+    if (last_change >= read_at && last_change <= Clock::now()) inputs += "changed meanwhile";
   }
+  std::string rest = request.batch.settings;
   // Without the time of their last change, so that the folders of shards can be copied together.
   for (const fs::path& output : existing_outputs_of(job, request))
-    state += state_of(output).size_and_time;
+    rest += state_of(output).size_and_time;
   std::error_code ignored;
   return {hash_of_name(job.name), hash_of_name(fs::weakly_canonical(job.path, ignored).native()),
-          hash_of_name(state), std::move(side_files)};
+          folded(inputs) << 32 | folded(rest), std::move(side_files)};
 }
 
 void add_program_and_environment(Request& request) {

@@ -10,9 +10,14 @@ namespace spinney::cli {
 struct Stamp {
   std::uint64_t name = 0;    ///< Of the pictures.
   std::uint64_t source = 0;  ///< Where the model is.
-  std::uint64_t state = 0;   ///< Of the settings, the model, its side files and all of its outputs.
+  /// The upper half is of the model and its side files, and the lower of the settings and all
+  /// outputs.
+  std::uint64_t state = 0;
   std::string side_files{};  ///< Their names, as `encode_names` gives them.
 
+  [[nodiscard]] bool has_inputs_of(const Stamp& other) const {
+    return state >> 32 == other.state >> 32;
+  }
   [[nodiscard]] std::string to_text() const;
   [[nodiscard]] static std::optional<Stamp> from_text(std::string_view text);
 };

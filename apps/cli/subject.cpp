@@ -128,7 +128,7 @@ Subject load_subject(const Request& request) {
   if (request.command == Command::demo) {
     add_world(grow_demo_world(request), request, subject);
   } else if (looks_like_world(request.model)) {
-    World world = load_world(request.model);
+    World world = load_world(request.model, request.loading);
     world.field.set_streaming(request.streaming);
     add_world(std::move(world), request, subject);
   } else if (request.model.extension() == ".toml") {

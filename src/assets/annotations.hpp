@@ -35,6 +35,8 @@ struct Annotations {
   std::map<std::pair<Annotated, std::size_t>, Annotation> entries;
   /// What the file held that is not kept, for a warning when the model is saved.
   std::vector<std::string> omissions;
+  /// It hid nodes with KHR_node_visibility, so its readers can be expected to know that.
+  bool uses_node_visibility = false;
 
   [[nodiscard]] const Annotation& of(Annotated kind, std::size_t index = 0) const {
     static const Annotation none;

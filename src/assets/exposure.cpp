@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 
 #include "core/affine.hpp"
 #include "core/load_guard.hpp"
@@ -19,10 +20,13 @@ constexpr double least_real_lux = 10 * pi;
 /// of 1. So with no light but lamps under this many candela, most of the model must be far
 /// brighter.
 constexpr double weak_lamp_candela = 300;
-constexpr double least_lux_of_weak_lamps = 100 * pi;
-/// The share of the surface that may be brighter, so that a lamp is not exposed for its own bulb.
+constexpr double least_lux_of_weak_lamps = 60 * pi;
+/// Of the surface that is past that, the share that may stay too bright, so that a lamp is not
+/// exposed for its own bulb.
 constexpr double burnt_share = 0.02;
-constexpr std::size_t reading_count = 1024;
+/// Triangles are drawn by area, and split where a lamp is near, up to so many readings in all.
+constexpr int draw_count = 1024;
+constexpr std::size_t max_readings = 30'000;
 /// Of a mesh's triangles, and of a node's instances, about this many stand for all.
 constexpr std::size_t sampled_triangles = 64;
 constexpr std::size_t sampled_instances = 16;
@@ -52,6 +56,22 @@ struct MeteredLight {
     return strength() * window / std::pow(distance, light->decay);
   }
 };
+
+struct Reading {
+  double lux;
+  double area;
+};
+
+/// The level that this share of the area is past. The readings are in falling order.
+double level_past(double share, std::span<const Reading> readings) {
+  double left = 0;
+  for (const Reading& reading : readings) left += share * reading.area;
+  for (const Reading& reading : readings) {
+    left -= reading.area;
+    if (left < 0) return reading.lux;
+  }
+  return 0;
+}
 
 /// Calls `visit` for about `most` of `count` indices, with how many each stands for.
 template <class Visit>
@@ -85,22 +105,30 @@ class LightMeter {
   }
 
   /// For lines and points, which no light reaches, there are none.
-  [[nodiscard]] std::vector<double> read() const {
+  [[nodiscard]] std::vector<Reading> read() const {
     double total = 0;
     for_each_triangle([&](const glm::dmat3&, double area) { total += area; });
-    std::vector<double> readings;
+    std::deque<std::pair<glm::dmat3, double>> patches;
     double passed = 0;
     for_each_triangle([&](const glm::dmat3& corners, double area) {
+      const double before = std::round(passed / total * draw_count);
       passed += area;
-      while (readings.size() < reading_count &&
-             (static_cast<double>(readings.size()) + 0.5) / reading_count * total < passed) {
-        // The R2 sequence, folded into the triangle.
-        glm::dvec2 at = glm::fract(
-            glm::dvec2(0.7548776662, 0.5698402910) * static_cast<double>(readings.size()) + 0.5);
-        if (at.x + at.y > 1) at = 1.0 - at;
-        readings.push_back(lux_at(corners * DVec3(at, 1 - at.x - at.y)));
-      }
+      if (const double draws = std::round(passed / total * draw_count) - before; draws > 0)
+        patches.emplace_back(corners, draws);
     });
+    std::vector<Reading> readings;
+    for (; !patches.empty(); patches.pop_front()) {
+      const auto [corners, area] = patches.front();
+      const DVec3 middle = corners * DVec3(1.0 / 3);
+      if (readings.size() + patches.size() >= max_readings || !is_near_a_lamp(corners, middle)) {
+        readings.push_back({lux_at(middle), area});
+        continue;
+      }
+      const glm::dmat3 halfway = corners * glm::dmat3(0.5, 0.5, 0, 0, 0.5, 0.5, 0.5, 0, 0.5);
+      patches.emplace_back(halfway, area / 4);
+      for (int i = 0; i < 3; ++i)
+        patches.emplace_back(glm::dmat3(corners[i], halfway[i], halfway[(i + 2) % 3]), area / 4);
+    }
     return readings;
   }
 
@@ -112,6 +140,15 @@ class LightMeter {
     double lux = 0;
     for (const MeteredLight& light : lights_) lux += light.lux_at(point);
     return std::isfinite(lux) ? lux : 0;
+  }
+
+  [[nodiscard]] bool is_near_a_lamp(const glm::dmat3& corners, const DVec3& middle) const {
+    const double radius =
+        std::max({glm::distance(corners[0], middle), glm::distance(corners[1], middle),
+                  glm::distance(corners[2], middle)});
+    return std::ranges::any_of(lights_, [&](const MeteredLight& each) {
+      return each.is_lamp() && glm::distance(each.position, middle) < 3 * radius;
+    });
   }
 
   void visit_geometry(std::size_t index, const DAffine& matrix, double copies,
@@ -176,15 +213,16 @@ class LightMeter {
 float exposure_for_lights(const ModelData& model) {
   if (model.lights.empty()) return 1;
   const LightMeter meter(model);
-  std::vector<double> readings = meter.read();
-  std::erase(readings, 0.0);  // What no light reaches says nothing of how bright they are.
-  if (readings.empty()) return 1;
-  std::ranges::sort(readings, std::greater());
-  if (meter.has_only_weak_lamps() && readings[readings.size() / 2] < least_lux_of_weak_lamps)
-    return 1;
-  const double lux =
-      readings[static_cast<std::size_t>(burnt_share * static_cast<double>(readings.size()))];
-  return lux < least_real_lux ? 1 : static_cast<float>(std::max(pi / lux, 1e-12));
+  std::vector<Reading> readings = meter.read();
+  std::ranges::sort(readings, std::greater(), &Reading::lux);
+  const auto past = [&](double lux) {
+    return std::span(readings.begin(), std::ranges::find_if(readings, [&](const Reading& each) {
+                       return each.lux <= lux;
+                     }));
+  };
+  if (meter.has_only_weak_lamps() && level_past(0.5, past(0)) < least_lux_of_weak_lamps) return 1;
+  const double lux = level_past(burnt_share, past(least_real_lux));
+  return lux == 0 ? 1 : static_cast<float>(std::max(pi / lux, 1e-12));
 }
 
 }  // namespace spinney

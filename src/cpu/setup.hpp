@@ -58,6 +58,7 @@ struct Program {
   std::span<const TerrainBlend> terrain;
   Attributes attributes;
   float unlit_white = 1;
+  Vec3 emission{0};
   bool is_lit = false;
   bool is_layered = false;
   bool is_shadow_catcher = false;

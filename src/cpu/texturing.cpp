@@ -269,8 +269,7 @@ void apply_normal_map(const Program& program, FootprintCache& footprints, Run ru
 }
 
 void apply_emission(const Program& program, FootprintCache& footprints, Run run) {
-  const Float3 factor =
-      splat(to_vector(program.material->emissive) * program.material->emissive_strength);
+  const Float3 factor = splat(program.emission);
   const CookedTexture* texture = footprints.select(emissive_slot);
   for (Packet& packet : run) {
     packet.radiance = texture != nullptr ? factor * filter(*texture, packet.footprint) : factor;

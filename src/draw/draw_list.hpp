@@ -15,6 +15,7 @@
 #include "assets/material_maps.hpp"
 #include "assets/plant_block.hpp"
 #include "assets/terrain_look.hpp"
+#include "core/srgb.hpp"
 #include "draw/plant_rules.hpp"
 #include "draw/view.hpp"
 #include "spinney/assets/fog.hpp"
@@ -152,6 +153,9 @@ struct Target {
   }
 };
 
+/// In nits. Emission or an environment that is dimmer is taken to be in no real unit.
+inline constexpr float least_real_radiance = 100;
+
 /// What surrounds a scene, and how its radiance becomes a picture.
 struct Look {
   const CookedEnvironment* environment = nullptr;
@@ -160,6 +164,12 @@ struct Look {
   float exposure = 1;
   /// The radiance of an unlit white, which has no unit of its own.
   float unlit_white = 1;
+
+  [[nodiscard]] Vec3 emission_of(const Material& material) const {
+    if (material.shading == Shading::unlit) return Vec3(0);
+    const Vec3 given = to_vector(material.emissive) * material.emissive_strength;
+    return glm::all(glm::lessThan(given, Vec3(least_real_radiance))) ? given * unlit_white : given;
+  }
 };
 
 struct Pass {

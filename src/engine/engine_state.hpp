@@ -29,7 +29,7 @@ struct detail::EngineState {
   Workers workers;
   std::unique_ptr<Renderer> renderer;
   ListBuilder builder;
-  CookedEnvironment brighter_studio;  ///< It shares the studio's texels.
+  CookedEnvironment brighter_environment;  ///< It shares the texels of the one that was given.
   double update_ms = 0;
   double list_ms = 0;
 

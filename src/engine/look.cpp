@@ -11,19 +11,38 @@
 namespace spinney {
 namespace {
 
-/// A light of the program's own shows that the scene is lit in other units.
-float exposure_for_lights(const Scene& scene, Layers layers) {
+struct ExposureOfLights {
+  float least = 1;  ///< Of those that came with one.
+  bool are_mixed = false;
+
+  /// A light of the program's own shows that the scene is lit in other units.
+  [[nodiscard]] float by_default() const { return are_mixed ? 1 : least; }
+};
+
+ExposureOfLights exposure_of_lights(const Scene& scene, Layers layers) {
   const SceneData& data = SceneData::of(scene);
-  float least = 1;
+  ExposureOfLights all;
   for (std::size_t i = 0; i < data.lights.owners().size(); ++i) {
     const std::uint32_t node = data.lights.owners()[i];
     const float intensity = data.lights.components()[i].intensity;
     if (intensity == 0 || !data.draws_node(node, layers)) continue;
     const SceneData::LightExposure* own = data.light_exposures.find(node);
-    if (own == nullptr || own->intensity != intensity) return 1;
-    least = std::min(least, own->exposure);
+    if (own != nullptr && own->intensity == intensity) {
+      all.least = std::min(all.least, own->exposure);
+    } else {
+      all.are_mixed = true;
+    }
   }
-  return least;
+  return all;
+}
+
+/// Most panoramas are scaled to look right at an exposure of 1, and only a few are calibrated.
+bool is_in_real_units(const CookedEnvironment& environment) {
+  // An RGB9E5 texel is below 2 to the power of its exponent less 15.
+  const std::span irradiance =
+      environment.texels.subspan(static_cast<std::size_t>(environment.levels.back().first_texel));
+  return std::ldexp(environment.scale, static_cast<int>(std::ranges::max(irradiance) >> 27) - 15) >
+         least_real_radiance;
 }
 
 }  // namespace
@@ -39,19 +58,20 @@ void check_look(const Background& background, std::optional<float> exposure) {
 
 Look EngineState::expose(Look look, const Scene& scene, Layers layers,
                          std::optional<float> exposure) {
-  const float for_lights = exposure_for_lights(scene, layers);
-  look.exposure = exposure.value_or(for_lights);
-  look.unlit_white = 1 / std::clamp(look.exposure, for_lights, 1.0f);
-  if (look.unlit_white != 1 && look.environment == CookedEnvironment::of(Environment::studio())) {
-    brighter_studio = *look.environment;
-    brighter_studio.scale *= look.unlit_white;
-    look.environment = &brighter_studio;
+  const ExposureOfLights lights = exposure_of_lights(scene, layers);
+  look.exposure = exposure.value_or(lights.by_default());
+  look.unlit_white = 1 / std::clamp(look.exposure, lights.least, 1.0f);
+  if (look.unlit_white != 1 && look.environment != nullptr &&
+      !is_in_real_units(*look.environment)) {
+    brighter_environment = *look.environment;
+    brighter_environment.scale *= look.unlit_white;
+    look.environment = &brighter_environment;
   }
   return look;
 }
 
 float exposure_of(const Scene& scene, const RenderOptions& options) {
-  return options.exposure.value_or(exposure_for_lights(scene, options.layers));
+  return options.exposure.value_or(exposure_of_lights(scene, options.layers).by_default());
 }
 
 }  // namespace spinney

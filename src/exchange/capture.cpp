@@ -236,6 +236,7 @@ class Capture {
     std::ranges::copy(source.annotations.omissions,
                       std::back_inserter(model_.annotations.omissions));
     add_copyright(source.annotations.copyright);
+    model_.annotations.uses_node_visibility |= source.annotations.uses_node_visibility;
     const auto hand_on = [&](Annotated kind, OptionalIndex from, OptionalIndex to) {
       if (from && to) model_.annotations.set(kind, *to, source.annotations.of(kind, *from));
     };

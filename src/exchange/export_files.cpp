@@ -15,48 +15,59 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The model that is about to be replaced.
-struct EarlierModel {
-  std::set<std::string> side_files;
-  bool is_ours = false;
-};
+using Names = std::set<std::string>;
 
-void read_gltf_names(const fs::path& path, EarlierModel& earlier) {
+Names side_files_of_gltf(const fs::path& path) {
   const SharedBytes file = read_file(path);
   const JsonDocument document(as_text(file.bytes));
+  Names names;
+  if (!document.root()["asset"]["generator"].text_or("").starts_with("Spinney")) return names;
   for (const char* list : {"buffers", "images"}) {
-    for (const Json& item : document.root()[list].items()) {
-      earlier.side_files.insert(percent_decoded(item["uri"].text_or("")));
-    }
+    for (const Json& item : document.root()[list].items())
+      names.insert(percent_decoded(item["uri"].text_or("")));
   }
-  earlier.is_ours = document.root()["asset"]["generator"].text_or("").starts_with("Spinney");
+  return names;
 }
 
-void read_obj_names(const fs::path& path, EarlierModel& earlier) {
+Names side_files_of_obj(const fs::path& path) {
   constexpr std::string_view keyword = "mtllib ";
   std::ifstream lines(path);
-  for (std::string line; std::getline(lines, line) && !line.starts_with("v ");) {
-    earlier.is_ours |= line.starts_with("# Spinney ");
-    if (!line.starts_with(keyword)) continue;
-    const std::string name =
-        to_plain_name(line.substr(keyword.size(), line.find('\r') - keyword.size()));
-    const fs::path library = path.parent_path() / name;
-    if (std::error_code ignored; !fs::is_regular_file(library, ignored)) continue;
-    earlier.side_files.insert(name);
-    for (const SourceMaterial& material : read_mtl(read_file(library).bytes)) {
-      earlier.side_files.insert(material.pictures.begin(), material.pictures.end());
-    }
+  std::string generator;
+  std::string line;
+  std::getline(std::getline(lines, generator), line);
+  if (!generator.starts_with("# Spinney ") || !line.starts_with(keyword)) return {};
+  Names names = {line.substr(keyword.size())};
+  const fs::path library = path.parent_path() / *names.begin();
+  if (std::error_code ignored; !fs::is_regular_file(library, ignored)) return {};
+  for (const SourceMaterial& material : read_mtl(read_file(library).bytes)) {
+    names.insert(material.pictures.begin(), material.pictures.end());
   }
+  return names;
 }
 
-EarlierModel read_earlier_model(const fs::path& path) {
-  EarlierModel earlier;
-  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return earlier;
+/// Whether a writer gives such a name: the stem, perhaps a number, and one of the endings.
+bool is_generated(std::string_view name, std::string_view stem) {
+  if (!name.starts_with(stem)) return false;
+  std::string shape;
+  for (const char letter : name.substr(stem.size())) {
+    const bool is_digit = letter >= '0' && letter <= '9';
+    if (!is_digit || !shape.ends_with('0')) shape += is_digit ? '0' : letter;
+  }
+  if (shape.starts_with("-0")) shape.erase(0, 2);
+  return shape == ".bin" || shape == ".mtl" || shape == "_gltf_0.png" || shape == "_obj_0.png";
+}
+
+/// Those that Spinney wrote with the model that is there now. Another program's may serve several
+/// models, and the user may have pointed ours at pictures of their own.
+Names earlier_side_files(const fs::path& path, std::string_view stem) {
+  const std::string extension = to_lower(path.extension().string());
+  std::error_code ignored;
+  if ((extension != ".gltf" && extension != ".obj") || !fs::is_regular_file(path, ignored))
+    return {};
   try {
-    const std::string extension = to_lower(path.extension().string());
-    if (extension == ".gltf") read_gltf_names(path, earlier);
-    if (extension == ".obj") read_obj_names(path, earlier);
-    return earlier;
+    Names names = extension == ".gltf" ? side_files_of_gltf(path) : side_files_of_obj(path);
+    std::erase_if(names, [&](const std::string& name) { return !is_generated(name, stem); });
+    return names;
   } catch (const Error&) {
     return {};  // Then nothing is known to belong to it.
   }
@@ -77,12 +88,9 @@ class ExportWriter {
  public:
   ExportWriter(const fs::path& path, std::span<const fs::path> inputs,
                FunctionRef<void(Export&)> make)
-      : path_(path),
-        inputs_(inputs),
-        make_(make),
-        earlier_(read_earlier_model(path)),
-        stem_(to_plain_name(path.stem().string())) {
+      : path_(path), inputs_(inputs), make_(make), stem_(to_plain_name(path.stem().string())) {
     if (stem_.starts_with('-')) stem_[0] = '_';  // An MTL file would take it for an option.
+    earlier_ = earlier_side_files(path, stem_);
   }
 
   std::set<std::string> write() {
@@ -96,8 +104,7 @@ class ExportWriter {
     }
 
     FileTransaction transaction;
-    std::set<std::string> left_over =
-        earlier_.is_ours ? earlier_.side_files : std::set<std::string>();
+    Names left_over = earlier_;
     // Two names cannot change at once. So while the old side files are replaced, the new model
     // stands there with copies of its own under other names.
     if (!names_in_the_way(*output).empty()) {
@@ -112,11 +119,7 @@ class ExportWriter {
     transaction.commit();
 
     for (const std::string& name : left_over) {
-      const bool is_named_as_ours = name.starts_with(stem_) &&
-                                    name.find('/') == std::string::npos && name != path_.filename();
-      if (!is_named_as_ours || output->side_files.contains(name) ||
-          is_among_files(beside(name), inputs_))
-        continue;
+      if (output->side_files.contains(name) || is_among_files(beside(name), inputs_)) continue;
       std::error_code stays;
       fs::remove(beside(name), stays);
     }
@@ -129,7 +132,7 @@ class ExportWriter {
   }
 
   [[nodiscard]] bool is_replaceable(const std::string& name) const {
-    return earlier_.side_files.contains(name) && !is_among_files(beside(name), inputs_);
+    return earlier_.contains(name) && !is_among_files(beside(name), inputs_);
   }
 
   [[nodiscard]] std::unique_ptr<Export> make_export(const std::string& stem) const {
@@ -172,7 +175,7 @@ class ExportWriter {
   const fs::path& path_;
   std::span<const fs::path> inputs_;
   FunctionRef<void(Export&)> make_;
-  EarlierModel earlier_;
+  Names earlier_;
   std::string stem_;
   std::vector<std::string> endings_;
 };

@@ -104,6 +104,8 @@ class NodeWriter {
       }
       add_flags(node.flags, extras);
     }
+    if (!node.is_visible)
+      document_.extend(extensions, "KHR_node_visibility", JsonObject{{"visible", false}});
     if (node.camera) json.add("camera", *node.camera);
     if (node.light) add_light(*node.light, extensions, extras);
     json.add("extensions", extensions);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "assets/plain_model.hpp"
 #include "assets/weld.hpp"
@@ -93,7 +94,13 @@ void name_default_material(ModelData& model) {
 
 void prepare(ModelData& model, Export& output) {
   output.format = "glTF";
+  // Most readers would show hidden nodes, so they are kept only for those that had them.
+  std::vector<std::size_t> hidden;
+  for (std::size_t i = 0; model.annotations.uses_node_visibility && i < model.nodes.size(); ++i) {
+    if (!std::exchange(model.nodes[i].is_visible, true)) hidden.push_back(i);
+  }
   for (const std::string& loss : make_plain(model)) output.lacks(loss);
+  for (const std::size_t node : hidden) model.nodes[node].is_visible = false;
   for (std::size_t node = 0; node < model.nodes.size(); ++node) {
     split_off_rigid_parts(model, node);
     split_unusual_instances(model, node, output);

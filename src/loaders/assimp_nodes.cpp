@@ -112,6 +112,8 @@ class NodeReader {
 
   NodeNames read() {
     model_.annotations.copyright = copyright_of(scene_);
+    if (format_ == ModelFormat::fbx)
+      model_.annotations.omissions.emplace_back("any user properties of the FBX file");
     model_.add_node({}, format_ == ModelFormat::fbx ? fbx_space_of(scene_) : DAffine(1),
                     std::nullopt);
     std::vector<std::pair<const aiNode*, std::size_t>> added;

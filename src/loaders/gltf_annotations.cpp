@@ -91,6 +91,8 @@ void read_annotations(const File& file, ModelData::OptionalIndex scene, const No
         annotate(model, kind, i, item["extras"], has_no_name_field ? item.name() : "");
     }
   }
+  model.annotations.uses_node_visibility =
+      !std::ranges::all_of(model.nodes, &ModelData::Node::is_visible);
   model.annotations.omissions = omissions_of(root, numbers, model);
 }
 

@@ -27,19 +27,22 @@ std::string mend_value(std::string_view value) {
 }
 
 /// Assimp scales a vertical angle by the aspect ratio as if it were a length, and takes an
-/// orthographic lens for an angle. So each becomes a square lens, with an orthographic one's half
-/// height as a negative angle.
+/// orthographic lens for an angle. So each gets a horizontal angle, with an orthographic one's half
+/// width as a negative one.
 void mend_lens(pugi::xml_node lens) {
   const bool is_orthographic = std::string_view(lens.name()) == "orthographic";
   const auto number = [&](const char* name) { return lens.child(name).text().as_double(); };
-  const double aspect = number("aspect_ratio") > 0 ? number("aspect_ratio") : 1;
-  double size = is_orthographic ? -number("ymag") : number("yfov");
-  if (size == 0) {
-    size = is_orthographic
-               ? -number("xmag") / aspect
-               : radians(2 * std::atan(std::tan(degrees(number("xfov")).in_radians() / 2) / aspect))
-                     .in_degrees();
-  }
+  // Half of what it sees at a distance of 1.
+  const auto extent = [&](const char* magnification, const char* angle) {
+    return is_orthographic ? number(magnification)
+                           : std::tan(degrees(number(angle)).in_radians() / 2);
+  };
+  const double across = extent("xmag", "xfov");
+  const double up = extent("ymag", "yfov");
+  double aspect = number("aspect_ratio") > 0 ? number("aspect_ratio") : 1;
+  if (across > 0 && up > 0) aspect = across / up;
+  const double width = up != 0 ? up * aspect : across;
+  const double size = is_orthographic ? -width : radians(2 * std::atan(width)).in_degrees();
   // It also passes over a camera without a name.
   if (pugi::xml_node camera = lens.parent().parent().parent(); !camera.attribute("name")) {
     camera.append_attribute("name") = "camera";
@@ -47,7 +50,7 @@ void mend_lens(pugi::xml_node lens) {
   lens.set_name("perspective");
   lens.remove_children();
   lens.append_child("xfov").text() = size;
-  lens.append_child("aspect_ratio").text() = 1;
+  lens.append_child("aspect_ratio").text() = aspect;
 }
 
 class ValueMender : public pugi::xml_tree_walker {

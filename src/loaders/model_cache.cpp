@@ -70,8 +70,11 @@ void shrink_to(const fs::path& folder, std::uint64_t max_bytes) {
   const std::vector<StoredFile> files = files_in(folder);
   std::uint64_t total = total_size(files);
   for (const StoredFile& file : files) {
-    if (total <= max_bytes) return;
     std::error_code ignored;
+    // One that a release before this left open to all is of no use, and gives its model away.
+    const bool is_open =
+        (fs::status(file.path, ignored).permissions() & fs::perms::others_read) != fs::perms::none;
+    if (total <= max_bytes && !is_open) continue;
     fs::remove(file.path, ignored);
     total -= file.size;
   }

@@ -83,7 +83,7 @@ class Fields {
       (*this)(entry.first.second, entry.second.name);
       transfer_json(entry.second.extras);
     });
-    transfer(annotations.omissions);
+    (*this)(annotations.omissions, annotations.uses_node_visibility);
     annotations.entries = {entries.begin(), entries.end()};
   }
 

@@ -25,8 +25,8 @@ PipelineKey key_of(const Pass& pass, Canvas canvas, const Draw& draw) {
 
 }  // namespace
 
-VkDescriptorSet MeshRecorder::set_of(const DrawMaterial& material) {
-  VkDescriptorSet& set = sets_[&material];
+VkDescriptorSet MeshRecorder::set_of(const DrawMaterial& material, const Look& look) {
+  VkDescriptorSet& set = sets_[{&material, look.unlit_white}];
   if (set != VK_NULL_HANDLE) return set;
   std::array<VkDescriptorImageInfo, map_slot_count> maps{};
   for (std::size_t slot = 0; slot < maps.size(); ++slot) {
@@ -35,7 +35,7 @@ VkDescriptorSet MeshRecorder::set_of(const DrawMaterial& material) {
                   VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
   }
   return set = SetWriter(shop_.device, slot_.make_set(shop_.layouts.material_set.get()))
-                   .add(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, slot_.write_one(data_of(material)))
+                   .add(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, slot_.write_one(data_of(material, look)))
                    .add(maps)
                    .set();
 }
@@ -90,7 +90,8 @@ void MeshRecorder::record(const Pass& pass, Canvas canvas,
     const CookedGeometry& geometry = *draw.batch->geometry;
     PipelineKey key = key_of(pass, canvas, draw);
     bind(key);
-    if (VkDescriptorSet set = key.fragment != Shader::none ? set_of(material) : bound_set;
+    if (VkDescriptorSet set =
+            key.fragment != Shader::none ? set_of(material, pass.look) : bound_set;
         std::exchange(bound_set, set) != set) {
       device.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 1, 1, &set,
                                      0, nullptr);

@@ -15,12 +15,12 @@ class MeshRecorder {
   [[nodiscard]] std::size_t draw_count() const { return draw_count_; }
 
  private:
-  [[nodiscard]] VkDescriptorSet set_of(const DrawMaterial& material);
+  [[nodiscard]] VkDescriptorSet set_of(const DrawMaterial& material, const Look& look);
   void issue(const Draw& draw, const ResidentGeometry& arrays, bool is_stroked);
 
   Workshop& shop_;
   FrameSlot& slot_;
-  std::unordered_map<const DrawMaterial*, VkDescriptorSet> sets_;
+  std::map<std::pair<const DrawMaterial*, float>, VkDescriptorSet> sets_;  ///< By unlit white too.
   std::size_t draw_count_ = 0;
 };
 

@@ -95,7 +95,7 @@ ShadowMapData data_of(const ShadowMap& map, const Pass& drawn, glm::ivec2 corner
           DepthRange(view)};
 }
 
-MaterialData data_of(const DrawMaterial& drawn) {
+MaterialData data_of(const DrawMaterial& drawn, const Look& look) {
   const Material& own = *drawn.material;
   const float ratio =
       own.shading == Shading::metallic_roughness ? (own.ior - 1) / (own.ior + 1) : 1;
@@ -104,7 +104,7 @@ MaterialData data_of(const DrawMaterial& drawn) {
   MaterialData data = {
       to_vector(own.base_color),
       own.opacity,
-      own.shading == Shading::unlit ? Vec3(0) : to_vector(own.emissive) * own.emissive_strength,
+      look.emission_of(own),
       drawn.alpha_cutoff,
       own.metallic,
       own.roughness,

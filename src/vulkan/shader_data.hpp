@@ -186,7 +186,7 @@ struct Job {
 [[nodiscard]] LightData data_of(const DrawLight& light, const View& view);
 [[nodiscard]] ShadowMapData data_of(const ShadowMap& map, const Pass& drawn, glm::ivec2 corner,
                                     const View& camera);
-[[nodiscard]] MaterialData data_of(const DrawMaterial& drawn);
+[[nodiscard]] MaterialData data_of(const DrawMaterial& drawn, const Look& look);
 
 /// The features of a batch, and a bit for each map that it reads.
 [[nodiscard]] std::pair<std::uint32_t, std::uint32_t> features_of(const Pass& pass,

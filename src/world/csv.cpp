@@ -49,6 +49,10 @@ std::string CsvRows::take_cell() {
   std::string cell;
   for (bool is_first = true; rest_.starts_with('"'); is_first = false) {
     const std::size_t end = rest_.find('"', 1);
+    // It may be a comment, whose quotes must not take in the rows below.
+    if (is_marked_ && (end == std::string_view::npos ||
+                       rest_.substr(0, end).find_first_of("\r\n") != std::string_view::npos))
+      break;
     if (end == std::string_view::npos) fail("a quote is not closed");
     cell += is_first ? rest_.substr(1, end - 1) : rest_.substr(0, end);
     rest_.remove_prefix(end + 1);
@@ -65,11 +69,8 @@ bool CsvRows::next(std::vector<std::string>& cells) {
     line_ = next_line_;
     cells.clear();
     is_marked_ = rest_.starts_with('#');
-    // A comment is free text, in which a quote need not be closed.
-    const std::string_view whole = rest_.substr(0, rest_.find_first_of("\r\n"));
-    const bool is_prose = rest_.starts_with("# ") && std::ranges::count(whole, '"') % 2 != 0;
-    if (!is_prose) cells.push_back(take_cell());
-    while (!is_prose && rest_.starts_with(separator_)) {
+    cells.push_back(take_cell());
+    while (rest_.starts_with(separator_)) {
       rest_.remove_prefix(1);
       cells.push_back(take_cell());
     }

@@ -3,6 +3,7 @@
 #include "core/read_file.hpp"
 #include "foliage/field_data.hpp"
 #include "image/codecs.hpp"
+#include "loaders/budget.hpp"
 #include "loaders/spny.hpp"
 #include "spinney/image/image_files.hpp"
 #include "world/keys.hpp"
@@ -16,7 +17,8 @@ namespace fs = std::filesystem;
 
 class WorldReader {
  public:
-  WorldReader(const Toml& root, fs::path folder) : root_(root), folder_(std::move(folder)) {}
+  WorldReader(const Toml& root, fs::path folder, const LoadLimits& limits)
+      : root_(root), folder_(std::move(folder)), limits_(limits) {}
 
   World read() {
     FieldLayout layout;
@@ -53,7 +55,8 @@ class WorldReader {
     const RegionFile file = file_of(name);
     return with_place(name.text(), [&] {
       if (std::error_code ignored; fs::is_other(file.path, ignored)) fail("it is not a file");
-      const SharedBytes content = spinney::read_file(file.path);
+      const SharedBytes content = spinney::read_file(file.path, limits_.file_bytes);
+      claim_memory(static_cast<double>(content.bytes.size()));
       if (digest_of(content.bytes) != file.digest) fail("it is damaged: its checksum is wrong");
       return decode(content);
     });
@@ -76,8 +79,10 @@ class WorldReader {
     PlantType type;
     add_keys(Keys(table), type);
     for (const Toml& own : table["level"].items()) {
-      PlantLevel level = {read_file(own.required("model"), [](const SharedBytes& file) {
-        return ModelData::seal(spny::read_model(spny::Container(file)));
+      PlantLevel level = {read_file(own.required("model"), [&](const SharedBytes& file) {
+        ModelData model = spny::read_model(spny::Container(file));
+        check_totals(model, limits_);
+        return ModelData::seal(std::move(model));
       })};
       Keys(own).add("distance", level.distance, {});
       Keys(own).add("impostor", level.is_impostor);
@@ -126,19 +131,22 @@ class WorldReader {
 
   const Toml& root_;
   fs::path folder_;
+  const LoadLimits& limits_;
 };
 
 }  // namespace
 }  // namespace world
 
-World load_world(const std::filesystem::path& folder) {
+World load_world(const std::filesystem::path& folder, const LoadOptions& options) {
   const std::filesystem::path path =
       folder.filename() == world::manifest_name ? folder : folder / world::manifest_name;
-  return with_place(path.string(), [&] {
-    return world::WorldReader(world::read_manifest(path),
-                              std::filesystem::absolute(path).parent_path())
-        .read();
+  World loaded;
+  run_load(path.string(), options, [&] {
+    loaded = world::WorldReader(world::read_manifest(path),
+                                std::filesystem::absolute(path).parent_path(), options.limits)
+                 .read();
   });
+  return loaded;
 }
 
 }  // namespace spinney

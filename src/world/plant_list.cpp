@@ -87,30 +87,30 @@ enum class Marked : std::uint8_t { row, comment, row_turned_off };
 /// What a line is whose first cell starts with #. That cell may be an id such as "#1", or a
 /// spreadsheet's "#N/A".
 Marked judge_marked(Cells cells, const Columns& columns, const Field& field) {
-  const auto holds_place = [](std::string_view cell) {
-    return to_double(cell).has_value() || plain_name(cell).find("point") != std::string::npos;
-  };
   const auto is_first = [&](Columns::Column column) {
     return columns.in(cells, column).data() == cells[0].data();
   };
   const std::string_view rest = without_blanks_around(std::string_view(cells[0]).substr(1));
-  if (std::ranges::none_of(cells.subspan(1), holds_place)) return Marked::comment;
-  if (is_first(Columns::type) && !find_type(cells[0], field) && find_type(rest, field)) {
-    return Marked::row_turned_off;
-  }
-  bool has_place = true;
+  if (cells.size() == 1) return Marked::comment;
+  int coordinates = 0;
   for (const Columns::Column column :
        {Columns::x, Columns::y, Columns::z, Columns::point, Columns::scale, Columns::spin}) {
-    if (is_first(column) && holds_place(rest)) return Marked::row_turned_off;
-    const std::string_view cell = columns.in(cells, column);
-    if (!cell.empty() && !holds_place(cell)) has_place = false;
+    const std::string_view cell = is_first(column) ? rest : columns.in(cells, column);
+    const bool is_point = column == Columns::point && cell.find('(') != std::string_view::npos;
+    if (!is_point && !to_double(cell)) continue;
+    if (is_first(column)) return Marked::row_turned_off;
+    coordinates += is_point ? 2 : int{column < Columns::point};
   }
-  // Words after "# " are prose, unless they make a whole row. Anything else that is faulty gets an
+  if (is_first(Columns::type) && !find_type(cells[0], field) && find_type(rest, field))
+    return Marked::row_turned_off;
+  if (coordinates >= 2 || find_type(columns.in(cells, Columns::type), field)) return Marked::row;
+  // What is left is prose, unless it starts with a code. It is then a faulty row, and gets an
   // error.
-  const bool is_whole = has_place && cells.size() >= std::min<std::size_t>(columns.width, 3) &&
-                        cells.size() <= columns.width;
-  const bool is_spaced = cells[0] == "#" || cells[0].starts_with("# ");
-  return is_spaced && !is_whole ? Marked::comment : Marked::row;
+  const auto is_of_prose = [](char letter) {
+    return letter == ' ' || (letter >= 'a' && letter <= 'z');
+  };
+  return cells[0] == "#" || std::ranges::any_of(cells[0], is_of_prose) ? Marked::comment
+                                                                       : Marked::row;
 }
 
 /// How many lines lie above the first row: a report's title above headings, or comments above

@@ -238,5 +238,21 @@ TEST_F(BatchRun, KeepsOneModelFromTheFilesOfAnother) {
   EXPECT_EQ(batch("uploads --asset-root uploads").status, 0);
 }
 
+TEST_F(BatchRun, RemovesOutputsThatNoLongerShowTheModel) {
+  folder.write("one/a.glb", GltfText().glb());
+  EXPECT_EQ(batch("one --turntable --fps 1 --depth d.npy").status, 0);
+  EXPECT_EQ(batch("one --turntable --fps 0.5 --depth d.npy").status, 0);
+  const Names both_frames = {"a.glb.png", "a.glb.d_0000.npy", "a.glb.d_0001.npy", "index.html",
+                             "report.jsonl"};
+  EXPECT_EQ(files(), both_frames);
+  folder.write("one/a.glb", "spoilt");
+  EXPECT_EQ(batch("one --turntable --fps 0.5 --depth d.npy").status, 1);
+  EXPECT_EQ(files(), (Names{"index.html", "report.jsonl"}));
+
+  EXPECT_EQ(batch("in").status, 0);
+  EXPECT_EQ(batch("in --camera mistyped").status, 1);
+  EXPECT_TRUE(files().contains("a/chair.glb.png"));
+}
+
 }  // namespace
 }  // namespace spinney::test

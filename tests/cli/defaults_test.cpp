@@ -98,12 +98,14 @@ TEST_F(Program, HoldsEveryLoadToItsTimeAndMemory) {
 }
 
 TEST_F(Program, MakesTheCacheOfAnEarlierReleasePrivate) {
-  folder.write("xdg/spinney/old.spny-cache", "a private model");
+  std::filesystem::permissions(folder.write("xdg/spinney/old.spny-cache", "a private model"),
+                               std::filesystem::perms::all);
   std::filesystem::permissions(folder / "xdg/spinney", std::filesystem::perms::all);
   environment = "XDG_CACHE_HOME=$PWD/xdg";
   ASSERT_EQ(run("info model.glb").status, 0);
   EXPECT_EQ(std::filesystem::status(folder / "xdg/spinney").permissions(),
             std::filesystem::perms::owner_all);
+  EXPECT_FALSE(std::filesystem::exists(folder / "xdg/spinney/old.spny-cache"));
 }
 
 TEST_F(Program, BenchKeepsTheModelInViewAndPlaysItsClip) {

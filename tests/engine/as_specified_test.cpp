@@ -75,9 +75,14 @@ TEST(NodeVisibility, HidesANodesMeshesAndLightsAndAllUnderIt) {
       R"([{"mesh": 0}, {"children": [2], "extensions": {"KHR_node_visibility": {"visible": false}}},
       {"mesh": 0, "translation": [-1, 0, 0], "extensions": {"KHR_node_visibility": {"visible": true}, "KHR_lights_punctual": {"light": 0}}}])";
   file.members.erase("scenes");
-  Shot shot = shot_of(load_text(file.text()));
-  EXPECT_EQ(shot.pixel_at(0.5, 0.5), shown(Vec3(0)));
-  EXPECT_EQ(shot.pixel_at(-0.5, 0.5).alpha, 0);
+  const ScratchFolder folder;
+  EXPECT_TRUE(save_model(folder / "copy.glb", load_text(file.text())).empty());
+  for (const Model& model : {load_text(file.text()), load_model(folder / "copy.glb")}) {
+    Shot shot = shot_of(model);
+    EXPECT_EQ(shot.scene.meshes().size(), 2);
+    EXPECT_EQ(shot.pixel_at(0.5, 0.5), shown(Vec3(0)));
+    EXPECT_EQ(shot.pixel_at(-0.5, 0.5).alpha, 0);
+  }
 }
 
 TEST(LinesAndPoints, AddTheirEmissionToTheirColour) {
@@ -161,6 +166,31 @@ TEST(Exposure, ShowsAFileInRealUnitsAsOneInPlainUnitsLooks) {
   }
 }
 
+TEST(Exposure, GoesByWhatALampBurnsHoweverLargeTheFloorIs) {
+  for (const float side : {20.0f, 200.0f, 20'000.0f}) {
+    const ScratchFolder folder;
+    Shot shot;
+    shot.add(make_plane({meters(side), meters(side)}), {});
+    shot.add_light({.type = LightType::point, .intensity = 54351}, {{1, 2, 6}});
+    save_scene(folder / "a.glb", shot.scene, shot.assets);
+    const double under_the_lamp = load_model(folder / "a.glb").exposure() * 54351 / 36 / pi;
+    EXPECT_TRUE(under_the_lamp >= 1 && under_the_lamp < 2.5) << side << ": " << under_the_lamp;
+  }
+}
+
+TEST(Exposure, DarkensOnlyWhatIsInRealUnits) {
+  const Model daylight = make_lit_square("directional", 2049);
+  for (const float nits : {0.25f, 0.25f / daylight.exposure()}) {
+    Shot shot = shot_of(daylight);
+    shot.add(make_plane(), {.base_color = {0, 0, 0}, .emissive = {0, nits, 0}, .specular = 0},
+             {{0.5, -0.5, 0}});
+    shot.options.environment = Environment(HdrImage{{4, 2}, std::vector<Color>(8, {0, 0, nits})});
+    shot.options.background = EnvironmentBackground();
+    EXPECT_TRUE(is_near(shot.pixel_at(-0.5, -0.5), shown({0, 0, 0.25f})));
+    EXPECT_NEAR(shot.pixel_at(0.5, -0.5).green, shown({0, 0.25f, 0}).green, 1);
+  }
+}
+
 TEST(Exposure, IsOneForOtherFilesAndWhereTheProgramSetsLights) {
   EXPECT_EQ(make_lit_square("directional", 10).exposure(), 1);
   EXPECT_EQ(make_lit_square("point", 500).exposure(), 1);
@@ -175,6 +205,20 @@ TEST(Exposure, IsOneForOtherFilesAndWhereTheProgramSetsLights) {
   EXPECT_EQ(exposure_of(shot.scene, {}), 1);
   shot.scene.destroy(own);
   EXPECT_EQ(exposure_of(shot.scene, {}), daylight.exposure());
+}
+
+TEST(ColladaCameras, KeepTheirAspectRatio) {
+  for (const char* lens :
+       {"<perspective><yfov>40</yfov><aspect_ratio>2</aspect_ratio></perspective>",
+        "<orthographic><xmag>4</xmag><ymag>2</ymag></orthographic>"}) {
+    const Model model = load_text(fmt::format(
+        R"(<COLLADA><library_cameras><camera id="c"><optics><technique_common>{}</technique_common></optics></camera></library_cameras>
+        <library_visual_scenes><visual_scene id="s"><node id="n" name="n"><instance_camera url="#c"/></node></visual_scene></library_visual_scenes>
+        <scene><instance_visual_scene url="#s"/></scene></COLLADA>)",
+        lens));
+    ASSERT_EQ(model.cameras().size(), 1);
+    EXPECT_EQ(picture_size_for(model.cameras()[0].camera), (Size{1024, 512}));
+  }
 }
 
 TEST(PictureProgress, RisesToOneAndLetsAnotherThreadCancel) {

@@ -88,5 +88,18 @@ TEST(ObjText, GoesOutInPiecesHoweverLongItIs) {
   EXPECT_LT(largest, 1'100'000);
 }
 
+TEST(ReplacedModel, KeepsThePicturesOfItsUserAndTheSideFilesOfAnotherProgram) {
+  const ScratchFolder folder;
+  Shot shot;
+  shot.add(make_box(), {});
+  folder.write("a.obj", "# Spinney 1.1.0\nmtllib a.mtl\n");
+  folder.write("a.mtl", "newmtl m\nmap_Kd a_painted.png\nmap_Ke a_obj_0.png\n");
+  for (const char* name : {"a_painted.png", "a_obj_0.png", "b.mtl"}) folder.write(name, "old");
+  folder.write("b.obj", "# Blender\nmtllib b.mtl\n");
+  for (const char* name : {"a.obj", "b.obj"}) save_scene(folder / name, shot.scene, shot.assets);
+  EXPECT_EQ(folder.read("a_painted.png") + folder.read("b.mtl"), "oldold");
+  EXPECT_FALSE(std::filesystem::exists(folder / "a_obj_0.png"));
+}
+
 }  // namespace
 }  // namespace spinney::test

@@ -92,7 +92,7 @@ TEST_F(Cache, RemovesTheLeastRecentlyUsedAndNothingOfTheUsers) {
 }
 
 TEST_F(Cache, DoesNotLetAnEntryOrALinkPastAnAssetRoot) {
-  folder.write("paint.png", png_of(Random(1).image({2, 2})));
+  folder.write("textures/paint.png", png_of(Random(1).image({2, 2})));
   options.asset_root = folder.path();
   EXPECT_EQ(load().texture_count(), 1);
   options.asset_root = folder / "models";

@@ -174,6 +174,13 @@ TEST_F(Recipe, KeepsRowsWhoseFirstCellStartsWithAHashAndSkipsComments) {
           "id,x,z\n# north, by the \"pond\n#1,1,1\n#south\n2,5,5\n# planted 2019, 2020\n3,9,9\n"),
       all);
   EXPECT_EQ(places_in("x z\n1 1\n# the 2 last\n5 5\n#4 4\n# 6 6\n9 9\n"), all);
+  EXPECT_EQ(places_in("id,x,z,size\n#the big, \"old ones\n# 1,1,1,12\"\n#north, sampling "
+                      "points\n2,5,5\n#end, \"old\n#seen 2021, 3, by car\n3,9,9\n"),
+            all);
+  for (const char* row :
+       {"#N/A,#N/A,#N/A", "###,###,###", "#2,3 m,4 m", "#2,,,grass", "#two,,,grass"}) {
+    EXPECT_ERROR(places_in("id,x,z,type\n1,1,1\n"s + row), "line 3: ");
+  }
   EXPECT_ERROR(places_in("x,z\n1,1\n#N/A,5\n"), "line 3: \"#N/A\" is not a finite number");
   EXPECT_ERROR(places_in("id,x,z\n#1,1,abc\n"), "line 2: \"abc\" is not a finite number");
   folder.write("trees.csv", "x,z\n1,1\n#4,4\n");

@@ -189,6 +189,11 @@ TEST_F(WorldFiles, AreRefusedByNameWhenNewerOrDamaged) {
   EXPECT_ERROR(load_world(path), "checksum is wrong");
 }
 
+TEST_F(WorldFiles, AreHeldToTheLimitsOfALoad) {
+  EXPECT_ERROR(load_world(path, {.limits = {.vertices = 3}}), "--max-vertices");
+  EXPECT_ERROR(load_world(path, {.limits = {.memory_bytes = 100}}), "--memory-limit");
+}
+
 TEST_F(WorldFiles, StreamWithinABudgetButNeverDropAnEdit) {
   World world = load_world(path);
   Field& streamed = world.field;

@@ -93,7 +93,7 @@ class Engine {
 
 /// The exposure that these options draw with. Unless they give one, it is 1, or the least
 /// `Model::exposure` if all lights that shine came, as they are, from models that have one below 1.
-/// The studio and unlit colours have no unit, so that does not darken them.
+/// That does not darken unlit colours, or emission and environments that are in no real unit.
 [[nodiscard]] float exposure_of(const Scene& scene, const RenderOptions& options);
 
 /// The poses that a scene goes through, and the picture that they are for.

@@ -7,6 +7,7 @@
 
 #include "spinney/assets/environment.hpp"
 #include "spinney/foliage/field.hpp"
+#include "spinney/loaders/load_model.hpp"
 #include "spinney/scene/scene.hpp"
 
 namespace spinney {
@@ -65,8 +66,10 @@ WorldInstance instantiate(Scene& scene, Field field, const Setting& setting);
 [[nodiscard]] bool looks_like_world(const std::filesystem::path& path);
 
 /// Reads the manifest and the types. Regions are read when they are first needed, so the folder
-/// must stay. Throws an error that names the file, the line and the cause.
-[[nodiscard]] World load_world(const std::filesystem::path& folder);
+/// must stay. Throws an error that names the file, the line and the cause. Of the options,
+/// `threads`, `progress` and `limits` apply; each level of each type counts as a model.
+[[nodiscard]] World load_world(const std::filesystem::path& folder,
+                               const LoadOptions& options = {});
 
 /// Writes what the folder lacks, and then replaces its manifest, so at any moment it holds either
 /// the old world or the new one, whole. Afterwards the field streams from this folder. Throws
