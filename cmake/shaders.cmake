@@ -1,8 +1,7 @@
 # Compiles the Vulkan renderer's GLSL into its library. The order is that of `Shader`, and a word
 # after a colon is a macro to define.
 function(spinney_add_shaders target)
-  set(folder ${PROJECT_SOURCE_DIR}/src/vulkan/shaders)
-  file(GLOB parts CONFIGURE_DEPENDS ${folder}/*.glsl)
+  set(folder ${PROJECT_SOURCE_DIR}/src/render/vulkan/shaders)
   set(arrays "")
   set(names "")
   foreach(entry IN ITEMS triangle.vert stroke.vert whole_view.vert color.frag color.frag:DISSOLVES
@@ -13,8 +12,9 @@ function(spinney_add_shaders target)
     list(POP_FRONT arguments file)
     add_custom_command(OUTPUT ${name}.inc
       COMMAND ${SPINNEY_GLSLC} --target-env=vulkan1.2 -Werror -mfmt=c ${arguments} ${folder}/${file}
-        -o ${name}.inc
-      DEPENDS ${folder}/${file} ${parts}
+        -I ${PROJECT_SOURCE_DIR}/src -MD -MF ${name}.d -o ${name}.inc
+      DEPENDS ${folder}/${file}
+      DEPFILE ${name}.d
       COMMENT "Compiling the shader ${entry}"
       VERBATIM)
     target_sources(${target} PRIVATE ${name}.inc)
@@ -22,7 +22,7 @@ function(spinney_add_shaders target)
     string(APPEND names "${name}, ")
   endforeach()
   file(CONFIGURE OUTPUT shaders.cpp CONTENT [[
-#include "vulkan/shaders.hpp"
+#include "render/vulkan/shaders.hpp"
 namespace spinney::vulkan {
 @arrays@
 std::span<const std::uint32_t> code_of(Shader shader) {

@@ -28,13 +28,31 @@ function(spinney_configure target)
   endif()
 endfunction()
 
-# Makes the object library spinney_<name> from src/<name>/, and adds it to the library `spinney`.
-# A module may include the headers of those that it STANDS_ON, directly or through others; the test
-# `include_rule` holds it to that. An OPTIONAL one is a library of its own, spinney::<name>.
-function(spinney_module name)
+# Compiles the sources of each folder as one file, if SPINNEY_UNITY is on.
+function(spinney_join_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    # A kernel includes itself once for each instruction set, so it is compiled alone.
+    file(STRINGS ${source} is_kernel REGEX "hwy/foreach_target.h")
+    if(NOT is_kernel)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
+
+# Makes an object library of all under src/<folder>/, and adds it to the library `spinney`. It is
+# named after the last part of the folder, as in spinney_cpu. A module may include the headers of
+# those that it STANDS_ON, directly or through others; the test IncludeRule.Holds sees to that. An
+# OPTIONAL one is a library of its own, as in spinney::vulkan.
+function(spinney_module folder)
   cmake_parse_arguments(PARSE_ARGV 1 module "OPTIONAL" "" "STANDS_ON;USES")
+  cmake_path(GET folder FILENAME name)
   set(target spinney_${name})
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/(baked|program)/[^/]*$") # Those are built apart.
   if(module_OPTIONAL)
     add_library(${target} STATIC ${sources})
     add_library(spinney::${name} ALIAS ${target})
@@ -51,22 +69,16 @@ function(spinney_module name)
   endif()
   spinney_configure(${target})
 
-  # A kernel includes itself once for each instruction set, so it is compiled alone.
-  foreach(source IN LISTS sources)
-    file(STRINGS ${source} is_kernel REGEX "hwy/foreach_target.h")
-    if(is_kernel)
-      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-    endif()
-  endforeach()
+  spinney_join_by_folder(${target} ${sources})
 
-  set(visible ${name})
+  set(visible ${folder})
   foreach(lower IN LISTS module_STANDS_ON)
     get_target_property(through spinney_${lower} SPINNEY_VISIBLE_MODULES)
     list(APPEND visible ${through})
   endforeach()
   list(REMOVE_DUPLICATES visible)
   set_target_properties(${target} PROPERTIES SPINNEY_VISIBLE_MODULES "${visible}")
-  set_property(TARGET spinney APPEND PROPERTY SPINNEY_MODULES ${name})
+  set_property(TARGET spinney APPEND PROPERTY SPINNEY_MODULES ${folder})
 endfunction()
 
 # Gives a module the headers of a library that is not linked, since loading it would slow the start
@@ -76,4 +88,25 @@ function(spinney_opens_on_first_use module library macro)
     $<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>)
   target_compile_definitions(spinney_${module} PRIVATE
     ${macro}="$<TARGET_SONAME_FILE_NAME:${library}>")
+endfunction()
+
+# Builds <main> on a module and all that it stands on, and puts the executable into the library as
+# the function built_in_<name>. So the library need not find the program at run time.
+function(spinney_embed_program name main module)
+  get_target_property(objects spinney_${module} SPINNEY_VISIBLE_MODULES)
+  list(TRANSFORM objects REPLACE "^(.*/)?([^/]+)$" "spinney_\\2")
+  add_executable(spinney_${name} ${main})
+  spinney_configure(spinney_${name})
+  target_link_libraries(spinney_${name} PRIVATE ${objects} ${ARGN})
+  target_link_options(spinney_${name} PRIVATE -s)
+  set_target_properties(spinney_${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded_${name}.cpp)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -DNAME=${name}
+      -DPROGRAM=$<TARGET_FILE:spinney_${name}> -P ${PROJECT_SOURCE_DIR}/cmake/embed_program.cmake
+    DEPENDS spinney_${name} ${PROJECT_SOURCE_DIR}/cmake/embedded_program.cpp.in
+    VERBATIM)
+  set_source_files_properties(${output} PROPERTIES COMPILE_OPTIONS -fno-lto)
+  target_sources(spinney PRIVATE ${output})
 endfunction()

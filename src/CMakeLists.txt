@@ -7,26 +7,28 @@ target_link_libraries(spinney PUBLIC glm::glm PRIVATE fmt::fmt)
 
 spinney_module(core USES TBB::tbb ${CMAKE_DL_LIBS})
 target_include_directories(spinney_core SYSTEM PRIVATE ${spinney_xxhash_INCLUDE_DIRS}) # It is inlined.
-spinney_module(assets STANDS_ON core USES meshoptimizer::meshoptimizer)
+spinney_module(geometry STANDS_ON core USES meshoptimizer::meshoptimizer)
+spinney_module(assets STANDS_ON geometry)
 spinney_module(image STANDS_ON core
   USES PkgConfig::spinney_deflate PkgConfig::spinney_spng PkgConfig::spinney_stb
     PkgConfig::spinney_turbojpeg PkgConfig::spinney_webp PkgConfig::spinney_zstd tinyexr::tinyexr)
 spinney_opens_on_first_use(image avif SPINNEY_AVIF_SONAME)
 spinney_module(effects STANDS_ON assets)
-spinney_module(loaders STANDS_ON effects image
+spinney_module(formats STANDS_ON effects image
   USES meshoptimizer::meshoptimizer PkgConfig::spinney_deflate PkgConfig::spinney_draco
     pugixml::shared simdjson::simdjson PkgConfig::spinney_utf8proc)
-spinney_opens_on_first_use(loaders assimp::assimp SPINNEY_ASSIMP_SONAME)
+spinney_opens_on_first_use(formats assimp::assimp SPINNEY_ASSIMP_SONAME)
 spinney_module(foliage STANDS_ON assets USES Threads::Threads)
 spinney_module(scene STANDS_ON foliage effects)
-spinney_module(exchange STANDS_ON scene loaders)
-spinney_module(draw STANDS_ON assets)
-spinney_module(frame STANDS_ON scene draw)
-spinney_module(cpu STANDS_ON draw USES PkgConfig::spinney_highway)
-spinney_module(engine STANDS_ON loaders frame cpu)
-spinney_module(world STANDS_ON engine exchange USES meshoptimizer::meshoptimizer PkgConfig::spinney_toml)
+spinney_module(render/shading STANDS_ON assets)
+spinney_module(render/list STANDS_ON shading)
+spinney_module(render/build STANDS_ON scene list)
+spinney_module(render/cpu STANDS_ON list USES PkgConfig::spinney_highway)
+spinney_module(engine STANDS_ON formats build cpu)
+spinney_module(world STANDS_ON engine USES PkgConfig::spinney_toml)
+spinney_module(jobs STANDS_ON world)
 if(SPINNEY_VULKAN)
-  spinney_module(vulkan OPTIONAL STANDS_ON draw)
+  spinney_module(render/vulkan OPTIONAL STANDS_ON list)
   target_include_directories(spinney_vulkan SYSTEM PRIVATE ${SPINNEY_VULKAN_HEADERS})
   spinney_add_shaders(spinney_vulkan)
 endif()
@@ -34,7 +36,7 @@ if(SPINNEY_WINDOW)
   spinney_module(window OPTIONAL STANDS_ON core USES PkgConfig::spinney_sdl)
 endif()
 if(SPINNEY_PHYSICS)
-  spinney_module(physics OPTIONAL STANDS_ON scene loaders USES PkgConfig::spinney_bullet)
+  spinney_module(physics OPTIONAL STANDS_ON scene formats USES PkgConfig::spinney_bullet)
 endif()
 
 # Kernels keep vectors in structs, which rules out the scalable instruction sets. AVX-512 has not
@@ -49,7 +51,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
 endif()
 
 if(SPINNEY_FUZZ)
-  foreach(module IN ITEMS effects image loaders)
+  foreach(module IN ITEMS effects image formats)
     target_compile_options(spinney_${module} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
 endif()
@@ -66,47 +68,35 @@ set_source_files_properties(core/version.cpp PROPERTIES
 # The tables that the assets module computes during the build, with its own code.
 add_executable(spinney_bake assets/baked/bake.cpp)
 spinney_configure(spinney_bake)
-target_link_libraries(spinney_bake PRIVATE spinney_assets spinney_core)
+target_link_libraries(spinney_bake PRIVATE spinney_assets spinney_geometry spinney_core)
 set_target_properties(spinney_bake PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_command(OUTPUT baked_tables.cpp
   COMMAND spinney_bake baked_tables.cpp
   DEPENDS spinney_bake
   COMMENT "Baking the studio and the reflectance table")
 
-set(importer_folders core assets image loaders ../include/spinney/assets)
+get_target_property(importer_folders spinney_formats SPINNEY_VISIBLE_MODULES)
+list(TRANSFORM importer_folders PREPEND ${PROJECT_SOURCE_DIR}/include/spinney/ OUTPUT_VARIABLE headers)
 list(TRANSFORM importer_folders PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-list(TRANSFORM importer_folders APPEND /*pp OUTPUT_VARIABLE importer_patterns)
-file(GLOB importer_sources CONFIGURE_DEPENDS ${importer_patterns})
-list(JOIN importer_folders , importer_folders)
 string(JOIN , importer_libraries ${assimp_VERSION} ${spinney_draco_VERSION}
   ${meshoptimizer_VERSION} ${spinney_spng_VERSION} ${spinney_turbojpeg_VERSION}
   ${spinney_webp_VERSION} ${libavif_VERSION} ${tinyexr_VERSION})
-add_custom_command(OUTPUT importer_version.cpp
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=importer_version.cpp -DFOLDERS=${importer_folders}
-    -DLIBRARIES=${importer_libraries} -P ${PROJECT_SOURCE_DIR}/cmake/importer_version.cmake
-  DEPENDS ${importer_sources}
-  VERBATIM)
-
+spinney_source_digest(importer_version.cpp ${importer_libraries} ${importer_folders} ${headers})
 add_library(spinney_importer_version OBJECT importer_version.cpp)
 spinney_configure(spinney_importer_version)
 
-# The library carries the program that runs Assimp, so that it need not find one at run time.
-add_executable(spinney_importer loaders/importer/main.cpp)
-spinney_configure(spinney_importer)
-target_link_libraries(spinney_importer PRIVATE spinney_loaders spinney_effects spinney_image
-  spinney_assets spinney_core spinney_importer_version)
-target_link_options(spinney_importer PRIVATE -s)
-set_target_properties(spinney_importer PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-set(importer_template ${CMAKE_CURRENT_SOURCE_DIR}/loaders/importer/embedded.cpp.in)
-add_custom_command(OUTPUT embedded_importer.cpp
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/embedded_importer.cpp
-    -DTEMPLATE=${importer_template} -DPROGRAM=$<TARGET_FILE:spinney_importer>
-    -P ${PROJECT_SOURCE_DIR}/cmake/embed_importer.cmake
-  DEPENDS spinney_importer ${importer_template}
-  VERBATIM)
-set_source_files_properties(embedded_importer.cpp PROPERTIES COMPILE_OPTIONS -fno-lto)
+set(recipe ${PROJECT_SOURCE_DIR}/examples/valley.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${recipe})
+file(READ ${recipe} demo_recipe)
+configure_file(jobs/demo_recipe.cpp.in demo_recipe.cpp @ONLY)
+add_library(spinney_data OBJECT assets/baked/studio.cpp baked_tables.cpp demo_recipe.cpp)
+spinney_configure(spinney_data)
+target_link_libraries(spinney_data PRIVATE spinney_core)
 
-target_sources(spinney PRIVATE assets/baked/studio.cpp baked_tables.cpp embedded_importer.cpp
-  $<TARGET_OBJECTS:spinney_importer_version>)
+spinney_embed_program(importer formats/assimp/program/main.cpp formats spinney_importer_version)
+spinney_embed_program(batch_program jobs/batch/program/main.cpp jobs
+  spinney_importer_version spinney_data)
+
+target_sources(spinney PRIVATE
+  $<TARGET_OBJECTS:spinney_data> $<TARGET_OBJECTS:spinney_importer_version>)
 target_include_directories(spinney PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -27,16 +27,11 @@ target_link_libraries(spinney_test_support PUBLIC
 
 get_target_property(modules spinney SPINNEY_MODULES)
 set(patterns cli ${modules})
-list(REMOVE_ITEM patterns vulkan)
+list(REMOVE_ITEM patterns render/vulkan)
 list(TRANSFORM patterns APPEND /*.cpp)
-file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 spinney_test_program(spinney_tests ${sources} viewer/viewer_test.cpp)
-set_target_properties(spinney_tests PROPERTIES UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS sources)
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(GET folder FILENAME group)
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-endforeach()
+spinney_join_by_folder(spinney_tests ${sources})
 target_link_libraries(spinney_tests PRIVATE
   spinney_test_support spinney::physics avif rapidcheck meshoptimizer::meshoptimizer
   PkgConfig::spinney_draco PkgConfig::spinney_spng PkgConfig::spinney_turbojpeg
@@ -73,12 +68,13 @@ target_link_libraries(replay_traces PRIVATE spinney::spinney fmt::fmt)
 add_subdirectory(compile_fail)
 add_subdirectory(fuzz)
 add_subdirectory(manual)
-add_subdirectory(vulkan)
+add_subdirectory(render/vulkan)
 
 # The include rule, and proof that it can fail.
 set(rules "")
 foreach(module IN LISTS modules)
-  get_target_property(visible spinney_${module} SPINNEY_VISIBLE_MODULES)
+  cmake_path(GET module FILENAME name)
+  get_target_property(visible spinney_${name} SPINNEY_VISIBLE_MODULES)
   list(JOIN visible "+" visible)
   list(APPEND rules ${module}=${visible})
 endforeach()
@@ -93,7 +89,21 @@ function(include_rule_refuses name file header message)
   add_test(NAME IncludeRule.Refuses${name} COMMAND ${CMAKE_COMMAND} -DROOT=${root} ${check_includes})
   set_tests_properties(IncludeRule.Refuses${name} PROPERTIES PASS_REGULAR_EXPRESSION ${message})
 endfunction()
-include_rule_refuses(ARendererThatSeesTheScene src/cpu/a.cpp spinney/scene/scene.hpp "not stand on")
-include_rule_refuses(APrivateHeaderInAProgram apps/cli/a.cpp scene/pool.hpp "is private")
+include_rule_refuses(ARendererThatSeesTheScene src/render/cpu/shade/a.cpp spinney/scene/scene.hpp
+  "not[ \n]+stand")
+include_rule_refuses(AFormatThatSeesTheScene src/formats/gltf/a.cpp scene/pool.hpp "not[ \n]+stand")
+include_rule_refuses(AFileInNoModule src/render/a.cpp core/fail.hpp "no module")
+include_rule_refuses(APrivateHeaderInAProgram apps/cli/a.cpp core/fail.hpp "is private")
+include_rule_refuses(TheCommandLineInTheViewer apps/viewer/a.cpp cli/command.hpp "is private")
 include_rule_refuses(AHelperInAnExample examples/a.cpp core/fail.hpp "is private")
 include_rule_refuses(ALibraryInAPublicHeader include/spinney/core/a.hpp fmt/core.h "public header")
+
+add_test(NAME ImporterDigest.FollowsEveryChangeInANestedFolder
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DWORK=${CMAKE_CURRENT_BINARY_DIR}/digest
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/formats/digest_test.cmake)
+
+# Only the programs know the command line. The importer's and the batch's own words are no options.
+add_test(NAME Messages.OfTheLibraryNameNoFlag
+  COMMAND grep -rnP "^[^/]*\".*(?<![\\w-])--(?!serve-)[a-z]" ${PROJECT_SOURCE_DIR}/src
+    --include=*pp)
+set_tests_properties(Messages.OfTheLibraryNameNoFlag PROPERTIES PASS_REGULAR_EXPRESSION "^\n?$")

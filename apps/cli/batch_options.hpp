@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include "option_group.hpp"
 #include "values.hpp"
 
@@ -9,7 +7,7 @@
 
 namespace spinney::cli {
 
-inline void add_batch_options(CLI::App& command, BatchRequest& batch) {
+inline void add_batch_options(CLI::App& command, BatchJob& batch, int& view_count) {
   command.footer(R"(Examples:
   spinney batch models -o thumbnails --size 256x256
   spinney batch @list.txt -o views --views 8 --depth depth.npy --meta meta.json
@@ -28,38 +26,16 @@ inline void add_batch_options(CLI::App& command, BatchRequest& batch) {
   });
   group.add("--views", "N|NAMES|AZ,EL;...",
             "N orbits all round; front,back,left,right,top,bottom; or angles",
-            [&](Text value) { parse_views(value, batch); });
+            [&](Text value) { batch.views = parse_views(value, view_count); });
   group.add("--jobs", "N", "Models at a time (default: one for each CPU)",
-            [&](Text value) { batch.jobs = parse_count(value, 1, 256); });
+            [&](Text value) { batch.workers = parse_count(value, 1, 256); });
   group.add("--shard", "I/N", "Only the I-th of N shares; 0 is the same as N",
             [&](Text value) { parse_shard(value, batch); });
-  command.add_flag("--redo", batch.redoes, "Also draw what an earlier run has drawn")
-      ->group("Batch");
+  command.add_flag("--redo", batch.redo, "Also draw what an earlier run has drawn")->group("Batch");
   command
-      .add_flag("--fill-cache", batch.fills_cache,
+      .add_flag("--fill-cache", batch.fill_cache,
                 "Write to the cache, which is otherwise only read")
       ->group("Batch");
-}
-
-/// For what depends on several options.
-inline void complete_batch(const CLI::App& command, Request& request) {
-  BatchRequest& batch = request.batch;
-  const Orbit first = request.camera.orbit.value_or(Orbit());
-  const std::size_t digits = std::to_string(batch.views_round - 1).size();
-  for (int i = 0; i < batch.views_round; ++i) {
-    batch.views.push_back({fmt::format("{:0{}}", i, digits),
-                           first.azimuth + 360_deg * i / batch.views_round, first.elevation});
-  }
-  for (const CLI::Option* option : command.get_options()) {
-    const std::string name = option->get_name();
-    const std::string& heading = option->get_group();
-    const bool is_how_it_runs = heading == "Batch" || heading == "Limits" || heading == "Cache" ||
-                                heading == "Running" || name == "INPUT";
-    if (option->count() > 0 &&
-        (!is_how_it_runs || name == "--views" || name == "--format" || name == "--max-picture")) {
-      batch.settings += fmt::format("{}={}\n", name, option->results().back());
-    }
-  }
 }
 
 }  // namespace spinney::cli

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/limits.hpp"
 #include "option_group.hpp"
 #include "values.hpp"
 

@@ -1,63 +1,124 @@
+#include <fmt/core.h>
 #include <unistd.h>
 
-#include <new>
+#include <spinney/vulkan/vulkan.hpp>
 
-#include "commands.hpp"
-#include "text.hpp"
-#include "watchdog.hpp"
+#include "command.hpp"
+#include "progress.hpp"
+#include "tables.hpp"
 
 namespace spinney::cli {
 namespace {
 
-/// The viewer is a program of its own, so that this one needs no library of any window system.
-[[noreturn]] void become_viewer(char** arguments) {
-  const std::filesystem::path viewer =
-      std::filesystem::read_symlink("/proc/self/exe").parent_path() / "spinney-view";
-  ::execv(viewer.c_str(), arguments);
-  throw Error(viewer.string() + R"(: the viewer is not there; the package spinney-viewer has it, )"
-                                R"("scripts/run view" builds it, and "spinney render" needs none)");
-}
+using app::print;
 
-Subject load_within_limits(const Request& request) {
-  const std::jthread watchdog =
-      request.command == Command::demo ? std::jthread() : start_watchdog(request);
-  return load_subject(request);
-}
+/// Runs a command, and prints its result. Warnings come last, so that one that fails prints its
+/// error alone.
+class Runner {
+ public:
+  Runner() {
+    context_.on_step = [this](std::size_t done, std::size_t count) { bar_.show(done, count); };
+    context_.on_failure = [this](const std::string& error) {
+      bar_.wipe();
+      app::complain(error);
+    };
+    context_.standard_output = [](std::span<const std::byte> bytes) {
+      print({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    };
+    context_.on_overrun = [](const Error& error) {
+      app::complain(error.what());
+      ::_exit(1);
+    };
+  }
 
-/// Returns the exit status.
-int run(Request request) {
-  if (request.command == Command::batch) return run_batch(std::move(request)) ? 0 : 1;
-  if (request.command == Command::cache || request.command == Command::devices) {
-    (request.command == Command::cache ? run_cache : run_devices)(request);
+  int operator()(const RenderJob& job) { return end(run_job(job, context_).warnings); }
+  int operator()(const ConvertJob& job) { return end(run_job(job, context_).warnings); }
+
+  int operator()(const BatchJob& job) {
+    const BatchResult result = run_job(job, context_);
+    bar_.wipe();
+    print(fmt::format("{} drawn, {} already there, {} failed: see {}\n", result.drawn,
+                      result.skipped, result.failures.size(),
+                      one_line(result.contact_sheet.string())));
+    return result.failures.empty() ? 0 : 1;
+  }
+
+  int operator()(const GrowJob& job) {
+    const World world = run_job(job, context_);
+    print(fmt::format("{} plants of {} types are in {}\n", world.field.plant_count(),
+                      world.field.type_count(), one_line(job.folder.string())));
+    return end(world.warnings);
+  }
+
+  int operator()(const Demo& demo) {
+    Subject subject = make_subject(demo.job, run_job(demo.growing, context_));
+    Engine engine = make_engine(demo.job, context_);
+    return end(run_job(demo.job, subject, engine, context_).warnings);
+  }
+
+  int operator()(const Info& command) {
+    SubjectInfo info = info_of(command.job, context_);
+    for (std::string& warning : info.warnings) warning = app::with_flags(warning);
+    print(command.json ? to_json(info) : to_table(info));
+    return end(info.warnings);
+  }
+
+  int operator()(const Bench& bench) {
+    const BenchResult result = bench_job(bench.job, bench.frames, context_);
+    print(bench.json ? to_json(result) : to_table(result));
+    return end(result.warnings);
+  }
+
+  int operator()(const Cache& cache) {
+    if (cache.clears) clear_cache(cache.options);
+    print(cache.json ? to_json(cache_info(cache.options)) : to_table(cache_info(cache.options)));
     return 0;
   }
-  try {
-    if (request.command == Command::grow) {
-      run_grow(request);
-      return 0;
-    }
-    Subject subject = load_within_limits(request);
-    if (request.command != Command::info) {
-      settle_options(request, subject.setting, request.loading.threads);
-      fit_options(request, subject);
-    }
-    if (request.command == Command::info) {
-      run_info(request, subject);
-    } else if (request.command == Command::convert) {
-      run_convert(request, subject);
-    } else {
-      Engine engine = make_engine(request);
-      if (request.command == Command::bench) {
-        run_bench(request, engine, subject);
-      } else {
-        run_render(request, engine, subject);
-      }
-      for (const std::string& warning : engine.warnings()) complain("warning: " + warning);
-    }
-    report_warnings(request, subject);
+
+  int operator()(const Devices& devices) {
+    print(devices.json ? to_json(list_vulkan_devices()) : to_table(list_vulkan_devices()));
     return 0;
+  }
+
+  /// The viewer is a program of its own, so that this one needs no library of any window system.
+  int operator()(View view) {
+    std::string viewer =
+        std::filesystem::read_symlink("/proc/self/exe").parent_path() / "spinney-view";
+    std::string job = to_json(view.job);
+    std::string backend = view.may_choose_backend ? "any" : "given";
+    std::vector<char*> words = {viewer.data(), job.data(), backend.data()};
+    for (std::string& argument : view.look_arguments) words.push_back(argument.data());
+    words.push_back(nullptr);
+    ::execv(words[0], words.data());
+    throw Error(viewer + R"(: the viewer is not there; the package spinney-viewer has it, )"
+                         R"("scripts/run view" builds it, and "spinney render" needs none)",
+                ErrorKind::missing_file);
+  }
+
+ private:
+  int end(std::span<const std::string> warnings) {
+    bar_.wipe();
+    app::warn(warnings);
+    return 0;
+  }
+
+  JobContext context_ = app::make_context();
+  ProgressBar bar_;
+};
+
+std::string file_of(const auto& command) {
+  if constexpr (requires { command.job; }) return file_of(command.job);
+  if constexpr (requires { command.model; }) return command.model;
+  if constexpr (requires { command.recipe; }) return command.recipe;
+  return {};
+}
+
+int run(const Command& command) {
+  try {
+    return std::visit(Runner(), command);
   } catch (const std::bad_alloc&) {
-    throw Error(request.subject_name() + ": there is not enough memory");
+    const std::string file = std::visit([](const auto& own) { return file_of(own); }, command);
+    throw Error(file + (file.empty() ? "" : ": ") + "there is not enough memory", ErrorKind::limit);
   }
 }
 
@@ -65,9 +126,10 @@ int run(Request request) {
 }  // namespace spinney::cli
 
 int main(int count, char** arguments) {
-  using namespace spinney::cli;
-  return run_program(count, arguments, [&](const Request& request) {
-    if (request.command == Command::view) become_viewer(arguments);
-    return run(request);
+  using namespace spinney;
+  return app::run_program(count, arguments, [&] {
+    if (serve_batch(count, arguments, app::make_context())) return 0;
+    const std::optional<cli::Command> command = cli::parse_command_line(count, arguments);
+    return command ? cli::run(*command) : 0;
   });
 }

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "request.hpp"
+#include "command.hpp"
 
 namespace spinney::cli {
 

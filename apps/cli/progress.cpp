@@ -5,33 +5,28 @@
 
 #include <cmath>
 #include <cstdio>
+#include <utility>
 
 namespace spinney::cli {
-namespace {
 
-constexpr const char* wipe_line = "\r\x1b[K";
-
-}  // namespace
-
-ProgressBar::ProgressBar(std::size_t steps)
-    : steps_(steps), is_shown_(steps > 1 && ::isatty(STDERR_FILENO) != 0) {}
-
-ProgressBar::~ProgressBar() { wipe(); }
-
-void ProgressBar::wipe() const {
-  if (is_shown_) std::fputs(wipe_line, stderr);
+void ProgressBar::wipe() {
+  if (std::exchange(is_shown_, false)) std::fputs("\r\x1b[K", stderr);
 }
 
-void ProgressBar::show(std::size_t done) const {
+void ProgressBar::show(std::size_t done, std::size_t steps) {
   constexpr std::size_t width = 30;
-  if (!is_shown_) return;
-  std::string line = fmt::format("{}[{:<{}}] {}/{}", wipe_line,
-                                 std::string(done * width / steps_, '='), width, done, steps_);
-  if (done > 0) {
-    const double each = stopwatch_.milliseconds() / 1000 / static_cast<double>(done);
-    line += fmt::format(", {} s left", std::ceil(each * static_cast<double>(steps_ - done)));
+  if (steps <= 1 || ::isatty(STDERR_FILENO) == 0) return;
+  std::string line =
+      fmt::format("[{:<{}}] {}/{}", std::string(done * width / steps, '='), width, done, steps);
+  if (done == 0) {
+    start_ = std::chrono::steady_clock::now();
+  } else {
+    const std::chrono::duration<double> each = (std::chrono::steady_clock::now() - start_) / done;
+    line += fmt::format(", {} s left", std::ceil(each.count() * static_cast<double>(steps - done)));
   }
+  wipe();
   std::fputs(line.c_str(), stderr);
+  is_shown_ = true;
 }
 
 }  // namespace spinney::cli

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstddef>
-
-#include "stopwatch.hpp"
+#include <chrono>
 
 namespace spinney::cli {
 
@@ -10,19 +8,18 @@ namespace spinney::cli {
 /// away.
 class ProgressBar {
  public:
-  explicit ProgressBar(std::size_t steps);
+  ProgressBar() = default;
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
+  ~ProgressBar() { wipe(); }
 
-  void show(std::size_t done) const;
+  void show(std::size_t done, std::size_t steps);
   /// Makes way for a line of text.
-  void wipe() const;
+  void wipe();
 
  private:
-  std::size_t steps_;
-  bool is_shown_;
-  Stopwatch stopwatch_;
+  bool is_shown_ = false;
+  std::chrono::steady_clock::time_point start_;
 };
 
 }  // namespace spinney::cli

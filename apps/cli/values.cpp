@@ -9,8 +9,6 @@
 #include <limits>
 #include <vector>
 
-#include "core/limits.hpp"
-
 namespace spinney::cli {
 namespace {
 
@@ -87,28 +85,29 @@ Orbit parse_orbit(std::string_view text) {
   return {degrees(numbers[0]), degrees(numbers[1])};
 }
 
-void parse_views(std::string_view text, BatchRequest& batch) {
+std::vector<BatchView> parse_views(std::string_view text, int& count) {
   constexpr std::array<glm::ivec2, 6> sides = {
       {{0, 0}, {180, 0}, {-90, 0}, {90, 0}, {0, 90}, {0, -90}}};
-  batch.views.clear();
-  batch.views_round = to_number<int>(text) ? parse_count(text, 1, 10'000) : 0;
+  std::vector<BatchView> views;
+  count = to_number<int>(text) ? parse_count(text, 1, 10'000) : 0;
   const bool has_names = text[0] >= 'a' && text[0] <= 'z';
-  for (std::size_t start = 0; batch.views_round == 0 && start < text.size();) {
+  for (std::size_t start = 0; count == 0 && start < text.size();) {
     const std::string_view part =
         text.substr(start, text.find_first_of(has_names ? ",;" : ";", start) - start);
     start += part.size() + 1;
     if (!has_names) {
       const Orbit orbit = parse_orbit(part);
-      batch.views.push_back({std::to_string(batch.views.size()), orbit.azimuth, orbit.elevation});
-    } else if (std::ranges::find(batch.views, part, &View::name) == batch.views.end()) {
+      views.push_back({std::to_string(views.size()), orbit.azimuth, orbit.elevation});
+    } else if (std::ranges::find(views, part, &BatchView::name) == views.end()) {
       const glm::ivec2 side =
           sides[parse_choice(part, {"front", "back", "left", "right", "top", "bottom"})];
-      batch.views.push_back({std::string(part), degrees(side.x), degrees(side.y)});
+      views.push_back({std::string(part), degrees(side.x), degrees(side.y)});
     }
   }
+  return views;
 }
 
-void parse_shard(std::string_view text, BatchRequest& batch) {
+void parse_shard(std::string_view text, BatchJob& batch) {
   const std::size_t slash = std::min(text.find('/'), text.size() - 1);
   const int number = to_number<int>(text.substr(0, slash)).value_or(-1);
   const int count = to_number<int>(text.substr(slash + 1)).value_or(0);
@@ -133,11 +132,11 @@ float parse_exposure(std::string_view text) {
   return static_cast<float>(value);
 }
 
-Sun parse_sun(std::string_view text) {
+JobSun parse_sun(std::string_view text) {
   constexpr std::string_view expected = "AZIMUTH,ELEVATION,LUX, with LUX not negative";
   const std::vector<double> numbers = parse_numbers(text, {3}, expected);
   if (numbers[2] < 0) refuse(text, expected);
-  return {direction_at(degrees(numbers[0]), degrees(numbers[1])), static_cast<float>(numbers[2])};
+  return {degrees(numbers[0]), degrees(numbers[1]), static_cast<float>(numbers[2])};
 }
 
 Intrinsics parse_intrinsics(std::string_view text) {

@@ -3,7 +3,7 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "request.hpp"
+#include "command.hpp"
 
 // Reads the values of options. Each function throws `UsageError` with what it expected.
 
@@ -16,14 +16,14 @@ namespace spinney::cli {
 [[nodiscard]] Orbit parse_orbit(std::string_view text);
 [[nodiscard]] Angle parse_field_of_view(std::string_view text);
 [[nodiscard]] float parse_exposure(std::string_view text);
-[[nodiscard]] Sun parse_sun(std::string_view text);
+[[nodiscard]] JobSun parse_sun(std::string_view text);
 [[nodiscard]] Intrinsics parse_intrinsics(std::string_view text);
 [[nodiscard]] OpenCvPose parse_pose(std::string_view text);
 [[nodiscard]] Background parse_background(std::string_view text);
 
-/// These set the fields that the option stands for.
-void parse_views(std::string_view text, BatchRequest& batch);
-void parse_shard(std::string_view text, BatchRequest& batch);
+/// For a plain count, which needs `--orbit` too, it sets `count` and gives none.
+[[nodiscard]] std::vector<BatchView> parse_views(std::string_view text, int& count);
+void parse_shard(std::string_view text, BatchJob& batch);
 
 /// The place of `text` among the choices.
 [[nodiscard]] std::size_t parse_choice(std::string_view text,

@@ -4,9 +4,6 @@
 
 #include <algorithm>
 
-#include "cli/cameras.hpp"
-#include "cli/film.hpp"
-
 namespace spinney::viewer {
 namespace {
 
@@ -28,13 +25,13 @@ std::string as_option(const DVec3& point) {
 
 }  // namespace
 
-Document::Document(cli::Request request, Engine& engine)
-    : request_(std::move(request)),
-      subject_(cli::load_subject(request_)),
+Document::Document(RenderJob job, Engine& engine)
+    : job_(std::move(job)),
+      subject_(load_subject(job_)),
+      options_(options_for(job_, subject_)),
       wire_(subject_.assets.materials.add(
           {.shading = Shading::unlit, .base_color = {0.8f, 0.8f, 0.8f}, .wireframe = true})),
       triangles_(triangle_count(subject_.scene, subject_.assets)) {
-  cli::settle_options(request_, subject_.setting, request_.loading.threads);
   box_ = bounds(subject_.scene, subject_.assets);
   if (Effect* effect = subject_.effect()) {
     start_effect(*effect);
@@ -43,8 +40,9 @@ Document::Document(cli::Request request, Engine& engine)
   }
   if (!box_.empty()) middle_ = box_.center();
   reset_view();
-  if (request_.ground) add_ground(engine, subject_.scene, subject_.assets);
-  if (!subject_.setting) cli::report_warnings(request_, subject_);
+  if (job_.ground) add_ground(engine, subject_.scene, subject_.assets);
+  job_.motion.is_film = true;  // So it is no fault that nothing shows at the start.
+  app::warn(warnings_of(job_, subject_));
 }
 
 // It waits at a time that was asked for.
@@ -52,19 +50,19 @@ void Document::start_effect(Effect& effect) {
   constexpr std::size_t poses = 30;
   const Duration asked = effect.time();
   const Duration step = std::min(effect.model().length(), 20_s) / poses;
-  box_ = cli::bounds_of_poses(
+  box_ = bounds_of_poses(
       subject_, poses, [&](std::size_t i) { effect.set_time(step * static_cast<double>(i + 1)); });
-  effect.set_time(request_.motion.time ? asked : Duration());
+  effect.set_time(job_.motion.time ? asked : Duration());
   effect.set_loop(true);
-  if (!request_.motion.time) effect.play();
+  if (!job_.motion.time) effect.play();
 }
 
 void Document::reset_view() {
-  RenderOptions options = request_.options;
-  options.camera = cli::choose_camera(request_, subject_, middle_);
-  std::optional<cli::Subject> stand_in;
-  if (subject_.effect() != nullptr) stand_in = cli::box_in_place_of(box_);
-  const cli::Subject& framed = stand_in ? *stand_in : subject_;
+  RenderOptions options = options_;
+  options.camera = camera_for(job_, subject_, options.size, middle_);
+  std::optional<Subject> stand_in;
+  if (subject_.effect() != nullptr) stand_in = box_in_place_of(box_);
+  const Subject& framed = stand_in ? *stand_in : subject_;
   rig_ = {viewpoint_of(framed.scene, framed.assets, options), middle_, options.size};
   camera_.reset();
   const std::vector<Entity>& cameras = subject_.instance.cameras;
@@ -77,13 +75,12 @@ void Document::reset_view() {
 
 Viewpoint Document::viewpoint() const {
   if (!camera_) return rig_.viewpoint();
-  return viewpoint_of(
-      subject_.scene, subject_.assets,
-      {.size = request_.options.size, .camera = subject_.instance.cameras[*camera_]});
+  return viewpoint_of(subject_.scene, subject_.assets,
+                      {.size = options_.size, .camera = subject_.instance.cameras[*camera_]});
 }
 
 CameraRig& Document::rig() {
-  if (camera_) rig_ = {viewpoint(), middle_, request_.options.size};
+  if (camera_) rig_ = {viewpoint(), middle_, options_.size};
   camera_.reset();
   return rig_;
 }
@@ -93,7 +90,7 @@ std::string Document::choose_next_camera() {
   for (std::size_t i = camera_ ? *camera_ + 1 : 0; i < cameras.size(); ++i) {
     if (!cameras[i]) continue;
     camera_ = i;
-    return fmt::format("camera {}: {}", i, cli::camera_name(subject_, i));
+    return fmt::format("camera {}: {}", i, subject_.camera_name(i));
   }
   camera_.reset();
   return cameras.empty() ? "the file has no cameras" : "the free camera";
@@ -138,7 +135,7 @@ std::vector<RayHit> Document::hits_at(const glm::dvec2& pixel) const {
   const Viewpoint camera = viewpoint();
   const double few_pixels = 0.005 * glm::distance(camera.pose.translation, middle_);
   return raycast(subject_.scene, subject_.assets,
-                 ray_through(camera, request_.options.size, pixel.x, pixel.y),
+                 ray_through(camera, options_.size, pixel.x, pixel.y),
                  {.threshold = meters(few_pixels)});
 }
 
@@ -181,7 +178,7 @@ std::string Document::save() {
 }
 
 RenderPass Document::pass_into(const RenderTarget& target) const {
-  const RenderOptions& options = request_.options;
+  const RenderOptions& options = options_;
   return {.target = target,
           .camera = viewpoint(),
           .material_override = is_wireframe ? wire_ : MaterialId(),
@@ -204,7 +201,7 @@ void Document::draw(Engine& engine, const RenderTarget& target, Duration elapsed
 }
 
 std::string Document::save_screenshot(Engine& engine) {
-  const RenderTarget target(request_.options.size, samples());
+  const RenderTarget target(options_.size, samples());
   if (field() != nullptr) field()->update(viewpoint().pose.translation);
   engine.process(subject_.scene, subject_.assets, {{{"screenshot", {pass_into(target)}}}});
   for (int number = 1;; ++number) {
@@ -215,8 +212,8 @@ std::string Document::save_screenshot(Engine& engine) {
   }
 }
 
-std::string Document::render_line() const {
-  const Size size = request_.options.size;
+std::string Document::render_line(std::span<const std::string> look_arguments) const {
+  const Size size = options_.size;
   std::string line = fmt::format("spinney render {} -o view.png --size {}x{}",
                                  for_shell(path().string()), size.width, size.height);
   line += camera_ ? fmt::format(" --camera {}", *camera_)
@@ -227,10 +224,9 @@ std::string Document::render_line() const {
                         animation_state(subject_.scene, subject_.instance.root).time.in_seconds());
   }
   if (const Effect* effect = subject_.effect()) {
-    line += fmt::format(" --time {:.9g} --seed {}", effect->time().in_seconds(),
-                        request_.motion.seed.value_or(0));
+    line += fmt::format(" --time {:.9g} --seed {}", effect->time().in_seconds(), job_.motion.seed);
   }
-  for (const std::string& argument : request_.look_arguments) line += ' ' + for_shell(argument);
+  for (const std::string& argument : look_arguments) line += ' ' + for_shell(argument);
   return line;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/subject.hpp"
+#include "common/program.hpp"
 #include "viewer/brush.hpp"
 #include "viewer/camera_rig.hpp"
 
@@ -10,10 +10,10 @@ namespace spinney::viewer {
 /// returns text returns a line for the user.
 class Document {
  public:
-  Document(cli::Request request, Engine& engine);
+  Document(RenderJob job, Engine& engine);
 
   [[nodiscard]] Field* field() { return subject_.scene.field(subject_.instance.root); }
-  [[nodiscard]] const std::filesystem::path& path() const { return request_.model; }
+  [[nodiscard]] const std::filesystem::path& path() const { return job_.model; }
 
   /// The free camera, which takes over from a file's.
   [[nodiscard]] CameraRig& rig();
@@ -22,7 +22,7 @@ class Document {
   std::string choose_next_clip();
   std::string play_or_pause();
   [[nodiscard]] bool is_playing() const;
-  void resize(Size size) { request_.options.size = size; }
+  void resize(Size size) { options_.size = size; }
   bool is_wireframe = false;
   Brush brush;
 
@@ -31,13 +31,13 @@ class Document {
   bool dab_at(const glm::dvec2& pixel);
   std::string save();
   std::string save_screenshot(Engine& engine);
-  [[nodiscard]] std::string render_line() const;
+  [[nodiscard]] std::string render_line(std::span<const std::string> look_arguments) const;
   [[nodiscard]] std::string counts() const;
 
   /// Steps it, and draws it into the target. A whole frame waits for the regions that it needs.
   void draw(Engine& engine, const RenderTarget& target, Duration elapsed, bool has_shadows,
             bool is_whole);
-  [[nodiscard]] int samples() const { return request_.options.samples; }
+  [[nodiscard]] int samples() const { return options_.samples; }
 
  private:
   void start_effect(Effect& effect);
@@ -45,8 +45,9 @@ class Document {
   [[nodiscard]] std::vector<RayHit> hits_at(const glm::dvec2& pixel) const;
   [[nodiscard]] RenderPass pass_into(const RenderTarget& target) const;
 
-  cli::Request request_;
-  cli::Subject subject_;
+  RenderJob job_;
+  Subject subject_;
+  RenderOptions options_;
   MaterialId wire_;
   Box box_;  ///< An effect's takes in all of its times.
   DVec3 middle_{0};

@@ -4,10 +4,6 @@
 
 #include <utility>
 
-#include "cli/commands.hpp"
-#include "cli/stopwatch.hpp"
-#include "cli/text.hpp"
-#include "core/fail.hpp"
 #include "viewer/overlay.hpp"
 
 namespace spinney::viewer {
@@ -23,6 +19,15 @@ Ctrl+Z: undo.  Ctrl+S: save)";
 constexpr const char* common_keys = R"(C: next camera.  F: first view.  X: wireframe
 P: screenshot.  L: print the render line.  H: keys.  Esc: quit)";
 
+struct Stopwatch {
+  Uint64 start = SDL_GetPerformanceCounter();
+
+  [[nodiscard]] double milliseconds() const {
+    return 1e3 * static_cast<double>(SDL_GetPerformanceCounter() - start) /
+           static_cast<double>(SDL_GetPerformanceFrequency());
+  }
+};
+
 // SDL_WaitEvent wakes itself with a message to the window, over a second X connection. If the
 // window has closed by the time that this arrives, Xlib ends the program.
 bool has_event() {
@@ -30,35 +35,36 @@ bool has_event() {
   return SDL_HasEvents(SDL_FIRSTEVENT, SDL_POLLSENTINEL - 1) == SDL_TRUE;
 }
 
-SDL_Window* open_window(const cli::Request& request) {
-  const Size size = request.options.size;
-  SDL_Window* window =
-      SDL_CreateWindow((request.model.string() + " - Spinney").c_str(), SDL_WINDOWPOS_UNDEFINED,
-                       SDL_WINDOWPOS_UNDEFINED, size.width, size.height,
-                       SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-  if (window == nullptr) throw Error(fmt::format("a window cannot be opened: {}", SDL_GetError()));
+SDL_Window* open_window(const RenderJob& job) {
+  const Size size = job.size.value_or(Size{1280, 720});
+  SDL_Window* window = SDL_CreateWindow(
+      (job.model.string() + " - Spinney").c_str(), SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
+      size.width, size.height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+  if (window == nullptr)
+    throw Error(fmt::format("a window cannot be opened: {}", SDL_GetError()), ErrorKind::device);
   return window;
 }
 
 }  // namespace
 
-Viewer::Viewer(const cli::Request& request)
-    : request_(request),
-      engine_(cli::make_engine(request)),
-      document_(std::make_unique<Document>(request, engine_)),
-      window_(open_window(request), SDL_DestroyWindow),
+Viewer::Viewer(const RenderJob& job, std::vector<std::string> look_arguments)
+    : job_(job),
+      look_arguments_(std::move(look_arguments)),
+      engine_(make_engine(job, app::make_context())),
+      document_(std::make_unique<Document>(job, engine_)),
+      window_(open_window(job), SDL_DestroyWindow),
       presenter_(window_.get()) {}
 
 void Viewer::say(const std::string& line) {
   message_ = line;
-  cli::print(one_line(line) + '\n');
+  app::print(one_line(line) + '\n');
 }
 
 void Viewer::attempt(const std::function<void()>& work) {
   try {
     work();
   } catch (const std::exception& error) {
-    if (std::exchange(message_, error.what()) != error.what()) cli::complain(message_);
+    if (std::exchange(message_, error.what()) != error.what()) app::complain(message_);
   }
 }
 
@@ -70,12 +76,12 @@ void Viewer::leave_for(const std::filesystem::path& next, bool asks) {
   }
   is_open_ = !next.empty();
   if (!is_open_) return;
-  cli::Request request = request_;
-  request.model = next;
-  request.camera = {};
-  request.motion = {};
-  request.options.size = presenter_.size();
-  document_ = std::make_unique<Document>(request, engine_);
+  RenderJob job = job_;
+  job.model = next;
+  job.camera = {};
+  job.motion = {};
+  job.size = presenter_.size();
+  document_ = std::make_unique<Document>(job, engine_);
   SDL_SetWindowTitle(window_.get(), (next.string() + " - Spinney").c_str());
   has_changed_ = true;
   say("opened " + next.string());
@@ -83,9 +89,8 @@ void Viewer::leave_for(const std::filesystem::path& next, bool asks) {
 
 std::string Viewer::panel_text(Size size) {
   Field* field = document_->field();
-  std::string text =
-      fmt::format("{}, {}x{}, {:.0f} ms.  {}", request_.uses_vulkan == true ? "Vulkan" : "CPU",
-                  size.width, size.height, frame_ms_, document_->counts());
+  std::string text = fmt::format("{}, {}x{}, {:.0f} ms.  {}", job_.vulkan ? "Vulkan" : "CPU",
+                                 size.width, size.height, frame_ms_, document_->counts());
   if (const Brush& brush = document_->brush; brush.tool != Brush::Tool::none) {
     text +=
         brush.tool == Brush::Tool::erase
@@ -98,11 +103,11 @@ std::string Viewer::panel_text(Size size) {
   if (shows_keys_) {
     text += fmt::format("\n{}\n{}", field != nullptr ? world_keys : model_keys, common_keys);
   }
-  return message_.empty() ? text : text + '\n' + one_line(message_);
+  return message_.empty() ? text : text + '\n' + one_line(app::with_flags(message_));
 }
 
 const Image& Viewer::draw(Duration elapsed, bool is_moving) {
-  const cli::Stopwatch stopwatch;
+  const Stopwatch stopwatch;
   const Pacer::Quality quality = is_moving ? pacer_.while_moving() : Pacer::whole;
   const Size whole = presenter_.size();
   const Size size = {std::max(whole.width / quality.divisor, 1),
@@ -112,7 +117,7 @@ const Image& Viewer::draw(Duration elapsed, bool is_moving) {
   if (targets_[0].size() != size || targets_[0].samples() != samples) {
     targets_[0] = RenderTarget(size, samples);
   }
-  const bool lags = is_moving && is_rough_ && request_.uses_vulkan == true;
+  const bool lags = is_moving && is_rough_ && job_.vulkan;
   is_rough_ = is_moving;
   document_->draw(engine_, targets_[0], elapsed, quality.has_shadows, !is_moving);
   const Image& picture = targets_[lags ? 1 : 0].picture();
@@ -126,7 +131,7 @@ void Viewer::run() {
   constexpr Uint32 poll_ms = 8;
   bool is_moving = true;
   Image last_picture = {{1, 1}, {Pixel{0, 0, 0, 255}}};
-  for (cli::Stopwatch since_frame, since_motion; is_open_;) {
+  for (Stopwatch since_frame, since_motion; is_open_;) {
     SDL_Event event;
     const bool is_idle = !is_moving;
     while (is_idle && !has_event() && !(is_rough_ && since_motion.milliseconds() >= rest_ms)) {

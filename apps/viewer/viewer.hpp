@@ -14,7 +14,7 @@ namespace spinney::viewer {
 class Viewer {
  public:
   /// SDL's video must have been started.
-  explicit Viewer(const cli::Request& request);
+  Viewer(const RenderJob& job, std::vector<std::string> look_arguments);
 
   /// Until it is closed.
   void run();
@@ -39,7 +39,8 @@ class Viewer {
   [[nodiscard]] const Image& draw(Duration elapsed, bool is_moving);
   [[nodiscard]] std::string panel_text(Size size);
 
-  cli::Request request_;
+  RenderJob job_;
+  std::vector<std::string> look_arguments_;  ///< For the line that renders the view.
   Engine engine_;
   std::unique_ptr<Document> document_;
   std::unique_ptr<SDL_Window, decltype(&SDL_DestroyWindow)> window_;

@@ -59,7 +59,7 @@ void Viewer::press(const SDL_Keysym& key) {
   switch (key.sym) {
     case SDLK_ESCAPE: leave_for({}); return;
     case SDLK_h: shows_keys_ = !shows_keys_; return;
-    case SDLK_l: say(document_->render_line()); return;
+    case SDLK_l: say(document_->render_line(look_arguments_)); return;
     case SDLK_p: say(document_->save_screenshot(engine_)); return;
     case SDLK_SPACE: say(document_->play_or_pause()); break;
     case SDLK_n: say(document_->choose_next_clip()); break;

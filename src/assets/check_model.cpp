@@ -4,11 +4,11 @@
 #include <set>
 
 #include "assets/checks.hpp"
-#include "assets/cooked_geometry.hpp"
 #include "assets/model_data.hpp"
 #include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "core/srgb.hpp"
+#include "geometry/cooked_geometry.hpp"
 
 namespace spinney {
 namespace {
@@ -26,7 +26,7 @@ void check_each(const List& list, std::string_view name, const Check& check) {
     try {
       check(list[i]);
     } catch (const Error& error) {
-      fail("{}[{}]: {}", name, i, error.what());
+      rethrow_at(fmt::format("{}[{}]", name, i), error);
     }
   }
 }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "assets/asset_layout.hpp"
 #include "spinney/assets/environment.hpp"
 
 namespace spinney {
@@ -21,13 +22,9 @@ using detail::CookedEnvironment;
 /// What an `Environment` holds. Texels are RGB9E5: three nine-bit mantissas, red lowest, times
 /// 2^(exponent - 24), times `scale`.
 struct detail::CookedEnvironment {
-  /// Level i is for a roughness of i / 8. The last is also the irradiance over π, since at a
-  /// roughness of 1 the prefilter's lobe is the cosine.
-  static constexpr int level_count = 9;
-
   std::span<const std::uint32_t> texels;  ///< The panorama's rows, and then the levels.
   Size panorama_size;
-  std::array<EnvironmentLevel, level_count> levels{};
+  std::array<EnvironmentLevel, environment_level_count> levels{};
   float scale = 1;            ///< Above 1 only if a sun is too bright for RGB9E5.
   std::uint64_t version = 0;  ///< As in `CookedGeometry`.
   std::shared_ptr<const void> owner;

@@ -83,7 +83,7 @@ std::vector<Vec3> mirror_level(const Raster<Vec3>& panorama, int side) {
 
 std::size_t CookedEnvironment::plan(Size size) {
   // Each blurred level has at least two texels across its lobe.
-  const std::array<int, level_count> sides = {
+  const std::array<int, environment_level_count> sides = {
       std::clamp(size.height, 64, 512), 192, 96, 64, 48, 32, 32, 32, 32};
   panorama_size = size;
   std::size_t count = size.area();
@@ -114,7 +114,7 @@ Environment::Environment(const HdrImage& panorama, int threads) {
     append(mirror_level(radiance, cooked->levels[0].side));
     const Prefilter prefilter(radiance);
     for (std::size_t i = 1; i < cooked->levels.size(); ++i) {
-      const float roughness = static_cast<float>(i) / (CookedEnvironment::level_count - 1);
+      const float roughness = static_cast<float>(i) / (environment_level_count - 1);
       append(prefilter.blur(cooked->levels[i].side, roughness));
     }
   });
@@ -122,6 +122,22 @@ Environment::Environment(const HdrImage& panorama, int threads) {
   cooked->version = unique_number();
   cooked->owner = texels;
   cooked_ = cooked;
+}
+
+Environment Environment::with_rotation(const Quat& rotation) const {
+  with_place("Environment::with_rotation", [&] { check_transform({.rotation = rotation}); });
+  Environment turned = *this;
+  turned.rotation_ = glm::normalize(rotation);
+  return turned;
+}
+
+Environment Environment::with_intensity(float intensity) const {
+  if (!(intensity >= 0 && intensity <= brightest)) {
+    fail("Environment::with_intensity: it is {}, but must be from 0 to {}", intensity, brightest);
+  }
+  Environment scaled = *this;
+  scaled.intensity_ = intensity;
+  return scaled;
 }
 
 }  // namespace spinney

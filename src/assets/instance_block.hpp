@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "assets/bounds_tree.hpp"
+#include "geometry/bounds_tree.hpp"
 #include "spinney/assets/instances.hpp"
 
 namespace spinney {

@@ -68,7 +68,7 @@ namespace {
 
 std::size_t checked_count(std::size_t count) {
   if (count > limits::elements) {
-    fail("Instances: {} are more than the limit of {}", count, limits::elements);
+    fail(ErrorKind::limit, "Instances: {} are more than the limit of {}", count, limits::elements);
   }
   return count;
 }

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "assets/model_data.hpp"
-#include "assets/vertex_arrays.hpp"
+#include "geometry/vertex_arrays.hpp"
 
 namespace spinney {
 namespace {

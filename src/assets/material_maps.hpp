@@ -5,28 +5,11 @@
 #include <cstdint>
 #include <string_view>
 
+#include "assets/asset_layout.hpp"
+#include "geometry/tangents.hpp"
 #include "spinney/assets/material.hpp"
 
 namespace spinney {
-
-/// Indexes every table that has a row for each of a material's maps.
-enum MapSlot : std::uint8_t {
-  base_color_slot,
-  metallic_roughness_slot,
-  normal_slot,
-  occlusion_slot,
-  emissive_slot,
-  specular_slot,
-  specular_color_slot,
-  clearcoat_slot,
-  clearcoat_roughness_slot,
-  clearcoat_normal_slot,
-  sheen_color_slot,
-  sheen_roughness_slot,
-  transmission_slot,
-  thickness_slot,
-  map_slot_count,
-};
 
 /// The slots before the layers'.
 inline constexpr std::size_t core_slot_count = specular_slot;
@@ -58,6 +41,10 @@ inline constexpr std::array<MapField, map_slot_count> map_fields = {{
   const auto cosine = static_cast<float>(std::cos(map.rotation.in_radians()));
   const auto sine = static_cast<float>(std::sin(map.rotation.in_radians()));
   return {Vec2(cosine, -sine) * map.scale.x, Vec2(sine, cosine) * map.scale.y, map.offset};
+}
+
+[[nodiscard]] inline UvMapping uv_mapping_of(const TextureMap& map) {
+  return {map.uv_set, glm::mat2(uv_transform_of(map))};
 }
 
 /// Of the GGX lobe that is as wide as Blinn's highlight, and the other way round.

@@ -48,6 +48,36 @@ std::vector<DAffine> ModelData::world_matrices() const {
   return world;
 }
 
+std::vector<ModelMesh> Model::meshes() const {
+  const std::vector<DAffine> world = data_->world_matrices();
+  std::vector<bool> is_shown(world.size(), true);
+  std::vector<ModelMesh> all;
+  for (std::size_t i = 0; i < world.size(); ++i) {
+    const ModelData::Node& node = data_->nodes[i];
+    if (node.parent) is_shown[i] = is_shown[*node.parent];
+    const std::span levels =
+        node.parent ? data_->nodes[*node.parent].levels : std::span<const ModelData::Level>();
+    const auto level = std::ranges::find(levels, i, &ModelData::Level::node);
+    if (level != levels.end() ? level != levels.begin() : !node.is_visible) is_shown[i] = false;
+    for (const ModelData::Part& part :
+         node.mesh ? data_->meshes[*node.mesh] : std::span<const ModelData::Part>()) {
+      all.push_back(
+          {node.name, data_->geometries[part.geometry], world[i], node.instances, is_shown[i]});
+    }
+    if (!node.batch) continue;
+    const ModelData::Batch& batch = data_->batches[*node.batch];
+    for (const ModelData::Batch::Slot& slot : batch.slots) {
+      if (!slot.geometry) continue;
+      all.push_back({node.name,
+                     data_->geometries[*slot.geometry],
+                     compose(world[i], DAffine(slot.matrix)),
+                     {},
+                     is_shown[i] && slot.is_visible});
+    }
+  }
+  return all;
+}
+
 std::size_t Model::material_count() const { return data_->surfaces.size(); }
 std::size_t Model::texture_count() const { return data_->textures.size(); }
 

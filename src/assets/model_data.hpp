@@ -6,16 +6,16 @@
 #include <vector>
 
 #include "assets/annotations.hpp"
-#include "assets/cooked_geometry.hpp"
 #include "assets/material_maps.hpp"
 #include "assets/side_file_list.hpp"
 #include "core/function_ref.hpp"
+#include "geometry/cooked_geometry.hpp"
 #include "spinney/assets/fog.hpp"
-#include "spinney/assets/geometry.hpp"
 #include "spinney/assets/instances.hpp"
 #include "spinney/assets/light.hpp"
 #include "spinney/assets/model.hpp"
 #include "spinney/assets/texture.hpp"
+#include "spinney/geometry/geometry.hpp"
 
 namespace spinney {
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "assets/asset_layout.hpp"
 #include "spinney/core/color.hpp"
 #include "spinney/core/math.hpp"
 
@@ -13,8 +14,6 @@ namespace spinney {
 
 /// Three rows of four floats' size, in its region's space.
 struct PackedPlant {
-  static constexpr float color_one = 16384;
-
   Vec3 position{0};
   std::uint16_t type = 0;
   std::uint16_t red = 0;
@@ -23,7 +22,7 @@ struct PackedPlant {
   std::uint16_t green = 0;
   std::uint16_t blue = 0;
 
-  [[nodiscard]] Vec3 color() const { return Vec3(red, green, blue) / color_one; }
+  [[nodiscard]] Vec3 color() const { return Vec3(red, green, blue) / plant_color_one; }
   [[nodiscard]] Quat turn() const { return {rotation.w, rotation.x, rotation.y, rotation.z}; }
   [[nodiscard]] Affine matrix() const {
     const glm::mat3 axes = glm::mat3_cast(turn());

@@ -63,7 +63,7 @@ void RestPose::list_pieces(const ModelData::Node& node, const ModelData::Part& p
     const std::span indices = geometry.indices_of(range);
     index_count_ += indices.size() * (node.instances ? node.instances->count() : 1);
     if (index_count_ > limits::elements) {
-      fail("as one mesh, it would have more than {} indices", limits::elements);
+      fail(ErrorKind::limit, "as one mesh, it would have more than {} indices", limits::elements);
     }
     pieces_.push_back({&node, &geometry, indices, surface});
   };

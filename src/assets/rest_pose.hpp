@@ -1,7 +1,7 @@
 #pragma once
 
-#include "assets/deform.hpp"
 #include "assets/model_data.hpp"
+#include "geometry/deform.hpp"
 
 namespace spinney {
 

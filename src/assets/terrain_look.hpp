@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstddef>
-
+#include "assets/asset_layout.hpp"
 #include "spinney/core/math.hpp"
 
 namespace spinney {
@@ -11,8 +10,6 @@ namespace spinney {
 /// each the layer's weight has the factor smoothstep(saturate(min(x - least, most - x) × sharpness
 /// + 1/2)).
 struct TerrainBlend {
-  static constexpr std::size_t max_layers = 8;
-
   Vec3 color{1};
   float roughness = 1;
   Vec2 min{0};

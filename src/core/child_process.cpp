@@ -1,14 +1,20 @@
 #include "core/child_process.hpp"
 
-#include <fmt/core.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <csignal>
+#include <deque>
 #include <fstream>
+
+#include "core/fail.hpp"
 
 namespace spinney {
 
@@ -34,6 +40,58 @@ int stop_child(pid_t child) {
   ::kill(child, SIGKILL);
   while (::waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
   return status;
+}
+
+bool read_more(int pipe, std::string& text) {
+  std::array<char, 4096> piece{};
+  const ssize_t count = ::read(pipe, piece.data(), piece.size());
+  if (count > 0) text.append(piece.data(), static_cast<std::size_t>(count));
+  return count != 0;
+}
+
+void check_call(bool has_succeeded) {
+  if (!has_succeeded) fail(ErrorKind::system, "a child process cannot be run: {}", system_reason());
+}
+
+int make_memory_file(Bytes content) {
+  constexpr unsigned may_be_run =
+      0x10;  // MFD_EXEC: Linux wants it from 6.3 on, and refuses it before.
+  Descriptor file(::memfd_create("spinney", MFD_CLOEXEC | may_be_run));
+  if (!file.is_open()) file.reset(::memfd_create("spinney", MFD_CLOEXEC));
+  check_call(file.is_open() && file.write_all(content));
+  return file.release();
+}
+
+ChildProcess::ChildProcess(std::string_view role, const std::filesystem::path& program,
+                           Bytes built_in, std::vector<std::string> arguments,
+                           std::vector<int> descriptors) {
+  const Descriptor executable(make_memory_file(program.empty() ? built_in : Bytes()));
+  descriptors.push_back(executable.number());
+  const int end = first_descriptor + static_cast<int>(descriptors.size());
+  std::string name = program.empty() ? fmt::format("/proc/self/fd/{}", end - 1) : program.string();
+  std::vector<char*> words = {name.data()};
+  for (std::string& argument : arguments) words.push_back(argument.data());
+  words.push_back(nullptr);
+
+  // With numbers above the child's, so that handing one over cannot close another.
+  std::deque<Descriptor> copies;
+  for (const int given : descriptors)
+    check_call(copies.emplace_back(::fcntl(given, F_DUPFD_CLOEXEC, end)).is_open());
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  int number = first_descriptor;
+  for (const Descriptor& copy : copies)
+    posix_spawn_file_actions_adddup2(&actions, copy.number(), number++);
+  posix_spawn_file_actions_addclosefrom_np(&actions, end);
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_WRONLY, 0);
+  }
+  const int failure = ::posix_spawnp(&id_, words[0], &actions, nullptr, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (failure != 0) {
+    fail(ErrorKind::system, "the {} \"{}\" cannot be run: {}", role, name,
+         std::generic_category().message(failure));
+  }
 }
 
 }  // namespace spinney

@@ -3,6 +3,10 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "core/descriptor.hpp"
 
 namespace spinney {
 
@@ -13,5 +17,37 @@ void leave_nothing_behind();
 
 /// Kills it, and returns its status. The signal changes nothing for one that is already ending.
 int stop_child(pid_t child);
+
+/// Appends what one read gives. False at the end of the pipe.
+bool read_more(int pipe, std::string& text);
+
+/// Throws with `errno`'s reason unless a call that serves a child process has succeeded.
+void check_call(bool has_succeeded);
+
+/// A descriptor for a file with no name, to hand to a child.
+[[nodiscard]] int make_memory_file(Bytes content);
+
+/// A fresh program, since a fork of one that has threads may hold their locks. It shares standard
+/// input, its output goes nowhere, and it is killed when this is destroyed.
+class ChildProcess {
+ public:
+  static constexpr int first_descriptor = 3;
+
+  /// Runs `program`, or if that is empty the executable `built_in`, from memory. It gets the
+  /// descriptors under numbers that count up from `first_descriptor`. `role` is for messages.
+  ChildProcess(std::string_view role, const std::filesystem::path& program, Bytes built_in,
+               std::vector<std::string> arguments, std::vector<int> descriptors);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess() { stop(); }
+
+  [[nodiscard]] std::uint64_t resident_bytes() const { return resident_bytes_of(id_); }
+
+  /// Returns its status.
+  int stop() { return id_ == 0 ? 0 : stop_child(std::exchange(id_, 0)); }
+
+ private:
+  pid_t id_ = 0;
+};
 
 }  // namespace spinney

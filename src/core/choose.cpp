@@ -19,7 +19,8 @@ std::size_t choose(const NameOrIndex& choice, std::span<const std::string> names
     listed += fmt::format("{}{} {}", i == 0 ? "" : ", ", i,
                           names[i].empty() ? "(unnamed)" : '"' + names[i] + '"');
   }
-  fail("there is no {} {}; there {}", noun, choice.is_index() ? text : '"' + text + '"',
+  fail(ErrorKind::misuse, "there is no {} {}; there {}", noun,
+       choice.is_index() ? text : '"' + text + '"',
        names.empty() ? "are none" : (names.size() == 1 ? "is only " : "are ") + listed);
 }
 

@@ -35,6 +35,7 @@ class Descriptor {
   /// Waits until it is on disk, where the file system can tell. False if that fails.
   [[nodiscard]] bool flush() const { return ::fsync(number_) == 0 || errno == EINVAL; }
 
+  [[nodiscard]] int release() { return std::exchange(number_, -1); }
   void reset(int number) {
     close();
     number_ = number;

@@ -15,6 +15,12 @@ std::string one_line(std::string_view text) {
   return line;
 }
 
-void throw_error(std::string_view message) { throw Error(one_line(message)); }
+void throw_error(std::string_view message) { throw InvalidValue(message); }
+
+void rethrow_at(std::string_view place, const Error& error) {
+  const std::string message = fmt::format("{}{}{}", place, place.empty() ? "" : ": ", error.what());
+  if (dynamic_cast<const InvalidValue*>(&error) != nullptr) throw_error(message);
+  fail(error.kind(), "{}", message);
+}
 
 }  // namespace spinney

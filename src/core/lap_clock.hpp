@@ -7,6 +7,9 @@ namespace spinney {
 
 class LapClock {
  public:
+  /// Since it was made, or since the last lap.
+  [[nodiscard]] double milliseconds() const { return LapClock(*this).lap(); }
+
   /// The milliseconds since the last call, or since it was made.
   double lap() {
     const Clock::time_point start = std::exchange(start_, Clock::now());

@@ -14,8 +14,11 @@ std::uint64_t default_load_memory() { return std::min(std::uint64_t{8} << 30, me
 
 Size checked_picture_size(std::int64_t width, std::int64_t height, int longest_side) {
   if (width < 1 || height < 1 || width > longest_side || height > longest_side) {
-    fail("the size is {}x{}, but each side must be from 1 to {} pixels", width, height,
-         longest_side);
+    const std::string cause =
+        fmt::format("the size is {}x{}, but each side must be from 1 to {} pixels", width, height,
+                    longest_side);
+    if (width < 1 || height < 1) fail("{}", cause);
+    fail(ErrorKind::limit, "{}", cause);
   }
   return {static_cast<int>(width), static_cast<int>(height)};
 }

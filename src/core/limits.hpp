@@ -4,13 +4,10 @@
 #include <cstdint>
 
 #include "spinney/core/image.hpp"
+#include "spinney/core/resources.hpp"
 #include "spinney/core/units.hpp"
 
 namespace spinney::limits {
-
-/// The longest side of a texture or a rendered picture: what GPUs offer, and the rasterizer's
-/// guard band.
-inline constexpr int picture_side = 16384;
 
 /// Of a picture that is decoded to be scaled down to a texture.
 inline constexpr int decoded_side = 1 << 20;
@@ -28,9 +25,6 @@ inline constexpr std::size_t elements = std::size_t{1} << 28;
 inline constexpr std::size_t unstored_elements = std::size_t{1} << 20;
 inline constexpr std::size_t unstored_elements_a_byte = 256;
 
-/// Of JSON and XML, which are walked by recursion.
-inline constexpr int nesting = 4096;
-
 /// In the shadow maps of one pass, roughly. Past it, all of them get coarser.
 inline constexpr double shadow_texels = 0x1p27;
 
@@ -39,8 +33,6 @@ inline constexpr std::size_t plants = std::size_t{1} << 31;
 
 /// Of an effect, to which it can be set. It is played up to there frame by frame.
 inline constexpr Duration effect_time = seconds(600);
-
-inline constexpr int threads = 1024;
 
 /// Three quarters of the usable memory, which leaves room for what is not counted.
 [[nodiscard]] std::uint64_t memory_for_loads();

@@ -6,11 +6,12 @@
 namespace spinney {
 
 std::string Allowance::out_of_time() const {
-  return fmt::format("it was stopped at its time limit of {} s (--time-limit)", time.in_seconds());
+  return fmt::format("it was stopped at its time limit of {} s (`limits.time`)", time.in_seconds());
 }
 
 std::string Allowance::out_of_memory() const {
-  return fmt::format("it was stopped at its memory limit of {} MiB (--memory-limit)", bytes >> 20);
+  return fmt::format("it was stopped at its memory limit of {} MiB (`limits.memory_bytes`)",
+                     bytes >> 20);
 }
 
 LoadGuard*& LoadGuard::current() {
@@ -27,7 +28,7 @@ void LoadGuard::run(FunctionRef<void()> work) {
     cancellation_point();
     report_progress(1);
   } catch (const LoadStopped& stop) {
-    throw_error(stop.what());
+    throw stop.error;
   }
 }
 
@@ -35,7 +36,7 @@ void cancellation_point() {
   const LoadGuard* guard = LoadGuard::current();
   if (guard == nullptr) return;
   if (guard->progress != nullptr && guard->progress->is_cancelled())
-    refuse_load("it was cancelled");
+    refuse_load("it was cancelled", ErrorKind::cancelled);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - guard->start;
   if (elapsed.count() > guard->allowance.time.in_seconds()) {
     refuse_load(guard->allowance.out_of_time());
@@ -56,9 +57,9 @@ void claim_memory(double bytes) {
   check_memory(0);
 }
 
-void refuse_load(const std::string& cause) {
-  if (LoadGuard::current() != nullptr) throw LoadStopped(cause);
-  throw_error(cause);
+void refuse_load(const std::string& cause, ErrorKind kind) {
+  if (LoadGuard::current() != nullptr) throw LoadStopped(Error(cause, kind));
+  throw Error(cause, kind);
 }
 
 void report_progress(double share) {

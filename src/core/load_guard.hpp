@@ -3,10 +3,10 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
-#include <stdexcept>
 #include <string>
 
 #include "core/function_ref.hpp"
+#include "spinney/core/error.hpp"
 #include "spinney/core/progress.hpp"
 #include "spinney/core/units.hpp"
 
@@ -27,9 +27,9 @@ struct Allowance {
 };
 
 /// It is no `Error`, so that code which turns a faulty texture into a warning lets it pass.
-class LoadStopped : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
+struct LoadStopped : std::exception {
+  explicit LoadStopped(Error reason) : error(std::move(reason)) {}
+  Error error;
 };
 
 struct LoadGuard {
@@ -72,7 +72,7 @@ void check_memory(double bytes);
 void claim_memory(double bytes);
 
 /// Ends the load, whoever catches errors on the way. Outside one, it throws an `Error`.
-[[noreturn]] void refuse_load(const std::string& cause);
+[[noreturn]] void refuse_load(const std::string& cause, ErrorKind kind = ErrorKind::limit);
 
 void report_progress(double share);
 /// A `parallel_for` that takes the load's progress from where it is to `share`.

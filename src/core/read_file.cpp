@@ -17,26 +17,11 @@
 namespace spinney {
 namespace {
 
-SharedBytes read_to_end(const Descriptor& file, std::uint64_t max_bytes) {
-  const auto content = std::make_shared<std::vector<std::byte>>();
-  std::array<std::byte, 65536> piece{};
-  for (;;) {
-    const ssize_t count = ::read(file.number(), piece.data(), piece.size());
-    if (count == 0) return {*content, content};
-    if (count > 0) {
-      check_file_size(content->size() + static_cast<std::size_t>(count), max_bytes);
-      check_memory(static_cast<double>(content->size()));
-      content->insert(content->end(), piece.begin(), piece.begin() + count);
-    } else if (errno != EINTR) {
-      fail("cannot be read: {}", system_reason());
-    }
-  }
-}
-
 struct stat status_of(const Descriptor& file) {
   struct stat status{};
   if (!file.is_open() || ::fstat(file.number(), &status) != 0) {
-    fail("cannot be opened: {}", system_reason());
+    fail(errno == ENOENT || errno == ENOTDIR ? ErrorKind::missing_file : ErrorKind::system,
+         "cannot be opened: {}", system_reason());
   }
   return status;
 }
@@ -59,7 +44,7 @@ std::optional<SharedBytes> try_to_copy(const Descriptor& file, std::uint64_t max
     const ssize_t count = ::pread(file.number(), copy.get() + done, std::min(piece, size - done),
                                   static_cast<off_t>(done));
     if (count == 0) break;
-    if (count < 0 && errno != EINTR) fail("cannot be read: {}", system_reason());
+    if (count < 0 && errno != EINTR) fail(ErrorKind::system, "cannot be read: {}", system_reason());
     done += static_cast<std::size_t>(std::max<ssize_t>(count, 0));
   }
   const struct stat after = status_of(file);
@@ -72,9 +57,25 @@ std::optional<SharedBytes> try_to_copy(const Descriptor& file, std::uint64_t max
 
 }  // namespace
 
+SharedBytes read_to_end(const Descriptor& file, std::uint64_t max_bytes) {
+  const auto content = std::make_shared<std::vector<std::byte>>();
+  std::array<std::byte, 65536> piece{};
+  for (;;) {
+    const ssize_t count = ::read(file.number(), piece.data(), piece.size());
+    if (count == 0) return {*content, content};
+    if (count > 0) {
+      check_file_size(content->size() + static_cast<std::size_t>(count), max_bytes);
+      check_memory(static_cast<double>(content->size()));
+      content->insert(content->end(), piece.begin(), piece.begin() + count);
+    } else if (errno != EINTR) {
+      fail(ErrorKind::system, "cannot be read: {}", system_reason());
+    }
+  }
+}
+
 void check_file_size(std::uint64_t size, std::uint64_t max_bytes) {
   if (size > max_bytes) {
-    fail("the file is larger than the limit of {:g} MiB (--max-file)",
+    fail(ErrorKind::limit, "the file is larger than the limit of {:g} MiB (`limits.file_bytes`)",
          static_cast<double>(max_bytes) / 0x1p20);
   }
 }
@@ -89,7 +90,7 @@ SharedBytes read_file(const std::filesystem::path& path, std::uint64_t max_bytes
   for (int i = 0; i < tries; ++i) {
     if (std::optional<SharedBytes> copy = try_to_copy(file, max_bytes)) return std::move(*copy);
   }
-  fail("it is being written to, and changed each time that it was read");
+  fail(ErrorKind::system, "it is being written to, and changed each time that it was read");
 }
 
 SharedBytes map_file(const Descriptor& file) {

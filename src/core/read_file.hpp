@@ -29,4 +29,7 @@ struct SharedBytes {
 /// Throws the error that `read_file` does for a file past the limit.
 void check_file_size(std::uint64_t size, std::uint64_t max_bytes);
 
+/// From where it stands, as a pipe is read.
+[[nodiscard]] SharedBytes read_to_end(const Descriptor& file, std::uint64_t max_bytes = UINT64_MAX);
+
 }  // namespace spinney

@@ -29,7 +29,7 @@ fs::path follow_links(fs::path path) {
 
 [[noreturn]] void fail_to_write(const fs::path& path) {
   const std::string reason = system_reason();
-  fail("{}: cannot be written: {}", path.string(), reason);
+  fail(ErrorKind::system, "{}: cannot be written: {}", path.string(), reason);
 }
 
 void stop_if_interrupted(const fs::path& path) {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "assets/cooked_geometry.hpp"
 #include "effects/emitter.hpp"
+#include "geometry/cooked_geometry.hpp"
 
 namespace spinney::particles {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/dice.hpp"
+#include "core/random.hpp"
 #include "effects/easing.hpp"
 
 // Nothing random is stored or drawn in turn. It is a hash of a particle's seed and of what the

@@ -1,5 +1,5 @@
-#include "cpu/cpu_renderer.hpp"
 #include "engine/engine_state.hpp"
+#include "render/cpu/cpu_renderer.hpp"
 
 namespace spinney {
 

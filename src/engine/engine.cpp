@@ -2,25 +2,31 @@
 #include "core/fail.hpp"
 #include "core/huge_pages.hpp"
 #include "core/lap_clock.hpp"
-#include "draw/target_data.hpp"
 #include "engine/engine_state.hpp"
 #include "engine/viewpoint.hpp"
+#include "render/list/target_data.hpp"
 #include "scene/scene_data.hpp"
 
 namespace spinney {
 namespace {
 
-/// Makes every change to the scene that a picture needs, so that drawing only reads it.
+/// Makes every change to the scene that a picture needs, so that drawing only reads it. Levels of
+/// detail and a field's regions follow the eye, so with those the lock is kept for the picture.
 PassRequest prepare(Scene& scene, const Assets& assets, const RenderOptions& options,
-                    double& milliseconds) {
+                    std::unique_lock<std::mutex>& lock, double& milliseconds) {
   if (options.progress != nullptr) options.progress->start();
+  SceneData& data = SceneData::of(scene);
+  lock = std::unique_lock(data.drawing);
   LapClock clock;
   scene.update();
+  if (data.lods.owners().empty() && data.fields.owners().empty()) lock.unlock();
   const Viewpoint viewpoint =
       find_viewpoint(scene, assets, options.camera, options.size, options.layers, options.shadows);
-  scene.update_lods(viewpoint.pose.translation);
-  scene.update();
-  SceneData::of(scene).update_fields(viewpoint.pose.translation, true);
+  if (lock.owns_lock()) {
+    scene.update_lods(viewpoint.pose.translation);
+    scene.update();
+    data.update_fields(viewpoint.pose.translation, true);
+  }
   milliseconds += clock.lap();
   return {.viewpoint = viewpoint,
           .layers = options.layers,
@@ -43,8 +49,8 @@ EngineState::EngineState(const EngineOptions& options) : workers(options.threads
   renderer = maker != nullptr ? maker->make(workers) : make_default_renderer(workers);
 }
 
-std::shared_ptr<Delivery> EngineState::start(const Scene& scene, const Assets& assets,
-                                             const PassRequest& request) {
+std::shared_ptr<Fence> EngineState::start(const Scene& scene, const Assets& assets,
+                                          const PassRequest& request) {
   LapClock clock;
   DrawList list = builder.build(scene, assets, request);
   list.progress = request.progress;
@@ -54,10 +60,11 @@ std::shared_ptr<Delivery> EngineState::start(const Scene& scene, const Assets& a
 
 void EngineState::draw(const Scene& scene, const Assets& assets, const PassRequest& request) {
   const auto stop_if_cancelled = [&] {
-    if (request.progress != nullptr && request.progress->is_cancelled()) fail("it was cancelled");
+    if (request.progress != nullptr && request.progress->is_cancelled())
+      fail(ErrorKind::cancelled, "it was cancelled");
   };
   stop_if_cancelled();
-  if (const std::shared_ptr<Delivery> delivery = start(scene, assets, request)) delivery->wait();
+  if (const std::shared_ptr<Fence> fence = start(scene, assets, request)) fence->wait();
   stop_if_cancelled();
   if (request.progress != nullptr) request.progress->advance_to(1);
 }
@@ -73,10 +80,10 @@ void Engine::render(Scene& scene, const Assets& assets, const RenderOptions& opt
   const auto work = [&] {
     check_sample_count(options.samples);
     check_look(options.background, options.exposure);
-    PassRequest request = prepare(scene, assets, options, state_->update_ms);
-    request.look = state_->expose(
-        {CookedEnvironment::of(options.environment), options.background, options.tone_map}, scene,
-        options.layers, options.exposure);
+    std::unique_lock<std::mutex> lock;
+    PassRequest request = prepare(scene, assets, options, lock, state_->update_ms);
+    request.look = look_of(options.environment, options.background, options.tone_map,
+                           options.exposure, scene, options.layers);
     request.target = {.size = options.size,
                       .samples = options.samples,
                       .row_length = static_cast<std::size_t>(options.size.width),
@@ -95,7 +102,8 @@ Image Engine::render(Scene& scene, const Assets& assets, const RenderOptions& op
 Surfaces Engine::render_surfaces(Scene& scene, const Assets& assets, const RenderOptions& options) {
   Surfaces surfaces;
   const auto work = [&] {
-    PassRequest request = prepare(scene, assets, options, state_->update_ms);
+    std::unique_lock<std::mutex> lock;
+    PassRequest request = prepare(scene, assets, options, lock, state_->update_ms);
     request.target = {.kind = Target::Kind::surfaces,
                       .size = options.size,
                       .row_length = static_cast<std::size_t>(options.size.width),

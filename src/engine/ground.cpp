@@ -9,7 +9,7 @@
 #include "engine/ground_shadows.hpp"
 #include "scene/reach.hpp"
 #include "scene/scene_data.hpp"
-#include "spinney/assets/shapes.hpp"
+#include "spinney/geometry/shapes.hpp"
 #include "spinney/scene/create.hpp"
 
 namespace spinney {

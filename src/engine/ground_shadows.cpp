@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "frame/placed_lights.hpp"
+#include "render/build/placed_lights.hpp"
 #include "scene/scene_data.hpp"
 
 namespace spinney {

@@ -2,8 +2,8 @@
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
-#include "loaders/texture_outcome.hpp"
-#include "spinney/loaders/load_image.hpp"
+#include "formats/common/texture_outcome.hpp"
+#include "spinney/formats/load_image.hpp"
 #include "spinney/scene/animation.hpp"
 #include "spinney/scene/instantiate.hpp"
 
@@ -13,7 +13,7 @@ Entity load_static(Scene& scene, Assets& assets, const std::filesystem::path& pa
                    const LoadOptions& options, const InstantiateOptions& placing) {
   Model model = load_model(path, options);
   Workers(options.threads).run([&] {
-    model = with_place(path.string(), [&] { return to_static(model); });
+    model = with_file(path.string(), [&] { return to_static(model); });
   });
   const ModelInstance instance = instantiate(scene, assets, model, placing);
   // One node does, so the root takes over the meshes.

@@ -37,11 +37,11 @@ ExposureOfLights exposure_of_lights(const Scene& scene, Layers layers) {
 }
 
 /// Most panoramas are scaled to look right at an exposure of 1, and only a few are calibrated.
-bool is_in_real_units(const CookedEnvironment& environment) {
+bool is_in_real_units(const CookedEnvironment& environment, float scale) {
   // An RGB9E5 texel is below 2 to the power of its exponent less 15.
   const std::span irradiance =
       environment.texels.subspan(static_cast<std::size_t>(environment.levels.back().first_texel));
-  return std::ldexp(environment.scale, static_cast<int>(std::ranges::max(irradiance) >> 27) - 15) >
+  return std::ldexp(scale, static_cast<int>(std::ranges::max(irradiance) >> 27) - 15) >
          least_real_radiance;
 }
 
@@ -56,16 +56,19 @@ void check_look(const Background& background, std::optional<float> exposure) {
   }
 }
 
-Look EngineState::expose(Look look, const Scene& scene, Layers layers,
-                         std::optional<float> exposure) {
+Look look_of(const Environment& environment, const Background& background, ToneMap tone_map,
+             std::optional<float> exposure, const Scene& scene, Layers layers) {
   const ExposureOfLights lights = exposure_of_lights(scene, layers);
-  look.exposure = exposure.value_or(lights.by_default());
+  Look look = {CookedEnvironment::of(environment), background, tone_map,
+               exposure.value_or(lights.by_default())};
   look.unlit_white = 1 / std::clamp(look.exposure, lights.least, 1.0f);
-  if (look.unlit_white != 1 && look.environment != nullptr &&
-      !is_in_real_units(*look.environment)) {
-    brighter_environment = *look.environment;
-    brighter_environment.scale *= look.unlit_white;
-    look.environment = &brighter_environment;
+  if (look.environment == nullptr) return look;
+  look.environment_scale = look.environment->scale * environment.intensity();
+  if (look.unlit_white != 1 && !is_in_real_units(*look.environment, look.environment_scale)) {
+    look.environment_scale *= look.unlit_white;
+  }
+  if (environment.rotation() != Quat(1, 0, 0, 0)) {
+    look.environment_from_world = glm::mat3_cast(glm::conjugate(environment.rotation()));
   }
   return look;
 }

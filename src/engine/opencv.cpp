@@ -3,7 +3,7 @@
 #include "assets/checks.hpp"
 #include "core/affine.hpp"
 #include "core/fail.hpp"
-#include "draw/view.hpp"
+#include "render/list/view.hpp"
 
 namespace spinney {
 namespace {

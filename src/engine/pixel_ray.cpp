@@ -1,8 +1,8 @@
 #include "spinney/engine/pixel_ray.hpp"
 
 #include "core/fail.hpp"
-#include "draw/view.hpp"
 #include "engine/viewpoint.hpp"
+#include "render/list/view.hpp"
 
 namespace spinney {
 

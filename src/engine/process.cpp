@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "core/fail.hpp"
-#include "draw/target_data.hpp"
 #include "engine/engine_state.hpp"
 #include "engine/viewpoint.hpp"
+#include "render/list/target_data.hpp"
 #include "scene/scene_data.hpp"
 
 namespace spinney {
@@ -33,9 +33,10 @@ auto naming_pass(const Frame& frame, PassPlace place, const Work& work) {
     return work();
   } catch (const Error& error) {
     const std::string& name = frame.expressions[place.expression].name;
-    fail("process: expression {}, pass {}: {}",
-         name.empty() ? std::to_string(place.expression) : '"' + name + '"', place.pass,
-         error.what());
+    rethrow_at(
+        fmt::format("process: expression {}, pass {}",
+                    name.empty() ? std::to_string(place.expression) : '"' + name + '"', place.pass),
+        error);
   }
 }
 
@@ -43,13 +44,12 @@ Viewport viewport_of(const RenderPass& pass) {
   return pass.viewport.value_or(Viewport{.size = pass.target.size()});
 }
 
-Look look_of(const RenderPass& pass) {
-  return {CookedEnvironment::of(pass.environment),
-          pass.clear.color ? pass.background : Background(), pass.tone_map};
+Background background_of(const RenderPass& pass) {
+  return pass.clear.color ? pass.background : Background();
 }
 
 void check_pass(const RenderPass& pass) {
-  check_look(look_of(pass).background, pass.exposure);
+  check_look(background_of(pass), pass.exposure);
   const Size whole = pass.target.size();
   const auto [x, y, size] = viewport_of(pass);
   if (x < 0 || y < 0 || size.width < 1 || size.height < 1 || size.width > whole.width - x ||
@@ -67,10 +67,9 @@ void check_pass(const RenderPass& pass) {
   }
 }
 
-/// All but the target. The viewpoint is the caller's to set.
+/// All but the target and the look. The viewpoint is the caller's to set.
 PassRequest request_of(const Scene& scene, const RenderPass& pass) {
-  PassRequest request{.look = look_of(pass),
-                      .layers = pass.layers,
+  PassRequest request{.layers = pass.layers,
                       .material_override = pass.material_override,
                       .shadows = pass.shadows,
                       .effects = pass.effects};
@@ -173,9 +172,10 @@ void Engine::process(Scene& scene, Assets& assets, const Frame& frame) {
     naming_pass(frame, place, [&] {
       PassRequest request = request_of(scene, pass);
       request.viewpoint = viewpoint;
-      request.look = state_->expose(request.look, scene, request.layers, pass.exposure);
+      request.look = look_of(pass.environment, background_of(pass), pass.tone_map, pass.exposure,
+                             scene, request.layers);
       request.target = open_target(pass, is_drawn_over_later(frame, place, pass.target));
-      TargetData::of(pass.target).delivery = state_->start(scene, assets, request);
+      TargetData::of(pass.target).fence = state_->start(scene, assets, request);
     });
     close_target(pass);
   };

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "spinney/frame/frame.hpp"
+#include "spinney/engine/frame.hpp"
 #include "spinney/scene/scene.hpp"
 
 namespace spinney {

@@ -129,8 +129,8 @@ CookedType::CookedType(PlantType source) : given(std::move(source)) {
 }
 
 CookedLayers::CookedLayers(std::vector<TerrainLayer> source) : given(std::move(source)) {
-  if (given.empty() || given.size() > TerrainBlend::max_layers) {
-    fail("there are {} layers, but must be from 1 to {}", given.size(), TerrainBlend::max_layers);
+  if (given.empty() || given.size() > max_terrain_layers) {
+    fail("there are {} layers, but must be from 1 to {}", given.size(), max_terrain_layers);
   }
   for (const TerrainLayer& layer : given) {
     const auto [height, slope] = layer.habitat;

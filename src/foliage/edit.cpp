@@ -7,7 +7,7 @@ namespace spinney {
 
 PackedPlant pack(const Plant& plant, const DVec3& origin) {
   const glm::ivec3 color =
-      glm::min(to_vector(plant.color) * PackedPlant::color_one + 0.5f, float{UINT16_MAX});
+      glm::min(to_vector(plant.color) * plant_color_one + 0.5f, float{UINT16_MAX});
   const auto narrow = [](auto value) { return static_cast<std::uint16_t>(value); };
   return {plant.transform.translation - origin,
           narrow(plant.type),

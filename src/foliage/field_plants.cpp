@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "core/affine.hpp"
-#include "core/dice.hpp"
 #include "core/fail.hpp"
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
+#include "core/random.hpp"
 #include "core/srgb.hpp"
 #include "foliage/field_data.hpp"
 #include "spinney/core/resources.hpp"
@@ -39,7 +39,8 @@ Homed place(const FieldData& field, const Plant& plant) {
 
 void check_room(const Field& field, double more, std::string_view function) {
   if (static_cast<double>(field.plant_count()) + more > static_cast<double>(limits::plants)) {
-    fail("{}: there would be more than the limit of {} plants", function, limits::plants);
+    fail(ErrorKind::limit, "{}: there would be more than the limit of {} plants", function,
+         limits::plants);
   }
 }
 
@@ -153,7 +154,7 @@ void Field::add(std::span<const Plant> plants) {
       regions.insert(data_->region_of(placed.emplace_back(place(*data_, plant)).cell));
     }
   } catch (const Error& error) {
-    fail("Field::add: plant {}: {}", placed.size(), error.what());
+    rethrow_at(fmt::format("Field::add: plant {}", placed.size()), error);
   }
   data_->load(std::vector(regions.begin(), regions.end()));
   Edit edit(*data_);
@@ -219,7 +220,7 @@ std::size_t Field::erase(const std::optional<Area>& area, const PlantFilter& fil
   change_plants(*data_, area, [&](const PackedPlant& plant, const GroundPoint& at) {
     const bool goes =
         filter.type.value_or(plant.type) == plant.type &&
-        Dice(hash_of(filter.seed, std::llround(at.x * 1024), std::llround(at.y * 1024))).share() <
+        Random(hash_of(filter.seed, std::llround(at.x * 1024), std::llround(at.y * 1024))).share() <
             filter.share;
     count += goes ? 1 : 0;
     return goes ? std::nullopt : std::optional(plant);

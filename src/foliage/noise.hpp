@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dice.hpp"
+#include "core/random.hpp"
 
 namespace spinney {
 

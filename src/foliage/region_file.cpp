@@ -140,7 +140,7 @@ std::uint64_t checksum_in(std::string_view encoded) {
 std::unique_ptr<Region> read_region(const RegionFile& file, Square square,
                                     const RegionSummary& summary, const FieldLayout& layout,
                                     std::span<const TypeReach> types) {
-  return with_place(file.path.string(), [&] {
+  return with_file(file.path.string(), [&] {
     const SharedBytes content = read_file(file.path);
     const Bytes bytes = content.bytes;
     if (bytes.size() < checked_from || !as_text(bytes).starts_with(magic)) {

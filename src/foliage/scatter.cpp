@@ -49,19 +49,19 @@ bool suits(const Habitat& habitat, const Heights::Sample& ground) {
 }
 
 Plant grow(const Scatter& scatter, const GroundPoint& place, const Heights::Sample& ground,
-           Dice& dice) {
+           Random& random) {
   const DVec3 up(0, 1, 0);
-  const double spin = scatter.spin.in_radians() * dice.share();
-  const double lean = scatter.tilt.in_radians() * std::sqrt(dice.share());
-  const double lean_way = 2 * pi * dice.share();
+  const double spin = scatter.spin.in_radians() * random.share();
+  const double lean = scatter.tilt.in_radians() * std::sqrt(random.share());
+  const double lean_way = 2 * pi * random.share();
   const glm::dquat rotation =
       glm::dquat(up, glm::normalize(glm::mix(up, DVec3(ground.normal), scatter.alignment))) *
       glm::angleAxis(lean, DVec3(std::cos(lean_way), 0, std::sin(lean_way))) *
       glm::angleAxis(spin, up);
-  const double scale = dice.between(scatter.scale.min, scatter.scale.max);
+  const double scale = random.between(scatter.scale.min, scatter.scale.max);
   // Leaves differ in brightness, and from blue-green to yellow.
-  const double brightness = dice.around_zero();
-  const double warmth = dice.around_zero();
+  const double brightness = random.around_zero();
+  const double warmth = random.around_zero();
   const Vec3 tint = glm::max(
       1.0 + scatter.color_variation * (0.6 * brightness + DVec3(0.6, 0.1, -0.4) * warmth), 0.0);
   return {.transform = {{place.x, ground.height + scatter.lift.in_meters(), place.y},
@@ -115,12 +115,12 @@ std::vector<PackedPlant> scatter_plants(const FieldData& field, std::size_t type
 
   const std::uint64_t seed = hash_of(scatter.seed + (type << 32), std::llround(corner.x * 1024),
                                      std::llround(corner.y * 1024));
-  Dice dice(seed);
-  const double count = std::floor(scatter.density * size.x * size.y + dice.share());
-  const glm::dvec2 start{dice.share(), dice.share()};
+  Random random(seed);
+  const double count = std::floor(scatter.density * size.x * size.y + random.share());
+  const glm::dvec2 start{random.share(), random.share()};
   for (std::int64_t i = 0; i < static_cast<std::int64_t>(count); ++i) {
     // Dice of its own, so that one plant's fate does not change the others.
-    Dice own(hash_of(seed, i));
+    Random own(hash_of(seed, i));
     const glm::dvec2 jitter{own.share(), own.share()};
     const GroundPoint place = corner + size * glm::fract(start + stride * static_cast<double>(i) +
                                                          jitter * (0.7 / std::sqrt(count)));

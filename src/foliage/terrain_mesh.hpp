@@ -1,7 +1,7 @@
 #pragma once
 
 #include "foliage/heights.hpp"
-#include "spinney/assets/geometry.hpp"
+#include "spinney/geometry/geometry.hpp"
 
 namespace spinney {
 

@@ -80,12 +80,14 @@ Raster<float> decode_grey_picture(Bytes bytes) {
 }
 
 Image decode_image(std::span<const std::byte> bytes) {
-  return decode_picture(bytes, limits::picture_side);
+  return with_file("", [&] { return decode_picture(bytes, limits::picture_side); });
 }
 
 HdrImage decode_hdr_image(std::span<const std::byte> bytes) {
-  if (is_radiance(bytes)) return decode_radiance(bytes, limits::picture_side);
-  if (is_exr(bytes)) return decode_exr(bytes, limits::picture_side);
+  if (is_radiance(bytes) || is_exr(bytes)) {
+    const auto decode = is_exr(bytes) ? decode_exr : decode_radiance;
+    return with_file("", [&] { return decode(bytes, limits::picture_side); });
+  }
   const Image image = decode_image(bytes);
   HdrImage linear{image.size, std::vector<Color>(image.pixels.size())};
   std::ranges::transform(image.pixels, linear.pixels.begin(),

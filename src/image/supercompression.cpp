@@ -52,7 +52,8 @@ InflatedLevel inflate_level(Supercompression scheme, Bytes packed, std::uint64_t
     fail("level 0 states {} bytes, which {} cannot inflate to", length, packed.size());
   }
   if (length > largest_level) {
-    fail("level 0 inflates to {} bytes, and the limit is {}", length, largest_level);
+    fail(ErrorKind::limit, "level 0 inflates to {} bytes, and the limit is {}", length,
+         largest_level);
   }
   // Not cleared, so that memory is touched only as far as the data is good.
   auto owner = std::make_unique_for_overwrite<std::byte[]>(length);

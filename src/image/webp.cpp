@@ -46,7 +46,8 @@ Image decode_webp(Bytes bytes, int longest_side) {
 std::vector<std::byte> encode_webp(const Image& image) {
   const auto [width, height] = image.size;
   if (width > WEBP_MAX_DIMENSION || height > WEBP_MAX_DIMENSION) {
-    fail("WebP holds at most {} pixels a side, not {}x{}", WEBP_MAX_DIMENSION, width, height);
+    fail(ErrorKind::limit, "WebP holds at most {} pixels a side, not {}x{}", WEBP_MAX_DIMENSION,
+         width, height);
   }
   std::uint8_t* output = nullptr;
   const std::size_t size =
@@ -78,7 +79,7 @@ std::vector<std::byte> encode_animated_webp(const PackedAnimation& animation) {
     length += chunk_header_length + placement_length + frame.size();
   }
   if (length > std::numeric_limits<std::uint32_t>::max()) {
-    fail("WebP holds less than 4 GiB, and the frames take {} bytes", length);
+    fail(ErrorKind::limit, "WebP holds less than 4 GiB, and the frames take {} bytes", length);
   }
   std::vector<std::byte> file;
   file.reserve(length);

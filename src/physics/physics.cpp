@@ -76,8 +76,9 @@ class Physics::Simulation {
             bodies_.try_emplace(entity, world_, shapes_, entity, component, pose).first->second;
         may_lose_support |= body.take_changes(component, pose);
       } catch (const Error& error) {
-        fail("the RigidBody of entity {} (\"{}\"): {}", entity.index(), scene.name(entity),
-             error.what());
+        rethrow_at(
+            fmt::format("the RigidBody of entity {} (\"{}\")", entity.index(), scene.name(entity)),
+            error);
       }
     }
     shapes_.drop_unused();

@@ -4,7 +4,7 @@
 
 #include "assets/model_data.hpp"
 #include "core/fail.hpp"
-#include "spinney/assets/shapes.hpp"
+#include "spinney/geometry/shapes.hpp"
 
 namespace spinney::physics {
 namespace {

@@ -69,7 +69,8 @@ std::uint32_t BatchedMesh::add_instance(GeometryId geometry) {
   if (!geometry) fail("BatchedMesh::add_instance: the geometry id is empty");
   const std::size_t most = std::min(data_->limits.instances.value_or(SIZE_MAX), limits::elements);
   if (instance_count() >= most) {
-    fail("BatchedMesh::add_instance: the batch is at its limit of {} instances", most);
+    fail(ErrorKind::limit, "BatchedMesh::add_instance: the batch is at its limit of {} instances",
+         most);
   }
   const auto index =
       data_->free.count() > 0 ? data_->free.take() : static_cast<std::uint32_t>(count());

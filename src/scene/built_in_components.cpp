@@ -15,6 +15,11 @@ void Scene::set_camera(Entity entity, const Camera& camera) {
   data_->cameras.set(data_->index_of(entity, "Scene::set_camera"), camera);
 }
 
+void Scene::remove_camera(Entity entity) {
+  data_->cameras.erase(data_->index_of(entity, "Scene::remove_camera"));
+  if (data_->active_camera == entity) data_->active_camera = {};
+}
+
 Entity Scene::active_camera() const {
   return contains(data_->active_camera) ? data_->active_camera : Entity();
 }
@@ -58,6 +63,13 @@ const Light* Scene::light(Entity entity) const {
 void Scene::set_light(Entity entity, const Light& light) {
   with_place("Scene::set_light", [&] { check_light(light); });
   data_->lights.set(data_->index_of(entity, "Scene::set_light"), light);
+}
+
+void Scene::remove_light(Entity entity) {
+  const std::uint32_t node = data_->index_of(entity, "Scene::remove_light");
+  data_->lights.erase(node);
+  data_->light_targets.erase(node);
+  data_->light_exposures.erase(node);
 }
 
 Entity Scene::light_target(Entity entity) const {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "assets/deform.hpp"
 #include "assets/instance_block.hpp"
+#include "geometry/deform.hpp"
 #include "scene/scene_data.hpp"
 
 namespace spinney {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "assets/cooked_geometry.hpp"
 #include "core/volume.hpp"
+#include "geometry/cooked_geometry.hpp"
 #include "scene/scene_data.hpp"
 
 namespace spinney {

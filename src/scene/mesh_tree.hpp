@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "assets/bounds_tree.hpp"
 #include "core/refresh.hpp"
+#include "geometry/bounds_tree.hpp"
 
 namespace spinney {
 

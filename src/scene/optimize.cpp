@@ -85,7 +85,7 @@ auto attributes_of(const Geometry& geometry) {
 }
 
 /// What the meshes of one batch agree in.
-struct Likeness {
+struct BatchKey {
   Entity parent;
   bool is_visible;
   Layers layers;
@@ -94,7 +94,7 @@ struct Likeness {
   MaterialId material;
   decltype(attributes_of(std::declval<Geometry>())) attributes;
 
-  auto operator<=>(const Likeness&) const = default;
+  auto operator<=>(const BatchKey&) const = default;
 };
 
 class Optimizer {
@@ -106,7 +106,7 @@ class Optimizer {
     mark_kept(options.keep);
     find_owners();
     const std::vector<MeshId> meshes = scene_.meshes();
-    std::map<Likeness, std::size_t> numbers;
+    std::map<BatchKey, std::size_t> numbers;
     std::vector<std::vector<MeshId>> sets;
     for (const MeshId mesh : meshes) {
       if (!is_mergeable(mesh.index())) continue;
@@ -168,7 +168,7 @@ class Optimizer {
     return geometry.morph_target_count() == 0 && !geometry.is_skinned() && !geometry.draw_range();
   }
 
-  Likeness likeness_of(MeshId id) {
+  BatchKey likeness_of(MeshId id) {
     const Mesh& mesh = scene_.mesh(id);
     const Material white = whitened(data_.material_of(id.index(), mesh.material, assets_));
     const auto hash = [&] { return hash_of(white); };

@@ -9,19 +9,19 @@
 
 namespace spinney {
 
-struct Meeting {
+struct Intersection {
   double distance = 0;
   DVec3 weights{1, 0, 0};     ///< Of the corners.
   bool is_clockwise = false;  ///< As the ray sees the triangle.
 };
 
 /// Edges are included, so no ray slips between two triangles.
-[[nodiscard]] std::optional<Meeting> meet_triangle(const DVec3& direction,
-                                                   const std::array<DVec3, 3>& corners);
+[[nodiscard]] std::optional<Intersection> intersect_triangle(const DVec3& direction,
+                                                             const std::array<DVec3, 3>& corners);
 
 /// Where the ray passes nearest, if that is within `threshold`. For a point, both ends are the
 /// same.
-[[nodiscard]] std::optional<Meeting> meet_line(const DVec3& direction, const DVec3& from,
-                                               const DVec3& to, double threshold);
+[[nodiscard]] std::optional<Intersection> intersect_line(const DVec3& direction, const DVec3& from,
+                                                         const DVec3& to, double threshold);
 
 }  // namespace spinney

@@ -13,6 +13,8 @@
 
 namespace spinney::rays {
 
+enum class Search : std::uint8_t { all, nearest, any };
+
 /// The ray, with a unit direction, and what has been found.
 struct Query {
   Ray ray;
@@ -20,17 +22,23 @@ struct Query {
   double far;
   double threshold;
   bool ignores_alpha;
+  Search search;
   std::vector<RayHit> hits{};
   PartFinder finder = PartFinder();
   LastPose last_pose{};
+
+  /// Shortens the ray to where a hit could still matter.
+  void add(const RayHit& hit) {
+    hits.push_back(hit);
+    if (search != Search::all) far = search == Search::any ? -1 : hit.distance.in_meters();
+  }
 };
 
 /// The ray in some local space, for testing boxes there. Its parameter is still the world distance.
 class LocalRay {
  public:
   /// `matrix` is relative to the ray's origin, and `threshold` is in world space.
-  LocalRay(const Query& query, const DAffine& matrix, double threshold)
-      : near_(query.near), far_(query.far) {
+  LocalRay(const Query& query, const DAffine& matrix, double threshold) : query_(query) {
     const glm::dmat3 inverse = glm::inverse(glm::dmat3(matrix));
     origin_ = inverse * -matrix[3];
     direction_ = inverse * query.ray.direction;
@@ -42,8 +50,8 @@ class LocalRay {
   /// A flattened space has no ray of its own, and there everything may be hit.
   [[nodiscard]] bool may_hit(const DVec3& center, const DVec3& half_size) const {
     if (!is_usable_) return true;
-    double enter = near_;
-    double leave = far_;
+    double enter = query_.near;
+    double leave = query_.far;
     for (int axis = 0; axis < 3; ++axis) {
       const double offset = center[axis] - origin_[axis];
       // Bounds were rounded to floats.
@@ -73,11 +81,11 @@ class LocalRay {
   }
 
  private:
+  const Query& query_;
   DVec3 origin_{0};
   DVec3 direction_{0};
   DVec3 inverse_direction_{0};
-  double near_;
-  double far_;
+
   double margin_ = 0;
   bool is_usable_ = false;
 };
@@ -143,24 +151,25 @@ struct PartSearch {
          i < meshlet.first_triangle + meshlet.triangle_count; ++i) {
       const MeshletTriangle& local = geometry.meshlet_triangles[i];
       const std::array corners = {vertices[local[0]], vertices[local[1]], vertices[local[2]]};
-      const std::optional<Meeting> meeting =
+      const std::optional<Intersection> intersection =
           geometry.topology == Topology::triangles
-              ? meet_triangle(query.ray.direction, corners)
-              : meet_line(query.ray.direction, corners[0], corners[1], query.threshold);
-      if (meeting && meeting->distance >= query.near && meeting->distance <= query.far) {
-        add_hit(glm::dmat3(matrix), geometry, corners, geometry.source_triangles[i], *meeting);
+              ? intersect_triangle(query.ray.direction, corners)
+              : intersect_line(query.ray.direction, corners[0], corners[1], query.threshold);
+      if (intersection && intersection->distance >= query.near &&
+          intersection->distance <= query.far) {
+        add_hit(glm::dmat3(matrix), geometry, corners, geometry.source_triangles[i], *intersection);
       }
     }
   }
 
   void add_hit(const glm::dmat3& linear, const CookedGeometry& geometry,
                const std::array<DVec3, 3>& corners, std::uint32_t primitive,
-               const Meeting& meeting) const {
+               const Intersection& intersection) const {
     const auto interpolated = [&]<class Vector>(std::span<const Vector> array) {
       Vector sum(0);
       for (int i = 0; i < 3 && !array.empty(); ++i) {
         sum += array[geometry.vertex_at(primitive, static_cast<std::size_t>(i))] *
-               static_cast<float>(meeting.weights[i]);
+               static_cast<float>(intersection.weights[i]);
       }
       return sum;
     };
@@ -173,19 +182,20 @@ struct PartSearch {
       }
     }
     RayHit hit = blank;
-    hit.distance = meters(meeting.distance);
-    hit.point = query.ray.origin + glm::dmat3(corners[0], corners[1], corners[2]) * meeting.weights;
+    hit.distance = meters(intersection.distance);
+    hit.point =
+        query.ray.origin + glm::dmat3(corners[0], corners[1], corners[2]) * intersection.weights;
     hit.normal = -query.ray.direction;
     hit.uv = interpolated(geometry.uvs[0]);
     hit.triangle = primitive;
     if (geometry.topology == Topology::triangles) {
-      const bool is_back = meeting.is_clockwise != is_mirrored(linear);
+      const bool is_back = intersection.is_clockwise != is_mirrored(linear);
       if (material.side == (is_back ? Side::front : Side::back)) return;
       DVec3 normal = cofactors_of(linear) * DVec3(interpolated(geometry.normals));
       if (normal == DVec3(0)) normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
-      hit.normal = direction_or_zero(meeting.is_clockwise ? -normal : normal);
+      hit.normal = direction_or_zero(intersection.is_clockwise ? -normal : normal);
     }
-    query.hits.push_back(hit);
+    query.add(hit);
   }
 };
 

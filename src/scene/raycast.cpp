@@ -6,6 +6,7 @@
 
 #include "core/affine.hpp"
 #include "core/fail.hpp"
+#include "core/parallel.hpp"
 #include "scene/ray_search.hpp"
 
 namespace spinney {
@@ -60,12 +61,13 @@ std::vector<std::uint32_t> nodes_under(const SceneData& data, std::uint32_t root
   return nodes;
 }
 
-Query make_query(const Ray& ray, const RaycastOptions& options) {
+Query make_query(const Ray& ray, const RaycastOptions& options, rays::Search search) {
   Query query{{ray.origin, direction_or_zero(ray.direction)},
               options.near.in_meters(),
               options.far ? options.far->in_meters() : std::numeric_limits<double>::infinity(),
               options.threshold.in_meters(),
-              options.ignores_alpha};
+              options.ignores_alpha,
+              search};
   if (!is_finite(ray.origin) || query.ray.direction == DVec3(0)) {
     fail("raycast: the ray is not finite, or has no direction");
   }
@@ -79,12 +81,10 @@ Query make_query(const Ray& ray, const RaycastOptions& options) {
   return query;
 }
 
-}  // namespace
-
-std::vector<RayHit> raycast(const Scene& scene, const Assets& assets, const Ray& ray,
-                            const RaycastOptions& options) {
+std::vector<RayHit> cast(const Scene& scene, const Assets& assets, const Ray& ray,
+                         const RaycastOptions& options, rays::Search search) {
   const SceneData& data = SceneData::of(scene);
-  Query query = make_query(ray, options);
+  Query query = make_query(ray, options, search);
   if (options.root) {
     for (const std::uint32_t node :
          nodes_under(data, data.index_of(options.root, "raycast"), ray.origin)) {
@@ -108,6 +108,37 @@ std::vector<RayHit> raycast(const Scene& scene, const Assets& assets, const Ray&
     return std::tie(hit.distance, hit.mesh, hit.instance, hit.triangle, hit.material);
   });
   return std::move(query.hits);
+}
+
+}  // namespace
+
+std::vector<RayHit> raycast(const Scene& scene, const Assets& assets, const Ray& ray,
+                            const RaycastOptions& options) {
+  return cast(scene, assets, ray, options, rays::Search::all);
+}
+
+std::optional<RayHit> nearest_hit(const Scene& scene, const Assets& assets, const Ray& ray,
+                                  const RaycastOptions& options) {
+  const std::vector<RayHit> hits = cast(scene, assets, ray, options, rays::Search::nearest);
+  return hits.empty() ? std::nullopt : std::optional(hits[0]);
+}
+
+bool hits_anything(const Scene& scene, const Assets& assets, const Ray& ray,
+                   const RaycastOptions& options) {
+  return !cast(scene, assets, ray, options, rays::Search::any).empty();
+}
+
+std::vector<std::optional<RayHit>> nearest_hits(const Scene& scene, const Assets& assets,
+                                                std::span<const Ray> rays,
+                                                const RaycastOptions& options, int threads) {
+  constexpr std::size_t rays_a_task = 64;
+  std::vector<std::optional<RayHit>> hits(rays.size());
+  Workers(threads).run([&] {
+    parallel_for_in_chunks(rays.size(), rays_a_task, [&](std::size_t i) {
+      hits[i] = nearest_hit(scene, assets, rays[i], options);
+    });
+  });
+  return hits;
 }
 
 }  // namespace spinney

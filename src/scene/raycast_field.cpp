@@ -65,20 +65,21 @@ struct RegionSearch {
     const glm::dmat3 linear(matrix);
     for (const std::array<DVec3, 3>& triangle :
          {std::array{corners[0], corners[2], corners[1]}, {corners[1], corners[2], corners[3]}}) {
-      const std::optional<Meeting> meeting = meet_triangle(query.ray.direction, triangle);
-      if (!meeting || meeting->distance < query.near || meeting->distance > query.far ||
-          meeting->is_clockwise != is_mirrored(linear)) {
+      const std::optional<Intersection> intersection =
+          intersect_triangle(query.ray.direction, triangle);
+      if (!intersection || intersection->distance < query.near ||
+          intersection->distance > query.far || intersection->is_clockwise != is_mirrored(linear)) {
         continue;
       }
-      const DVec3 point = query.ray.direction * meeting->distance;
+      const DVec3 point = query.ray.direction * intersection->distance;
       const auto ground = heights.sample(
           on_ground(inverse_transform_point(matrix, point)) / data.spacing(), data.spacing());
       const DVec3 normal =
           glm::transpose(glm::inverse(linear)) * DVec3(ground ? ground->normal : Vec3(0, 1, 0));
-      query.hits.push_back({.distance = meters(meeting->distance),
-                            .point = query.ray.origin + point,
-                            .normal = glm::normalize(normal),
-                            .node = entity});
+      query.add({.distance = meters(intersection->distance),
+                 .point = query.ray.origin + point,
+                 .normal = glm::normalize(normal),
+                 .node = entity});
       return;
     }
   }

@@ -98,6 +98,20 @@ bool Scene::contains(Entity entity) const {
 
 std::size_t Scene::entity_count() const { return data_->hierarchy.count(); }
 
+std::vector<Entity> Scene::nodes() const {
+  std::vector<Entity> entities;
+  for (std::uint32_t node = 0; node < data_->nodes.size(); ++node) {
+    if (data_->entity_generations[node] != 0) entities.push_back(data_->entity_at(node));
+  }
+  return entities;
+}
+
+std::vector<Entity> Scene::roots() const {
+  std::vector<Entity> entities = nodes();
+  std::erase_if(entities, [&](Entity entity) { return static_cast<bool>(parent(entity)); });
+  return entities;
+}
+
 std::string_view Scene::name(Entity entity) const {
   const std::string* name = data_->names.find(data_->index_of(entity, "Scene::name"));
   return name != nullptr ? std::string_view(*name) : std::string_view();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -85,6 +86,8 @@ struct detail::SceneData {
   std::optional<Fog> fog;
   ChangeQueue queue;
   mutable MeshTree mesh_tree;
+  std::mutex
+      drawing;  ///< Held by an engine while it changes the scene for a picture, or needs that.
 
   [[nodiscard]] bool has_mesh(std::uint32_t mesh) const { return mesh_generations[mesh] != 0; }
   [[nodiscard]] bool draws_node(std::uint32_t node, Layers layers) const {

@@ -3,10 +3,10 @@
 #include <map>
 #include <tuple>
 
-#include "assets/extract.hpp"
 #include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "core/srgb.hpp"
+#include "geometry/extract.hpp"
 #include "scene/scene_data.hpp"
 
 namespace spinney {

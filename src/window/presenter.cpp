@@ -11,7 +11,7 @@ namespace {
 using SdlTexture = std::unique_ptr<SDL_Texture, decltype(&SDL_DestroyTexture)>;
 
 void require(bool has_worked) {
-  if (!has_worked) fail("Presenter: {}", SDL_GetError());
+  if (!has_worked) fail(ErrorKind::device, "Presenter: {}", SDL_GetError());
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "loaders/text_lines.hpp"
+#include "formats/common/text_lines.hpp"
 
 namespace spinney::world {
 namespace {

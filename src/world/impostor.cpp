@@ -9,7 +9,7 @@
 #include "spinney/foliage/field.hpp"
 #include "spinney/world/plants.hpp"
 #include "world/card_outline.hpp"
-#include "world/sketch.hpp"
+#include "world/plant_builder.hpp"
 
 namespace spinney {
 namespace {

@@ -2,7 +2,8 @@
 #include "core/read_file.hpp"
 #include "core/text.hpp"
 #include "foliage/grid.hpp"
-#include "loaders/text_lines.hpp"
+#include "formats/common/encoding.hpp"
+#include "formats/common/text_lines.hpp"
 #include "spinney/world/grow.hpp"
 #include "world/csv.hpp"
 #include "world/list_columns.hpp"
@@ -184,7 +185,7 @@ List read_list(std::string_view text, const Field& field, const PlantListOptions
     settle_axes(columns, options, list);
     return list;
   } catch (const Error& error) {
-    fail("line {}: {}", std::max<std::size_t>(table.line(), 1), error.what());
+    rethrow_at(fmt::format("line {}", std::max<std::size_t>(table.line(), 1)), error);
   }
 }
 
@@ -220,7 +221,7 @@ std::vector<std::string> add_list(Field& field, std::string_view text,
 
 std::vector<std::string> add_plant_list(Field& field, const std::filesystem::path& path,
                                         const PlantListOptions& options) {
-  std::vector<std::string> warnings = with_place(
+  std::vector<std::string> warnings = with_file(
       path.string(), [&] { return add_list(field, as_text(read_file(path).bytes), options); });
   for (std::string& warning : warnings) {
     warning = one_line(fmt::format("{}: {}", path.string(), warning));

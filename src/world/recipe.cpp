@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/dice.hpp"
 #include "core/parallel.hpp"
+#include "core/random.hpp"
 #include "core/read_file.hpp"
 #include "foliage/grid.hpp"
 #include "spinney/core/resources.hpp"
@@ -61,7 +61,8 @@ std::filesystem::path Recipe::path_of(const Toml& name) const {
     std::ranges::replace(text, '\\', '/');
   }
   if (std::error_code ignored; !std::filesystem::exists(folder / text, ignored)) {
-    fail("{}: there is no file {}", name.place(), (folder / name.text()).string());
+    fail(ErrorKind::missing_file, "{}: there is no file {}", name.place(),
+         (folder / name.text()).string());
   }
   return folder / text;
 }
@@ -80,14 +81,14 @@ World grow_world_from_text(std::string_view recipe, const std::filesystem::path&
                            const LoadOptions& options) {
   World grown;
   Workers(options.threads).run([&] {
-    grown = with_place(name.string(),
-                       [&] { return world::grow(world::Toml::parse(recipe), {name, options}); });
+    grown = with_file(name.string(),
+                      [&] { return world::grow(world::Toml::parse(recipe), {name, options}); });
   });
   return grown;
 }
 
 World grow_world(const std::filesystem::path& recipe, const LoadOptions& options) {
-  const SharedBytes file = with_place(recipe.string(), [&] { return read_file(recipe); });
+  const SharedBytes file = with_file(recipe.string(), [&] { return read_file(recipe); });
   return grow_world_from_text(as_text(file.bytes), recipe, options);
 }
 

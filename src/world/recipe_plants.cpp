@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "foliage/field_data.hpp"
-#include "spinney/loaders/load_image.hpp"
+#include "spinney/formats/load_image.hpp"
 #include "world/recipe.hpp"
 
 namespace spinney::world {

@@ -6,7 +6,7 @@
 #include "core/text.hpp"
 #include "foliage/noise.hpp"
 #include "spinney/engine/load.hpp"
-#include "spinney/loaders/load_image.hpp"
+#include "spinney/formats/load_image.hpp"
 #include "world/recipe.hpp"
 
 namespace spinney::world {
@@ -50,14 +50,16 @@ void make_terrain(const TerrainPlan& plan, std::uint64_t max_bytes, Growth& grow
   const glm::dvec2 quads = glm::max(plan.size ? glm::round(*plan.size / spacing) : natural, 1.0);
   const glm::dvec2 first = glm::round(plan.center / spacing - quads / 2.0);
   if (std::max(quads.x, quads.y) >= limits::terrain_side) {
-    fail("it is {} by {} vertices, past the limit of {} a side: give a wider spacing", quads.x + 1,
+    fail(ErrorKind::limit,
+         "it is {} by {} vertices, past the limit of {} a side: give a wider spacing", quads.x + 1,
          quads.y + 1, limits::terrain_side);
   }
   if (glm::length(first) > 1e9) fail("its center is too far from the origin");
   const Size size = {static_cast<int>(quads.x) + 1, static_cast<int>(quads.y) + 1};
   // It is held twice: whole, and in its regions.
   if (const std::uint64_t bytes = 2 * size.area() * sizeof(float); bytes > max_bytes) {
-    fail("its {} by {} vertices would take {} MiB, and {} MiB may be used: give a wider spacing",
+    fail(ErrorKind::limit,
+         "its {} by {} vertices would take {} MiB, and {} MiB may be used: give a wider spacing",
          size.width, size.height, bytes >> 20, max_bytes >> 20);
   }
   heights = plan.picture.empty() ? make_hills(plan.hills, first, size, plan.layout.spacing)
@@ -123,7 +125,7 @@ Step read_terrain(const Toml& table, const Recipe& recipe) {
 Step read_layers(const Toml& tables, const Recipe& recipe) {
   std::vector<TerrainLayer> layers;
   for (const Toml& table : tables.items()) {
-    if (layers.size() == TerrainBlend::max_layers) {
+    if (layers.size() == max_terrain_layers) {
       fail("{}: there can be at most {} layers", table.place(), layers.size());
     }
     TerrainLayer& layer = layers.emplace_back();

@@ -3,14 +3,14 @@
 #include "core/fail.hpp"
 #include "core/srgb.hpp"
 #include "spinney/world/plants.hpp"
-#include "world/sketch.hpp"
+#include "world/plant_builder.hpp"
 
 namespace spinney {
 namespace {
 
 /// But for the first, its lengths are in heights.
 struct Traits {
-  void (*sketch)(const world::Likeness&, world::Sketch&);
+  void (*builder)(const world::Likeness&, world::PlantBuilder&);
   double height;
   Color color;
   std::vector<double> distances;   ///< Of the levels after the first.
@@ -69,9 +69,9 @@ PlantType make_plant_type(const BuiltInPlant& plant) {
       type.levels.push_back({bake_impostor(coarse, cards), distance, true});
       continue;
     }
-    world::Sketch sketch;
-    traits.sketch({hash_of(plant.seed, 0), to_vector(color), static_cast<int>(level)}, sketch);
-    type.levels.push_back({sketch.finish(height.in_meters()), distance});
+    world::PlantBuilder builder;
+    traits.builder({hash_of(plant.seed, 0), to_vector(color), static_cast<int>(level)}, builder);
+    type.levels.push_back({builder.finish(height.in_meters()), distance});
   }
   return type;
 }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "formats/common/encoding.hpp"
 
 namespace spinney::world {
 namespace {
@@ -179,8 +180,7 @@ std::string to_toml_string(std::string_view text) {
                           letter != '\\' && letter != 127;
     escaped += is_plain ? std::string(1, letter) : fmt::format("\\u{:04x}", letter);
   }
-  std::string storage;
-  return std::string(to_utf8('"' + escaped + '"', storage));
+  return repair_utf8('"' + escaped + '"');
 }
 
 }  // namespace spinney::world

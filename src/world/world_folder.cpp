@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 constexpr std::array inner_folders = {"models", "regions"};
 
 [[noreturn]] void fail_to_write(const fs::path& path, const std::string& reason) {
-  fail("{}: cannot be written: {}", path.string(), reason);
+  fail(ErrorKind::system, "{}: cannot be written: {}", path.string(), reason);
 }
 
 /// A user's file may have such a name, but not the content that it stands for.
@@ -38,8 +38,8 @@ WorldFolder::WorldFolder(const fs::path& path) : path_(path), folder_(open_folde
   ::flock(folder_.number(), LOCK_EX);
   const fs::path manifest = path_ / manifest_name;
   if (std::error_code ignored; !fs::exists(manifest, ignored)) return;
-  with_place(manifest.string() + " is left as it is",
-             [&] { static_cast<void>(read_manifest(manifest)); });
+  with_file(manifest.string() + " is left as it is",
+            [&] { static_cast<void>(read_manifest(manifest)); });
 }
 
 WorldFolder::~WorldFolder() {

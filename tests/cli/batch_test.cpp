@@ -4,7 +4,7 @@
 #include <set>
 
 #include "cli/program.hpp"
-#include "loaders/json.hpp"
+#include "formats/common/json.hpp"
 
 namespace spinney::test {
 namespace {

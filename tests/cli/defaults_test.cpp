@@ -2,7 +2,7 @@
 
 #include "cli/program.hpp"
 #include "core/affine.hpp"
-#include "loaders/json.hpp"
+#include "formats/common/json.hpp"
 #include "support/animated_gltf.hpp"
 
 namespace spinney::test {

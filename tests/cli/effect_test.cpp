@@ -1,5 +1,5 @@
 #include "cli/program.hpp"
-#include "loaders/json.hpp"
+#include "formats/common/json.hpp"
 #include "support/effect_text.hpp"
 
 namespace spinney::test {

@@ -9,14 +9,11 @@
 #include "core/parallel.hpp"
 #include "core/read_file.hpp"
 #include "core/srgb.hpp"
-#include "core/text.hpp"
 #include "core/write_files.hpp"
 #include "support/testing.hpp"
 
 namespace spinney::test {
 namespace {
-
-using namespace std::string_view_literals;
 
 TEST(Units, ConvertToMetresAndRadians) {
   EXPECT_EQ(250_cm, 2.5_m);
@@ -79,16 +76,6 @@ TEST(LargestStretch, IsNeverTooSmall) {
 
 TEST(Errors, StayOnOneLineWhateverAFileCallsThings) {
   EXPECT_ERROR(with_place("a\nb", [] { fail("{}", "c\x1b[2J"); }), R"(a\x0ab: c\x1b[2J)");
-}
-
-TEST(Text, BecomesUtf8FromWhatEditorsSave) {
-  std::string storage;
-  for (const std::string_view saved :
-       {"{\xc3\xa9}"sv, "\xef\xbb\xbf{\xc3\xa9}"sv, "{\xe9}"sv, "\xff\xfe{\0\xe9\0}\0"sv,
-        "\xfe\xff\0{\0\xe9\0}"sv, "{\0\xe9\0}\0"sv}) {
-    EXPECT_EQ(to_utf8(saved, storage), "{é}");
-  }
-  EXPECT_EQ(to_utf8("\xff\xfe\x3c\xd8\x32\xdf"sv, storage), "🌲");
 }
 
 TEST(Workers, ReallyRunAsManyThreadsAsAskedFor) {

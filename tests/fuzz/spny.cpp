@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "formats/spny/container.hpp"
 #include "fuzz/harness.hpp"
-#include "loaders/spny_container.hpp"
 #include "spinney/core/error.hpp"
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,7 +1,7 @@
 #include "spinney/physics/physics.hpp"
 
 #include "support/fields.hpp"
-#include "world/sketch.hpp"
+#include "world/plant_builder.hpp"
 
 namespace spinney::test {
 namespace {

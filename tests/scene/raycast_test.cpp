@@ -1,3 +1,4 @@
+#include "support/fields.hpp"
 #include "support/shot.hpp"
 
 namespace spinney::test {
@@ -221,6 +222,31 @@ TEST(RaysAndAlpha, HitGlassButNotWhatIsWhollyTransparentUnlessAsked) {
   ASSERT_EQ(shot.hits_at(0.1, 0.2).size(), 1);
   EXPECT_EQ(shot.hits_at(0.1, 0.2)[0].node, glass);
   EXPECT_EQ(raycast(shot.scene, shot.assets, {{0.1, 0.2, 4}}, {.ignores_alpha = true}).size(), 2);
+}
+
+TEST(Raycast, FindsTheNearestOrAnyOfAllItsHitsAlsoInBulk) {
+  Shot shot = make_busy_shot(2);
+  put_in(shot, make_small_wood(), {{0, -3, 0}});
+  Random random(5);
+  std::vector<Ray> rays(300);
+  for (Ray& ray : rays) ray = {random.in_cube(6) + Vec3(0, 4, 0), random.in_cube(1)};
+  const RaycastOptions options = {.far = 30_m, .threshold = 5_cm};
+  const std::vector<std::optional<RayHit>> bulk =
+      nearest_hits(shot.scene, shot.assets, rays, options, 3);
+  const auto parts = [](const RayHit& hit) {
+    return std::tuple(hit.distance, hit.node, hit.instance, hit.triangle, hit.plant);
+  };
+  std::array<int, 3> by_count{};
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    const std::vector<RayHit> all = cast(shot, options, rays[i]);
+    ++by_count[std::min<std::size_t>(all.size(), 2)];
+    EXPECT_EQ(hits_anything(shot.scene, shot.assets, rays[i], options), !all.empty());
+    ASSERT_EQ(bulk[i].has_value(), !all.empty());
+    EXPECT_EQ(parts(bulk[i].value_or(RayHit())), parts(all.empty() ? RayHit() : all[0]));
+  }
+  EXPECT_GT(std::ranges::min(by_count), 10);
+  rays[200].direction = DVec3(0);
+  EXPECT_ERROR(nearest_hits(shot.scene, shot.assets, rays), "no direction");
 }
 
 }  // namespace

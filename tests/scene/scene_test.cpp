@@ -161,5 +161,34 @@ TEST(Instantiate, SharesVerticesBetweenCopiesThatOutliveTheModel) {
   EXPECT_TRUE(is_near(bounds(scene, assets).max, {6, 1, 0}));
 }
 
+TEST(Scene, ListsItsNodesAndItsRoots) {
+  Scene scene;
+  const Entity first = scene.create();
+  const Entity gone = scene.create();
+  const Entity child = scene.create("child", {}, first);
+  const Entity last = scene.create();
+  scene.destroy(gone);
+  EXPECT_EQ(scene.nodes(), (std::vector{first, child, last}));
+  EXPECT_EQ(scene.roots(), (std::vector{first, last}));
+}
+
+TEST(Scene, RemovesALightOrACameraAndKeepsItsNode) {
+  Shot shot;
+  const Entity wall = shot.add_wall({});
+  const Entity node = shot.add_light({.intensity = 2}, {{0, 0, 3}});
+  shot.scene.set_light_target(node, wall);
+  shot.scene.set_camera(node, {});
+  shot.scene.set_active_camera(node);
+  EXPECT_GT(shot.center().red, 100);
+  shot.scene.remove_light(node);
+  shot.scene.remove_camera(node);
+  shot.scene.remove_light(wall);
+  EXPECT_EQ(shot.center().red, 0);
+  EXPECT_EQ(shot.scene.light(node), nullptr);
+  EXPECT_EQ(shot.scene.camera(node), nullptr);
+  shot.scene.set_camera(node, {});
+  EXPECT_FALSE(shot.scene.active_camera() || shot.scene.light_target(node));
+}
+
 }  // namespace
 }  // namespace spinney::test

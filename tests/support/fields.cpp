@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "world/sketch.hpp"
+#include "world/plant_builder.hpp"
 
 namespace spinney::test {
 

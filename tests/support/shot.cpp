@@ -2,8 +2,9 @@
 
 #include <hwy/targets.h>
 
-#include "cpu/cpu_renderer.hpp"
-#include "frame/list_builder.hpp"
+#include "engine/engine_state.hpp"
+#include "render/build/list_builder.hpp"
+#include "render/cpu/cpu_renderer.hpp"
 
 namespace spinney::test {
 namespace {
@@ -116,16 +117,16 @@ Pixel Shot::pixel_at(double x, double y) {
 }
 
 DrawList Shot::list_with(ListBuilder& builder, std::span<Pixel> pixels) const {
-  return builder.build(
-      scene, assets,
-      {.viewpoint = viewpoint_of(scene, assets, options),
-       .target = {.size = options.size,
-                  .samples = options.samples,
-                  .row_length = static_cast<std::size_t>(options.size.width),
-                  .color = pixels},
-       .look = {CookedEnvironment::of(options.environment), options.background, options.tone_map},
-       .layers = options.layers,
-       .shadows = options.shadows});
+  return builder.build(scene, assets,
+                       {.viewpoint = viewpoint_of(scene, assets, options),
+                        .target = {.size = options.size,
+                                   .samples = options.samples,
+                                   .row_length = static_cast<std::size_t>(options.size.width),
+                                   .color = pixels},
+                        .look = look_of(options.environment, options.background, options.tone_map,
+                                        1, scene, options.layers),
+                        .layers = options.layers,
+                        .shadows = options.shadows});
 }
 
 std::size_t Shot::placement_count() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/counters.hpp"
+#include "render/cpu/counters.hpp"
 #include "support/testing.hpp"
 
 namespace spinney {

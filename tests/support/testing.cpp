@@ -22,6 +22,15 @@ testing::AssertionResult contains(std::string_view text, std::string_view part) 
   return testing::AssertionFailure() << "\"" << text << "\" lacks \"" << part << "\"";
 }
 
+std::optional<ErrorKind> kind_thrown_by(FunctionRef<void()> work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error.kind();
+  }
+}
+
 testing::AssertionResult fails_with(FunctionRef<void()> work, std::string_view part) {
   try {
     work();

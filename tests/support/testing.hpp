@@ -20,6 +20,13 @@ namespace spinney::test {
 #define EXPECT_ERROR(expression, part) \
   EXPECT_TRUE(::spinney::test::fails_with([&] { static_cast<void>(expression); }, part))
 
+/// Empty if `work` throws no `spinney::Error`.
+[[nodiscard]] std::optional<ErrorKind> kind_thrown_by(FunctionRef<void()> work);
+
+#define EXPECT_KIND(expression, kind)                                                \
+  EXPECT_EQ(::spinney::test::kind_thrown_by([&] { static_cast<void>(expression); }), \
+            ErrorKind::kind)
+
 [[nodiscard]] testing::AssertionResult is_near(const DVec3& actual, const DVec3& expected,
                                                double tolerance = 1e-5);
 

@@ -5,7 +5,7 @@
 
 #include "core/affine.hpp"
 #include "core/read_file.hpp"
-#include "loaders/json.hpp"
+#include "formats/common/json.hpp"
 
 namespace spinney {
 namespace {

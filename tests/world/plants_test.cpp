@@ -1,6 +1,6 @@
 #include "foliage/cooked_type.hpp"
 #include "support/fields.hpp"
-#include "world/sketch.hpp"
+#include "world/plant_builder.hpp"
 
 namespace spinney::test {
 namespace {

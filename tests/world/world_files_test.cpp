@@ -190,8 +190,8 @@ TEST_F(WorldFiles, AreRefusedByNameWhenNewerOrDamaged) {
 }
 
 TEST_F(WorldFiles, AreHeldToTheLimitsOfALoad) {
-  EXPECT_ERROR(load_world(path, {.limits = {.vertices = 3}}), "--max-vertices");
-  EXPECT_ERROR(load_world(path, {.limits = {.memory_bytes = 100}}), "--memory-limit");
+  EXPECT_ERROR(load_world(path, {.limits = {.vertices = 3}}), "`limits.vertices`");
+  EXPECT_ERROR(load_world(path, {.limits = {.memory_bytes = 100}}), "`limits.memory_bytes`");
 }
 
 TEST_F(WorldFiles, StreamWithinABudgetButNeverDropAnEdit) {

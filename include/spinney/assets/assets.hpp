@@ -7,10 +7,10 @@
 #include <optional>
 #include <vector>
 
-#include "spinney/assets/geometry.hpp"
 #include "spinney/assets/material.hpp"
 #include "spinney/assets/texture.hpp"
 #include "spinney/core/id.hpp"
+#include "spinney/geometry/geometry.hpp"
 
 namespace spinney {
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "spinney/core/image.hpp"
+#include "spinney/core/math.hpp"
 
 namespace spinney {
 
@@ -24,11 +25,20 @@ class Environment {
   /// A neutral photographer's studio, prefiltered when the library was built.
   [[nodiscard]] static Environment studio();
 
+  /// The same light turned about the origin, or multiplied, in the background too. Neither
+  /// prefilters again. Each replaces the earlier value, and throws for one that is not valid.
+  [[nodiscard]] Environment with_rotation(const Quat& rotation) const;
+  [[nodiscard]] Environment with_intensity(float intensity) const;
+  [[nodiscard]] const Quat& rotation() const { return rotation_; }
+  [[nodiscard]] float intensity() const { return intensity_; }
+
  private:
   friend struct detail::CookedEnvironment;
   Environment() = default;
 
   std::shared_ptr<const detail::CookedEnvironment> cooked_;
+  Quat rotation_{1, 0, 0, 0};
+  float intensity_ = 1;
 };
 
 }  // namespace spinney

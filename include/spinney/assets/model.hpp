@@ -3,12 +3,16 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "spinney/assets/camera.hpp"
 #include "spinney/assets/clip.hpp"
+#include "spinney/assets/instances.hpp"
+#include "spinney/geometry/geometry.hpp"
 
 namespace spinney {
 
@@ -21,6 +25,15 @@ struct NamedCamera {
   Camera camera;
 };
 
+/// One geometry on one node of a model.
+struct ModelMesh {
+  std::string node_name;
+  Geometry geometry;  ///< As it is stored, before any morphing or skinning.
+  DAffine model_from_node;
+  std::optional<Instances> instances{};  ///< Each is relative to the node.
+  bool is_shown = true;  ///< False under a hidden node, and for all but the finest level of detail.
+};
+
 /// What a model file holds, ready to be put into any number of scenes with `instantiate`.
 /// Immutable; copies share their memory.
 class Model {
@@ -28,6 +41,10 @@ class Model {
   [[nodiscard]] std::size_t material_count() const;
   [[nodiscard]] std::size_t texture_count() const;
   [[nodiscard]] std::size_t light_count() const;
+
+  /// In the order of its nodes, sharing their memory with the model. For its triangles as they are
+  /// posed, in one geometry, take the meshes of `to_static`.
+  [[nodiscard]] std::vector<ModelMesh> meshes() const;
 
   /// In the file's order. The views live as long as any copy of this model.
   [[nodiscard]] std::span<const NamedCamera> cameras() const;

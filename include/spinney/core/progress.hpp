@@ -8,9 +8,15 @@ namespace spinney {
 /// it must outlive the call. Any number of threads may use it at once.
 class Progress {
  public:
+  Progress() = default;
+  /// For one part of some work: cancelling `whole`, which may be null, cancels this too.
+  explicit Progress(const Progress* whole) : whole_(whole) {}
+
   /// The work soon throws an `Error` that says so, and so does all later work that is given this.
   void cancel() { is_cancelled_ = true; }
-  [[nodiscard]] bool is_cancelled() const { return is_cancelled_; }
+  [[nodiscard]] bool is_cancelled() const {
+    return is_cancelled_ || (whole_ != nullptr && whole_->is_cancelled());
+  }
 
   /// Roughly how much is done. It is 0 when a call starts, never falls, and is 1 when that returns.
   [[nodiscard]] double share() const { return share_; }
@@ -23,6 +29,7 @@ class Progress {
   }
 
  private:
+  const Progress* whole_ = nullptr;
   std::atomic<bool> is_cancelled_ = false;
   std::atomic<double> share_ = 0;
 };

@@ -4,7 +4,7 @@
 
 #include "spinney/assets/environment.hpp"
 #include "spinney/assets/texture.hpp"
-#include "spinney/loaders/load_model.hpp"
+#include "spinney/formats/load_model.hpp"
 #include "spinney/scene/instantiate.hpp"
 
 namespace spinney {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "spinney/core/image.hpp"
-#include "spinney/draw/viewpoint.hpp"
+#include "spinney/render/viewpoint.hpp"
 #include "spinney/scene/raycast.hpp"
 
 namespace spinney {

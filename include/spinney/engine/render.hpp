@@ -9,10 +9,10 @@
 
 #include "spinney/core/image.hpp"
 #include "spinney/core/progress.hpp"
-#include "spinney/draw/backend.hpp"
-#include "spinney/draw/stage_cost.hpp"
+#include "spinney/engine/frame.hpp"
 #include "spinney/engine/surfaces.hpp"
-#include "spinney/frame/frame.hpp"
+#include "spinney/render/backend.hpp"
+#include "spinney/render/stage_cost.hpp"
 
 namespace spinney {
 
@@ -44,7 +44,8 @@ struct EngineOptions {
 
 /// Draws scenes, and keeps its threads and memory from one picture to the next. The bytes of a
 /// picture do not depend on the number of threads. One thread at a time may use an engine; use
-/// several engines to draw several scenes at once.
+/// several engines to draw several pictures at once. They may `render` one scene while no thread
+/// changes it, and take turns if it has levels of detail or a field.
 ///
 /// Rendering calls `Scene::update`, `Scene::update_lods` and `Field::update`, and changes nothing
 /// else. It throws for an option out of range, and for a mesh whose geometry, material or textures

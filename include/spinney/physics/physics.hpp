@@ -7,7 +7,7 @@
 #include <span>
 
 #include "spinney/foliage/field.hpp"
-#include "spinney/loaders/model_pool.hpp"
+#include "spinney/formats/model_pool.hpp"
 #include "spinney/scene/component.hpp"
 
 // Link spinney::physics for these.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "spinney/foliage/field.hpp"
@@ -53,5 +54,20 @@ struct RayHit {
 /// and as rendering does for a mesh whose assets are unknown.
 [[nodiscard]] std::vector<RayHit> raycast(const Scene& scene, const Assets& assets, const Ray& ray,
                                           const RaycastOptions& options = {});
+
+/// The first of `raycast`'s hits, without looking for those behind it.
+[[nodiscard]] std::optional<RayHit> nearest_hit(const Scene& scene, const Assets& assets,
+                                                const Ray& ray, const RaycastOptions& options = {});
+
+/// Whether there is any hit. It stops at the first that it finds, as for a line of sight.
+[[nodiscard]] bool hits_anything(const Scene& scene, const Assets& assets, const Ray& ray,
+                                 const RaycastOptions& options = {});
+
+/// One `nearest_hit` for each ray. `threads` is as for `Engine`.
+[[nodiscard]] std::vector<std::optional<RayHit>> nearest_hits(const Scene& scene,
+                                                              const Assets& assets,
+                                                              std::span<const Ray> rays,
+                                                              const RaycastOptions& options = {},
+                                                              int threads = 0);
 
 }  // namespace spinney

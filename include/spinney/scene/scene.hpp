@@ -75,6 +75,9 @@ class Scene {
 
   [[nodiscard]] bool contains(Entity entity) const;
   [[nodiscard]] std::size_t entity_count() const;
+  /// Every node, and those that have no parent, by index.
+  [[nodiscard]] std::vector<Entity> nodes() const;
+  [[nodiscard]] std::vector<Entity> roots() const;
 
   [[nodiscard]] std::string_view name(Entity entity) const;
   void set_name(Entity entity, std::string_view name);
@@ -166,6 +169,8 @@ class Scene {
   /// Null if the node has none.
   [[nodiscard]] const Camera* camera(Entity entity) const;
   void set_camera(Entity entity, const Camera& camera);
+  /// Its node stays, and stops being the active camera. A node without one is left as it is.
+  void remove_camera(Entity entity);
   /// The one that pictures use unless they name another. None is until it is turned on; an empty id
   /// turns it off again.
   [[nodiscard]] Entity active_camera() const;
@@ -179,6 +184,8 @@ class Scene {
   /// Null if the node has none.
   [[nodiscard]] const Light* light(Entity entity) const;
   void set_light(Entity entity, const Light& light);
+  /// Its node stays, and loses its target. A node without one is left as it is.
+  void remove_light(Entity entity);
   /// With a target, a directional or spot light shines toward that node's origin instead of down
   /// its own -z. It is empty at first, and once the target is destroyed.
   [[nodiscard]] Entity light_target(Entity entity) const;

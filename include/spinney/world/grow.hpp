@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "spinney/loaders/load_model.hpp"
+#include "spinney/formats/load_model.hpp"
 #include "spinney/world/world.hpp"
 
 namespace spinney {

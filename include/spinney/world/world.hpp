@@ -7,7 +7,7 @@
 
 #include "spinney/assets/environment.hpp"
 #include "spinney/foliage/field.hpp"
-#include "spinney/loaders/load_model.hpp"
+#include "spinney/formats/load_model.hpp"
 #include "spinney/scene/scene.hpp"
 
 namespace spinney {

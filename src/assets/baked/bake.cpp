@@ -94,7 +94,8 @@ glm::dvec2 reflectance(double view_cosine, double roughness) {
   return sum / double{samples};
 }
 
-/// The sheen of `src/cpu/layered_light.cpp`, over a grid that is finest near the horizon.
+/// The sheen of `src/render/cpu/shade/layered_light.cpp`, over a grid that is finest near the
+/// horizon.
 glm::dvec2 sheen_albedo(double view_cosine, double roughness) {
   constexpr int steps = 48;
   const double exponent = 1 / std::pow(std::max(roughness, 0.05), 2);

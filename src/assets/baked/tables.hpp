@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "assets/asset_layout.hpp"
 #include "spinney/core/image.hpp"
 
 // Tables too slow to compute at start-up. `bake.cpp` writes their definitions during the build.
@@ -13,8 +14,6 @@ inline constexpr Size studio_size = {512, 256};
 
 /// The texels of the studio's `CookedEnvironment`.
 [[nodiscard]] std::span<const std::uint32_t> studio_texels();
-
-inline constexpr int reflectance_side = 32;
 
 /// What GGX reflects of a white environment, as F0 × scale + bias. The cosine of the view angle
 /// runs from 0 to 1 along a row, and roughness from 0 to 1 down a column. An entry holds the scale

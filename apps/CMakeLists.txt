@@ -1,0 +1,26 @@
+# The programs see only the library's public headers.
+add_library(spinney_app STATIC common/program.cpp)
+spinney_configure(spinney_app)
+target_include_directories(spinney_app PUBLIC .)
+target_link_libraries(spinney_app PUBLIC spinney::spinney fmt::fmt)
+if(SPINNEY_VULKAN)
+  target_link_libraries(spinney_app PUBLIC spinney::vulkan)
+  target_compile_definitions(spinney_app PRIVATE SPINNEY_HAS_VULKAN)
+endif()
+
+function(spinney_program folder name)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(spinney_${folder} ${sources})
+  spinney_configure(spinney_${folder})
+  set_target_properties(spinney_${folder} PROPERTIES OUTPUT_NAME ${name})
+  target_link_libraries(spinney_${folder} PRIVATE spinney_app ${ARGN})
+endfunction()
+
+find_package(CLI11 2.1 REQUIRED)
+spinney_program(cli spinney CLI11::CLI11)
+# CLI11 is most of the program's code, and runs once.
+set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+if(SPINNEY_WINDOW)
+  spinney_program(viewer spinney-view spinney::window PkgConfig::spinney_sdl)
+endif()

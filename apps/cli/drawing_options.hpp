@@ -1,0 +1,139 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "option_group.hpp"
+#include "values.hpp"
+
+// The options that fill a `RenderJob`. They are inline for the reason in loading_options.hpp.
+
+namespace spinney::cli {
+
+struct DeviceChoice {
+  std::optional<bool> uses_vulkan;
+  std::optional<NameOrIndex> name;
+};
+
+inline const char* default_size_of(std::string_view command) {
+  if (command == "view") return "1280x720";
+  return command == "demo" ? "1920x1080" : "1024x1024";
+}
+
+inline void add_picture_options(CLI::App& command, RenderJob& job, DeviceChoice& device) {
+  const OptionGroup group(command, "Picture");
+  if (command.get_name() != "batch" && command.get_name() != "view") {
+    group.add("-o,--output", "FILE",
+              "A .png, .jpg or .webp file, or - for a PNG on standard output",
+              [&](Text value) { job.outputs.picture = value; });
+  }
+  group.add("--size", "WxH",
+            fmt::format("Pixels (default {})", default_size_of(command.get_name())),
+            [&](Text value) { job.size = parse_size(value); });
+  group.add("--samples", "1|4", "Anti-aliasing (default 4)",
+            [&](Text value) { job.samples = parse_choice(value, {"1", "4"}) == 0 ? 1 : 4; });
+  group.add("--background", "WHAT",
+            "transparent (default, or a world's sky), environment or '#rrggbb'",
+            [&](Text value) { job.background = parse_background(value); });
+  group.add("--tone-map", "NAME", "neutral (default), aces or none", [&](Text value) {
+    constexpr std::array tone_maps = {ToneMap::neutral, ToneMap::aces, ToneMap::none};
+    job.tone_map = tone_maps[parse_choice(value, {"neutral", "aces", "none"})];
+  });
+  group.add("--exposure", "FACTOR",
+            "Multiplies radiance (default 1, or what suits lights in real units)",
+            [&](Text value) { job.exposure = parse_exposure(value); });
+  group.add("--backend", "cpu|vulkan",
+            command.get_name() == "view" ? "The renderer (default: a real GPU, if there is one)"
+                                         : "The renderer (default cpu)",
+            [&](Text value) { device.uses_vulkan = parse_choice(value, {"cpu", "vulkan"}) == 1; });
+  group.add("--device", "NAME|INDEX",
+            "A Vulkan device, from \"spinney devices\" (default: the first)",
+            [&](Text value) { device.name = value; });
+}
+
+inline void add_camera_options(CLI::App& command, JobCamera& camera) {
+  const OptionGroup group(command, "Camera");
+  group.add("--orbit", "AZ,EL", "Frame the model from there, in degrees (default 30,20)",
+            [&](Text value) { camera.orbit = parse_orbit(value); });
+  group.add("--eye", "X,Y,Z", "Stand there, in metres, +y up",
+            [&](Text value) { camera.eye = parse_point(value); });
+  group.add("--target", "X,Y,Z", "What --eye looks at (default: the model's centre)",
+            [&](Text value) { camera.target = parse_point(value); });
+  group.add("--fov", "DEGREES", "Vertical field of view (default 35)",
+            [&](Text value) { camera.fov = parse_field_of_view(value); });
+  group.add("--camera", "NAME|INDEX", "A camera of the file",
+            [&](Text value) { camera.name = value; });
+  group.add("--intrinsics", "FX,FY,CX,CY", "An OpenCV camera, in pixels",
+            [&](Text value) { camera.intrinsics = parse_intrinsics(value); });
+  group.add("--pose", "NUMBERS", "OpenCV's world-to-camera [R|t] by rows, or rvec,tvec",
+            [&](Text value) { camera.pose = parse_pose(value); });
+}
+
+inline void add_light_options(CLI::App& command, RenderJob& job) {
+  const OptionGroup group(command, "Light");
+  group.add("--environment", "WHAT",
+            "studio (default, or a world's sky), none, or an .hdr or .exr panorama",
+            [&](Text value) { job.environment = value; });
+  group.add("--sun", "AZ,EL,LUX", "Add a directional light from there",
+            [&](Text value) { job.sun = parse_sun(value); });
+  group.add("--lights", "on|off", "Use the file's own lights (default on)",
+            [&](Text value) { job.model_lights = parse_choice(value, {"on", "off"}) == 0; });
+  group.add("--shadows", "on|off", "Lights cast shadows (default off, but on for a world)",
+            [&](Text value) { job.shadows = parse_choice(value, {"on", "off"}) == 0; });
+  command.add_flag("--ground", job.ground, "Put a soft shadow under the model, in alpha too")
+      ->group("Light");
+}
+
+inline void add_data_options(CLI::App& command, JobOutputs& outputs) {
+  const OptionGroup group(command, "Data beside the picture");
+  group.add("--depth", "F.npy", "Metres along the view axis; 0 for nothing",
+            [&](Text value) { outputs.depth = value; });
+  group.add("--ids", "F.npy", "An id for each object or instance; 0 for nothing",
+            [&](Text value) { outputs.ids = value; });
+  group.add("--normals", "F.npy", "World-space normals",
+            [&](Text value) { outputs.normals = value; });
+  group.add("--meta", "F.json", "The OpenCV camera, and what each id stands for",
+            [&](Text value) { outputs.meta = value; });
+}
+
+inline constexpr double longest_time = 1e9;
+
+inline void add_pose_options(CLI::App& command, auto& motion) {
+  const OptionGroup group(command, "Pose");
+  group.add("--animation", "NAME|INDEX", "Pose it by that clip (default: its rest pose)",
+            [&](Text value) { motion.clip = value; });
+  group.add(
+      "--time", "SECONDS", "Where in that clip or the first (default 0), or in an effect",
+      [&](Text value) { motion.time = seconds(parse_number(value, -longest_time, longest_time)); });
+  if constexpr (requires { motion.seed; }) {
+    group.add("--seed", "N", "Another playing of an effect (default 0)", [&](Text value) {
+      motion.seed = static_cast<std::uint32_t>(parse_count(value, 0, 2'000'000'000));
+    });
+  }
+}
+
+inline void add_film_options(CLI::App& command, JobMotion& motion) {
+  const std::string heading =
+      command.get_name() == "batch"
+          ? "Film (into an animated .png or .webp)"
+          : "Film (into an animated .png or .webp, or files named like frame_%04d.png)";
+  const OptionGroup group(command, heading);
+  group.add("--fps", "N", "Draw the whole clip, at this many frames a second (default 30)",
+            [&](Text value) {
+              motion.fps = parse_number(value, 0.1, 1000);
+              motion.is_film = true;
+            });
+  command
+      .add_flag_callback(
+          "--turntable", [&] { motion.is_film = motion.is_turntable = true; },
+          "Take the camera once round the model")
+      ->group(heading);
+  group.add("--duration", "SECONDS", "Its length (default: the clip's, or 4 for a turntable)",
+            [&](Text value) {
+              motion.duration = seconds(parse_number(value, 0, longest_time));
+              motion.is_film = true;
+            });
+}
+
+}  // namespace spinney::cli

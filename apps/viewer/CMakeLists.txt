@@ -1,6 +1,0 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(spinney_viewer ${sources})
-spinney_configure(spinney_viewer)
-set_target_properties(spinney_viewer PROPERTIES OUTPUT_NAME spinney-view)
-target_include_directories(spinney_viewer PRIVATE ..)
-target_link_libraries(spinney_viewer PRIVATE spinney_commands spinney::window PkgConfig::spinney_sdl)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "spinney/jobs/render_job.hpp"
+
+namespace spinney {
+
+struct BenchResult {
+  double median_ms = 0;
+  double min_ms = 0;
+  double first_frame_ms = 0;
+  double load_ms = 0;
+  double peak_mib = 0;              ///< Of the whole process.
+  std::vector<StageCost> stages{};  ///< For one frame.
+  std::vector<std::string> warnings{};
+};
+
+/// Times so many frames, as `spinney bench` does, after an untimed one that goes to the outputs.
+[[nodiscard]] BenchResult bench_job(RenderJob job, int frames, const JobContext& context = {});
+
+}  // namespace spinney

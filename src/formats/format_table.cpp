@@ -1,0 +1,229 @@
+#include "formats/format_table.hpp"
+
+#include <array>
+#include <filesystem>
+#include <fstream>
+
+#include "core/fail.hpp"
+#include "core/git_lfs.hpp"
+#include "core/read_file.hpp"
+#include "core/text.hpp"
+#include "formats/assimp/read.hpp"
+#include "formats/assimp/rewrite.hpp"
+#include "formats/common/encoding.hpp"
+#include "formats/common/texture_outcome.hpp"
+#include "formats/gltf/read.hpp"
+#include "formats/gltf/writer.hpp"
+#include "formats/obj/write_mtl.hpp"
+#include "formats/spny/spny.hpp"
+#include "formats/three/read.hpp"
+#include "formats/three/writer.hpp"
+
+namespace spinney {
+
+struct FileStart {
+  Bytes bytes;       ///< All of the file.
+  std::string raw;   ///< These three are in lower case.
+  std::string text;  ///< Decoded, without the blanks before it.
+  std::string extension;
+
+  [[nodiscard]] bool has(std::string_view word) const {
+    return text.find(word) != std::string::npos;
+  }
+};
+
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Signature {
+  std::string_view start;  ///< In lower case.
+  std::string_view description;
+};
+
+constexpr auto failed_downloads = std::to_array<Signature>({
+    {"<!doctype html", "a web page (HTML), as a failed download leaves"},
+    {"<html", "a web page (HTML), as a failed download leaves"},
+});
+
+/// Some of the other formats do start like these.
+constexpr auto other_files = std::to_array<Signature>({
+    {"<", "XML or HTML"},
+    {"pk\x03\x04", "a ZIP archive (unpack it first)"},
+    {"\x1f\x8b", "compressed with gzip (unpack it first)"},
+    {"\x89png", "a PNG picture"},
+    {"\xff\xd8\xff", "a JPEG picture"},
+    {"%pdf", "a PDF document"},
+});
+
+constexpr std::string_view other_extensions =
+    " .3ds .3mf .ac .amf .ase .b3d .blend .bvh .cob .dxf .hmp .ifc .iqm .lwo .lws .lxo .md2 .md3"
+    " .md5mesh .mdl .ms3d .nff .off .ogex .pmx .sib .smd .x .x3d .xgl .zae ";
+
+void refuse_any(std::span<const Signature> signatures, const FileStart& file) {
+  for (const Signature& signature : signatures) {
+    if (file.raw.starts_with(signature.start) || file.text.starts_with(signature.start)) {
+      fail("this is not a model: it is {}", signature.description);
+    }
+  }
+}
+
+bool is_among(std::string_view extensions, const std::string& extension) {
+  return extensions.find(' ' + extension + ' ') != std::string_view::npos;
+}
+
+Match match_of(bool has_signature, bool has_name = false) {
+  return has_signature ? Match::signature : (has_name ? Match::name : Match::none);
+}
+
+Match recognise_spny(const FileStart& file) { return match_of(spny::is_spny(file.bytes)); }
+Match recognise_glb(const FileStart& file) {
+  return match_of("glTF"sv.starts_with(as_text(file.bytes).substr(0, 4)));
+}
+Match recognise_obj(const FileStart& file) { return match_of(false, file.extension == ".obj"); }
+Match recognise_ply(const FileStart& file) {
+  return match_of(file.text.starts_with("ply") && file.has("format"));
+}
+Match recognise_collada(const FileStart& file) {
+  return match_of(file.text.starts_with('<') && file.has("<collada"));
+}
+Match recognise_other(const FileStart& file) {
+  return match_of(false, is_among(other_extensions, file.extension));
+}
+
+Match recognise_stl(const FileStart& file) {
+  return match_of(
+      is_whole_binary_stl(file.bytes) || (file.text.starts_with("solid") && file.has("facet")),
+      file.extension == ".stl");
+}
+
+Match recognise_fbx(const FileStart& file) {
+  return match_of(file.raw.starts_with("kaydara fbx") || file.text.starts_with("; fbx"),
+                  file.extension == ".fbx" && file.has("fbxheaderextension"));
+}
+
+template <bool IsScene>
+Match recognise_json(const FileStart& file) {
+  const bool is_hidden =
+      file.text.empty() || file.text.starts_with('/');  // By blanks or a comment.
+  if (!is_hidden && !file.text.starts_with('{')) return Match::none;
+  if (three::is_scene_json(as_text(file.bytes)) != IsScene) return Match::none;
+  return is_hidden ? Match::guess : Match::syntax;
+}
+
+ModelData read_spny(const ReadRequest& request) {
+  ModelData model = spny::read_model(spny::Container({request.file.bytes, request.owner}));
+  const int side = request.options.limits.picture_side;
+  for (Texture& texture : model.textures) {
+    if (std::max(texture.size().width, texture.size().height) <= side) continue;
+    const ColorSpace space = texture.color_space();
+    texture = Texture(fit_to_texture(texture.to_image(), space, side, "a texture", model.warnings),
+                      space);
+  }
+  return model;
+}
+
+ModelData read_gltf(const ReadRequest& request) {
+  return gltf::read_model(request.file.bytes, request.uris, request.options);
+}
+ModelData read_three(const ReadRequest& request) {
+  return three::read_model(request.file.bytes, request.uris, request.options.limits);
+}
+
+template <assimp::SourceFormat Source>
+ModelData read_by_assimp(const ReadRequest& request) {
+  return assimp::read_model(request.file, Source, request.uris, request.options.limits);
+}
+
+void write_spny(const Model& model, Export& output) {
+  output.write_rest = [model](ByteSink sink) {
+    ModelData data = ModelData::of(model);
+    data.scenes = data.variants = data.annotations.omissions = {};
+    spny::write_model(std::move(data), {},
+                      [&](std::span<const Bytes> pieces) { std::ranges::for_each(pieces, sink); });
+  };
+}
+
+template <void (*Write)(ModelData, Export&)>
+void right_handed(const Model& model, Export& output) {
+  Write(ModelData::of(ModelData::of(model).is_left_handed ? with_other_handedness(model) : model),
+        output);
+}
+
+using enum Format::Loading;
+using assimp::SourceFormat;
+
+/// Of two that are equally sure, the earlier wins: a binary STL file's header may hold anything.
+constexpr auto formats = std::to_array<Format>({
+    {" .spny ", recognise_spny, read_spny, write_spny, direct},
+    {" .stl ", recognise_stl, read_by_assimp<SourceFormat::stl>, nullptr, isolated},
+    {" .glb ", recognise_glb, read_gltf, right_handed<gltf::writer::write_glb>, cached, true},
+    {" .gltf ", recognise_json<false>, read_gltf, right_handed<gltf::writer::write_gltf>, cached,
+     true},
+    {" .obj ", recognise_obj, read_by_assimp<SourceFormat::obj>, right_handed<write_obj>, isolated},
+    {" .json ", recognise_json<true>, read_three, right_handed<three::writer::write_scene_json>,
+     cached},
+    {" .fbx ", recognise_fbx, read_by_assimp<SourceFormat::fbx>, nullptr, isolated},
+    {" .ply ", recognise_ply, read_by_assimp<SourceFormat::ply>, nullptr, isolated},
+    {" .dae ", recognise_collada, read_by_assimp<SourceFormat::collada>, nullptr, isolated},
+    {other_extensions, recognise_other, read_by_assimp<SourceFormat::other>, nullptr, isolated},
+});
+
+const Format* format_named(const std::filesystem::path& path) {
+  const std::string extension = to_lower(path.extension().string());
+  const auto* found = std::ranges::find_if(
+      formats, [&](const Format& format) { return is_among(format.extensions, extension); });
+  return found != formats.end() ? found : nullptr;
+}
+
+}  // namespace
+
+bool looks_like_model(const std::filesystem::path& path) {
+  if (to_lower(path.extension().string()) != ".json") return format_named(path) != nullptr;
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path, error)) return false;
+  // Most JSON files are something else, and some are huge.
+  std::string head(1 << 16, '\0');
+  head.resize(
+      static_cast<std::size_t>(std::ifstream(path).read(head.data(), std::ssize(head)).gcount()));
+  std::string storage;
+  const std::string_view start = to_utf8(head, storage);
+  try {
+    return start.find("\"uuid\"") != std::string_view::npos &&
+           start.find("\"metadata\"") != std::string_view::npos &&
+           three::is_scene_json(as_text(read_file(path).bytes));
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+const Format& format_of_content(Bytes bytes, std::string_view name) {
+  constexpr std::size_t start_length = 4096;
+  const std::string_view head = as_text(bytes).substr(0, start_length);
+  std::string storage;
+  FileStart file = {bytes, to_lower(head), to_lower(to_utf8(head, storage)),
+                    to_lower(std::filesystem::path(name).extension().string())};
+  file.text.erase(0, file.text.find_first_not_of(" \t\r\n\0\x1a"sv));
+  const Format& best = *std::ranges::max_element(
+      formats, {}, [&](const Format& format) { return format.recognise(file); });
+  if (best.recognise(file) == Match::signature) return best;
+
+  refuse_any(failed_downloads, file);
+  refuse_lfs_pointer(file.text, "a model");
+  if (file.raw.starts_with("efke") || file.raw.starts_with("skfe") ||
+      file.has("<effekseerproject")) {
+    fail("this is not a model: it is a particle effect, which load_effect reads");
+  }
+  if (best.extensions != other_extensions) refuse_any(other_files, file);
+  if (best.recognise(file) == Match::none)
+    fail("this is not a model: it starts as no format that is read");
+  return best;
+}
+
+const Format& format_for_output(const std::filesystem::path& path) {
+  const Format* format = format_named(path);
+  if (format != nullptr && format->write != nullptr) return *format;
+  fail("{}: a model's name must end in .spny, .glb, .gltf, .obj or .json", path.string());
+}
+
+}  // namespace spinney

@@ -1,0 +1,161 @@
+#include "spinney/formats/load_model.hpp"
+
+#include <array>
+
+#include "assets/exposure.hpp"
+#include "core/choose.hpp"
+#include "core/digest.hpp"
+#include "core/fail.hpp"
+#include "core/parallel.hpp"
+#include "formats/assimp/child_import.hpp"
+#include "formats/cache/cache_entry.hpp"
+#include "formats/common/budget.hpp"
+#include "formats/common/warning_lines.hpp"
+#include "formats/format_table.hpp"
+#include "formats/spny/spny.hpp"
+
+namespace spinney {
+namespace {
+
+/// One file on its way to a model: from the cache if that holds it, and else through an importer.
+class Import {
+ public:
+  Import(const ModelBytes& file, const LoadOptions& options, const CacheEntry& entry)
+      : file_(file), options_(options), entry_(entry) {}
+
+  /// `owner` keeps the file's bytes alive, or is empty.
+  [[nodiscard]] ModelData run(const std::shared_ptr<const void>& owner) {
+    check_file_size(file_.bytes.size(), options_.limits.file_bytes);
+    const Format& format = format_of_content(file_.bytes, file_.name);
+    if (!format.has_scenes) {
+      if (options_.scene) choose(*options_.scene, {}, "scene");
+      if (options_.variant) choose(*options_.variant, {}, "variant");
+    }
+    claim_memory(static_cast<double>(file_.bytes.size()));
+    report_progress(0.05);
+    if (format.loading == Format::Loading::direct)
+      return format.read({file_, make_reader(), options_, owner});
+    const ImportProcess* process =
+        format.loading == Format::Loading::isolated && options_.import_process
+            ? &*options_.import_process
+            : nullptr;
+    Allowance& allowance = LoadGuard::current()->allowance;
+    if (process != nullptr) {
+      allowance = {process->time_limit.value_or(allowance.time),
+                   process->max_bytes.value_or(allowance.bytes)};
+    }
+
+    if (entry_.is_in_use()) digest_ = digest_of(file_.bytes);
+    if (std::optional<ModelData> cached = from_cache()) return std::move(*cached);
+    return process != nullptr ? from_child(process->program, allowance) : from_importer(format);
+  }
+
+ private:
+  [[nodiscard]] UriReader make_reader() const { return {file_, options_}; }
+
+  /// Asks again for every side file that the import asked for, found or not.
+  [[nodiscard]] bool is_current(const spny::Container& container, const UriReader& uris) const {
+    const spny::Origin origin = spny::read_origin(container);
+    parallel_for(origin.uris.size(), [&](std::size_t i) { uris.try_to_read(origin.uris[i]); });
+    return origin.source_digest == digest_ && uris.outcomes() == origin.uris;
+  }
+
+  [[nodiscard]] std::optional<ModelData> from_cache() const {
+    const std::optional<SharedBytes> stored = entry_.read();
+    if (!stored) return std::nullopt;
+    try {
+      const spny::Container container(*stored);
+      const UriReader uris = make_reader();
+      if (!is_current(container, uris)) return std::nullopt;
+      check_memory(static_cast<double>(stored->bytes.size()));
+      ModelData model = spny::read_model(container);
+      model.side_files = uris.side_files();
+      model.is_from_cache = true;
+      return model;
+    } catch (const Error&) {
+      return std::nullopt;  // It is damaged, and will be replaced.
+    }
+  }
+
+  [[nodiscard]] ModelData from_child(const std::filesystem::path& program,
+                                     const Allowance& allowance) const {
+    const spny::Container container(import_in_child(file_, options_, program, allowance));
+    report_progress(0.9);
+    ModelData model = spny::read_model(container);
+    if (file_.resolver) return model;
+    const UriReader uris = make_reader();
+    if (is_current(container, uris)) entry_.write({&container.file().bytes, 1});
+    model.side_files = uris.side_files();
+    return model;
+  }
+
+  [[nodiscard]] ModelData from_importer(const Format& format) const {
+    const UriReader uris = make_reader();
+    ModelData model = format.read({file_, uris, options_});
+    model.side_files = uris.side_files();
+    if (entry_.is_writable()) {
+      spny::write_model(model, {digest_, uris.outcomes()},
+                        [&](std::span<const Bytes> pieces) { entry_.write(pieces); });
+    }
+    return model;
+  }
+
+  const ModelBytes& file_;
+  const LoadOptions& options_;
+  const CacheEntry& entry_;
+  std::uint64_t digest_ = 0;
+};
+
+/// A model that lacks units has them on its first node, which is above all others.
+void apply_units(const LoadOptions& options, ModelData& model) {
+  if (!options.up && !options.unit) return;
+  if (!model.lacks_units || model.nodes.empty()) {
+    model.warnings.emplace_back(
+        "it says what its axes and units are, so `up` and `unit` are ignored");
+    return;
+  }
+  const auto scale = static_cast<float>(options.unit.value_or(1_m).in_meters());
+  if (!std::isnormal(scale) || scale < 0)
+    fail(ErrorKind::misuse, "the unit is {} m, but must be above 0", scale);
+  const std::array<Quat, 6> turns = {
+      rotation_about({0, 0, 1}, 90_deg),  Quat(1, 0, 0, 0), rotation_about({1, 0, 0}, -90_deg),
+      rotation_about({0, 0, 1}, -90_deg), Quat(0, 1, 0, 0), rotation_about({1, 0, 0}, 90_deg)};
+  model.nodes[0].transform = {
+      .rotation = turns.at(static_cast<std::size_t>(options.up.value_or(Axis::y))),
+      .scale = Vec3(scale)};
+  model.lacks_units = false;
+}
+
+Model load(const ModelBytes& file, const std::shared_ptr<const void>& owner,
+           const CacheEntry& entry, const LoadOptions& options) {
+  ModelData data = Import(file, options, entry).run(owner);
+  check_totals(data, options.limits);
+  apply_units(options, data);
+  data.exposure = exposure_for_lights(data);
+  if (data.geometries.empty()) data.warnings.emplace_back("there is nothing to draw");
+  data.name = std::filesystem::path(file.name).stem().string();
+  data.warning_lines = warning_lines(data.warnings, file.name);
+  const bool is_mirrored = data.is_left_handed != options.left_handed;
+  const Model model = ModelData::seal(std::move(data));
+  return is_mirrored ? with_other_handedness(model) : model;
+}
+
+}  // namespace
+
+Model load_model(const ModelBytes& file, const LoadOptions& options) {
+  Model model = ModelData::seal({});
+  run_load(file.name, options, [&] { model = load(file, nullptr, {}, options); });
+  return model;
+}
+
+Model load_model(const std::filesystem::path& path, const LoadOptions& options) {
+  Model model = ModelData::seal({});
+  run_load(path.string(), options, [&] {
+    const SharedBytes content = read_file(path, options.limits.file_bytes);
+    model = load({content.bytes, path.string(), folder_of_model(path)}, content.owner,
+                 {path, options}, options);
+  });
+  return model;
+}
+
+}  // namespace spinney

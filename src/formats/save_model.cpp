@@ -1,0 +1,45 @@
+#include "spinney/formats/save_model.hpp"
+
+#include "assets/checks.hpp"
+#include "core/fail.hpp"
+#include "core/parallel.hpp"
+#include "formats/export_files.hpp"
+#include "formats/format_table.hpp"
+
+namespace spinney {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<std::string> save(const fs::path& path, const Model& model) {
+  const Format& format = format_for_output(path);
+  const ModelData& data = ModelData::of(model);
+  if (is_among_files(path, model.side_files())) {
+    fail("{}: this file is one of the inputs; choose another name", path.string());
+  }
+  with_place(path.string(), [&] { check_model(data); });  // Or it could not be read again.
+  std::set<std::string> warnings =
+      write_export(path, model.side_files(), [&](Export& output) { format.write(model, output); });
+  if (data.scenes.size() > 1) warnings.insert("only the scene that was loaded is written");
+  if (!data.variants.empty())
+    warnings.insert("only the material variant that was loaded is written");
+  for (const std::string& thing : data.annotations.omissions)
+    warnings.insert("it is written without " + thing);
+  std::vector<std::string> lines;
+  lines.reserve(warnings.size());
+  for (const std::string& warning : warnings) {
+    lines.push_back(one_line(fmt::format("{}: {}", path.string(), warning)));
+  }
+  return lines;
+}
+
+}  // namespace
+
+std::vector<std::string> save_model(const fs::path& path, const Model& model,
+                                    const SaveOptions& options) {
+  std::vector<std::string> warnings;
+  Workers(options.threads).run([&] { warnings = save(path, model); });
+  return warnings;
+}
+
+}  // namespace spinney

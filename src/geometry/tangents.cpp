@@ -1,0 +1,129 @@
+// The tangent space that bakers assume: Mikkelsen, "Simulation of Wrinkled Surfaces Revisited",
+// 2008. Corners with equal position, normal and UV, and the same UV orientation, share a tangent:
+// the mean of their triangles' tangents, each projected across the normal and weighted by its angle
+// there.
+
+#include "geometry/tangents.hpp"
+
+#include <meshoptimizer.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/affine.hpp"
+#include "geometry/repair.hpp"
+#include "geometry/vertex_arrays.hpp"
+#include "geometry/weld.hpp"
+
+namespace spinney {
+namespace {
+
+/// Of a triangle's UVs. It indexes pairs of sums, and gives the tangent's w.
+enum Orientation : std::uint8_t { upright, flipped, unknown };
+
+struct Face {
+  DVec3 tangent{0};
+  Orientation orientation = unknown;
+};
+
+Face face_tangent(const GeometryData& data, const std::vector<Vec2>& uvs, std::size_t first) {
+  const std::uint32_t* corners = &data.indices[first];
+  const DVec3 edge1 = DVec3(data.positions[corners[1]]) - DVec3(data.positions[corners[0]]);
+  const DVec3 edge2 = DVec3(data.positions[corners[2]]) - DVec3(data.positions[corners[0]]);
+  const glm::dvec2 step1 = uvs[corners[1]] - uvs[corners[0]];
+  const glm::dvec2 step2 = uvs[corners[2]] - uvs[corners[0]];
+  const double area = step1.x * step2.y - step2.x * step1.y;
+  if (area == 0) return {};
+  // v runs down the picture, so a triangle that is not mirrored has a negative area.
+  return {direction_or_zero((edge1 * step2.y - edge2 * step1.y) / area),
+          area < 0 ? upright : flipped};
+}
+
+/// For each vertex, a number that it shares with its duplicates.
+std::vector<std::uint32_t> number_duplicates(const GeometryData& data,
+                                             const std::vector<Vec2>& uvs) {
+  const std::array<meshopt_Stream, 3> streams = {
+      {{data.positions.data(), sizeof(Vec3), sizeof(Vec3)},
+       {data.normals.data(), sizeof(Vec3), sizeof(Vec3)},
+       {uvs.data(), sizeof(Vec2), sizeof(Vec2)}}};
+  std::vector<std::uint32_t> welded(data.positions.size());
+  meshopt_generateVertexRemapMulti(welded.data(), data.indices.data(), data.indices.size(),
+                                   welded.size(), streams.data(), streams.size());
+  return welded;
+}
+
+DVec3 weighted_tangent(const GeometryData& data, std::size_t index, const DVec3& tangent) {
+  const DVec3 normal = data.normals[data.indices[index]];
+  const auto across_normal = [&](const DVec3& vector) {
+    return vector - normal * glm::dot(normal, vector);
+  };
+  const auto edge = [&](std::size_t ahead) {
+    const std::size_t other = index - index % 3 + (index + ahead) % 3;
+    return across_normal(data.positions[data.indices[other]] - data.positions[data.indices[index]]);
+  };
+  return direction_or_zero(across_normal(tangent)) * angle_between(edge(1), edge(2));
+}
+
+std::uint32_t duplicate_vertex(GeometryData& data, std::uint32_t vertex) {
+  for_each_vertex_array(data, [&](auto& array) {
+    if (!array.empty()) array.push_back(array[vertex]);
+  });
+  return static_cast<std::uint32_t>(data.positions.size() - 1);
+}
+
+}  // namespace
+
+void make_tangents(GeometryData& data, const UvMapping& map) {
+  check_and_repair(data);
+  if (data.indices.empty()) return;
+  std::vector<Vec2> uvs = map.uv_set == 0 ? data.uvs : data.second_uvs;
+  for (Vec2& uv : uvs) uv = map.transform * uv;
+  const std::vector<std::uint32_t> welded = number_duplicates(data, uvs);
+
+  std::vector<Orientation> orientations;
+  std::vector<std::array<DVec3, 2>> sums(welded.size(), {DVec3(0), DVec3(0)});
+  for (std::size_t first = 0; first < data.indices.size(); first += 3) {
+    const Face face = face_tangent(data, uvs, first);
+    orientations.push_back(face.orientation);
+    if (face.orientation == unknown) continue;
+    for (std::size_t index = first; index < first + 3; ++index) {
+      sums[welded[data.indices[index]]][face.orientation] +=
+          weighted_tangent(data, index, face.tangent);
+    }
+  }
+
+  // A w of 0 marks a vertex that no corner has claimed yet.
+  data.tangents.assign(welded.size(), Vec4(0));
+  std::vector<std::uint32_t> twins(welded.size(), 0);
+  for (std::size_t index = 0; index < data.indices.size(); ++index) {
+    std::uint32_t& vertex = data.indices[index];
+    const std::array<DVec3, 2>& sum = sums[welded[vertex]];
+    Orientation orientation = orientations[index / 3];
+    if (orientation == unknown) orientation = sum[upright] == DVec3(0) ? flipped : upright;
+    const float sign = orientation == upright ? 1.0f : -1.0f;
+    if (data.tangents[vertex].w == -sign) {
+      if (twins[vertex] == 0) twins[vertex] = duplicate_vertex(data, vertex);
+      vertex = twins[vertex];
+    }
+    data.tangents[vertex] = Vec4(direction_or_zero(sum[orientation]), sign);
+  }
+}
+
+bool add_missing_tangents(UvMapping map, GeometryData& data) {
+  const auto has_direction = [](const Vec4& tangent) { return glm::length(Vec3(tangent)) > 0; };
+  if (data.second_uvs.empty()) map.uv_set = 0;
+  if (data.topology != Topology::triangles || std::ranges::any_of(data.tangents, has_direction) ||
+      (map.uv_set == 0 && data.uvs.empty())) {
+    return false;
+  }
+  if (data.flat_shading && data.normals.empty()) {
+    // One that deforms must stay flat in each pose, so the renderers take its faces' own.
+    if (!data.morph_targets.empty() || !data.influences.empty()) return false;
+    check_and_repair(data);
+    spell_out_flat_normals(data);
+  }
+  make_tangents(data, map);
+  return true;
+}
+
+}  // namespace spinney

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/child_process.hpp"
+#include "jobs/serialize.hpp"
+
+// A batch is run by a fresh program, which starts no thread and so can fork for each model. It is
+// handed the job, the paths of its inputs with a zero after each, and a pipe for lines of events.
+
+namespace spinney {
+
+inline constexpr std::string_view batch_word = "--serve-batch";
+
+enum BatchDescriptor : std::uint8_t {
+  job_number = ChildProcess::first_descriptor,
+  paths_number,
+  events_number
+};
+
+struct BatchEvent {
+  std::size_t done = 0;
+  std::size_t count = 0;
+  std::string failure{};  ///< Of a model, or with `error_kind` of the whole batch.
+  std::optional<int> error_kind{};
+  std::optional<std::size_t> skipped{};  ///< It is set in the last event of a batch that ran.
+};
+
+void fields(BatchEvent& it, const auto& visit) {
+  visit("done", it.done);
+  visit("count", it.count);
+  visit("failure", it.failure);
+  visit("error_kind", it.error_kind);
+  visit("skipped", it.skipped);
+}
+
+/// The executable that is made from program/main.cpp.
+[[nodiscard]] Bytes built_in_batch_program();
+
+}  // namespace spinney

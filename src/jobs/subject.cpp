@@ -1,0 +1,208 @@
+#include "jobs/steps.hpp"
+
+#include <algorithm>
+
+#include "core/choose.hpp"
+#include "core/lap_clock.hpp"
+#include "core/limits.hpp"
+#include "core/parallel.hpp"
+#include "jobs/steps.hpp"
+#include "jobs/watchdog.hpp"
+#include "spinney/engine/load.hpp"
+#include "spinney/formats/load_effect.hpp"
+#include "spinney/scene/animation.hpp"
+
+namespace spinney {
+namespace {
+
+/// Half of all that its particles live is before this time. Many effects show nothing at first.
+Duration busy_time_of(Effect& effect) {
+  const double last = std::min(effect.model().length(), 20_s).in_frames();
+  constexpr std::size_t max_moves = 5'000'000;  // About a second's work.
+  std::vector<std::size_t> totals = {0};
+  for (int frame = 1; frame <= last && totals.back() < max_moves; ++frame) {
+    effect.set_time(frames(frame));
+    totals.push_back(totals.back() + effect.particle_count());
+  }
+  const auto middle = std::ranges::lower_bound(totals, (totals.back() + 1) / 2);
+  return frames(static_cast<double>(middle - totals.begin()));
+}
+
+void add_effect(const RenderJob& job, Subject& subject) {
+  const JobMotion& motion = job.motion;
+  const std::vector<std::string> names = {job.model.stem().string()};
+  const EffectModel model = load_effect(job.model, job.loading);
+  static_cast<void>(with_file(job.model.string(),
+                              [&] { return choose(motion.clip.value_or(0), names, "clip"); }));
+  subject.instance.root = subject.scene.create(names[0]);
+  Effect& effect = subject.scene.set_effect(subject.instance.root, Effect(model, motion.seed));
+  effect.pause();
+  subject.has_clip = true;
+  if (motion.time.value_or(Duration()) + motion.duration.value_or(Duration()) >
+      limits::effect_time) {
+    fail(ErrorKind::misuse,
+         "`motion.time` and `motion.duration`: an effect plays for {} seconds at most",
+         limits::effect_time.in_seconds());
+  }
+  subject.set_time(motion.time || is_film(job) ? motion.time.value_or(Duration())
+                                               : busy_time_of(effect));
+}
+
+void add_world(World world, const RenderJob& job, Subject& subject) {
+  const WorldInstance instance = with_file(job.model.string(), [&] {
+    return instantiate(subject.scene, std::move(world.field), world.setting);
+  });
+  if (instance.sun) subject.scene.set_visible(instance.sun, job.model_lights);
+  subject.instance = {instance.root, instance.cameras, {}};
+  subject.setting = std::move(world.setting);
+}
+
+void add_file(const RenderJob& job, Subject& subject) {
+  if (looks_like_world(job.model)) {
+    World world = load_world(job.model, job.loading);
+    world.field.set_streaming(job.streaming);
+    add_world(std::move(world), job, subject);
+  } else if (job.model.extension() == ".toml") {
+    fail(ErrorKind::bad_file, "{}: this is a recipe; `GrowJob` makes its world",
+         job.model.string());
+  } else if (looks_like_effect(job.model)) {
+    add_effect(job, subject);
+  } else {
+    subject.model = load_model(job.model, job.loading);
+    subject.instance = instantiate(subject.scene, subject.assets, *subject.model,
+                                   {.lights = job.model_lights, .shadows = true});
+  }
+}
+
+void light_and_pose(const RenderJob& job, Subject& subject) {
+  if (job.sun) {
+    subject.sun = subject.scene.create(
+        "sun", look_at(DVec3(0), -direction_at(job.sun->azimuth, job.sun->elevation)));
+    subject.scene.set_light(subject.sun, {.intensity = job.sun->lux, .cast_shadow = true});
+  }
+  const bool plays =
+      job.motion.clip || job.motion.time || (is_film(job) && !job.motion.is_turntable);
+  if (plays && subject.effect() == nullptr) pose_by_clip(job, subject);
+  subject.scene.update();
+}
+
+}  // namespace
+
+std::span<const std::filesystem::path> Subject::side_files() const {
+  if (const Effect* own = effect()) return own->model().side_files();
+  return model ? model->side_files() : std::span<const std::filesystem::path>();
+}
+
+std::span<const std::string> Subject::side_file_names() const {
+  if (const Effect* own = effect()) return own->model().side_file_names();
+  return model ? model->side_file_names() : std::span<const std::string>();
+}
+
+Duration Subject::clip_length() const {
+  if (const Effect* own = effect()) return own->model().length();
+  return animation_state(scene, instance.root).length;
+}
+
+void Subject::set_time(Duration time) {
+  if (Effect* own = effect()) {
+    own->set_time(std::max(time, Duration()));
+  } else {
+    set_animation_time(scene, instance.root, time);
+  }
+}
+
+void pose_by_clip(const RenderJob& job, Subject& subject) {
+  if (!subject.model) {
+    fail("{}: a world has no clips, but it can be put on a turntable (`motion.is_turntable`)",
+         subject_name(job));
+  }
+  std::vector<std::string> names;
+  for (const Clip& clip : subject.model->clips()) names.push_back(clip.name);
+  const std::size_t clip = with_place(
+      job.model.string(), [&] { return choose(job.motion.clip.value_or(0), names, "clip"); });
+  const Entity root = subject.instance.root;
+  set_animation_time(subject.scene, root, job.motion.time.value_or(Duration()),
+                     sequence_of_clip(subject.scene, root, clip));
+  subject.has_clip = true;
+}
+
+Subject load_subject(const RenderJob& job, const JobContext& context) {
+  const std::jthread watchdog = start_watchdog(job, context);
+  LapClock clock;
+  Progress progress(context.progress);
+  RenderJob own = job;
+  if (context.progress != nullptr) own.loading.progress = &progress;
+  Subject subject;
+  add_file(own, subject);
+  light_and_pose(job, subject);
+  subject.load_ms = clock.lap();
+  return subject;
+}
+
+Subject make_subject(const RenderJob& job, World world) {
+  Subject subject;
+  add_world(std::move(world), job, subject);
+  light_and_pose(job, subject);
+  return subject;
+}
+
+Environment environment_for(const RenderJob& job, const std::optional<Setting>& setting,
+                            int threads) {
+  if (job.environment.empty()) return make_environment(setting.value_or(Setting()), threads);
+  Environment environment = job.environment == "none" ? Environment::none() : Environment::studio();
+  if (job.environment != "none" && job.environment != "studio") {
+    Workers(threads).run([&] { environment = load_environment(job.environment, threads); });
+  }
+  return environment;
+}
+
+RenderOptions options_for(const RenderJob& job, const Subject& subject,
+                          const Environment& environment) {
+  RenderOptions options = {.samples = job.samples,
+                           .environment = environment,
+                           .tone_map = job.tone_map,
+                           .exposure = job.exposure,
+                           .shadows = job.shadows.value_or(subject.setting.has_value())};
+  if (subject.setting && subject.setting->sky) options.background = EnvironmentBackground();
+  options.background = job.background.value_or(options.background);
+  // The engine would take the sun for a sign that the scene is lit in other units.
+  if (subject.sun && subject.model && job.model_lights)
+    options.exposure = job.exposure.value_or(subject.model->exposure());
+  options.size = job.size.value_or(options.size);
+  if (job.camera.name && !job.size && subject.model) {
+    options.size =
+        picture_size_for(*subject.scene.camera(std::get<Entity>(camera_for(job, subject, {}, {}))));
+  }
+  return options;
+}
+
+RenderOptions options_for(const RenderJob& job, const Subject& subject) {
+  return options_for(job, subject, environment_for(job, subject.setting, job.loading.threads));
+}
+
+std::vector<std::string> warnings_of(const RenderJob& job, const Subject& subject) {
+  const Effect* effect = subject.effect();
+  if (effect == nullptr && !subject.model) return {};
+  const std::span own = subject.model ? subject.model->warnings() : effect->model().warnings();
+  std::vector<std::string> all(own.begin(), own.end());
+  if (subject.model && job.shadows == true && !job.sun &&
+      (!job.model_lights || subject.model->light_count() == 0)) {
+    all.emplace_back(
+        "`shadows` on: there is no light to cast them; add `sun`, or `ground` for a contact "
+        "shadow");
+  }
+  if (effect == nullptr) return all;
+  const std::string name = one_line(job.model.string());
+  if (effect->has_reached_limit()) {
+    all.push_back(fmt::format(
+        "{}: some births were put off, at the limit of {} particles or of their vertices", name,
+        Effect::max_particles));
+  }
+  if (!is_film(job) && !job.motion.time && effect->particle_count() == 0) {
+    all.push_back(fmt::format("{}: no particle lives at {:.3g} s; try another `motion.time`", name,
+                              effect->time().in_seconds()));
+  }
+  return all;
+}
+
+}  // namespace spinney

@@ -1,0 +1,68 @@
+// Punctual lights on the core of the material model, for a material without layers.
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "render/cpu/shade/lighting.cpp"
+#include <hwy/foreach_target.h>
+
+#include "render/cpu/shade/brdf-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace spinney::cpu::HWY_NAMESPACE {
+namespace {
+
+/// What one light sends to a packet. The vectors are unit and point away from the surface.
+struct Incident {
+  Float3 illuminance;  ///< Times the cosine.
+  Float3 half;
+  Float cosine;
+  Float specular;
+  bool arrives;
+};
+
+HWY_INLINE Float3 brdf(const Packet& surface, const Incident& incident) {
+  const Float one = splat(1.0f);
+  const Float grazing = schlick(dot(surface.to_eye, incident.half));
+  const Float3 metal = mix(surface.base_color, all_three(one), grazing) * incident.specular;
+  const Float3 dielectric = mix(surface.base_color * splat(1 / pi_f), all_three(incident.specular),
+                                mix(splat(dielectric_reflectance), one, grazing));
+  return mix(dielectric, metal, surface.metallic);
+}
+
+void add_diffuse_light(const DrawLight& light, Run run) {
+  for (Packet& packet : run) {
+    const Float3 diffuse = packet.base_color * ((splat(1.0f) - packet.metallic) * packet.occlusion);
+    packet.radiance = mul_add(diffuse, diffuse_radiance(light, packet.normal), packet.radiance);
+  }
+}
+
+}  // namespace
+
+void add_light(const DrawLight& light, bool is_shadowed, Run run) {
+  if (is_diffuse(light)) {
+    add_diffuse_light(light, run);
+    return;
+  }
+  std::array<Incident, max_packets> incidents;
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    Incident& incident = incidents[i];
+    Float3 to_light;
+    incident.arrives = find_incident(light, is_shadowed, run[i], to_light, incident.illuminance);
+    incident.cosine = saturate(dot(run[i].normal, to_light));
+    incident.illuminance = incident.illuminance * incident.cosine;
+    incident.half = normalize(run[i].to_eye + to_light);
+  }
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    Incident& incident = incidents[i];
+    if (!incident.arrives) continue;
+    incident.specular =
+        ggx(run[i].normal, run[i].to_eye, incident.half, incident.cosine, run[i].roughness);
+  }
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    if (!incidents[i].arrives) continue;
+    run[i].radiance =
+        mul_add(brdf(run[i], incidents[i]), incidents[i].illuminance, run[i].radiance);
+  }
+}
+
+}  // namespace spinney::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,211 @@
+// Gathers shaded fragments into pixels, and writes those to the target. Samples are tone mapped
+// before they are averaged, so an edge against a bright surface is as smooth as any other.
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "render/cpu/shade/resolve.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/srgb.hpp"
+#include "render/cpu/shade/shade-inl.hpp"
+#include "render/cpu/shade/tone-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace spinney::cpu::HWY_NAMESPACE {
+namespace {
+
+/// Rounds to a multiple of 2⁻²⁰. Sums of four such are exact, so they are the same in any order.
+HWY_INLINE Float on_grid(Float value) { return (value + splat(8.0f)) - splat(8.0f); }
+
+HWY_INLINE Float4 on_grid(const Float3& color, Float alpha) {
+  return {{on_grid(color.x), on_grid(color.y), on_grid(color.z)}, on_grid(alpha)};
+}
+
+HWY_INLINE Float covered_samples(Int place) {
+  const Int pairs = (hn::ShiftRight<coverage_shift>(place) & splat(5)) +
+                    (hn::ShiftRight<coverage_shift + 1>(place) & splat(5));
+  return to_float((pairs & splat(3)) + hn::ShiftRight<2>(pairs));
+}
+
+HWY_INLINE Float3 straightened(const Float4& premultiplied) {
+  return premultiplied.xyz * (splat(1.0f) / hn::Max(premultiplied.w, splat(1e-20f)));
+}
+
+/// Some pixels of one sample's plane, tone mapped and premultiplied.
+HWY_INLINE Float4 shown_at(const Tile& tile, std::size_t address) {
+  const Pass& pass = *tile.setup->pass;
+  const Float4 radiance = load_rows(&tile.radiances[address]);
+  const Float fog = pass.fog ? load(&tile.fog_shares[address]) : splat(0.0f);
+  Float clear = hn::Max(radiance.w - fog, splat(0.0f));
+  if (pass.adds_light) clear = hn::Min(clear + load(&tile.glows[address]), splat(1.0f));
+  Float3 color = tone_mapped(pass.look, straightened({radiance.xyz, clear})) * clear;
+  if (pass.fog) color = color + splat(to_vector(pass.fog->color)) * fog;
+  return on_grid(color, radiance.w);
+}
+
+/// The sum of some pixels' samples, tone mapped and premultiplied.
+HWY_INLINE Float4 sum_at(const Tile& tile, std::size_t pixel) {
+  if (!tile.blends) return load_rows(&tile.sums[pixel]);
+  Float4 total = splat(Vec4(0));
+  for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
+    const Float4 shown = shown_at(tile, sample * plane_stride + pixel);
+    total = {total.xyz + shown.xyz, total.w + shown.w};
+  }
+  return total;
+}
+
+using Row = std::array<Vec4, tile_side>;
+
+/// Lays one row of the tile over the target's samples, or over the background where those are
+/// cleared, and sums the results.
+void lay_over_target(const Tile& tile, int y, const Color* backdrop, Row& sums) {
+  const Target& target = tile.setup->pass->target;
+  const Rect pixels = tile.pixels();
+  const int width = pixels.right - pixels.left + 1;
+  sums.fill(Vec4(0));
+  for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
+    Vec4* kept =
+        &target.kept.colors[sample * target.kept.plane_length + target.index(pixels.left, y)];
+    Row row;
+    row.fill(backdrop != nullptr ? Vec4(to_vector(*backdrop), 1) : Vec4(0));
+    if (target.kept.loads_color) std::copy_n(kept, width, row.data());
+    for (int x = 0; x < width; x += int{lanes}) {
+      const Float4 shown = shown_at(tile, sample * plane_stride + pixel_at(x, y));
+      const Float4 behind = load_rows(static_cast<const Vec4*>(row.data() + x));
+      const Float through = splat(1.0f) - shown.w;
+      store_rows({shown.xyz + behind.xyz * through, shown.w + behind.w * through}, row.data() + x);
+    }
+    for (std::size_t x = 0; x < row.size(); ++x) sums[x] += row[x];
+    if (target.kept.stores) std::copy_n(row.data(), width, kept);
+  }
+}
+
+/// Eight-bit RGBA with straight alpha, from a premultiplied colour over the pass's background.
+HWY_INLINE Int encoded(const Float4& color, const Color* backdrop) {
+  const Float one = splat(1.0f);
+  // Added light has no alpha of its own, and straight alpha cannot say that.
+  const Float cover =
+      hn::Min(hn::Max(hn::Max(color.xyz.x, color.xyz.y), hn::Max(color.xyz.z, color.w)), one);
+  const Float3 shown = backdrop != nullptr ? mul_add(splat(to_vector(*backdrop)),
+                                                     all_three(one - color.w), color.xyz)
+                                           : straightened({color.xyz, cover});
+  const Int alpha = backdrop != nullptr ? splat(255) : to_int(cover * splat(255.0f));
+  const Int channels = srgb_levels(saturate(shown.x)) |
+                       hn::ShiftLeft<8>(srgb_levels(saturate(shown.y))) |
+                       hn::ShiftLeft<16>(srgb_levels(saturate(shown.z)));
+  return hn::IfThenElseZero(alpha > splat(0), channels | hn::ShiftLeft<24>(alpha));
+}
+
+template <class Value>
+void fill(const Tile& tile, std::span<Value> picture, const Value& value) {
+  if (picture.empty()) return;
+  const Rect pixels = tile.pixels();
+  for (int y = pixels.top; y <= pixels.bottom; ++y) {
+    std::fill_n(&picture[tile.setup->pass->target.index(pixels.left, y)],
+                pixels.right - pixels.left + 1, value);
+  }
+}
+
+}  // namespace
+
+void clear_color(Tile& tile) {
+  const std::span<Vec4> cleared =
+      tile.blends ? std::span(tile.radiances).first(tile.setup->samples.size() * plane_stride)
+                  : std::span<Vec4>(tile.sums);
+  std::memset(static_cast<void*>(cleared.data()), 0, cleared.size_bytes());
+  if (tile.blends && tile.setup->pass->fog) tile.fog_shares.fill(0);
+  if (tile.blends && tile.setup->pass->adds_light) tile.glows.fill(0);
+}
+
+void add_to_pixels(Tile& tile, const Fragments& fragments, Run run) {
+  const Pass& pass = *tile.setup->pass;
+  std::array<Vec4, shading_run> colors;
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    const Float weight = covered_samples(load(fragments.places + i * lanes));
+    Float3 color = tone_mapped(pass.look, run[i].radiance);
+    if (pass.fog) {
+      color = color * (splat(1.0f) - run[i].fog) + splat(to_vector(pass.fog->color)) * run[i].fog;
+    }
+    store_rows({on_grid(color, weight).xyz * weight, weight}, &colors[i * lanes]);
+  }
+  for (std::size_t i = 0; i < fragments.count; ++i) {
+    tile.sums[fragments.places[i] & pixel_mask] += Vec4(colors[i]);
+  }
+}
+
+void resolve(Tile& tile) {
+  const Target& target = tile.setup->pass->target;
+  const Color* backdrop = std::get_if<Color>(&tile.setup->pass->look.background);
+  const Float share = splat(1 / static_cast<float>(target.samples));
+  const Rect pixels = tile.pixels();
+  const int width = pixels.right - pixels.left + 1;
+  const bool is_kept = target.kept.loads_color || target.kept.stores;
+  Row sums;
+  for (int y = pixels.top; y <= pixels.bottom; ++y) {
+    if (is_kept) lay_over_target(tile, y, backdrop, sums);
+    std::array<std::uint32_t, tile_side> row;
+    for (int x = 0; x < width; x += int{lanes}) {
+      const Float4 total = is_kept ? load_rows(static_cast<const Vec4*>(sums.data() + x))
+                                   : sum_at(tile, pixel_at(x, y));
+      store(encoded({total.xyz * share, total.w * share}, backdrop), row.data() + x);
+    }
+    std::memcpy(static_cast<void*>(&target.color[target.index(pixels.left, y)]), row.data(),
+                static_cast<std::size_t>(width) * sizeof(Pixel));
+  }
+}
+
+void write_radiance(const Tile& tile) {
+  const Setup& setup = *tile.setup;
+  const Pass& pass = *setup.pass;
+  const float white = radiance_of_white(pass.look);
+  const Color* backdrop = std::get_if<Color>(&pass.look.background);
+  const Vec4 behind = backdrop != nullptr ? Vec4(to_vector(*backdrop) * white, 1) : Vec4(0);
+  const Vec4 fog = pass.fog ? Vec4(to_vector(pass.fog->color) * white, 0) : Vec4(0);
+  const Rect pixels = tile.pixels();
+  for (int y = pixels.top; y <= pixels.bottom; ++y) {
+    for (int x = pixels.left; x <= pixels.right; ++x) {
+      Vec4 mean(0);
+      for (std::size_t sample = 0; sample < setup.samples.size(); ++sample) {
+        const std::size_t address = sample * plane_stride + pixel_at(x, y);
+        mean += tile.radiances[address];
+        if (pass.fog) mean += fog * tile.fog_shares[address];
+      }
+      mean /= static_cast<float>(setup.samples.size());
+      setup.radiance->texels[pass.target.size.index(x, y)] = mean + behind * (1 - mean.a);
+    }
+  }
+}
+
+void write_empty(const Tile& tile) {
+  const Pass& pass = *tile.setup->pass;
+  const Int background = encoded(splat(Vec4(0)), std::get_if<Color>(&pass.look.background));
+  fill(tile, pass.target.color, std::bit_cast<Pixel>(hn::GetLane(background)));
+  fill(tile, pass.target.depth, 0.0f);
+  fill(tile, pass.target.ids, 0u);
+  fill(tile, pass.target.normals, Vec3(0));
+}
+
+void write_surfaces(Tile& tile, const Fragments& fragments, Run run) {
+  const Setup& setup = *tile.setup;
+  const Target& target = setup.pass->target;
+  std::array<Vec4, shading_run> normals;
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    store_rows({setup.world_from_view * run[i].normal, splat(0.0f)}, &normals[i * lanes]);
+  }
+
+  const Rect pixels = tile.pixels();
+  for (std::size_t i = 0; i < fragments.count; ++i) {
+    const std::uint32_t pixel = fragments.places[i] & pixel_mask;
+    const int x = pixels.left + static_cast<int>((pixel >> 3 & 56) | (pixel & 7));
+    const int y = pixels.top + static_cast<int>((pixel >> 6 & 56) | (pixel >> 3 & 7));
+    if (x > pixels.right || y > pixels.bottom) continue;  // Whole rows of blocks are rasterized.
+    const Object& object = tile.slots[fragments.ids[i] >> slot_shift].object;
+    const std::size_t index = target.index(x, y);
+    target.depth[index] = setup.projection.distance_at(tile.depths[pixel]);
+    const Placement& placement = *setup.draws[object.draw].placement;
+    target.ids[index] = placement.first_id + std::min(object.instance, placement.last_numbered);
+    target.normals[index] = normals[i];
+  }
+}
+
+}  // namespace spinney::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,203 @@
+// Turns what shows in a tile into fragments, and takes them through the steps of shading.
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "render/cpu/shade/shade.cpp"
+#include <hwy/foreach_target.h>
+
+#include <utility>
+#include "render/cpu/shade/shade-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace spinney::cpu::HWY_NAMESPACE {
+namespace {
+
+void light_run(Tile& tile, bool receives_shadow, Run run) {
+  const Setup& setup = *tile.setup;
+  for (const ViewLight* light : tile.lights) {
+    const bool is_shadowed = receives_shadow && !light->shadow_maps.empty();
+    if (is_shadowed) find_shadows(tile, *light, run);
+    add_light(light->light, is_shadowed, run);
+  }
+  if (setup.pass->look.environment != nullptr) add_environment_light(setup, run);
+}
+
+HWY_INLINE Float luminance(const Float3& color) {
+  return dot(color, splat(Vec3(0.2126f, 0.7152f, 0.0722f)));
+}
+
+/// The light that a white matt surface would give back where each fragment is.
+using Brightness = std::array<Float, max_packets>;
+
+void measure_light(Tile& tile, bool receives_shadow, Run run, Brightness& brightness) {
+  RunStorage storage;
+  const Run matt(storage.packets.data(), run.size());
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    matt[i].position = run[i].position;
+    matt[i].to_eye = run[i].to_eye;
+    matt[i].normal = run[i].normal;
+    matt[i].contact = run[i].contact;
+    matt[i].face_normal = run[i].face_normal;
+    matt[i].bulge = run[i].bulge;
+    matt[i].base_color = splat(Vec3(1));
+    matt[i].radiance = splat(Vec3(1e-20f));  // So that where there is no light, none is lost.
+    matt[i].metallic = splat(0.0f);
+    matt[i].roughness = matt[i].occlusion = splat(1.0f);
+  }
+  light_run(tile, receives_shadow, matt);
+  for (std::size_t i = 0; i < run.size(); ++i) brightness[i] = luminance(matt[i].radiance);
+}
+
+void catch_shadows(Tile& tile, const Program& program, Run run) {
+  if (program.attributes.contact) {
+    Brightness open;
+    Brightness shadowed;
+    measure_light(tile, false, run, open);
+    measure_light(tile, true, run, shadowed);
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      run[i].occlusion = run[i].occlusion * shadowed[i] / open[i];
+    }
+  }
+  for (Packet& packet : run) {
+    packet.alpha =
+        program.is_lit ? packet.alpha * saturate(splat(1.0f) - packet.occlusion) : splat(0.0f);
+    packet.radiance = packet.base_color;
+  }
+}
+
+void shade_run(Tile& tile, const Program* program, const Fragments& fragments, Triangles& triangles,
+               Run run) {
+  if (program == nullptr) {
+    look_at_environment(tile, fragments, run);
+    return;
+  }
+  tile.costs.counters[shaded_fragments] += fragments.count;
+  interpolate(tile, *program->geometry, program->attributes, fragments, triangles, run);
+  if (!program->terrain.empty()) {
+    blend_terrain(*program, run);
+  } else if (!program->is_layered) {
+    apply_material(*program, run);
+  }
+  if (!tile.setup->wants_color()) return;
+  if (program->is_layered && program->material->shading == Shading::blinn_phong) {
+    shade_blinn_phong(tile, *program, run);
+  } else if (program->is_layered) {
+    shade_layers(tile, *program, run);
+  } else if (program->is_shadow_catcher) {
+    catch_shadows(tile, *program, run);
+  } else if (program->is_lit) {
+    light_run(tile, program->attributes.contact, run);
+  }
+  const std::optional<Fog>& fog = tile.setup->pass->fog;
+  if (fog && program->material->fog) {
+    find_fog(*fog, run);
+  } else if (fog) {
+    for (Packet& packet : run) packet.fog = splat(0.0f);
+  }
+}
+
+using Output = void (*)(Tile&, const Fragments&, Run);
+
+void shade(Tile& tile, const Program* program, const Fragments& fragments, Output output) {
+  RunStorage storage;
+  for (std::size_t first = 0; first < fragments.count; first += shading_run) {
+    const Fragments part = fragments.part(first, shading_run);
+    const Run run = storage.for_fragments(part);
+    shade_run(tile, program, part, storage.triangles, run);
+    output(tile, part, run);
+  }
+}
+
+/// Lists, for each pixel, the triangle at sample `Sample` unless an earlier sample has it too.
+template <std::size_t Samples, std::size_t Sample>
+std::size_t list_fragments(Tile& tile, Int unwanted_id, std::size_t count) {
+  std::uint32_t* ids = tile.visible.ids.data();
+  std::uint32_t* places = tile.visible.places.data();
+  for (std::size_t pixel = 0; pixel < tile_pixels; pixel += lanes) {
+    const Int id = load(&tile.ids[Sample * plane_stride + pixel]);
+    IntMask is_wanted = id != unwanted_id;
+    for (std::size_t earlier = 0; earlier < Sample; ++earlier) {
+      is_wanted = hn::AndNot(id == load(&tile.ids[earlier * plane_stride + pixel]), is_wanted);
+    }
+    if (!any(is_wanted)) continue;
+    Int place = splat(static_cast<int>(pixel | 1 << (coverage_shift + Sample))) + lane_numbers();
+    for (std::size_t later = Sample + 1; later < Samples; ++later) {
+      place = place | hn::IfThenElseZero(id == load(&tile.ids[later * plane_stride + pixel]),
+                                         splat(1 << (coverage_shift + later)));
+    }
+    pack(id, is_wanted, ids + count);
+    count += pack(place, is_wanted, places + count);
+  }
+  if constexpr (Sample + 1 < Samples) {
+    return list_fragments<Samples, Sample + 1>(tile, unwanted_id, count);
+  }
+  return count;
+}
+
+/// Sorts the first `count` of `visible` into `sorted`. Each bucket starts on a whole vector, and
+/// ends at its entry in `bucket_ends`.
+void sort_by_bucket(Tile& tile, std::size_t count) {
+  const std::uint32_t* ids = tile.visible.ids.data();
+  const std::uint32_t* places = tile.visible.places.data();
+  const std::uint32_t* buckets = tile.slot_buckets.data();
+  tile.bucket_ends.assign(tile.bucket_programs.size(), 0);
+  std::uint32_t* ends = tile.bucket_ends.data();
+  for (std::size_t i = 0; i < count; ++i) ++ends[buckets[ids[i] >> slot_shift]];
+  std::uint32_t start = 0;
+  for (std::uint32_t& entry : tile.bucket_ends) {
+    const std::uint32_t size = std::exchange(entry, start);
+    start += static_cast<std::uint32_t>(whole_vectors(size));
+  }
+  tile.sorted.grow_to(start);
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint32_t place = ends[buckets[ids[i] >> slot_shift]]++;
+    tile.sorted.ids[place] = ids[i];
+    tile.sorted.places[place] = places[i];
+  }
+}
+
+/// Repeats the last fragment to the end of its vector.
+Fragments padded(FragmentList& list, std::size_t first, std::size_t end) {
+  for (std::size_t i = end; i < whole_vectors(end); ++i) {
+    list.ids[i] = list.ids[end - 1];
+    list.places[i] = list.places[end - 1];
+  }
+  return {&list.ids[first], &list.places[first], end - first};
+}
+
+}  // namespace
+
+void shade_visible(Tile& tile) {
+  const Setup& setup = *tile.setup;
+  const bool shows_environment = setup.shows_environment();
+  const Int unwanted_id = splat(shows_environment ? -1 : 0);
+  tile.visible.grow_to(setup.samples.size() * tile_pixels + max_lanes);
+  const std::size_t count = setup.samples.size() == 1 ? list_fragments<1, 0>(tile, unwanted_id, 0)
+                                                      : list_fragments<4, 0>(tile, unwanted_id, 0);
+  if (count == 0) return;
+
+  Output output = tile.blends ? lay_over_samples : add_to_pixels;
+  if (!setup.wants_color()) output = write_surfaces;
+  const auto program_of = [&](std::size_t bucket) {
+    return bucket == 0 ? nullptr : &setup.programs[tile.bucket_programs[bucket]];
+  };
+  if (const std::size_t buckets = tile.bucket_programs.size();
+      buckets == (shows_environment ? 1 : 2)) {
+    shade(tile, program_of(buckets - 1), padded(tile.visible, 0, count), output);
+    return;
+  }
+  sort_by_bucket(tile, count);
+  std::size_t first = 0;
+  for (std::size_t bucket = 0; bucket < tile.bucket_ends.size(); ++bucket) {
+    const std::size_t end = tile.bucket_ends[bucket];
+    if (end > first) shade(tile, program_of(bucket), padded(tile.sorted, first, end), output);
+    first = whole_vectors(end);
+  }
+}
+
+void shade_into_samples(Tile& tile, const Program* program, const Fragments& fragments) {
+  shade(tile, program, fragments,
+        program->blend == Blend::normal ? lay_over_samples : change_samples);
+}
+
+}  // namespace spinney::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

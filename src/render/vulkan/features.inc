@@ -1,0 +1,32 @@
+// What a pipeline is specialised for: bits in C++, and constants in the shaders. The first five are
+// in the order of the vertex arrays.
+
+SPINNEY_FEATURE(has_normals, 0)
+SPINNEY_FEATURE(has_tangents, 1)
+SPINNEY_FEATURE(has_uvs, 2)
+SPINNEY_FEATURE(has_second_uvs, 3)
+SPINNEY_FEATURE(has_colors, 4)
+SPINNEY_FEATURE(is_instance, 5)
+SPINNEY_FEATURE(is_plant, 6)
+SPINNEY_FEATURE(is_stroke, 7)
+SPINNEY_FEATURE(is_masked, 8)
+SPINNEY_FEATURE(is_blended, 9)
+SPINNEY_FEATURE(is_lit, 10)
+SPINNEY_FEATURE(receives_shadow, 11)
+SPINNEY_FEATURE(keeps_normals, 12)
+SPINNEY_FEATURE(is_terrain, 13)
+SPINNEY_FEATURE(is_shadow_catcher, 14)
+SPINNEY_FEATURE(is_blinn_phong, 15)
+SPINNEY_FEATURE(has_layers, 16)
+SPINNEY_FEATURE(is_glossy, 17)
+SPINNEY_FEATURE(has_coat, 18)
+SPINNEY_FEATURE(has_sheen, 19)
+SPINNEY_FEATURE(has_transmission, 20)
+SPINNEY_FEATURE(has_lights, 21)
+SPINNEY_FEATURE(has_environment, 22)
+SPINNEY_FEATURE(adds, 23)
+SPINNEY_FEATURE(subtracts, 24)
+SPINNEY_FEATURE(multiplies, 25)
+// Float attachments are not clamped, so what subtracts is drawn again to raise them to zero.
+SPINNEY_FEATURE(stops_at_black, 26)
+#undef SPINNEY_FEATURE
