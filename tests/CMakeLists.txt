@@ -104,6 +104,6 @@ add_test(NAME ImporterDigest.FollowsEveryChangeInANestedFolder
 
 # Only the programs know the command line. The importer's and the batch's own words are no options.
 add_test(NAME Messages.OfTheLibraryNameNoFlag
-  COMMAND grep -rnP "^[^/]*\".*(?<![\\w-])--(?!serve-)[a-z]" ${PROJECT_SOURCE_DIR}/src
+  COMMAND grep -rnP "^([^\"]*\"[^\"]*\")*[^\"]*\"[^\"]*--(?!serve-)[a-z]" ${PROJECT_SOURCE_DIR}/src
     --include=*pp)
 set_tests_properties(Messages.OfTheLibraryNameNoFlag PROPERTIES PASS_REGULAR_EXPRESSION "^\n?$")

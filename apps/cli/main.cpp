@@ -64,9 +64,10 @@ class Runner {
   }
 
   int operator()(const Bench& bench) {
-    const BenchResult result = bench_job(bench.job, bench.frames, context_);
-    print(bench.json ? to_json(result) : to_table(result));
-    return end(result.warnings);
+    const auto report = [&](const BenchResult& result) {
+      print(bench.json ? to_json(result) : to_table(result));
+    };
+    return end(bench_job(bench.job, bench.frames, context_, report).warnings);
   }
 
   int operator()(const Cache& cache) {

@@ -59,10 +59,11 @@ std::vector<ModelMesh> Model::meshes() const {
         node.parent ? data_->nodes[*node.parent].levels : std::span<const ModelData::Level>();
     const auto level = std::ranges::find(levels, i, &ModelData::Level::node);
     if (level != levels.end() ? level != levels.begin() : !node.is_visible) is_shown[i] = false;
+    const bool is_drawn = is_shown[i] && (node.flags.layers & 1) != 0;
     for (const ModelData::Part& part :
          node.mesh ? data_->meshes[*node.mesh] : std::span<const ModelData::Part>()) {
       all.push_back(
-          {node.name, data_->geometries[part.geometry], world[i], node.instances, is_shown[i]});
+          {node.name, data_->geometries[part.geometry], world[i], node.instances, is_drawn});
     }
     if (!node.batch) continue;
     const ModelData::Batch& batch = data_->batches[*node.batch];
@@ -72,7 +73,7 @@ std::vector<ModelMesh> Model::meshes() const {
                      data_->geometries[*slot.geometry],
                      compose(world[i], DAffine(slot.matrix)),
                      {},
-                     is_shown[i] && slot.is_visible});
+                     is_drawn && slot.is_visible});
     }
   }
   return all;

@@ -12,11 +12,11 @@ namespace {
 namespace fs = std::filesystem;
 
 std::vector<std::string> save(const fs::path& path, const Model& model) {
-  const Format& format = format_for_output(path);
   const ModelData& data = ModelData::of(model);
   if (is_among_files(path, model.side_files())) {
     fail("{}: this file is one of the inputs; choose another name", path.string());
   }
+  const Format& format = format_for_output(path);
   with_place(path.string(), [&] { check_model(data); });  // Or it could not be read again.
   std::set<std::string> warnings =
       write_export(path, model.side_files(), [&](Export& output) { format.write(model, output); });

@@ -51,7 +51,8 @@ void plan_playing(RenderJob& job, int frames, const Subject& subject) {
 
 }  // namespace
 
-BenchResult bench_job(RenderJob job, int frames, const JobContext& context) {
+BenchResult bench_job(RenderJob job, int frames, const JobContext& context,
+                      const std::function<void(const BenchResult&)>& report) {
   check_job(job);
   if (frames < 1) fail("bench_job: frames is {}, but must be above 0", frames);
   Subject subject = load_subject(job, context);
@@ -87,14 +88,17 @@ BenchResult bench_job(RenderJob job, int frames, const JobContext& context) {
   std::ranges::sort(times);
   const double median_ms = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
 
-  static_cast<void>(outputs.write(context));
-  return {median_ms,
-          times[0],
-          first_ms,
-          subject.load_ms,
-          peak_mebibytes(),
-          mean_costs(engine, frames),
-          warnings_after_drawing(job, subject, engine)};
+  BenchResult result = {median_ms,
+                        times[0],
+                        first_ms,
+                        subject.load_ms,
+                        peak_mebibytes(),
+                        mean_costs(engine, frames),
+                        warnings_after_drawing(job, subject, engine)};
+  outputs.write(context, [&] {
+    if (report) report(result);
+  });
+  return result;
 }
 
 }  // namespace spinney

@@ -1,5 +1,7 @@
+#include "core/srgb.hpp"
 #include "formats/common/encoding.hpp"
-#include "jobs/serialize.hpp"
+#include "formats/common/serialize.hpp"
+#include "spinney/jobs/json.hpp"
 
 // These keys are a stored format: docs/jobs.md.
 
@@ -15,161 +17,41 @@ inline auto names_of(CacheUse) {
   return std::to_array<std::string_view>({"none", "read", "read_and_write"});
 }
 
-void fields(Size& it, const auto& visit) {
-  visit("width", it.width);
-  visit("height", it.height);
+JsonText write_value(const Background& value) {
+  if (const auto* color = std::get_if<Color>(&value)) return *color;
+  return std::holds_alternative<EnvironmentBackground>(value) ? "environment" : "transparent";
 }
 
-void fields(Orbit& it, const auto& visit) {
-  visit("azimuth", it.azimuth);
-  visit("elevation", it.elevation);
-  visit("vertical_fov", it.vertical_fov);
-  visit("fill", it.fill);
+void read_value(const Json& json, Background& value) {
+  if (json.is_array()) {
+    value = to_color(Vec3(json.vector_or(DVec3(0))));
+  } else if (json.text() == "environment") {
+    value = EnvironmentBackground();
+  } else if (json.text() != "transparent") {
+    json.fail(R"(expected "transparent", "environment" or a linear colour)");
+  }
 }
 
-void fields(OpenCvPose& it, const auto& visit) {
-  visit("rotation", it.rotation);
-  visit("translation", it.translation);
-}
-
-void fields(Intrinsics& it, const auto& visit) {
-  visit("fx", it.fx);
-  visit("fy", it.fy);
-  visit("cx", it.cx);
-  visit("cy", it.cy);
-}
-
-void fields(CacheOptions& it, const auto& visit) {
-  visit("use", it.use);
-  visit("folder", it.folder);
-  visit("max_bytes", it.max_bytes);
-}
-
-void fields(LoadLimits& it, const auto& visit) {
-  visit("file_bytes", it.file_bytes);
-  visit("vertices", it.vertices);
-  visit("instances", it.instances);
-  visit("picture_side", it.picture_side);
-  visit("nesting", it.nesting);
-  visit("texels", it.texels);
-  visit("nodes", it.nodes);
-  visit("keys", it.keys);
-  visit("time", it.time);
-  visit("memory_bytes", it.memory_bytes);
-}
-
-void fields(LoadOptions& it, const auto& visit) {
-  visit("threads", it.threads);
-  visit("scene", it.scene);
-  visit("variant", it.variant);
-  visit("left_handed", it.left_handed);
-  visit("up", it.up);
-  visit("unit", it.unit);
-  visit("asset_root", it.asset_root);
-  visit("cache", it.cache);
-  visit("limits", it.limits);
-  visit("smooth_normals", it.smooth_normals);
-}
-
-void fields(Streaming& it, const auto& visit) {
-  visit("max_bytes", it.max_bytes);
-  visit("distance", it.distance);
-}
-
-void fields(VulkanOptions& it, const auto& visit) {
-  visit("device", it.device);
-  visit("validate", it.validate);
-  visit("max_bytes", it.max_bytes);
-}
-
-void fields(JobCamera& it, const auto& visit) {
-  visit("orbit", it.orbit);
-  visit("eye", it.eye);
-  visit("target", it.target);
-  visit("pose", it.pose);
-  visit("name", it.name);
-  visit("fov", it.fov);
-  visit("intrinsics", it.intrinsics);
-}
-
-void fields(JobSun& it, const auto& visit) {
-  visit("azimuth", it.azimuth);
-  visit("elevation", it.elevation);
-  visit("lux", it.lux);
-}
-
-void fields(JobMotion& it, const auto& visit) {
-  visit("clip", it.clip);
-  visit("time", it.time);
-  visit("seed", it.seed);
-  visit("is_film", it.is_film);
-  visit("is_turntable", it.is_turntable);
-  visit("fps", it.fps);
-  visit("duration", it.duration);
-}
-
-void fields(JobOutputs& it, const auto& visit) {
-  visit("picture", it.picture);
-  visit("depth", it.depth);
-  visit("ids", it.ids);
-  visit("normals", it.normals);
-  visit("meta", it.meta);
-}
-
-void fields(RenderJob& it, const auto& visit) {
-  visit("model", it.model);
-  visit("outputs", it.outputs);
-  visit("size", it.size);
-  visit("samples", it.samples);
-  visit("background", it.background);
-  visit("tone_map", it.tone_map);
-  visit("exposure", it.exposure);
-  visit("camera", it.camera);
-  visit("environment", it.environment);
-  visit("sun", it.sun);
-  visit("model_lights", it.model_lights);
-  visit("shadows", it.shadows);
-  visit("ground", it.ground);
-  visit("motion", it.motion);
-  visit("loading", it.loading);
-  visit("streaming", it.streaming);
-  visit("vulkan", it.vulkan);
-}
-
-void fields(BatchView& it, const auto& visit) {
-  visit("name", it.name);
-  visit("azimuth", it.azimuth);
-  visit("elevation", it.elevation);
-}
-
-void fields(BatchJob& it, const auto& visit) {
-  visit("inputs", it.inputs);
-  visit("folder", it.folder);
-  visit("each", it.each);
-  visit("format", it.format);
-  visit("views", it.views);
-  visit("workers", it.workers);
-  visit("shard", it.shard);
-  visit("shard_count", it.shard_count);
-  visit("redo", it.redo);
-  visit("fill_cache", it.fill_cache);
-}
-
-void fields(ConvertJob& it, const auto& visit) {
-  visit("model", it.model);
-  visit("output", it.output);
-  visit("clip", it.clip);
-  visit("time", it.time);
-  visit("loading", it.loading);
-}
-
-void fields(GrowJob& it, const auto& visit) {
-  visit("recipe", it.recipe);
-  visit("folder", it.folder);
-  visit("replace", it.replace);
-  visit("demo_plants", it.demo_plants);
-  visit("loading", it.loading);
-}
+SPINNEY_FIELDS(Size, width, height)
+SPINNEY_FIELDS(Orbit, azimuth, elevation, vertical_fov, fill)
+SPINNEY_FIELDS(OpenCvPose, rotation, translation)
+SPINNEY_FIELDS(Intrinsics, fx, fy, cx, cy)
+SPINNEY_FIELDS(CacheOptions, use, folder, max_bytes)
+SPINNEY_FIELDS(LoadOptions, threads, scene, variant, left_handed, up, unit, asset_root,
+               import_process, cache, limits, smooth_normals, progress)
+SPINNEY_FIELDS(Streaming, max_bytes, distance)
+SPINNEY_FIELDS(VulkanOptions, device, validate, max_bytes)
+SPINNEY_FIELDS(JobCamera, orbit, eye, target, pose, name, fov, intrinsics)
+SPINNEY_FIELDS(JobSun, azimuth, elevation, lux)
+SPINNEY_FIELDS(JobMotion, clip, time, seed, is_film, is_turntable, fps, duration)
+SPINNEY_FIELDS(JobOutputs, picture, depth, ids, normals, meta)
+SPINNEY_FIELDS(RenderJob, model, outputs, size, samples, background, tone_map, exposure, camera,
+               environment, sun, model_lights, shadows, ground, motion, loading, streaming, vulkan)
+SPINNEY_FIELDS(BatchView, name, azimuth, elevation)
+SPINNEY_FIELDS(BatchJob, inputs, folder, each, format, views, workers, shard, shard_count, redo,
+               fill_cache)
+SPINNEY_FIELDS(ConvertJob, model, output, clip, time, loading)
+SPINNEY_FIELDS(GrowJob, recipe, folder, replace, demo_plants, loading)
 
 namespace {
 

@@ -57,11 +57,13 @@ void Outputs::add_data(const JobOutputs& paths, Engine& engine, const RenderOpti
   if (!paths.meta.empty()) add(paths.meta, metadata_of(subject_.scene, options, surfaces));
 }
 
-std::vector<std::filesystem::path> Outputs::write(const JobContext& context) const {
+std::vector<std::filesystem::path> Outputs::write(const JobContext& context,
+                                                  FunctionRef<void()> before_renaming) const {
   if (!printed_.empty() && !context.standard_output)
     fail("a picture for \"-\" needs `JobContext::standard_output`");
   write_files(files_, [&] {
     if (!printed_.empty()) context.standard_output(as_bytes(printed_));
+    before_renaming();
   });
   std::vector<std::filesystem::path> paths(files_.size());
   std::ranges::transform(files_, paths.begin(), &FileToWrite::path);

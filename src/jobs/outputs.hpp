@@ -21,8 +21,9 @@ class Outputs {
   /// Draws the depth, ids and normals, if any of them or their description is wanted.
   void add_data(const JobOutputs& paths, Engine& engine, const RenderOptions& options);
 
-  /// Returns their paths.
-  [[nodiscard]] std::vector<std::filesystem::path> write(const JobContext& context) const;
+  /// Returns their paths. `before_renaming` is as for `write_files`.
+  std::vector<std::filesystem::path> write(
+      const JobContext& context, FunctionRef<void()> before_renaming = [] {}) const;
 
  private:
   const RenderJob& job_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <thread>
+
 #include "core/fail.hpp"
 #include "spinney/jobs/subject.hpp"
 
@@ -26,6 +28,9 @@ void pose_by_clip(const RenderJob& job, Subject& subject);
                                           const std::optional<Setting>& setting, int threads);
 [[nodiscard]] RenderOptions options_for(const RenderJob& job, const Subject& subject,
                                         const Environment& environment);
+
+/// While it lives, it serves `JobContext::on_overrun` (watchdog.cpp).
+[[nodiscard]] std::jthread start_watchdog(const RenderJob& job, const JobContext& context);
 
 /// With those of the engine, and of a world that was drawn only in part (render_job.cpp).
 [[nodiscard]] std::vector<std::string> warnings_after_drawing(const RenderJob& job,

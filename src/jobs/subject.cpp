@@ -7,7 +7,6 @@
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
 #include "jobs/steps.hpp"
-#include "jobs/watchdog.hpp"
 #include "spinney/engine/load.hpp"
 #include "spinney/formats/load_effect.hpp"
 #include "spinney/scene/animation.hpp"

@@ -1,4 +1,3 @@
-#include "jobs/watchdog.hpp"
 
 #include <unistd.h>
 
@@ -8,6 +7,7 @@
 #include "core/child_process.hpp"
 #include "core/lap_clock.hpp"
 #include "formats/common/budget.hpp"
+#include "jobs/steps.hpp"
 
 namespace spinney {
 

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "core/srgb.hpp"
+#include "formats/common/json_text.hpp"
 
 namespace spinney::world {
 
@@ -57,7 +58,7 @@ void Keys::add(std::string_view key, bool& value) {
 
 void Keys::add(std::string_view key, std::string& value) {
   if (table_ == nullptr) {
-    *text_ += fmt::format("{} = {}\n", key, to_toml_string(value));
+    *text_ += fmt::format("{} = {}\n", key, JsonText(value).text());  // TOML spells it alike.
   } else if (const Toml& given = (*table_)[key]) {
     value = given.text();
   }

@@ -173,14 +173,4 @@ void Toml::fail_expecting(std::string_view wanted) const {
   fail("{}: expected {}, but got {}", place(), wanted, describe());
 }
 
-std::string to_toml_string(std::string_view text) {
-  std::string escaped;
-  for (const char letter : text) {
-    const bool is_plain = static_cast<unsigned char>(letter) >= ' ' && letter != '"' &&
-                          letter != '\\' && letter != 127;
-    escaped += is_plain ? std::string(1, letter) : fmt::format("\\u{:04x}", letter);
-  }
-  return repair_utf8('"' + escaped + '"');
-}
-
 }  // namespace spinney::world

@@ -61,7 +61,4 @@ class Toml {
   mutable std::set<std::string, std::less<>> asked_;
 };
 
-/// In quotes, with whatever needs it escaped. Bytes that are not UTF-8 are taken as Latin-1.
-[[nodiscard]] std::string to_toml_string(std::string_view text);
-
 }  // namespace spinney::world

@@ -22,8 +22,9 @@ TEST(ModelMeshes, HoldAllThatIsDrawnOfInstancesBatchesAndLevels) {
   const Model model = load_model(SPINNEY_TEST_FILES "/version_1_scene.spny");
   std::size_t shown = 0;
   for (const ModelMesh& mesh : model.meshes()) {
-    if (mesh.is_shown)
-      shown += mesh.geometry.triangle_count() * (mesh.instances ? mesh.instances->count() : 1);
+    const std::optional<DrawRange> range = mesh.geometry.draw_range();
+    const std::size_t triangles = range ? range->count / 3 : mesh.geometry.triangle_count();
+    if (mesh.is_shown) shown += triangles * (mesh.instances ? mesh.instances->count() : 1);
   }
   EXPECT_EQ(shown, to_static(model).meshes().at(0).geometry.triangle_count());
 }

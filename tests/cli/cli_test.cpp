@@ -229,8 +229,8 @@ TEST_F(Program, WarnsOnStandardErrorAndKeepsItsJsonValid) {
   const Outcome outcome = run("info 'caf\xe9.gltf' --json");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_TRUE(contains(outcome.errors, "gone.png"));
-  EXPECT_TRUE(contains(JsonDocument(outcome.output).root()["warnings"].items()[0].text(),
-                       "caf\ufffd.gltf"));
+  EXPECT_TRUE(
+      contains(JsonDocument(outcome.output).root()["warnings"].items()[0].text(), "café.gltf"));
 }
 
 TEST_F(Program, BenchSavesTheUntimedFrame) {

@@ -31,7 +31,8 @@ struct ModelMesh {
   Geometry geometry;  ///< As it is stored, before any morphing or skinning.
   DAffine model_from_node;
   std::optional<Instances> instances{};  ///< Each is relative to the node.
-  bool is_shown = true;  ///< False under a hidden node, and for all but the finest level of detail.
+  /// False under a hidden node, off the first layer, and for all but the finest level of detail.
+  bool is_shown = true;
 };
 
 /// What a model file holds, ready to be put into any number of scenes with `instantiate`.

@@ -15,6 +15,8 @@ struct BenchResult {
 };
 
 /// Times so many frames, as `spinney bench` does, after an untimed one that goes to the outputs.
-[[nodiscard]] BenchResult bench_job(RenderJob job, int frames, const JobContext& context = {});
+/// `report` is called before those get their names, so if it throws, none is written.
+[[nodiscard]] BenchResult bench_job(RenderJob job, int frames, const JobContext& context = {},
+                                    const std::function<void(const BenchResult&)>& report = {});
 
 }  // namespace spinney

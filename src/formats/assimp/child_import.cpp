@@ -16,6 +16,7 @@
 #include "core/digest.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "formats/common/serialize.hpp"
 #include "formats/format_table.hpp"
 #include "formats/spny/spny.hpp"
 
@@ -23,35 +24,25 @@ namespace spinney {
 namespace {
 
 constexpr std::string_view job_word = "--serve-import";
-enum Argument : std::uint8_t {
-  job = 1,
-  name,
-  folder,
-  asset_root,
-  has_resolver,
-  threads,
-  file_bytes,
-  picture_side,
-  nesting,
-  texels,
-  memory_bytes,
-  argument_count
+
+/// The child's second argument, as JSON.
+struct ImportRequest {
+  std::string name;
+  std::optional<std::filesystem::path> folder;
+  std::optional<std::filesystem::path> asset_root;
+  bool has_resolver = false;
+  int threads = 0;
+  LoadLimits limits;
 };
+
+SPINNEY_FIELDS(ImportRequest, name, folder, asset_root, has_resolver, threads, limits)
+
 enum ChildDescriptor : std::uint8_t {
   source_number = ChildProcess::first_descriptor,
   answer_number,
   lifeline_number,
   side_number
 };
-
-/// An empty argument is no path, and "." before a slash changes none.
-std::string to_argument(const std::optional<std::filesystem::path>& path) {
-  return path ? (*path / ".").string() : "";
-}
-
-std::optional<std::filesystem::path> to_path(std::string_view argument) {
-  return argument.empty() ? std::nullopt : std::optional<std::filesystem::path>(argument);
-}
 
 /// False if the child has ended instead of asking.
 bool serve_side_file(const Descriptor& lifeline, const Descriptor& side, const Resolver& resolver) {
@@ -91,20 +82,16 @@ void answer_with(const Error& error, const Descriptor& output) {
 }
 
 /// A .spny file, or else an error's kind in one byte and then its text.
-void answer(const char* const* arguments, const Descriptor& output) {
+void answer(const ImportRequest& request, const Descriptor& output) {
   try {
     const SharedBytes source = map_file(Descriptor(source_number));
-    ModelBytes file = {source.bytes, arguments[name], to_path(arguments[folder])};
-    if (std::stoi(arguments[has_resolver]) != 0) file.resolver = ask_for_side_file;
-    const LoadOptions options = {.threads = std::stoi(arguments[threads]),
-                                 .asset_root = to_path(arguments[asset_root]),
-                                 .limits = {.file_bytes = std::stoull(arguments[file_bytes]),
-                                            .picture_side = std::stoi(arguments[picture_side]),
-                                            .nesting = std::stoi(arguments[nesting]),
-                                            .texels = std::stoull(arguments[texels])}};
+    ModelBytes file = {source.bytes, request.name, request.folder};
+    if (request.has_resolver) file.resolver = ask_for_side_file;
+    const LoadOptions options = {
+        .threads = request.threads, .asset_root = request.asset_root, .limits = request.limits};
     const UriReader uris(file, options);
     // The parent keeps the time.
-    LoadGuard guard = {{seconds(INFINITY), std::stoull(arguments[memory_bytes])}};
+    LoadGuard guard = {{seconds(INFINITY), request.limits.memory_bytes.value_or(UINT64_MAX)}};
     const auto work = [&] {
       ModelData model = with_file(
           "", [&] { return format_of_content(file.bytes, file.name).read({file, uris, options}); });
@@ -135,14 +122,13 @@ SharedBytes import_in_child(const ModelBytes& file, const LoadOptions& options,
   const Descriptor lifeline(ends[0]);
   Descriptor childs_end(ends[1]);
 
-  ChildProcess child(
-      "importer", program, built_in_importer(),
-      {std::string(job_word), file.name, to_argument(file.folder), to_argument(options.asset_root),
-       file.resolver ? "1" : "0", std::to_string(options.threads),
-       std::to_string(options.limits.file_bytes), std::to_string(options.limits.picture_side),
-       std::to_string(options.limits.nesting), std::to_string(options.limits.texels),
-       std::to_string(allowance.bytes)},
-      {source.number(), output.number(), childs_end.number(), side.number()});
+  ImportRequest request = {file.name,          file.folder,
+                           options.asset_root, file.resolver != nullptr,
+                           options.threads,    options.limits};
+  request.limits.memory_bytes = allowance.bytes;
+  ChildProcess child("importer", program, built_in_importer(),
+                     {std::string(job_word), serialize(request).text()},
+                     {source.number(), output.number(), childs_end.number(), side.number()});
   childs_end.close();
   watch(child, lifeline, allowance, [&] { return serve_side_file(lifeline, side, file.resolver); });
   if (const int status = child.stop(); WIFSIGNALED(status)) {
@@ -156,9 +142,9 @@ SharedBytes import_in_child(const ModelBytes& file, const LoadOptions& options,
 }
 
 bool serve_import(int count, const char* const* arguments) {
-  if (count != argument_count || arguments[job] != job_word) return false;
+  if (count != 3 || arguments[1] != job_word) return false;
   leave_nothing_behind();
-  answer(arguments, Descriptor(answer_number));
+  answer(deserialized<ImportRequest>(arguments[2]), Descriptor(answer_number));
   return true;
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/child_process.hpp"
-#include "jobs/serialize.hpp"
+#include "formats/common/serialize.hpp"
+#include "spinney/jobs/json.hpp"
 
 // A batch is run by a fresh program, which starts no thread and so can fork for each model. It is
 // handed the job, the paths of its inputs with a zero after each, and a pipe for lines of events.
@@ -24,13 +25,7 @@ struct BatchEvent {
   std::optional<std::size_t> skipped{};  ///< It is set in the last event of a batch that ran.
 };
 
-void fields(BatchEvent& it, const auto& visit) {
-  visit("done", it.done);
-  visit("count", it.count);
-  visit("failure", it.failure);
-  visit("error_kind", it.error_kind);
-  visit("skipped", it.skipped);
-}
+SPINNEY_FIELDS(BatchEvent, done, count, failure, error_kind, skipped)
 
 /// The executable that is made from program/main.cpp.
 [[nodiscard]] Bytes built_in_batch_program();

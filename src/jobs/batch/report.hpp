@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/descriptor.hpp"
+#include "formats/common/serialize.hpp"
 #include "jobs/batch/tasks.hpp"
 
 namespace spinney {
@@ -14,13 +15,7 @@ struct TaskOutcome {
   std::string side_files{};  ///< As in a `Stamp`.
 };
 
-void fields(TaskOutcome& it, const auto& visit) {
-  visit("error", it.error);
-  visit("triangles", it.triangles);
-  visit("from_cache", it.from_cache);
-  visit("warnings", it.warnings);
-  visit("side_files", it.side_files);
-}
+SPINNEY_FIELDS(TaskOutcome, error, triangles, from_cache, warnings, side_files)
 
 /// A line of JSON for each model, added as it ends. It is also what tells a later run what is done.
 class Report {

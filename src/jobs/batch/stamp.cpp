@@ -34,10 +34,7 @@ FileState state_of(const fs::path& path) {
                             std::chrono::nanoseconds(status.st_ctim.tv_nsec))};
 }
 
-std::uint64_t folded(std::string_view text) {
-  const std::uint64_t hash = hash_of_name(text);
-  return (hash ^ hash >> 32) & UINT32_MAX;
-}
+std::uint64_t folded(std::string_view text) { return digest_of(as_bytes(text)) & UINT32_MAX; }
 
 /// Side files are sought again, since one that was missing may have come. It is then an empty path.
 std::vector<fs::path> inputs_of(const Task& task, const BatchJob& batch, std::string_view names) {
@@ -52,13 +49,6 @@ std::vector<fs::path> inputs_of(const Task& task, const BatchJob& batch, std::st
 }
 
 }  // namespace
-
-/// FNV-1a, which is the same on every machine.
-std::uint64_t hash_of_name(std::string_view name) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char letter : name) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
-  return hash;
-}
 
 std::string Stamp::to_text() const {
   return fmt::format("{:016x}{:016x}{:016x}{}", name, source, state, side_files);
@@ -95,7 +85,8 @@ Stamp stamp_of(const Task& task, const BatchJob& batch, std::string settings,
   for (const fs::path& output : existing_outputs_of(task, batch))
     settings += state_of(output).size_and_time;
   std::error_code ignored;
-  return {hash_of_name(task.name), hash_of_name(fs::weakly_canonical(task.path, ignored).native()),
+  return {digest_of(as_bytes(task.name)),
+          digest_of(as_bytes(fs::weakly_canonical(task.path, ignored).native())),
           folded(inputs) << 32 | folded(settings), std::move(side_files)};
 }
 

@@ -22,8 +22,6 @@ struct Stamp {
   [[nodiscard]] static std::optional<Stamp> from_text(std::string_view text);
 };
 
-[[nodiscard]] std::uint64_t hash_of_name(std::string_view name);
-
 /// As text that needs no escaping in JSON.
 [[nodiscard]] std::string encode_names(std::span<const std::string> names);
 

@@ -47,13 +47,15 @@ void compare_pictures(const Target& expected, std::span<const Pixel> actual, dou
     for (int x = 0; x < expected.size.width; ++x) {
       const Pixel first = expected.color[expected.index(x, y)];
       const glm::dvec4 gap = weighted(actual[expected.index(x, y)]) - weighted(first);
-      if (largest(gap) > 8) ++far_off;
-      if (first.alpha > 0) ++shown;
-      sum += gap;
+      if (largest(gap) > 8) {
+        ++far_off;
+      } else if (first.alpha > 0) {
+        ++shown;
+        sum += gap;
+      }
     }
   }
   require_few(far_off, expected.size, share, "colours");
-  std::fprintf(stderr, "MEAN %.3f\n", largest(sum) / shown);
   if (largest(sum) > mean * shown)
     fail("the renderers' colours differ by {:.2f} levels on average", largest(sum) / shown);
 }

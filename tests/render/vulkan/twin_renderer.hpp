@@ -13,8 +13,8 @@ struct Tolerance {
   double color = 0.005;  ///< That differ by more than 8 levels, with colour weighted by alpha.
   /// Most pixels there are partly covered, and a device chooses where in them to look up shadows.
   double color_among_plants = 0.02;
-  /// In levels: the mean difference of any channel, over the pixels that show something. It has
-  /// its sign, so noise at edges cancels and an error that is the same everywhere does not.
+  /// In levels: the mean difference of any channel, over the other pixels that show something. It
+  /// has its sign, so noise at edges cancels and an error that is the same everywhere does not.
   double mean = 0.25;
 };
 

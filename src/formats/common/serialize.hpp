@@ -4,9 +4,9 @@
 #include <limits>
 
 #include "formats/common/json.hpp"
-#include "spinney/jobs/json.hpp"
+#include "spinney/formats/load_model.hpp"
 
-// Values to JSON and back, exactly. A struct takes part through `fields(value, visit)`, which lists
+// Values to JSON and back, exactly. A struct takes part through `SPINNEY_FIELDS`, which lists
 // its members once for both ways, and an enumeration through `names_of(value)`. A member that has
 // its default value is left out.
 
@@ -21,7 +21,7 @@ namespace spinney {
 [[nodiscard]] JsonText write_value(const DVec3& value);
 [[nodiscard]] JsonText write_value(const glm::dmat3& value);
 [[nodiscard]] JsonText write_value(const NameOrIndex& value);
-[[nodiscard]] JsonText write_value(const Background& value);
+
 void read_value(const Json& json, std::string& value);
 void read_value(const Json& json, std::filesystem::path& value);
 void read_value(const Json& json, Duration& value);
@@ -30,7 +30,24 @@ void read_value(const Json& json, Angle& value);
 void read_value(const Json& json, DVec3& value);
 void read_value(const Json& json, glm::dmat3& value);
 void read_value(const Json& json, std::optional<NameOrIndex>& value);
-void read_value(const Json& json, Background& value);
+
+/// Calls `visit` with each member and its name, which `names` has between commas.
+void visit_fields(std::string_view names, const auto& visit, auto& member, auto&... others) {
+  using Member = std::remove_cvref_t<decltype(member)>;
+  const std::string_view name = names.substr(0, names.find(','));
+  if constexpr (!std::is_pointer_v<Member> && !std::is_same_v<Member, std::optional<ImportProcess>>)
+    visit(name, member);
+  if constexpr (sizeof...(others) > 0)
+    visit_fields(names.substr(name.size() + 2), visit, others...);
+}
+
+/// Takes all members in their order, so one that is forgotten does not compile. A pointer has no
+/// text, and a job's text may name no program to run, so those are left out.
+#define SPINNEY_FIELDS(Struct, ...)                                     \
+  void fields(std::type_identity_t<Struct>& value, const auto& visit) { \
+    auto& [__VA_ARGS__] = value;                                        \
+    visit_fields(#__VA_ARGS__, visit, __VA_ARGS__);                     \
+  }
 
 template <class Value>
 concept HasFields = requires(Value value) { fields(value, [](std::string_view, auto&) {}); };
@@ -111,5 +128,8 @@ template <class Value>
   deserialize(JsonDocument(text).root(), value);
   return value;
 }
+
+SPINNEY_FIELDS(LoadLimits, file_bytes, vertices, instances, picture_side, nesting, texels, nodes,
+               keys, time, memory_bytes)
 
 }  // namespace spinney

@@ -1,7 +1,6 @@
-#include "jobs/serialize.hpp"
+#include "formats/common/serialize.hpp"
 
 #include "core/percent_encoding.hpp"
-#include "core/srgb.hpp"
 #include "formats/common/encoding.hpp"
 
 namespace spinney {
@@ -63,21 +62,6 @@ void read_value(const Json& json, std::optional<NameOrIndex>& value) {
   std::string name;
   if (!json.is_number()) read_value(json, name);
   value = json.is_number() ? NameOrIndex(json.count()) : NameOrIndex(name);
-}
-
-JsonText write_value(const Background& value) {
-  if (const auto* color = std::get_if<Color>(&value)) return *color;
-  return std::holds_alternative<EnvironmentBackground>(value) ? "environment" : "transparent";
-}
-
-void read_value(const Json& json, Background& value) {
-  if (json.is_array()) {
-    value = to_color(Vec3(json.vector_or(DVec3(0))));
-  } else if (json.text() == "environment") {
-    value = EnvironmentBackground();
-  } else if (json.text() != "transparent") {
-    json.fail(R"(expected "transparent", "environment" or a linear colour)");
-  }
 }
 
 }  // namespace spinney
