@@ -91,6 +91,7 @@ file(READ ${recipe} demo_recipe)
 configure_file(jobs/demo_recipe.cpp.in demo_recipe.cpp @ONLY)
 add_library(spinney_data OBJECT assets/baked/studio.cpp baked_tables.cpp demo_recipe.cpp)
 spinney_configure(spinney_data)
+set_target_properties(spinney_data PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(spinney_data PRIVATE spinney_core)
 
 spinney_embed_program(importer formats/assimp/program/main.cpp formats spinney_importer_version)

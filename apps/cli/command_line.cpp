@@ -126,8 +126,9 @@ class Commands {
   }
 
   void choose_device(RenderJob& job) const {
-    if (device_.name && device_.uses_vulkan == false)
+    if (device_.name && device_.uses_vulkan == false) {
       throw UsageError("--device is for --backend vulkan");
+    }
     if (device_.uses_vulkan.value_or(device_.name.has_value())) {
       job.vulkan = {device_.name, std::getenv("SPINNEY_VULKAN_VALIDATE") != nullptr};
     }
@@ -136,8 +137,9 @@ class Commands {
   void finish(RenderJob& job) const {
     choose_device(job);
     check_job(job);
-    if (job.outputs.picture == "-" && ::isatty(STDOUT_FILENO) != 0)
+    if (job.outputs.picture == "-" && ::isatty(STDOUT_FILENO) != 0) {
       throw UsageError("-o -: standard output is a terminal");
+    }
   }
 
   void add_render() {
@@ -163,8 +165,9 @@ class Commands {
 
   void add_bench() {
     CLI::App& command = add("bench", "Time the drawing of a model", bench_, [this] {
-      if (bench_.job.outputs.picture == "-")
+      if (bench_.job.outputs.picture == "-") {
         throw UsageError("-o -: bench prints its figures there");
+      }
       finish(bench_.job);
     });
     add_subject_options(command, bench_.job);
@@ -234,8 +237,9 @@ class Commands {
 
   void add_batch() {
     CLI::App& command = add("batch", "Draw many models into a folder", batch_, [this] {
-      if (view_count_ > 0)
+      if (view_count_ > 0) {
         batch_.views = views_round(view_count_, batch_.each.camera.orbit.value_or(Orbit()));
+      }
       choose_device(batch_.each);
       check_job(batch_);
     });

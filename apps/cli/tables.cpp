@@ -22,8 +22,9 @@ std::string to_table(const SubjectInfo& info) {
   if (const auto& world = info.world) {
     add_row("plants", world->plants);
     add_row("types", world->plant_types.size());
-    for (const std::string& type : world->plant_types)
+    for (const std::string& type : world->plant_types) {
       add_item(type, fmt::format("{} levels", world->level_counts[index]));
+    }
     add_row("regions", world->regions);
   }
   if (const auto& effect = info.effect) {
@@ -40,8 +41,9 @@ std::string to_table(const SubjectInfo& info) {
   add_row("cameras", info.cameras.size());
   for (const auto& [name, projection] : info.cameras) add_item(name, projection);
   add_row("animations", info.clips.size());
-  for (const auto& [name, length] : info.clips)
+  for (const auto& [name, length] : info.clips) {
     add_item(name, fmt::format("{:.3g} s", length.in_seconds()));
+  }
   add_row("scenes", info.scenes.size());
   for (const std::string& name : info.scenes) add_item(name, "");
   add_row("variants", info.variants.size());

@@ -100,8 +100,9 @@ void warn(std::span<const std::string> warnings) {
 std::string with_flags(std::string_view message) {
   std::string text(message);
   for (const auto& [option, flag] : flags) {
-    for (auto at = text.find(option); at != std::string::npos; at = text.find(option, at))
+    for (auto at = text.find(option); at != std::string::npos; at = text.find(option, at)) {
       text.replace(at, option.size(), flag);
+    }
   }
   return text;
 }

@@ -31,13 +31,15 @@ void start_video() {
 /// The arguments are a job as JSON, "any" if the renderer is ours to choose, and the options that
 /// decide the look.
 int view(std::span<char*> arguments) {
-  if (arguments.size() < 2 || arguments[0][0] != '{')
+  if (arguments.size() < 2 || arguments[0][0] != '{') {
     throw app::UsageError(R"(this program is run by "spinney view")");
+  }
   auto job = std::get<RenderJob>(job_from_json(arguments[0]));
   job.loading.import_process = ImportProcess{"/proc/self/exe"};
   start_video();
-  if (arguments[1] == std::string_view("any") && has_real_gpu())
+  if (arguments[1] == std::string_view("any") && has_real_gpu()) {
     job.vulkan = {.validate = std::getenv("SPINNEY_VULKAN_VALIDATE") != nullptr};
+  }
   Viewer(job, {arguments.begin() + 2, arguments.end()}).run();
   SDL_Quit();
   return 0;

@@ -40,8 +40,9 @@ SDL_Window* open_window(const RenderJob& job) {
   SDL_Window* window = SDL_CreateWindow(
       (job.model.string() + " - Spinney").c_str(), SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
       size.width, size.height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-  if (window == nullptr)
+  if (window == nullptr) {
     throw Error(fmt::format("a window cannot be opened: {}", SDL_GetError()), ErrorKind::device);
+  }
   return window;
 }
 

@@ -113,8 +113,9 @@ class LightMeter {
     for_each_triangle([&](const glm::dmat3& corners, double area) {
       const double before = std::round(passed / total * draw_count);
       passed += area;
-      if (const double draws = std::round(passed / total * draw_count) - before; draws > 0)
+      if (const double draws = std::round(passed / total * draw_count) - before; draws > 0) {
         patches.emplace_back(corners, draws);
+      }
     });
     std::vector<Reading> readings;
     for (; !patches.empty(); patches.pop_front()) {
@@ -126,8 +127,9 @@ class LightMeter {
       }
       const glm::dmat3 halfway = corners * glm::dmat3(0.5, 0.5, 0, 0, 0.5, 0.5, 0.5, 0, 0.5);
       patches.emplace_back(halfway, area / 4);
-      for (int i = 0; i < 3; ++i)
+      for (int i = 0; i < 3; ++i) {
         patches.emplace_back(glm::dmat3(corners[i], halfway[i], halfway[(i + 2) % 3]), area / 4);
+      }
     }
     return readings;
   }
@@ -196,8 +198,9 @@ class LightMeter {
           node.instances ? node.instances->matrices() : std::span(&alone, 1);
       for_some(instances.size(), sampled_instances, [&](std::size_t instance, double copies) {
         const DAffine matrix = compose(matrix_of(i), DAffine(instances[instance]));
-        for (const ModelData::Part& part : parts)
+        for (const ModelData::Part& part : parts) {
           visit_geometry(part.geometry, matrix, copies, visit);
+        }
       });
     }
   }

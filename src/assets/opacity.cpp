@@ -25,8 +25,9 @@ float alpha_of_map(const CookedTexture& texture, const TextureMap& map, const Ve
     return texture.alphas[level.index(wrapped_texel(at.x, level.width, map.sampler.wrap_u),
                                       wrapped_texel(at.y, level.height, map.sampler.wrap_v))];
   };
-  if (map.sampler.magnify == Filter::nearest)
+  if (map.sampler.magnify == Filter::nearest) {
     return static_cast<float>(texel(glm::floor(place)) / 255);
+  }
   const glm::dvec2 first = glm::floor(place - 0.5);
   const glm::dvec2 share = place - 0.5 - first;
   const auto row = [&](double y) {
@@ -42,8 +43,9 @@ bool is_drawn_at(const Material& material, const CookedTexture* texture, const V
   if (material.alpha_mode == AlphaMode::opaque) return true;
   // A hair too much, so that opaque corners give 1 however their weights were rounded.
   float alpha = material.opacity * std::clamp(vertex_alpha * 1.000002f, 0.0f, 1.0f);
-  if (texture != nullptr && !texture->alphas.empty())
+  if (texture != nullptr && !texture->alphas.empty()) {
     alpha *= alpha_of_map(*texture, material.base_color_map, uv);
+  }
   constexpr float least_seen = 0.5f / 255;
   return alpha >= (material.alpha_mode == AlphaMode::mask ? material.alpha_cutoff : least_seen);
 }

@@ -75,13 +75,15 @@ ChildProcess::ChildProcess(std::string_view role, const std::filesystem::path& p
 
   // With numbers above the child's, so that handing one over cannot close another.
   std::deque<Descriptor> copies;
-  for (const int given : descriptors)
+  for (const int given : descriptors) {
     check_call(copies.emplace_back(::fcntl(given, F_DUPFD_CLOEXEC, end)).is_open());
+  }
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   int number = first_descriptor;
-  for (const Descriptor& copy : copies)
+  for (const Descriptor& copy : copies) {
     posix_spawn_file_actions_adddup2(&actions, copy.number(), number++);
+  }
   posix_spawn_file_actions_addclosefrom_np(&actions, end);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
     posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_WRONLY, 0);
@@ -92,6 +94,11 @@ ChildProcess::ChildProcess(std::string_view role, const std::filesystem::path& p
     fail(ErrorKind::system, "the {} \"{}\" cannot be run: {}", role, name,
          std::generic_category().message(failure));
   }
+}
+
+void ChildProcess::wait() {
+  while (::waitpid(id_, nullptr, 0) < 0 && errno == EINTR) continue;
+  id_ = 0;
 }
 
 }  // namespace spinney

@@ -43,6 +43,8 @@ class ChildProcess {
 
   [[nodiscard]] std::uint64_t resident_bytes() const { return resident_bytes_of(id_); }
 
+  /// Lets it end by itself.
+  void wait();
   /// Returns its status.
   int stop() { return id_ == 0 ? 0 : stop_child(std::exchange(id_, 0)); }
 

@@ -35,8 +35,9 @@ void LoadGuard::run(FunctionRef<void()> work) {
 void cancellation_point() {
   const LoadGuard* guard = LoadGuard::current();
   if (guard == nullptr) return;
-  if (guard->progress != nullptr && guard->progress->is_cancelled())
+  if (guard->progress != nullptr && guard->progress->is_cancelled()) {
     refuse_load("it was cancelled", ErrorKind::cancelled);
+  }
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - guard->start;
   if (elapsed.count() > guard->allowance.time.in_seconds()) {
     refuse_load(guard->allowance.out_of_time());

@@ -13,8 +13,9 @@ class SharedLibrary {
   /// `users` says in the error what needs it.
   SharedLibrary(const char* name, std::string_view users)
       : name_(name), handle_(dlopen(name, RTLD_LAZY | RTLD_LOCAL)) {
-    if (handle_ == nullptr)
+    if (handle_ == nullptr) {
       fail(ErrorKind::system, "{} need {}, which cannot be opened: {}", users, name, dlerror());
+    }
   }
 
   [[nodiscard]] void* find(const char* symbol) const {

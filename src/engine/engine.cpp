@@ -60,8 +60,9 @@ std::shared_ptr<Fence> EngineState::start(const Scene& scene, const Assets& asse
 
 void EngineState::draw(const Scene& scene, const Assets& assets, const PassRequest& request) {
   const auto stop_if_cancelled = [&] {
-    if (request.progress != nullptr && request.progress->is_cancelled())
+    if (request.progress != nullptr && request.progress->is_cancelled()) {
       fail(ErrorKind::cancelled, "it was cancelled");
+    }
   };
   stop_if_cancelled();
   if (const std::shared_ptr<Fence> fence = start(scene, assets, request)) fence->wait();

@@ -49,8 +49,9 @@ const Region* FieldData::consult_region(Square region) const {
   if (slot.region) return slot.region.get();
   ConsultedRegion& consulted = *slot.consulted;
   consulted.reading.ensure([&] {
-    if (slot.file)
+    if (slot.file) {
       consulted.region = read_region(*slot.file, region, slot.summary, layout, reaches);
+    }
   });
   if (!consulted.is_in_use) consulted.is_in_use = true;  // Many readers would fight over a store.
   return consulted.region.get();

@@ -23,8 +23,9 @@ Names side_files_of_gltf(const fs::path& path) {
   Names names;
   if (!document.root()["asset"]["generator"].text_or("").starts_with("Spinney")) return names;
   for (const char* list : {"buffers", "images"}) {
-    for (const Json& item : document.root()[list].items())
+    for (const Json& item : document.root()[list].items()) {
       names.insert(percent_decoded(item["uri"].text_or("")));
+    }
   }
   return names;
 }
@@ -62,8 +63,9 @@ bool is_generated(std::string_view name, std::string_view stem) {
 Names earlier_side_files(const fs::path& path, std::string_view stem) {
   const std::string extension = to_lower(path.extension().string());
   std::error_code ignored;
-  if ((extension != ".gltf" && extension != ".obj") || !fs::is_regular_file(path, ignored))
+  if ((extension != ".gltf" && extension != ".obj") || !fs::is_regular_file(path, ignored)) {
     return {};
+  }
   try {
     Names names = extension == ".gltf" ? side_files_of_gltf(path) : side_files_of_obj(path);
     std::erase_if(names, [&](const std::string& name) { return !is_generated(name, stem); });
@@ -95,8 +97,9 @@ class ExportWriter {
 
   std::set<std::string> write() {
     std::unique_ptr<Export> output = make_export(stem_);
-    for (const auto& [name, content] : output->side_files)
+    for (const auto& [name, content] : output->side_files) {
       endings_.push_back(name.substr(stem_.size()));
+    }
     const auto may_replace = [&](const std::string& name) { return is_replaceable(name); };
     if (!std::ranges::all_of(names_in_the_way(*output), may_replace)) {
       output = make_export(numbered_stem(
@@ -155,8 +158,9 @@ class ExportWriter {
     for (int number = 2;; ++number) {
       std::string stem = fmt::format("{}-{}", stem_, number);
       if (std::ranges::all_of(endings_,
-                              [&](const std::string& ending) { return will_do(stem + ending); }))
+                              [&](const std::string& ending) { return will_do(stem + ending); })) {
         return stem;
+      }
     }
   }
 

@@ -215,8 +215,9 @@ const Format& format_of_content(Bytes bytes, std::string_view name) {
     fail("this is not a model: it is a particle effect, which load_effect reads");
   }
   if (best.extensions != other_extensions) refuse_any(other_files, file);
-  if (best.recognise(file) == Match::none)
+  if (best.recognise(file) == Match::none) {
     fail("this is not a model: it starts as no format that is read");
+  }
   return best;
 }
 

@@ -33,8 +33,9 @@ class Import {
     }
     claim_memory(static_cast<double>(file_.bytes.size()));
     report_progress(0.05);
-    if (format.loading == Format::Loading::direct)
+    if (format.loading == Format::Loading::direct) {
       return format.read({file_, make_reader(), options_, owner});
+    }
     const ImportProcess* process =
         format.loading == Format::Loading::isolated && options_.import_process
             ? &*options_.import_process
@@ -115,8 +116,9 @@ void apply_units(const LoadOptions& options, ModelData& model) {
     return;
   }
   const auto scale = static_cast<float>(options.unit.value_or(1_m).in_meters());
-  if (!std::isnormal(scale) || scale < 0)
+  if (!std::isnormal(scale) || scale < 0) {
     fail(ErrorKind::misuse, "the unit is {} m, but must be above 0", scale);
+  }
   const std::array<Quat, 6> turns = {
       rotation_about({0, 0, 1}, 90_deg),  Quat(1, 0, 0, 0), rotation_about({1, 0, 0}, -90_deg),
       rotation_about({0, 0, 1}, -90_deg), Quat(0, 1, 0, 0), rotation_about({1, 0, 0}, 90_deg)};

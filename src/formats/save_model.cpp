@@ -21,10 +21,12 @@ std::vector<std::string> save(const fs::path& path, const Model& model) {
   std::set<std::string> warnings =
       write_export(path, model.side_files(), [&](Export& output) { format.write(model, output); });
   if (data.scenes.size() > 1) warnings.insert("only the scene that was loaded is written");
-  if (!data.variants.empty())
+  if (!data.variants.empty()) {
     warnings.insert("only the material variant that was loaded is written");
-  for (const std::string& thing : data.annotations.omissions)
+  }
+  for (const std::string& thing : data.annotations.omissions) {
     warnings.insert("it is written without " + thing);
+  }
   std::vector<std::string> lines;
   lines.reserve(warnings.size());
   for (const std::string& warning : warnings) {

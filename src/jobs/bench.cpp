@@ -56,8 +56,9 @@ BenchResult bench_job(RenderJob job, int frames, const JobContext& context,
   check_job(job);
   if (frames < 1) fail("bench_job: frames is {}, but must be above 0", frames);
   Subject subject = load_subject(job, context);
-  if (!subject.has_clip && subject.model && !subject.model->clips().empty())
+  if (!subject.has_clip && subject.model && !subject.model->clips().empty()) {
     pose_by_clip(job, subject);
+  }
   subject.scene.update();
   if (subject.has_clip) plan_playing(job, frames, subject);
   Engine engine = make_engine(job, context);
@@ -68,8 +69,9 @@ BenchResult bench_job(RenderJob job, int frames, const JobContext& context,
     LapClock clock;
     RenderOptions options = first_options;
     if (number > 0) {
-      if (subject.has_clip)
+      if (subject.has_clip) {
         options = film.prepare_frame(static_cast<std::size_t>(number) % film.frame_count());
+      }
       std::get<Viewpoint>(options.camera).pose.rotation *=
           rotation_about({0, 1, 0}, turn_at(number));
     }

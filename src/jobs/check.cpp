@@ -21,8 +21,9 @@ namespace {
 void check_camera(const JobCamera& camera) {
   const int places = int{camera.orbit.has_value()} + int{camera.eye.has_value()} +
                      int{camera.pose.has_value()} + int{camera.name.has_value()};
-  if (places > 1)
+  if (places > 1) {
     fail("give only one of `camera.orbit`, `camera.eye`, `camera.pose` and `camera.name`");
+  }
   if (camera.target && !camera.eye) fail("`camera.target` needs `camera.eye`");
   if (camera.target && camera.target == camera.eye) {
     fail("`camera.eye` and `camera.target` are the same point");
@@ -75,8 +76,9 @@ void check_drawing(const RenderJob& job, const std::string& prefix) {
   check_sample_count(job.samples);
   check_look(job.background.value_or(Background()), job.exposure);
   const JobMotion& motion = job.motion;
-  if (!(motion.fps >= 0.1 && motion.fps <= 1000))
+  if (!(motion.fps >= 0.1 && motion.fps <= 1000)) {
     fail("`motion.fps` is {}, but must be from 0.1 to 1000", motion.fps);
+  }
   const double duration = motion.duration.value_or(Duration()).in_seconds();
   if (duration < 0 || !std::isfinite(duration + motion.time.value_or(Duration()).in_seconds())) {
     fail("`motion.time` and `motion.duration` must be finite, and the duration not negative");
@@ -127,16 +129,21 @@ void check_job(const BatchJob& job) {
   check_views(job);
   if (job.folder.empty()) fail("`folder` must say where the pictures go");
   if (job.inputs.empty() || std::ranges::count(job.inputs, "") > 0) fail("an input is empty");
-  if (!job.each.model.empty() || !job.each.outputs.picture.empty())
+  if (!job.each.model.empty() || !job.each.outputs.picture.empty()) {
     fail("`each` may name no model and no picture");
-  if (!image_format_of("a." + job.format) || job.format.find_first_of("./") != std::string::npos)
+  }
+  if (!image_format_of("a." + job.format) || job.format.find_first_of("./") != std::string::npos) {
     fail("`format` must be png, jpg or webp");
-  if (is_film(job.each) && image_format_of("a." + job.format) == ImageFormat::jpeg)
+  }
+  if (is_film(job.each) && image_format_of("a." + job.format) == ImageFormat::jpeg) {
     fail("`format`: a JPEG cannot be animated");
-  if (job.fill_cache && job.each.loading.cache.use == CacheUse::none)
+  }
+  if (job.fill_cache && job.each.loading.cache.use == CacheUse::none) {
     fail("give only one of `fill_cache` and `CacheUse::none`");
-  if (job.workers < 0 || job.shard < 0 || job.shard >= job.shard_count)
+  }
+  if (job.workers < 0 || job.shard < 0 || job.shard >= job.shard_count) {
     fail("`workers` and `shard` must not be negative, and `shard` must be below `shard_count`");
+  }
   for (const std::filesystem::path& ending : data_paths(job.each.outputs)) {
     if (ending.has_parent_path()) {
       fail("in a batch, \"{}\" must be a name such as depth.npy, which is put after each model's",

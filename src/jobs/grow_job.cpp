@@ -36,8 +36,9 @@ void check_holds_no_edits(const GrowJob& job) {
   const SharedBytes file = read_manifest(job);
   const std::string_view text = as_text(file.bytes);
   const std::size_t mark = text.rfind(grown_mark);
-  if (mark != std::string_view::npos && text.substr(mark) == last_line_for(text.substr(0, mark)))
+  if (mark != std::string_view::npos && text.substr(mark) == last_line_for(text.substr(0, mark))) {
     return;
+  }
   fail("{}: this world may hold edits, which would be lost; `replace` grows over it",
        job.folder.string());
 }
@@ -45,8 +46,9 @@ void check_holds_no_edits(const GrowJob& job) {
 World grow_demo(double wanted, const LoadOptions& loading) {
   constexpr double usual_plants = 1e6;  // The recipe as it stands grows a little more.
   constexpr std::string_view key = "\nsize = ";
-  if (!(wanted >= 1 && wanted <= 2e8))
+  if (!(wanted >= 1 && wanted <= 2e8)) {
     fail("`demo_plants` is {}, but must be from 1 to 2e8", wanted);
+  }
   // Land differs in how much grows on it, so a first guess may fall short.
   for (double area_factor = std::max(wanted / usual_plants, 1.0);;) {
     std::string recipe(demo_recipe);

@@ -59,8 +59,9 @@ void Outputs::add_data(const JobOutputs& paths, Engine& engine, const RenderOpti
 
 std::vector<std::filesystem::path> Outputs::write(const JobContext& context,
                                                   FunctionRef<void()> before_renaming) const {
-  if (!printed_.empty() && !context.standard_output)
+  if (!printed_.empty() && !context.standard_output) {
     fail("a picture for \"-\" needs `JobContext::standard_output`");
+  }
   write_files(files_, [&] {
     if (!printed_.empty()) context.standard_output(as_bytes(printed_));
     before_renaming();

@@ -38,9 +38,10 @@ RenderResult draw_frames(const RenderJob& job, const RenderOptions& options, Sub
     if (encoder) with_place(name, [&] { encoder->add(result.picture); });
     if (encoder && frame + 1 == film.frame_count()) outputs.add(paths.picture, encoder->finish());
     std::ranges::move(outputs.write(context), std::back_inserter(result.files));
-    if (context.progress != nullptr)
+    if (context.progress != nullptr) {
       context.progress->advance_to(static_cast<double>(frame + 1) /
                                    static_cast<double>(film.frame_count()));
+    }
   }
   return result;
 }
@@ -59,8 +60,9 @@ std::vector<std::string> warnings_after_drawing(const RenderJob& job, const Subj
 }
 
 Engine make_engine(const RenderJob& job, const JobContext& context) {
-  if (job.vulkan && context.vulkan == nullptr)
+  if (job.vulkan && context.vulkan == nullptr) {
     fail(ErrorKind::device, "a job for Vulkan needs `JobContext::vulkan`");
+  }
   return Engine({job.loading.threads, job.vulkan ? context.vulkan(*job.vulkan) : Backend()});
 }
 

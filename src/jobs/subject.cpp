@@ -165,8 +165,9 @@ RenderOptions options_for(const RenderJob& job, const Subject& subject,
   if (subject.setting && subject.setting->sky) options.background = EnvironmentBackground();
   options.background = job.background.value_or(options.background);
   // The engine would take the sun for a sign that the scene is lit in other units.
-  if (subject.sun && subject.model && job.model_lights)
+  if (subject.sun && subject.model && job.model_lights) {
     options.exposure = job.exposure.value_or(subject.model->exposure());
+  }
   options.size = job.size.value_or(options.size);
   if (job.camera.name && !job.size && subject.model) {
     options.size =

@@ -30,8 +30,9 @@ OptionalIndex number_in(const std::map<Id, std::size_t>& numbers, Id id) {
 }
 
 void hand_on_extras(std::span<const ModelData::Part> from, std::span<ModelData::Part> to) {
-  for (std::size_t i = 0; from.size() == to.size() && i < to.size(); ++i)
+  for (std::size_t i = 0; from.size() == to.size() && i < to.size(); ++i) {
     to[i].extras = from[i].extras;
+  }
 }
 
 class Capture {
@@ -49,8 +50,9 @@ class Capture {
       add_levels(entity, node);
     }
     for (const auto& [entity, node] : entities_) {
-      if (const Animator* animator = data_.animators.find(entity.index()))
+      if (const Animator* animator = data_.animators.find(entity.index())) {
         add_source(entity, *animator);
+      }
     }
     return std::move(model_);
   }
@@ -249,16 +251,19 @@ class Capture {
             "the top-level extras of all models but the first");
       }
     }
-    for (std::size_t i = 0; i < source.clips.size(); ++i)
+    for (std::size_t i = 0; i < source.clips.size(); ++i) {
       hand_on(Annotated::clip, i, model_.clips.size() + i);
+    }
     std::ranges::move(animator.clips([&](Entity moved) { return number_of(moved); }),
                       std::back_inserter(model_.clips));
 
     if (const OwnAssets* own = data_.own_assets.find(root.index())) {
-      for (std::size_t i = 0; i < own->materials.size(); ++i)
+      for (std::size_t i = 0; i < own->materials.size(); ++i) {
         hand_on(Annotated::surface, i, number_in(surfaces_, own->materials[i]));
-      for (std::size_t i = 0; i < own->textures.size(); ++i)
+      }
+      for (std::size_t i = 0; i < own->textures.size(); ++i) {
         hand_on(Annotated::texture, i, number_in(textures_, own->textures[i]));
+      }
     }
     for (std::size_t i = 0; i < source.nodes.size(); ++i) {
       const OptionalIndex node = number_of(animator.nodes()[i]);
@@ -280,8 +285,9 @@ class Capture {
 
   void add_copyright(const std::string& credit) {
     std::string& all = model_.annotations.copyright;
-    if (!credit.empty() && credits_.insert(credit).second)
+    if (!credit.empty() && credits_.insert(credit).second) {
       all += all.empty() ? credit : "; " + credit;
+    }
   }
 
   const Scene& scene_;

@@ -51,8 +51,9 @@ std::string CsvRows::take_cell() {
     const std::size_t end = rest_.find('"', 1);
     // It may be a comment, whose quotes must not take in the rows below.
     if (is_marked_ && (end == std::string_view::npos ||
-                       rest_.substr(0, end).find_first_of("\r\n") != std::string_view::npos))
+                       rest_.substr(0, end).find_first_of("\r\n") != std::string_view::npos)) {
       break;
+    }
     if (end == std::string_view::npos) fail("a quote is not closed");
     cell += is_first ? rest_.substr(1, end - 1) : rest_.substr(0, end);
     rest_.remove_prefix(end + 1);

@@ -102,8 +102,9 @@ Marked judge_marked(Cells cells, const Columns& columns, const Field& field) {
     if (is_first(column)) return Marked::row_turned_off;
     coordinates += is_point ? 2 : int{column < Columns::point};
   }
-  if (is_first(Columns::type) && !find_type(cells[0], field) && find_type(rest, field))
+  if (is_first(Columns::type) && !find_type(cells[0], field) && find_type(rest, field)) {
     return Marked::row_turned_off;
+  }
   if (coordinates >= 2 || find_type(columns.in(cells, Columns::type), field)) return Marked::row;
   // What is left is prose, unless it starts with a code. It is then a faulty row, and gets an
   // error.

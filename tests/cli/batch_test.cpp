@@ -215,8 +215,9 @@ TEST_F(BatchRun, FailsAModelThatDrawsNothing) {
   folder.write("some/empty.glb", file.glb());
   for (const char* background : {"transparent", "environment", "ffffff"}) {
     EXPECT_EQ(batch(fmt::format("some --views back,front --background {}", background)).status, 1);
-    for (const char* name : {"some/clear.glb", "some/empty.glb"})
+    for (const char* name : {"some/clear.glb", "some/empty.glb"}) {
       EXPECT_TRUE(contains(report().at(name), "it draws nothing"));
+    }
     EXPECT_EQ(files(), (Names{"one_sided.glb.back.png", "one_sided.glb.front.png", "index.html",
                               "report.jsonl"}));
   }

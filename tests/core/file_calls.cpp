@@ -21,6 +21,7 @@ FileCallSpy::~FileCallSpy() { file_call_listener = {}; }
 
 }  // namespace spinney::test
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved.
 extern "C" int rename(const char* from, const char* to) noexcept {
   const int result = ::renameat(AT_FDCWD, from, AT_FDCWD, to);
   if (spinney::test::file_call_listener) spinney::test::file_call_listener("rename", to);
@@ -34,3 +35,4 @@ extern "C" int fsync(int file) {
   }
   return static_cast<int>(::syscall(SYS_fsync, file));
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -159,7 +159,7 @@ TEST_F(ByDefault, ATextureThatIsTooLargeIsScaledDownInLinearLight) {
 }
 
 TEST_F(ByDefault, ATextureThatCannotBeDecodedWithinTheLimitsRefusesTheModel) {
-  std::string header("\0\0\2\0\0\0\0\0\0\0\0\0\xff\xff\xff\xff\x18\0", 18);
+  const std::string header("\0\0\2\0\0\0\0\0\0\0\0\0\xff\xff\xff\xff\x18\0", 18);
   folder.write("upload/huge.tga", header + "pixels");
   EXPECT_ERROR(with_picture("huge.tga"), "65535x65535 is past the limit");
 }

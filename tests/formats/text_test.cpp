@@ -23,8 +23,9 @@ TEST(Text, OfAnyBytesIsValidJsonThatKeepsItsValue) {
   for (int round = 0; round < 500; ++round) {
     constexpr std::string_view letters = "a\"\\<,:{}[]\n\x7f\xc3\xa9\xed\xa0\x80\xe0\xf4\x90\xff";
     std::string bytes;
-    for (int i = random.below(8); i > 0; --i)
+    for (int i = random.below(8); i > 0; --i) {
       bytes += letters[static_cast<std::size_t>(random.below(letters.size()))];
+    }
     ASSERT_EQ(is_utf8(bytes), repair_utf8(bytes) == bytes);
     const std::string text = JsonObject{{"a", JsonObject{{bytes, bytes}}}}.formatted(1);
     ASSERT_TRUE(is_json(text)) << text;

@@ -6,7 +6,7 @@
 #include <random>
 #include <spinney/spinney.hpp>
 
-#include "formats/common/export.hpp"
+#include "formats/format_table.hpp"
 
 namespace spinney::test {
 namespace {
@@ -18,11 +18,10 @@ void use(const Model& model, std::size_t variety) {
   const Entity root = instantiate(scene, assets, model).root;
   if (!model.clips().empty()) set_animation_time(scene, root, 0.4_s, 0);
   static_cast<void>(engine.render(scene, assets, {.size = {8, 8}, .samples = 1, .shadows = false}));
-  constexpr std::array writers = {write_glb, write_obj, write_scene_json};
+  constexpr std::array names = {"a.glb", "a.obj", "a.json"};
   Export output("copy");
-  if (variety % 8 >= writers.size()) return;
-  void (*const write)(ModelData, Export&) = writers[variety % 8];
-  write(ModelData::of(model), output);
+  if (variety % 8 >= names.size()) return;
+  format_for_output(names[variety % 8]).write(model, output);
 }
 
 /// Its numbers and its strings.

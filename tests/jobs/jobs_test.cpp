@@ -100,7 +100,7 @@ TEST_F(Jobs, ConvertAPoseAndDescribeAFile) {
 }
 
 TEST(JobText, GivesBackExactlyTheJobThatWasWritten) {
-  RenderJob job = {
+  const RenderJob job = {
       .model = "caf\xe9.glb",
       .size = Size{3, 5},
       .background = srgb(1, 2, 3),

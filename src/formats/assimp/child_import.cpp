@@ -136,8 +136,9 @@ SharedBytes import_in_child(const ModelBytes& file, const LoadOptions& options,
   }
   SharedBytes result = map_file(output);
   if (result.bytes.empty()) fail("the importer ended without an answer");
-  if (!spny::is_spny(result.bytes))
+  if (!spny::is_spny(result.bytes)) {
     fail(static_cast<ErrorKind>(result.bytes[0]), "{}", as_text(result.bytes).substr(1));
+  }
   return result;
 }
 

@@ -89,8 +89,9 @@ void add_influence(std::uint16_t joint, float weight, Influences& first, Influen
 void read_influences(const aiMesh& mesh, GeometryData& data) {
   const std::span bones = list_of(mesh.mBones, mesh.mNumBones);
   if (bones.empty()) return;
-  if (bones.size() >= UINT16_MAX)
+  if (bones.size() >= UINT16_MAX) {
     fail(ErrorKind::limit, "it has {} bones, past the limit of 65534", bones.size());
+  }
   data.influences.resize(data.positions.size());
   data.more_influences.resize(data.positions.size());
   for (std::size_t joint = 0; joint < bones.size(); ++joint) {

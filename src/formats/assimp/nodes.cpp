@@ -112,8 +112,9 @@ class NodeReader {
 
   NodeNames read() {
     model_.annotations.copyright = copyright_of(scene_);
-    if (format_ == SourceFormat::fbx)
+    if (format_ == SourceFormat::fbx) {
       model_.annotations.omissions.emplace_back("any user properties of the FBX file");
+    }
     model_.add_node({}, format_ == SourceFormat::fbx ? fbx_space_of(scene_) : DAffine(1),
                     std::nullopt);
     std::vector<std::pair<const aiNode*, std::size_t>> added;

@@ -162,8 +162,9 @@ void clear_cache(const CacheOptions& options) {
   for (const StoredFile& file : files_in(folder_of(options))) {
     std::error_code error;
     fs::remove(file.path, error);
-    if (error)
+    if (error) {
       fail(ErrorKind::system, "{}: cannot be removed: {}", file.path.string(), error.message());
+    }
   }
 }
 

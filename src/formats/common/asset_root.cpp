@@ -31,9 +31,10 @@ AssetRoot::AssetRoot(const fs::path& model_folder, const std::optional<fs::path>
     : is_given_(given.has_value()) {
   std::error_code error;
   root_ = fs::canonical(given.value_or(model_folder) / ".", error);
-  if (error && given)
+  if (error && given) {
     fail(ErrorKind::missing_file, "{}: the folder of `asset_root` cannot be opened: {}",
          given->string(), error.message());
+  }
 }
 
 bool AssetRoot::allows(const fs::path& path, SideFileUse use) const {

@@ -73,9 +73,10 @@ void Budget::spend_keys(std::size_t count, double values) {
 void TexelBudget::spend(const std::optional<Texture>& texture) {
   if (!texture) return;
   const std::uint64_t spent = spent_ += texture->size().area();
-  if (spent > limit_)
+  if (spent > limit_) {
     fail(ErrorKind::limit, "its textures are past the limit of {} texels (`limits.texels`)",
          limit_);
+  }
 }
 
 void check_totals(const ModelData& model, const LoadLimits& limits) {
@@ -100,8 +101,9 @@ void check_totals(const ModelData& model, const LoadLimits& limits) {
   std::set<const Keyframes*> counted;
   for (const Clip& clip : model.clips) {
     for (const Channel& channel : clip.channels) {
-      if (counted.insert(channel.keys.get()).second)
+      if (counted.insert(channel.keys.get()).second) {
         budget.spend_keys(channel.keys->times.size(), 0);
+      }
     }
   }
   TexelBudget texels(limits);

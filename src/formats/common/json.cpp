@@ -21,8 +21,9 @@ simdjson::dom::element parse(simdjson::dom::parser& parser, std::string_view tex
   // simdjson counts the document as a level.
   simdjson::error_code error = parser.allocate(text.size(), static_cast<std::size_t>(nesting) + 1);
   if (error == simdjson::SUCCESS) error = parser.parse(text.data(), text.size()).get(root);
-  if (error == simdjson::CAPACITY)
+  if (error == simdjson::CAPACITY) {
     fail(ErrorKind::limit, "its JSON is larger than the 4 GiB that can be read");
+  }
   if (error != simdjson::SUCCESS && error != simdjson::DEPTH_ERROR) {
     error = parser.parse(repair_json(text)).get(root);
   }
@@ -40,8 +41,9 @@ void add_members(simdjson::dom::element source, std::initializer_list<std::strin
                  JsonObject& object) {
   const simdjson::dom::object members = source.get_object().value_unsafe();
   for (const auto [key, value] : members) {
-    if (std::ranges::find(but, key) == but.end())
+    if (std::ranges::find(but, key) == but.end()) {
       object.add(key, JsonText::of_json(simdjson::minify(value)));
+    }
   }
 }
 

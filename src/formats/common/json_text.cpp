@@ -63,8 +63,9 @@ JsonText::JsonText(std::span<const std::string> texts)
 
 JsonText JsonText::of_json(std::string_view json) {
   JsonText value;
-  for (const char& letter : json)
+  for (const char& letter : json) {
     value.text_ += letter == '<' ? "\\u003c" : std::string_view(&letter, 1);
+  }
   return value;
 }
 

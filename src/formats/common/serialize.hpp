@@ -35,35 +35,38 @@ void read_value(const Json& json, std::optional<NameOrIndex>& value);
 void visit_fields(std::string_view names, const auto& visit, auto& member, auto&... others) {
   using Member = std::remove_cvref_t<decltype(member)>;
   const std::string_view name = names.substr(0, names.find(','));
-  if constexpr (!std::is_pointer_v<Member> && !std::is_same_v<Member, std::optional<ImportProcess>>)
+  if constexpr (!std::is_pointer_v<Member> &&
+                !std::is_same_v<Member, std::optional<ImportProcess>>) {
     visit(name, member);
-  if constexpr (sizeof...(others) > 0)
+  }
+  if constexpr (sizeof...(others) > 0) {
     visit_fields(names.substr(name.size() + 2), visit, others...);
+  }
 }
 
 /// Takes all members in their order, so one that is forgotten does not compile. A pointer has no
 /// text, and a job's text may name no program to run, so those are left out.
-#define SPINNEY_FIELDS(Struct, ...)                                     \
-  void fields(std::type_identity_t<Struct>& value, const auto& visit) { \
-    auto& [__VA_ARGS__] = value;                                        \
-    visit_fields(#__VA_ARGS__, visit, __VA_ARGS__);                     \
+#define SPINNEY_FIELDS(Struct, ...)                           \
+  template <class Value>                                      \
+    requires std::same_as<std::remove_const_t<Value>, Struct> \
+  void fields(Value& value, const auto& visit) {              \
+    auto& [__VA_ARGS__] = value;                              \
+    visit_fields(#__VA_ARGS__, visit, __VA_ARGS__);           \
   }
 
 template <class Value>
 concept HasFields = requires(Value value) { fields(value, [](std::string_view, auto&) {}); };
 
 template <class Value>
-[[nodiscard]] JsonText serialize(Value value) {
+[[nodiscard]] JsonText serialize(const Value& value) {
   if constexpr (HasFields<Value>) {
     std::vector<JsonText> defaults;
-    Value blank{};
-    fields(blank, [&](std::string_view, auto& member) {
-      defaults.push_back(serialize(std::move(member)));
-    });
+    const Value blank{};
+    fields(blank, [&](std::string_view, auto& member) { defaults.push_back(serialize(member)); });
     JsonObject object;
     auto usual = defaults.begin();
     fields(value, [&](std::string_view key, auto& member) {
-      const JsonText json = serialize(std::move(member));
+      const JsonText json = serialize(member);
       if (json.text() != usual++->text()) object.add(key, json);
     });
     return object.empty() ? JsonText::of_json("{}") : JsonText(object);
@@ -72,8 +75,8 @@ template <class Value>
   } else if constexpr (std::is_arithmetic_v<Value>) {
     return value;
   } else if constexpr (requires { value.has_value(); }) {
-    return value ? serialize(std::move(*value)) : JsonText();
-  } else if constexpr (requires { value.emplace_back(); }) {
+    return value ? serialize(*value) : JsonText();
+  } else if constexpr (requires { Value().emplace_back(); }) {
     return array_of(value, [](const auto& item) { return serialize(item); });
   } else {
     return write_value(value);

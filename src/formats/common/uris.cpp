@@ -139,8 +139,9 @@ SharedBytes UriReader::read(std::string_view uri, std::string& remark, SideFileU
   const auto note = [&](std::uint64_t digest) {
     const std::scoped_lock lock(mutex_);
     std::uint64_t& noted = outcomes_.try_emplace({std::string(uri), use}, digest).first->second;
-    if (noted != digest)
+    if (noted != digest) {
       noted = 0;  // It changed between two reads, so no later outcome is the same.
+    }
   };
   try {
     remark.clear();

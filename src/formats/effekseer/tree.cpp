@@ -110,8 +110,9 @@ pugi::xml_document unpack_tree(Bytes packed, int nesting) {
 }
 
 pugi::xml_document read_project_xml(Bytes file) {
-  if (file.size() > max_bytes)
+  if (file.size() > max_bytes) {
     fail(ErrorKind::limit, "it is past the limit of {} bytes for an effect", max_bytes);
+  }
   std::string storage;
   const std::string_view text = to_utf8(as_text(file), storage);
   const std::size_t first = text.find_first_not_of(" \t\r\n");

@@ -87,8 +87,9 @@ void read_annotations(const File& file, ModelData::OptionalIndex scene, const No
     const bool has_no_name_field = kind == Annotated::mesh || kind == Annotated::skin;
     for (std::size_t i = 0; i < list->items().size(); ++i) {
       const Json& item = list->items()[i];
-      if (item.is_object())
+      if (item.is_object()) {
         annotate(model, kind, i, item["extras"], has_no_name_field ? item.name() : "");
+      }
     }
   }
   model.annotations.uses_node_visibility =

@@ -52,15 +52,16 @@ std::vector<Primitive> plan_primitives(const File& file, OptionalIndex variant, 
   std::map<std::vector<double>, std::size_t> numbers;
   for (const ModelData::Node& node : model.nodes) {
     if (!node.mesh || !model.meshes[*node.mesh].empty()) continue;
-    const std::vector<std::string> target_names = target_names_of(meshes[*node.mesh]);
-    for (const Json& json : meshes[*node.mesh]["primitives"].items()) {
+    const std::size_t mesh = *node.mesh;
+    const std::vector<std::string> target_names = target_names_of(meshes[mesh]);
+    for (const Json& json : meshes[mesh]["primitives"].items()) {
       const OptionalIndex surface = surface_of(file, json, variant);
       const Primitive primitive{
           &json, surface ? normal_map_of(model.surfaces[*surface]) : nullptr, target_names,
           smooth_normals || own_extras(json["extras"])["smooth_normals"].is_true()};
       const auto [entry, is_new] = numbers.emplace(primitive.key(), primitives.size());
       if (is_new) primitives.push_back(primitive);
-      model.meshes[*node.mesh].push_back(
+      model.meshes[mesh].push_back(
           {entry->second, surface, {}, json["extras"].users_text({"spinney"})});
     }
   }
@@ -93,14 +94,15 @@ void check_joints(const ModelData& model, std::span<const Primitive> primitives,
                   std::span<const Outcome> outcomes) {
   for (const ModelData::Node& node : model.nodes) {
     if (!node.mesh || !node.skin) continue;
-    const std::size_t joints = model.skins[*node.skin].joints.size();
+    const std::size_t skin = *node.skin;
+    const std::size_t joints = model.skins[skin].joints.size();
     for (const ModelData::Part& part : model.meshes[*node.mesh]) {
       const std::optional<Geometry>& geometry = outcomes[part.geometry].geometry;
       const std::size_t needed = geometry ? CookedGeometry::of(*geometry).joint_boxes.size() : 0;
       if (needed > joints) {
         primitives[part.geometry].json->fail(
             "joint index {} has weight, but is past the last of the {} joints of skins[{}]",
-            needed - 1, joints, *node.skin);
+            needed - 1, joints, skin);
       }
     }
   }

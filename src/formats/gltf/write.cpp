@@ -65,8 +65,9 @@ std::string write_json(Document& document, bool is_one_file) {
 }
 
 void append_word(std::size_t value, std::string& file) {
-  if (value > UINT32_MAX)
+  if (value > UINT32_MAX) {
     fail(ErrorKind::limit, "a GLB file holds at most 4 GiB; write .gltf instead");
+  }
   const std::array word = {static_cast<std::uint32_t>(value)};
   file += as_text(std::as_bytes(std::span(word)));
 }

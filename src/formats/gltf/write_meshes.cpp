@@ -98,8 +98,9 @@ class MeshWriter {
         JsonObject primitive = primitive_of({part.geometry, is_skinned}, surface, range);
         // Without indices, smooth normals are flat ones.
         const bool is_smooth = geometry.makes_normals && geometry.is_indexed;
-        if (is_smooth)
+        if (is_smooth) {
           document_.output.lacks_for_others("smooth normals that are made for each pose");
+        }
         primitive.add(
             "extras",
             with_users_extras(as_extras(JsonObject{{"smooth_normals", unless(is_smooth, false)}}),

@@ -104,8 +104,9 @@ class NodeWriter {
       }
       add_flags(node.flags, extras);
     }
-    if (!node.is_visible)
+    if (!node.is_visible) {
       document_.extend(extensions, "KHR_node_visibility", JsonObject{{"visible", false}});
+    }
     if (node.camera) json.add("camera", *node.camera);
     if (node.light) add_light(*node.light, extensions, extras);
     json.add("extensions", extensions);
@@ -148,8 +149,9 @@ class NodeWriter {
                        {"shadow", shadow_maps_of(light)},
                        {"falloff", falloff_of(light)},
                        {"decay", unless(light.decay, 2)}};
-    if (!falloff_of(light).empty() || light.decay != 2)
+    if (!falloff_of(light).empty() || light.decay != 2) {
       document_.output.lacks_for_others("falloff but its own");
+    }
     if (light.cast_shadow) document_.output.lacks_for_others("shadow settings");
     if (is_punctual(light)) {
       document_.extend(

@@ -22,8 +22,9 @@ void split_off_rigid_parts(ModelData& model, std::size_t index) {
   if (skinned.empty()) node.skin.reset();
   if (skinned.empty() || rigid.empty()) return;
   const Annotation annotation = model.annotations.of(Annotated::mesh, node.mesh.value_or(0));
-  for (const std::size_t half : {0u, 1u})
+  for (const std::size_t half : {0u, 1u}) {
     model.annotations.set(Annotated::mesh, model.meshes.size() + half, annotation);
+  }
   node.mesh = model.meshes.size() + 1;
   ModelData::Node child = {.name = node.name,
                            .parent = index,

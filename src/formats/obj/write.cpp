@@ -51,7 +51,8 @@ class ObjWriter {
       : model_(std::move(model)), output_(output), pose_(model_), materials_(model_, output) {
     bool draws = false;
     for (const RestPose::Piece& piece : pose_.pieces()) {
-      if (piece.node->instances && piece.node->instances->count() == 0) continue;
+      const std::optional<Instances>& instances = piece.node->instances;
+      if (instances && instances->count() == 0) continue;
       materials_.name_of(piece.surface);
       draws = true;
     }
@@ -70,8 +71,9 @@ class ObjWriter {
       const bool has_flat_faces = piece.geometry->has_flat_faces();
       pose_.add_piece(piece, data, [&] {
         if (last == nullptr || last->node != piece.node) print("o {}\n", name_of(*piece.node));
-        if (std::exchange(last, &piece) != &piece)
+        if (std::exchange(last, &piece) != &piece) {
           print("usemtl {}\n", materials_.name_of(piece.surface));
+        }
         if (has_flat_faces) spell_out_flat_normals(data);
         write_copy(std::exchange(data, {.topology = data.topology}), piece.surface);
       });

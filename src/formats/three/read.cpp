@@ -63,8 +63,9 @@ ModelData read_model(Bytes bytes, const UriReader& uris, const LoadLimits& limit
     reading.model.default_material.shading = Shading::unlit;
     reading.model.fog = read_fog(object["fog"]);
     for (const char* key : {"background", "environment"}) {
-      if (object[key])
+      if (object[key]) {
         reading.model.annotations.omissions.push_back(fmt::format("the scene's {}", key));
+      }
     }
     names = read_objects(object, reading, meshes);
   } else {

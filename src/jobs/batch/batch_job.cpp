@@ -16,8 +16,9 @@ std::string paths_of(const BatchJob& job) {
   for (const std::string& input : job.inputs) {
     std::error_code ignored;
     const bool is_list = input.starts_with('@') && !std::filesystem::exists(input, ignored);
-    for (const std::string& path : is_list ? read_path_list(input.substr(1)) : std::vector{input})
+    for (const std::string& path : is_list ? read_path_list(input.substr(1)) : std::vector{input}) {
       (paths += path) += '\0';
+    }
   }
   return paths;
 }
@@ -26,8 +27,9 @@ std::string paths_of(const BatchJob& job) {
 BatchEvent next_event(const Descriptor& events, std::string& pending, const Progress* progress) {
   constexpr int milliseconds_between_looks = 20;
   for (pollfd pipe = {events.number(), POLLIN, 0};;) {
-    if (progress != nullptr && progress->is_cancelled())
+    if (progress != nullptr && progress->is_cancelled()) {
       fail(ErrorKind::cancelled, "the batch was cancelled");
+    }
     if (const std::size_t end = pending.find('\n'); end != std::string::npos) {
       auto event = deserialized<BatchEvent>(std::string_view(pending).substr(0, end));
       pending.erase(0, end + 1);
@@ -61,15 +63,16 @@ BatchResult run_job(const BatchJob& job, const JobContext& context) {
   check_call(::pipe2(ends.data(), O_CLOEXEC) == 0);
   const Descriptor events(ends[0]);
   Descriptor childs_end(ends[1]);
-  const ChildProcess child("batch program", context.batch_program, built_in_batch_program(),
-                           {std::string(batch_word)},
-                           {text.number(), paths.number(), childs_end.number()});
+  ChildProcess child("batch program", context.batch_program, built_in_batch_program(),
+                     {std::string(batch_word)},
+                     {text.number(), paths.number(), childs_end.number()});
   childs_end.close();
 
   BatchResult result = {.report = shard_file(job, "report", ".jsonl"),
                         .contact_sheet = shard_file(job, "index", ".html")};
   for (std::string pending;;) {
     const BatchEvent event = next_event(events, pending, context.progress);
+    if (event.error_kind || event.skipped) child.wait();
     if (event.error_kind) fail(static_cast<ErrorKind>(*event.error_kind), "{}", event.failure);
     if (!event.failure.empty()) {
       result.failures.push_back(event.failure);

@@ -61,8 +61,9 @@ class BatchRunner {
     workers =
         static_cast<int>(std::clamp<std::size_t>(count_, 1, static_cast<std::size_t>(workers)));
     if (loading.threads == 0) loading.threads = std::max(usable_cpus() / workers, 1);
-    if (loading.cache.use != CacheUse::none && !batch_.fill_cache)
+    if (loading.cache.use != CacheUse::none && !batch_.fill_cache) {
       loading.cache.use = CacheUse::read;
+    }
     loading.import_process.reset();  // A worker stands in for it.
   }
 

@@ -58,7 +58,7 @@ std::optional<Stamp> Stamp::from_text(std::string_view text) {
   if (text.size() < 3 * hash_digits) return std::nullopt;
   Stamp stamp;
   for (std::uint64_t* part : {&stamp.name, &stamp.source, &stamp.state}) {
-    std::from_chars(text.data(), text.data() + hash_digits, *part, 16);
+    std::from_chars(text.begin(), text.begin() + hash_digits, *part, 16);
     text.remove_prefix(hash_digits);
   }
   stamp.side_files = text;
@@ -82,8 +82,9 @@ Stamp stamp_of(const Task& task, const BatchJob& batch, std::string settings,
   }
 
   // Without the time of their last change, so that the folders of shards can be copied together.
-  for (const fs::path& output : existing_outputs_of(task, batch))
+  for (const fs::path& output : existing_outputs_of(task, batch)) {
     settings += state_of(output).size_and_time;
+  }
   std::error_code ignored;
   return {digest_of(as_bytes(task.name)),
           digest_of(as_bytes(fs::weakly_canonical(task.path, ignored).native())),

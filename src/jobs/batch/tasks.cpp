@@ -92,9 +92,10 @@ std::vector<Task> find_tasks(const BatchJob& batch, std::span<const std::string>
   TaskFinder finder;
   for (const std::string& path : paths) finder.add(path);
   std::vector<Task> tasks = finder.finish();
-  if (tasks.empty())
+  if (tasks.empty()) {
     fail(ErrorKind::missing_file, "{}: there is no model there",
          fmt::to_string(fmt::join(batch.inputs, ", ")));
+  }
   std::vector<Task> own;
   for (auto i = static_cast<std::size_t>(batch.shard); i < tasks.size();
        i += static_cast<std::size_t>(batch.shard_count)) {

@@ -41,8 +41,9 @@ bool shows_anything(const Image& picture, RenderOptions options, Engine& engine,
 void remove_frames_from(std::size_t first, const std::string& prefix, const JobOutputs& outputs) {
   for (const fs::path& ending : data_paths(outputs)) {
     for (std::size_t frame = first;
-         !ending.empty() && fs::remove(prefix + numbered(ending, frame).string());)
+         !ending.empty() && fs::remove(prefix + numbered(ending, frame).string());) {
       ++frame;
+    }
   }
 }
 
@@ -97,8 +98,9 @@ TaskOutcome draw_task(const Task& task, const BatchJob& batch, const Environment
 void make_folder(const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder, error);
-  if (error)
+  if (error) {
     fail(ErrorKind::system, "{}: the folder cannot be made: {}", folder.string(), error.message());
+  }
 }
 
 void remove_outputs(const Task& task, const BatchJob& batch) {

@@ -76,14 +76,13 @@ void Gatherer::add_effect(const Job& job, std::uint32_t node, const Effect& effe
   for (const auto& [appearance, meshlets] : mesher.parts()) {
     // What only lightens or darkens the picture has no surface.
     if (job.ids != nullptr && appearance->blend != Blend::normal) continue;
+    const std::optional<Texture>& texture = appearance->texture;
     const std::uint32_t material =
         override ? materials_.number_of(override)
-                 : materials_.add(
-                       {.material = &appearance->material,
-                        .textures = {appearance->texture ? &CookedTexture::of(*appearance->texture)
-                                                         : nullptr},
-                        .alpha_cutoff = appearance->material.alpha_cutoff,
-                        .blend = appearance->blend});
+                 : materials_.add({.material = &appearance->material,
+                                   .textures = {texture ? &CookedTexture::of(*texture) : nullptr},
+                                   .alpha_cutoff = appearance->material.alpha_cutoff,
+                                   .blend = appearance->blend});
     drawables_.push_back(
         {.geometry = &mesher.geometry(),
          .meshlets = meshlets,

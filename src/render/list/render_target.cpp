@@ -61,7 +61,7 @@ void TargetData::update_texture() {
       }
     }
   }
-  canvas->paint(bled);
+  if (canvas) canvas->paint(bled);
 }
 
 RenderTarget::RenderTarget(Size size, int samples) : data_(std::make_shared<TargetData>()) {

@@ -40,8 +40,9 @@ class AnnotatedModel : public testing::Test {
 
   void expect_in_gltf(std::initializer_list<std::string_view> owners) const {
     const std::string text = folder.read("out.gltf");
-    for (const std::string_view owner : owners)
+    for (const std::string_view owner : owners) {
       EXPECT_TRUE(contains(text, R"("of":")" + std::string(owner) + "\"}"));
+    }
     for (const char* part : {R"("copyright":"CC-BY 4.0\u000aits makers")",
                              R"("id":9007199254740993,"note":"\u003c/script>")",
                              R"("name":"plank")", R"("xmag":4,"ymag":1)", R"("render_order":2)"}) {

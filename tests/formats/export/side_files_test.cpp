@@ -32,8 +32,9 @@ class ExportedFiles : public testing::TestWithParam<std::pair<std::string, std::
   }
   [[nodiscard]] std::set<std::string> names() const {
     std::set<std::string> all;
-    for (const auto& entry : std::filesystem::directory_iterator(folder.path()))
+    for (const auto& entry : std::filesystem::directory_iterator(folder.path())) {
       all.insert(entry.path().filename());
+    }
     return all;
   }
 

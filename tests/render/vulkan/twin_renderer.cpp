@@ -56,8 +56,9 @@ void compare_pictures(const Target& expected, std::span<const Pixel> actual, dou
     }
   }
   require_few(far_off, expected.size, share, "colours");
-  if (largest(sum) > mean * shown)
+  if (largest(sum) > mean * shown) {
     fail("the renderers' colours differ by {:.2f} levels on average", largest(sum) / shown);
+  }
 }
 
 void TwinRenderer::compare_surfaces(Pass pass) {
