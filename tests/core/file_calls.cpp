@@ -21,18 +21,19 @@ FileCallSpy::~FileCallSpy() { file_call_listener = {}; }
 
 }  // namespace spinney::test
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved.
-extern "C" int rename(const char* from, const char* to) noexcept {
+int spied_rename(const char* from, const char* to) asm("rename");
+int spied_fsync(int file) asm("fsync");
+
+int spied_rename(const char* from, const char* to) {
   const int result = ::renameat(AT_FDCWD, from, AT_FDCWD, to);
   if (spinney::test::file_call_listener) spinney::test::file_call_listener("rename", to);
   return result;
 }
 
-extern "C" int fsync(int file) {
+int spied_fsync(int file) {
   if (spinney::test::file_call_listener) {
     spinney::test::file_call_listener(
         "fsync", std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(file)));
   }
   return static_cast<int>(::syscall(SYS_fsync, file));
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
