@@ -32,6 +32,7 @@ list(TRANSFORM patterns APPEND /*.cpp)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 spinney_test_program(spinney_tests ${sources} viewer/viewer_test.cpp)
 spinney_join_by_folder(spinney_tests ${sources})
+target_precompile_headers(spinney_tests PRIVATE support/testing.hpp)
 target_link_libraries(spinney_tests PRIVATE
   spinney_test_support spinney::physics avif rapidcheck meshoptimizer::meshoptimizer
   PkgConfig::spinney_draco PkgConfig::spinney_spng PkgConfig::spinney_turbojpeg

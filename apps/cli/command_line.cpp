@@ -67,11 +67,7 @@ void add_loading_options(CLI::App& command, LoadOptions& loading) {
 }
 
 void require_output(const JobOutputs& outputs) {
-  for (const auto& path :
-       {outputs.picture, outputs.depth, outputs.ids, outputs.normals, outputs.meta}) {
-    if (!path.empty()) return;
-  }
-  throw UsageError("say where the picture goes, as in -o out.png");
+  if (outputs == JobOutputs()) throw UsageError("say where the picture goes, as in -o out.png");
 }
 
 std::vector<std::string> look_arguments_of(const CLI::App& command) {

@@ -51,7 +51,9 @@ class Runner {
   }
 
   int operator()(const Demo& demo) {
-    Subject subject = make_subject(demo.job, run_job(demo.growing, context_));
+    World world = run_job(demo.growing, context_);
+    if (demo.job.outputs == JobOutputs()) return 0;
+    Subject subject = make_subject(demo.job, std::move(world));
     Engine engine = make_engine(demo.job, context_);
     return end(run_job(demo.job, subject, engine, context_).warnings);
   }

@@ -74,7 +74,9 @@ int run_program(int count, char** arguments, const std::function<int()>& work) {
     return 2;
   } catch (const std::exception& error) {
     complain(error.what());
-    return error.what()[0] == '`' ? 2 : 1;  // It is about an option, and names no file.
+    // Misuse that starts with an option's name, not a file's, is the command line's fault.
+    const auto* own = dynamic_cast<const Error*>(&error);
+    return own != nullptr && own->kind() == ErrorKind::misuse && error.what()[0] == '`' ? 2 : 1;
   }
 }
 

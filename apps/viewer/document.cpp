@@ -220,8 +220,7 @@ std::string Document::render_line(std::span<const std::string> look_arguments) c
                   : fmt::format(" --eye {} --target {} --fov {:.12g}", as_option(rig_.eye()),
                                 as_option(rig_.target()), rig_.fov().in_degrees());
   if (clip_) {
-    line += fmt::format(" --animation {} --time {:.9g}", *clip_,
-                        animation_state(subject_.scene, subject_.instance.root).time.in_seconds());
+    line += fmt::format(" --animation {} --time {:.9g}", *clip_, subject_.time().in_seconds());
   }
   if (const Effect* effect = subject_.effect()) {
     line += fmt::format(" --time {:.9g} --seed {}", effect->time().in_seconds(), job_.motion.seed);

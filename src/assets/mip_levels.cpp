@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/huge_pages.hpp"
 #include "core/load_guard.hpp"
 #include "core/parallel.hpp"
 #include "core/srgb.hpp"
+#include "core/system/huge_pages.hpp"
 
 namespace spinney {
 namespace {

@@ -1,15 +1,18 @@
 #include "core/load_guard.hpp"
 
+#include <cmath>
+
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 
 namespace spinney {
 
-std::string Allowance::out_of_time() const {
-  return fmt::format("it was stopped at its time limit of {} s (`limits.time`)", time.in_seconds());
-}
-
-std::string Allowance::out_of_memory() const {
+std::string Allowance::overrun_by(double milliseconds, double taken_bytes) const {
+  if (milliseconds > 1000 * time.in_seconds()) {
+    return fmt::format("it was stopped at its time limit of {} s (`limits.time`)",
+                       time.in_seconds());
+  }
+  if (!(taken_bytes > static_cast<double>(bytes))) return {};
   return fmt::format("it was stopped at its memory limit of {} MiB (`limits.memory_bytes`)",
                      bytes >> 20);
 }
@@ -32,25 +35,17 @@ void LoadGuard::run(FunctionRef<void()> work) {
   }
 }
 
-void cancellation_point() {
+void cancellation_point() { check_memory(-INFINITY); }
+
+void check_memory(double bytes) {
   const LoadGuard* guard = LoadGuard::current();
   if (guard == nullptr) return;
   if (guard->progress != nullptr && guard->progress->is_cancelled()) {
     refuse_load("it was cancelled", ErrorKind::cancelled);
   }
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - guard->start;
-  if (elapsed.count() > guard->allowance.time.in_seconds()) {
-    refuse_load(guard->allowance.out_of_time());
-  }
-}
-
-void check_memory(double bytes) {
-  cancellation_point();
-  const LoadGuard* guard = LoadGuard::current();
-  if (guard != nullptr &&
-      guard->claimed_bytes + bytes > static_cast<double>(guard->allowance.bytes)) {
-    refuse_load(guard->allowance.out_of_memory());
-  }
+  const std::string cause =
+      guard->allowance.overrun_by(guard->clock.milliseconds(), guard->claimed_bytes + bytes);
+  if (!cause.empty()) refuse_load(cause);
 }
 
 void claim_memory(double bytes) {

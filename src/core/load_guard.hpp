@@ -1,11 +1,11 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <cstdint>
 #include <string>
 
 #include "core/function_ref.hpp"
+#include "core/lap_clock.hpp"
 #include "spinney/core/error.hpp"
 #include "spinney/core/progress.hpp"
 #include "spinney/core/units.hpp"
@@ -21,9 +21,8 @@ struct Allowance {
   Duration time;
   std::uint64_t bytes = 0;
 
-  // The cause of an error, for work that has passed one.
-  [[nodiscard]] std::string out_of_time() const;
-  [[nodiscard]] std::string out_of_memory() const;
+  /// The cause of an error, for work that has taken more than this. Otherwise it is empty.
+  [[nodiscard]] std::string overrun_by(double milliseconds, double taken_bytes) const;
 };
 
 /// It is no `Error`, so that code which turns a faulty texture into a warning lets it pass.
@@ -35,7 +34,7 @@ struct LoadStopped : std::exception {
 struct LoadGuard {
   Allowance allowance;
   Progress* progress = nullptr;
-  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+  LapClock clock{};
   /// Memory is counted and not measured, since other threads of the process take some too.
   std::atomic<double> claimed_bytes = 0;
 

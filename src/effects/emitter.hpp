@@ -13,7 +13,7 @@
 namespace spinney::particles {
 
 /// When a particle takes something from its parent.
-enum class Bond : std::uint8_t { never, at_birth, always };
+enum class Inheritance : std::uint8_t { never, at_birth, always };
 
 /// Each particle of the parent emitter bears `count` of this one's.
 struct Schedule {
@@ -63,9 +63,9 @@ struct Wave {
 };
 
 struct Motion {
-  Bond location_bond = Bond::always;
-  Bond rotation_bond = Bond::always;
-  Bond scale_bond = Bond::always;
+  Inheritance location_bond = Inheritance::always;
+  Inheritance rotation_bond = Inheritance::always;
+  Inheritance scale_bond = Inheritance::always;
   Origin origin{};
   Quantity location{};
   Quantity rotation{};          ///< About z, then x, then y.
@@ -151,7 +151,7 @@ struct Appearance {
   Billboard billboard = Billboard::fixed;
   bool draws_newest_first = false;
   Quantity color{.start = {Vec4(1)}};  ///< A ring's or a track's is that of its centre.
-  Bond color_bond = Bond::never;
+  Inheritance color_bond = Inheritance::never;
   Fade fade_in{};
   Fade fade_out{};
 

@@ -70,9 +70,10 @@ Affine origin_of(const Origin& origin, std::uint64_t seed, std::uint64_t number)
 
 void inherit(const Motion& motion, const Affine& parent, Particle& particle) {
   static const Affine nothing(1);
-  const auto source = [&](Bond bond) -> const Affine& {
-    return bond == Bond::always ? parent
-                                : (bond == Bond::never ? nothing : particle.parent_at_birth);
+  const auto source = [&](Inheritance bond) -> const Affine& {
+    return bond == Inheritance::always
+               ? parent
+               : (bond == Inheritance::never ? nothing : particle.parent_at_birth);
   };
   const Affine& turned = source(motion.rotation_bond);
   particle.inherited = motion.rotation_bond == motion.scale_bond

@@ -10,7 +10,7 @@
 
 namespace spinney {
 
-using particles::Bond;
+using particles::Inheritance;
 using particles::Particle;
 using particles::Purpose;
 
@@ -30,16 +30,16 @@ struct VertexCount {
 }  // namespace
 
 EffectSimulation::EffectSimulation(const EffectData& data, std::uint64_t seed)
-    : data_(data), seed_(seed), target_(data.target), broods_(data.emitters.size()) {
-  for (std::size_t i = 0; i < broods_.size(); ++i) {
-    broods_[i].vertices = std::visit(VertexCount(), data.emitters[i].appearance.shape);
+    : data_(data), seed_(seed), target_(data.target), states_(data.emitters.size()) {
+  for (std::size_t i = 0; i < states_.size(); ++i) {
+    states_[i].vertices = std::visit(VertexCount(), data.emitters[i].appearance.shape);
   }
 }
 
 void EffectSimulation::clear() {
-  for (Brood& brood : broods_) {
-    brood.particles.clear();
-    brood.litters.clear();
+  for (EmitterState& state : states_) {
+    state.particles.clear();
+    state.spawn_states.clear();
   }
   frame_ = -1;
   particle_count_ = 0;
@@ -80,13 +80,13 @@ bool EffectSimulation::has_room_for(std::uint32_t emitter) const {
   constexpr std::size_t max_vertices = 2'000'000;
   return particle_count_ < Effect::max_particles &&
          litter_count_ + data_.emitters[emitter].children.size() <= max_litters &&
-         vertex_count_ + broods_[emitter].vertices <= max_vertices;
+         vertex_count_ + states_[emitter].vertices <= max_vertices;
 }
 
 bool EffectSimulation::has_family_left(std::uint32_t emitter, std::size_t particle) const {
   return std::ranges::any_of(data_.emitters[emitter].children, [&](std::uint32_t child) {
-    const Litter& litter = broods_[child].litters[particle];
-    return litter.living > 0 || litter.born < data_.emitters[child].schedule.count;
+    const SpawnState& spawn_state = states_[child].spawn_states[particle];
+    return spawn_state.living > 0 || spawn_state.born < data_.emitters[child].schedule.count;
   });
 }
 
@@ -98,27 +98,28 @@ void EffectSimulation::start() {
 
 // Parents come before their children. One that ends still bears in that frame.
 void EffectSimulation::step() {
-  broods_[0].particles[0].age = static_cast<std::uint32_t>(++frame_);
-  for (std::uint32_t emitter = 1; emitter < broods_.size(); ++emitter) {
+  states_[0].particles[0].age = static_cast<std::uint32_t>(++frame_);
+  for (std::uint32_t emitter = 1; emitter < states_.size(); ++emitter) {
     move(emitter);
-    for (std::uint32_t parent = 0; parent < broods_[emitter].litters.size(); ++parent) {
+    for (std::uint32_t parent = 0; parent < states_[emitter].spawn_states.size(); ++parent) {
       bear(emitter, parent);
     }
   }
-  for (std::uint32_t emitter = 1; emitter < broods_.size(); ++emitter) remove_ended(emitter);
+  for (std::uint32_t emitter = 1; emitter < states_.size(); ++emitter) remove_ended(emitter);
 }
 
 void EffectSimulation::move(std::uint32_t emitter) {
   const auto& [above, children, schedule, motion, appearance] = data_.emitters[emitter];
-  const bool follows = motion.location_bond == Bond::always ||
-                       motion.rotation_bond == Bond::always || motion.scale_bond == Bond::always;
-  Brood& brood = broods_[emitter];
-  for (std::size_t i = 0; i < brood.particles.size(); ++i) {
-    Particle& particle = brood.particles[i];
+  const bool follows = motion.location_bond == Inheritance::always ||
+                       motion.rotation_bond == Inheritance::always ||
+                       motion.scale_bond == Inheritance::always;
+  EmitterState& state = states_[emitter];
+  for (std::size_t i = 0; i < state.particles.size(); ++i) {
+    Particle& particle = state.particles[i];
     const Particle* parent =
-        particle.parent != Particle::orphan ? &broods_[above].particles[particle.parent] : nullptr;
+        particle.parent != Particle::orphan ? &states_[above].particles[particle.parent] : nullptr;
     if (parent != nullptr && follows) inherit(motion, parent->matrix, particle);
-    if (parent != nullptr && appearance.color_bond == Bond::always) {
+    if (parent != nullptr && appearance.color_bond == Inheritance::always) {
       particle.inherited_color = handed_down(data_.emitters[above].appearance, *parent);
     }
     ++particle.age;
@@ -128,57 +129,58 @@ void EffectSimulation::move(std::uint32_t emitter) {
     particle.has_ended = (schedule.ends_with_life && particle.moment().age > particle.life) ||
                          (schedule.ends_with_parent && (parent == nullptr || parent->has_ended)) ||
                          (schedule.ends_with_children && !has_family_left(emitter, i));
-    if (particle.has_ended && parent != nullptr) --brood.litters[particle.parent].living;
+    if (particle.has_ended && parent != nullptr) --state.spawn_states[particle.parent].living;
   }
 }
 
 void EffectSimulation::bear(std::uint32_t emitter, std::uint32_t parent_number) {
   const auto& [above, children, schedule, motion, appearance] = data_.emitters[emitter];
-  const Particle& parent = broods_[above].particles[parent_number];
-  Litter& litter = broods_[emitter].litters[parent_number];
-  while (litter.born < schedule.count && litter.next_birth <= parent.age) {
+  const Particle& parent = states_[above].particles[parent_number];
+  SpawnState& spawn_state = states_[emitter].spawn_states[parent_number];
+  while (spawn_state.born < schedule.count && spawn_state.next_birth <= parent.age) {
     if (!has_room_for(emitter)) {
       has_reached_limit_ = true;
-      litter.next_birth = parent.age + 1.0;
+      spawn_state.next_birth = parent.age + 1.0;
       return;
     }
-    Particle child = {.seed = hash_of(parent.seed, emitter, static_cast<std::int64_t>(litter.born)),
-                      .family = parent.seed,
-                      .parent = parent_number};
+    Particle child = {
+        .seed = hash_of(parent.seed, emitter, static_cast<std::int64_t>(spawn_state.born)),
+        .family = parent.seed,
+        .parent = parent_number};
     child.life = std::max(1.0f, std::floor(schedule.life.at(luck_of(child.seed, Purpose::life)).x));
     // Those that fell due between two frames start along the way that their parent came.
-    const double share = std::max(0.0, litter.next_birth + 1 - parent.age);
+    const double share = std::max(0.0, spawn_state.next_birth + 1 - parent.age);
     child.parent_at_birth =
         particles::between(parent.last_matrix, parent.matrix, static_cast<float>(share));
     inherit(motion, parent.matrix, child);
-    child.origin = origin_of(motion.origin, child.seed, litter.born);
+    child.origin = origin_of(motion.origin, child.seed, spawn_state.born);
     child.matrix = place(motion, child);
     child.last_matrix = child.matrix;
-    if (appearance.color_bond != Bond::never) {
+    if (appearance.color_bond != Inheritance::never) {
       child.inherited_color = handed_down(data_.emitters[above].appearance, parent);
     }
     add(emitter, child);
     ++particle_count_;
-    ++litter.born;
-    ++litter.living;
-    litter.next_birth +=
+    ++spawn_state.born;
+    ++spawn_state.living;
+    spawn_state.next_birth +=
         std::max(0.0f, schedule.interval.at(luck_of(child.seed, Purpose::interval)).x);
   }
 }
 
 void EffectSimulation::add(std::uint32_t emitter, const Particle& particle) {
-  broods_[emitter].particles.push_back(particle);
-  vertex_count_ += broods_[emitter].vertices;
+  states_[emitter].particles.push_back(particle);
+  vertex_count_ += states_[emitter].vertices;
   for (const std::uint32_t child : data_.emitters[emitter].children) {
     const std::uint64_t luck = hash_of(luck_of(particle.seed, Purpose::delay), child);
-    broods_[child].litters.push_back(
+    states_[child].spawn_states.push_back(
         {.next_birth = data_.emitters[child].schedule.delay.at(luck).x});
     ++litter_count_;
   }
 }
 
 void EffectSimulation::remove_ended(std::uint32_t emitter) {
-  std::vector<Particle>& all = broods_[emitter].particles;
+  std::vector<Particle>& all = states_[emitter].particles;
   if (std::ranges::none_of(all, &Particle::has_ended)) return;
   new_numbers_.resize(all.size());
   std::uint32_t kept = 0;
@@ -186,20 +188,20 @@ void EffectSimulation::remove_ended(std::uint32_t emitter) {
     new_numbers_[i] = all[i].has_ended ? Particle::orphan : kept++;
   }
   for (const std::uint32_t child : data_.emitters[emitter].children) {
-    Brood& brood = broods_[child];
-    for (Particle& particle : brood.particles) {
+    EmitterState& state = states_[child];
+    for (Particle& particle : state.particles) {
       if (particle.parent != Particle::orphan) particle.parent = new_numbers_[particle.parent];
     }
     for (std::size_t i = 0; i < all.size(); ++i) {
-      if (!all[i].has_ended) brood.litters[new_numbers_[i]] = brood.litters[i];
+      if (!all[i].has_ended) state.spawn_states[new_numbers_[i]] = state.spawn_states[i];
     }
-    brood.litters.resize(kept);
+    state.spawn_states.resize(kept);
     litter_count_ -= all.size() - kept;
   }
   const std::size_t ended =
       std::erase_if(all, [](const Particle& particle) { return particle.has_ended; });
   particle_count_ -= ended;
-  vertex_count_ -= ended * broods_[emitter].vertices;
+  vertex_count_ -= ended * states_[emitter].vertices;
 }
 
 }  // namespace spinney

@@ -32,7 +32,7 @@ class detail::EffectSimulation {
   [[nodiscard]] const EffectData& data() const { return data_; }
   /// In the order of their births.
   [[nodiscard]] std::span<const particles::Particle> particles_of(std::size_t emitter) const {
-    return broods_[emitter].particles;
+    return states_[emitter].particles;
   }
   /// How far the time is before the frame that the particles are at: from 0 up to 1.
   [[nodiscard]] float frames_ago() const { return static_cast<float>(std::ceil(time_) - time_); }
@@ -42,15 +42,15 @@ class detail::EffectSimulation {
 
  private:
   /// What one parent has borne of one emitter.
-  struct Litter {
+  struct SpawnState {
     std::uint64_t born = 0;
     double next_birth = 0;  ///< By the parent's age.
     std::uint32_t living = 0;
   };
-  struct Brood {
+  struct EmitterState {
     std::vector<particles::Particle> particles;
-    std::vector<Litter> litters;  ///< In step with the parent emitter's particles.
-    std::size_t vertices = 0;     ///< That each particle takes to draw.
+    std::vector<SpawnState> spawn_states;  ///< In step with the parent emitter's particles.
+    std::size_t vertices = 0;              ///< That each particle takes to draw.
   };
 
   void start();
@@ -66,7 +66,7 @@ class detail::EffectSimulation {
   const EffectData& data_;
   std::uint64_t seed_;
   Vec3 target_;
-  std::vector<Brood> broods_;
+  std::vector<EmitterState> states_;
   std::vector<std::uint32_t> new_numbers_;
   std::int64_t frame_ = -1;
   double time_ = 0;                 ///< In frames.

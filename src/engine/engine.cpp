@@ -1,7 +1,7 @@
 
 #include "core/fail.hpp"
-#include "core/huge_pages.hpp"
 #include "core/lap_clock.hpp"
+#include "core/system/huge_pages.hpp"
 #include "engine/engine_state.hpp"
 #include "engine/viewpoint.hpp"
 #include "render/list/target_data.hpp"

@@ -40,7 +40,7 @@ struct Meadow {
 
   std::size_t type = 0;
   Scatter scatter;
-  std::map<Square, Bed> tiles{};  ///< Each in a space of its own, from its corner.
+  std::map<Square, PlantCluster> tiles{};  ///< Each in a space of its own, from its corner.
 };
 
 using detail::FieldData;

@@ -16,12 +16,12 @@ namespace {
 
 constexpr double plant_bytes = 64;  // With its bounds.
 
-struct Homed {
+struct CellPlant {
   Square cell;
   PackedPlant plant;
 };
 
-Homed place(const FieldData& field, const Plant& plant) {
+CellPlant place(const FieldData& field, const Plant& plant) {
   check_transform(plant.transform);
   const GroundPoint at = on_ground(plant.transform.translation);
   if (std::max(std::abs(at.x), std::abs(at.y)) > farthest_vertex * field.spacing()) {
@@ -146,7 +146,7 @@ std::uint64_t Field::plant_count() const {
 
 void Field::add(std::span<const Plant> plants) {
   check_room(*this, static_cast<double>(plants.size()), "Field::add");
-  std::vector<Homed> placed;
+  std::vector<CellPlant> placed;
   placed.reserve(plants.size());
   std::set<Square> regions;
   try {
@@ -298,7 +298,7 @@ void Field::remove(std::span<const PlantId> ids) {
 void Field::move(const PlantId& id, const Transform& transform) {
   Plant moved = unpack(find_plant(*data_, id, "Field::move"), {});
   moved.transform = transform;
-  const Homed placed = with_place("Field::move", [&] { return place(*data_, moved); });
+  const CellPlant placed = with_place("Field::move", [&] { return place(*data_, moved); });
   data_->load(std::array{data_->region_of({id.cell.x, id.cell.y})});
   data_->load(std::array{data_->region_of(placed.cell)});
   Edit edit(*data_);

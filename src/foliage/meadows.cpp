@@ -13,7 +13,7 @@ void FieldData::grow_meadows(const DVec3& eye) {
     std::erase_if(meadow.tiles, [&](const auto& tile) {
       return distance_to(tile.first.area(side), under) > reach + 2 * side;
     });
-    std::vector<std::pair<const Square, Bed>*> bare;
+    std::vector<std::pair<const Square, PlantCluster>*> bare;
     for_each_square({under - reach, under + reach}, side, [&](Square tile) {
       if (distance_to(tile.area(side), under) > reach) return;
       if (const auto [entry, is_new] = meadow.tiles.try_emplace(tile); is_new) {
@@ -22,7 +22,7 @@ void FieldData::grow_meadows(const DVec3& eye) {
     });
     parallel_for(bare.size(), [&](std::size_t i) {
       const Rectangle area = bare[i]->first.area(side);
-      Bed& bed = bare[i]->second;
+      PlantCluster& bed = bare[i]->second;
       bed.plants = scatter_plants(*this, meadow.type, meadow.scatter, area, area,
                                   {area.min.x, 0, area.min.y});
       bed.sort();

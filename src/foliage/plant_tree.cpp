@@ -64,7 +64,7 @@ void build_tree_over(std::vector<PlantGroup>& groups) {
   }
 }
 
-void Bed::sort() {
+void PlantCluster::sort() {
   Vec2 low(INFINITY);
   Vec2 high(-INFINITY);
   for (const PackedPlant& plant : plants) {
@@ -85,7 +85,7 @@ void Bed::sort() {
   plants = std::move(sorted);
 }
 
-void Bed::fit(std::span<const TypeReach> types) {
+void PlantCluster::fit(std::span<const TypeReach> types) {
   plants.shrink_to_fit();
   run = {plants, 0, unique_number()};
   groups = std::vector<PlantGroup>();

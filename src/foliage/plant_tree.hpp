@@ -13,12 +13,12 @@ namespace spinney {
 void build_tree_over(std::vector<PlantGroup>& groups);
 
 /// Plants that lie together: those of a cell, or of a meadow's tile.
-struct Bed {
-  Bed() = default;
+struct PlantCluster {
+  PlantCluster() = default;
   // The groups point into both arrays.
-  Bed(Bed&&) = default;
-  Bed& operator=(Bed&&) = default;
-  ~Bed() = default;
+  PlantCluster(PlantCluster&&) = default;
+  PlantCluster& operator=(PlantCluster&&) = default;
+  ~PlantCluster() = default;
 
   /// Puts the plants in order of type, and within a type with neighbours together.
   void sort();

@@ -7,7 +7,7 @@
 
 namespace spinney {
 
-struct Cell : Bed {
+struct Cell : PlantCluster {
   Square square;  ///< Within its region.
   bool is_modified = false;
 };

@@ -4,7 +4,7 @@
 
 #include "core/digest.hpp"
 #include "core/fail.hpp"
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 
 namespace spinney {
 namespace {

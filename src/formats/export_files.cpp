@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "core/percent_encoding.hpp"
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 #include "core/text.hpp"
 #include "formats/common/json.hpp"
 #include "formats/common/source_material.hpp"

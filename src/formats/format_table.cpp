@@ -6,12 +6,13 @@
 
 #include "core/fail.hpp"
 #include "core/git_lfs.hpp"
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 #include "core/text.hpp"
 #include "formats/assimp/read.hpp"
 #include "formats/assimp/rewrite.hpp"
 #include "formats/common/encoding.hpp"
 #include "formats/common/texture_outcome.hpp"
+#include "formats/gltf/container.hpp"
 #include "formats/gltf/read.hpp"
 #include "formats/gltf/writer.hpp"
 #include "formats/obj/write_mtl.hpp"
@@ -27,14 +28,15 @@ struct FileStart {
   std::string text;  ///< Decoded, without the blanks before it.
   std::string extension;
 
-  [[nodiscard]] bool has(std::string_view word) const {
-    return text.find(word) != std::string::npos;
+  [[nodiscard]] bool starts(std::string_view start, std::string_view later_word) const {
+    return text.starts_with(start) && text.find(later_word) != std::string::npos;
   }
 };
 
 namespace {
 
 using namespace std::string_view_literals;
+using Start = const FileStart&;
 
 struct Signature {
   std::string_view start;  ///< In lower case.
@@ -56,11 +58,11 @@ constexpr auto other_files = std::to_array<Signature>({
     {"%pdf", "a PDF document"},
 });
 
-constexpr std::string_view other_extensions =
+constexpr std::string_view other_names =
     " .3ds .3mf .ac .amf .ase .b3d .blend .bvh .cob .dxf .hmp .ifc .iqm .lwo .lws .lxo .md2 .md3"
     " .md5mesh .mdl .ms3d .nff .off .ogex .pmx .sib .smd .x .x3d .xgl .zae ";
 
-void refuse_any(std::span<const Signature> signatures, const FileStart& file) {
+void refuse_any(std::span<const Signature> signatures, Start file) {
   for (const Signature& signature : signatures) {
     if (file.raw.starts_with(signature.start) || file.text.starts_with(signature.start)) {
       fail("this is not a model: it is {}", signature.description);
@@ -76,34 +78,25 @@ Match match_of(bool has_signature, bool has_name = false) {
   return has_signature ? Match::signature : (has_name ? Match::name : Match::none);
 }
 
-Match recognise_spny(const FileStart& file) { return match_of(spny::is_spny(file.bytes)); }
-Match recognise_glb(const FileStart& file) {
-  return match_of("glTF"sv.starts_with(as_text(file.bytes).substr(0, 4)));
-}
-Match recognise_obj(const FileStart& file) { return match_of(false, file.extension == ".obj"); }
-Match recognise_ply(const FileStart& file) {
-  return match_of(file.text.starts_with("ply") && file.has("format"));
-}
-Match recognise_collada(const FileStart& file) {
-  return match_of(file.text.starts_with('<') && file.has("<collada"));
-}
-Match recognise_other(const FileStart& file) {
-  return match_of(false, is_among(other_extensions, file.extension));
+Match recognise_spny(Start file) { return match_of(spny::is_spny(file.bytes)); }
+Match recognise_glb(Start file) { return match_of(gltf::starts_as_glb(file.bytes)); }
+Match recognise_obj(Start file) { return match_of(false, file.extension == ".obj"); }
+Match recognise_ply(Start file) { return match_of(file.starts("ply", "format")); }
+Match recognise_collada(Start file) { return match_of(file.starts("<", "<collada")); }
+Match recognise_other(Start file) { return match_of(false, is_among(other_names, file.extension)); }
+
+Match recognise_stl(Start file) {
+  return match_of(is_whole_binary_stl(file.bytes) || file.starts("solid", "facet"),
+                  file.extension == ".stl");
 }
 
-Match recognise_stl(const FileStart& file) {
-  return match_of(
-      is_whole_binary_stl(file.bytes) || (file.text.starts_with("solid") && file.has("facet")),
-      file.extension == ".stl");
-}
-
-Match recognise_fbx(const FileStart& file) {
+Match recognise_fbx(Start file) {
   return match_of(file.raw.starts_with("kaydara fbx") || file.text.starts_with("; fbx"),
-                  file.extension == ".fbx" && file.has("fbxheaderextension"));
+                  file.extension == ".fbx" && file.starts("", "fbxheaderextension"));
 }
 
 template <bool IsScene>
-Match recognise_json(const FileStart& file) {
+Match recognise_json(Start file) {
   const bool is_hidden =
       file.text.empty() || file.text.starts_with('/');  // By blanks or a comment.
   if (!is_hidden && !file.text.starts_with('{')) return Match::none;
@@ -166,7 +159,7 @@ constexpr auto formats = std::to_array<Format>({
     {" .fbx ", recognise_fbx, read_by_assimp<SourceFormat::fbx>, nullptr, isolated},
     {" .ply ", recognise_ply, read_by_assimp<SourceFormat::ply>, nullptr, isolated},
     {" .dae ", recognise_collada, read_by_assimp<SourceFormat::collada>, nullptr, isolated},
-    {other_extensions, recognise_other, read_by_assimp<SourceFormat::other>, nullptr, isolated},
+    {other_names, recognise_other, read_by_assimp<SourceFormat::other>, nullptr, isolated},
 });
 
 const Format* format_named(const std::filesystem::path& path) {
@@ -211,10 +204,10 @@ const Format& format_of_content(Bytes bytes, std::string_view name) {
   refuse_any(failed_downloads, file);
   refuse_lfs_pointer(file.text, "a model");
   if (file.raw.starts_with("efke") || file.raw.starts_with("skfe") ||
-      file.has("<effekseerproject")) {
+      file.starts("", "<effekseerproject")) {
     fail("this is not a model: it is a particle effect, which load_effect reads");
   }
-  if (best.extensions != other_extensions) refuse_any(other_files, file);
+  if (best.extensions != other_names) refuse_any(other_files, file);
   if (best.recognise(file) == Match::none) {
     fail("this is not a model: it starts as no format that is read");
   }

@@ -4,7 +4,7 @@
 
 #include "core/fail.hpp"
 #include "core/limits.hpp"
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 #include "core/text.hpp"
 #include "formats/common/encoding.hpp"
 #include "formats/common/texture_outcome.hpp"

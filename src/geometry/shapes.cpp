@@ -59,7 +59,7 @@ class Builder {
 
   Grid add_grid(int columns, int rows, FunctionRef<Vertex(int column, int row)> vertex_at) {
     if (6.0 * columns * rows > static_cast<double>(limits::elements)) {
-      fail("{}: {} by {} segments are too many", function_, columns, rows);
+      fail(ErrorKind::limit, "{}: {} by {} segments are too many", function_, columns, rows);
     }
     const Grid grid{static_cast<std::uint32_t>(data_.positions.size()), columns, rows};
     for (int row = 0; row <= rows; ++row) {

@@ -8,7 +8,7 @@
 
 #include "core/fail.hpp"
 #include "core/limits.hpp"
-#include "core/shared_library.hpp"
+#include "core/system/shared_library.hpp"
 #include "image/codecs.hpp"
 
 namespace spinney {

@@ -6,8 +6,8 @@
 #include "core/fail.hpp"
 #include "core/git_lfs.hpp"
 #include "core/limits.hpp"
+#include "core/system/write_files.hpp"
 #include "core/text.hpp"
-#include "core/write_files.hpp"
 #include "image/codecs.hpp"
 
 namespace spinney {

@@ -4,9 +4,9 @@
 #include <new>
 
 #include "core/fail.hpp"
-#include "core/huge_pages.hpp"
 #include "core/limits.hpp"
 #include "core/srgb.hpp"
+#include "core/system/huge_pages.hpp"
 #include "image/codecs.hpp"
 
 namespace spinney {

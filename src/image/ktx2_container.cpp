@@ -49,8 +49,8 @@ void check_counts(const Ktx2Header& header) {
     fail("there are {} levels, but at most 32 can be", header.level_count);
   }
   if (std::max(header.depth, header.layer_count) > limits::picture_side) {
-    fail("the depth is {} and there are {} layers, but the limit of each is {}", header.depth,
-         header.layer_count, limits::picture_side);
+    fail(ErrorKind::limit, "the depth is {} and there are {} layers, but the limit of each is {}",
+         header.depth, header.layer_count, limits::picture_side);
   }
 }
 

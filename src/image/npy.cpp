@@ -5,8 +5,8 @@
 #include <array>
 
 #include "core/fail.hpp"
+#include "core/system/write_files.hpp"
 #include "core/text.hpp"
-#include "core/write_files.hpp"
 
 namespace spinney {
 namespace {

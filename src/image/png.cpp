@@ -6,8 +6,8 @@
 #include <new>
 
 #include "core/fail.hpp"
-#include "core/huge_pages.hpp"
 #include "core/limits.hpp"
+#include "core/system/huge_pages.hpp"
 #include "image/animation.hpp"
 #include "image/byte_writer.hpp"
 #include "image/codecs.hpp"

@@ -55,6 +55,8 @@ BenchResult bench_job(RenderJob job, int frames, const JobContext& context,
                       const std::function<void(const BenchResult&)>& report) {
   check_job(job);
   if (frames < 1) fail("bench_job: frames is {}, but must be above 0", frames);
+  const JobOutputs paths = std::exchange(job.outputs, {});  // A numbered name makes no film here.
+  Progress progress = start_job(context);
   Subject subject = load_subject(job, context);
   if (!subject.has_clip && subject.model && !subject.model->clips().empty()) {
     pose_by_clip(job, subject);
@@ -75,6 +77,7 @@ BenchResult bench_job(RenderJob job, int frames, const JobContext& context,
       std::get<Viewpoint>(options.camera).pose.rotation *=
           rotation_about({0, 1, 0}, turn_at(number));
     }
+    if (context.progress != nullptr) options.progress = &progress;
     with_file(job.model.string(),
               [&] { engine.render(subject.scene, subject.assets, options, picture); });
     return clock.lap();
@@ -82,8 +85,8 @@ BenchResult bench_job(RenderJob job, int frames, const JobContext& context,
 
   const double first_ms = time_frame(0);
   Outputs outputs(job, subject);
-  outputs.add_picture(job.outputs.picture, picture);
-  outputs.add_data(job.outputs, engine, first_options);
+  outputs.add_picture(paths.picture, picture);
+  outputs.add_data(paths, engine, first_options);
   engine.take_costs();
   std::vector<double> times;
   for (int number = 1; number <= frames; ++number) times.push_back(time_frame(number));
@@ -100,6 +103,7 @@ BenchResult bench_job(RenderJob job, int frames, const JobContext& context,
   outputs.write(context, [&] {
     if (report) report(result);
   });
+  advance_job(context, 1);
   return result;
 }
 

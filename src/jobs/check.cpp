@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "assets/checks.hpp"
 #include "core/limits.hpp"
 #include "engine/engine_state.hpp"
 #include "formats/format_table.hpp"
@@ -18,7 +19,7 @@
 namespace spinney {
 namespace {
 
-void check_camera(const JobCamera& camera) {
+void check_placing(const JobCamera& camera) {
   const int places = int{camera.orbit.has_value()} + int{camera.eye.has_value()} +
                      int{camera.pose.has_value()} + int{camera.name.has_value()};
   if (places > 1) {
@@ -65,7 +66,7 @@ void check_are_distinct(std::initializer_list<std::filesystem::path> paths) {
 }
 
 void check_drawing(const RenderJob& job, const std::string& prefix) {
-  check_camera(job.camera);
+  check_placing(job.camera);
   const JobOutputs& outputs = job.outputs;
   check_are_distinct(
       {job.model, outputs.picture, outputs.depth, outputs.ids, outputs.normals, outputs.meta});
@@ -75,6 +76,10 @@ void check_drawing(const RenderJob& job, const std::string& prefix) {
   if (job.size) limits::checked_picture_size(job.size->width, job.size->height);
   check_sample_count(job.samples);
   check_look(job.background.value_or(Background()), job.exposure);
+  const Orbit orbit = job.camera.orbit.value_or(Orbit());
+  if (!(orbit.fill > 0)) fail("`camera.orbit`: its fill must be above 0");
+  check_camera(Camera{Perspective{job.camera.fov.value_or(orbit.vertical_fov)}});
+  if (job.camera.intrinsics) check_camera(Camera{*job.camera.intrinsics});
   const JobMotion& motion = job.motion;
   if (!(motion.fps >= 0.1 && motion.fps <= 1000)) {
     fail("`motion.fps` is {}, but must be from 0.1 to 1000", motion.fps);

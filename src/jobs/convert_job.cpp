@@ -7,7 +7,7 @@ namespace spinney {
 
 ConvertResult run_job(const ConvertJob& job, const JobContext& context) {
   check_job(job);
-  if (context.progress != nullptr) context.progress->start();
+  start_job(context);
   RenderJob posing;
   posing.model = job.model;
   posing.loading = job.loading;
@@ -23,7 +23,7 @@ ConvertResult run_job(const ConvertJob& job, const JobContext& context) {
                               ? save_scene(job.output, subject.scene, subject.assets, {}, options)
                               : save_model(job.output, *subject.model, options)};
   std::ranges::copy(subject.model->warnings(), std::back_inserter(result.warnings));
-  if (context.progress != nullptr) context.progress->advance_to(1);
+  advance_job(context, 1);
   return result;
 }
 

@@ -7,9 +7,9 @@
 #include <cmath>
 
 #include "core/digest.hpp"
-#include "core/fail.hpp"
-#include "core/read_file.hpp"
-#include "core/write_files.hpp"
+#include "core/system/read_file.hpp"
+#include "core/system/write_files.hpp"
+#include "jobs/steps.hpp"
 #include "spinney/world/grow.hpp"
 
 namespace spinney {
@@ -67,8 +67,7 @@ World grow_demo(double wanted, const LoadOptions& loading) {
 
 World run_job(const GrowJob& job, const JobContext& context) {
   check_holds_no_edits(job);
-  if (context.progress != nullptr) context.progress->start();
-  Progress progress(context.progress);
+  Progress progress = start_job(context);
   LoadOptions loading = job.loading;
   if (context.progress != nullptr) loading.progress = &progress;
   World world =
@@ -82,7 +81,7 @@ World run_job(const GrowJob& job, const JobContext& context) {
     write_pieces(manifest_of(job),
                  std::array{file.bytes, as_bytes(last_line_for(as_text(file.bytes)))});
   }
-  if (context.progress != nullptr) context.progress->advance_to(1);
+  advance_job(context, 1);
   return world;
 }
 

@@ -32,6 +32,7 @@ void describe_field(const Field& field, SubjectInfo& info) {
 }  // namespace
 
 SubjectInfo info_of(const RenderJob& job, const JobContext& context) {
+  start_job(context);
   const Subject subject = load_subject(job, context);
   SubjectInfo info = {.triangles = triangle_count(subject.scene, subject.assets),
                       .bounds = bounds(subject.scene, subject.assets),
@@ -56,6 +57,7 @@ SubjectInfo info_of(const RenderJob& job, const JobContext& context) {
     info.cameras.push_back(
         {subject.camera_name(i), is_orthographic ? "orthographic" : "perspective"});
   }
+  advance_job(context, 1);
   return info;
 }
 

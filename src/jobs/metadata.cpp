@@ -1,6 +1,6 @@
-#include "jobs/metadata.hpp"
 
 #include "formats/common/json_text.hpp"
+#include "jobs/outputs.hpp"
 #include "spinney/engine/opencv.hpp"
 #include "spinney/foliage/field.hpp"
 

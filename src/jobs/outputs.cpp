@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/bytes.hpp"
-#include "jobs/metadata.hpp"
 #include "spinney/image/image_files.hpp"
 #include "spinney/image/npy.hpp"
 

@@ -3,10 +3,15 @@
 #include <deque>
 #include <vector>
 
-#include "core/write_files.hpp"
+#include "core/system/write_files.hpp"
 #include "jobs/steps.hpp"
 
 namespace spinney {
+
+/// The camera, and what each id stands for, as JSON. The options' camera is a `Viewpoint`
+/// (metadata.cpp).
+[[nodiscard]] std::string metadata_of(const Scene& scene, const RenderOptions& options,
+                                      const Surfaces& surfaces);
 
 /// Files that are written together: all of them, or none. An empty path adds nothing, and "-" is
 /// standard output. The prefix goes before every other.

@@ -4,6 +4,16 @@
 #include "spinney/image/animation_encoder.hpp"
 
 namespace spinney {
+namespace {
+
+RenderResult draw_subject(const RenderJob& job, Subject& subject, Engine& engine,
+                          const JobContext& context) {
+  RenderResult result = draw_frames(job, options_for(job, subject), subject, engine, context);
+  result.warnings = warnings_after_drawing(job, subject, engine);
+  return result;
+}
+
+}  // namespace
 
 RenderResult draw_frames(const RenderJob& job, const RenderOptions& options, Subject& subject,
                          Engine& engine, const JobContext& context, const std::string& prefix) {
@@ -38,10 +48,7 @@ RenderResult draw_frames(const RenderJob& job, const RenderOptions& options, Sub
     if (encoder) with_place(name, [&] { encoder->add(result.picture); });
     if (encoder && frame + 1 == film.frame_count()) outputs.add(paths.picture, encoder->finish());
     std::ranges::move(outputs.write(context), std::back_inserter(result.files));
-    if (context.progress != nullptr) {
-      context.progress->advance_to(static_cast<double>(frame + 1) /
-                                   static_cast<double>(film.frame_count()));
-    }
+    advance_job(context, static_cast<double>(frame + 1) / static_cast<double>(film.frame_count()));
   }
   return result;
 }
@@ -69,18 +76,20 @@ Engine make_engine(const RenderJob& job, const JobContext& context) {
 RenderResult run_job(const RenderJob& job, Subject& subject, Engine& engine,
                      const JobContext& context) {
   check_job(job);
-  if (context.progress != nullptr) context.progress->start();
-  RenderResult result = draw_frames(job, options_for(job, subject), subject, engine, context);
-  result.warnings = warnings_after_drawing(job, subject, engine);
+  start_job(context);
+  pose_subject(job, subject);
+  const Duration time = subject.has_clip ? subject.time() : Duration();
+  RenderResult result = draw_subject(job, subject, engine, context);
+  if (subject.has_clip && is_film(job)) subject.set_time(time);
   return result;
 }
 
 RenderResult run_job(const RenderJob& job, const JobContext& context) {
   check_job(job);
-  if (context.progress != nullptr) context.progress->start();
+  start_job(context);
   Subject subject = load_subject(job, context);
   Engine engine = make_engine(job, context);
-  return run_job(job, subject, engine, context);
+  return draw_subject(job, subject, engine, context);
 }
 
 }  // namespace spinney

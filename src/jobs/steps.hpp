@@ -22,7 +22,18 @@ namespace spinney {
   return {outputs.depth, outputs.ids, outputs.normals, outputs.meta};
 }
 
+/// Starts the context's progress. Returns one for the job's parts, which is cancelled with it.
+inline Progress start_job(const JobContext& context) {
+  if (context.progress != nullptr) context.progress->start();
+  return Progress(context.progress);
+}
+
+inline void advance_job(const JobContext& context, double share) {
+  if (context.progress != nullptr) context.progress->advance_to(share);
+}
+
 // (subject.cpp)
+void pose_subject(const RenderJob& job, Subject& subject);
 void pose_by_clip(const RenderJob& job, Subject& subject);
 [[nodiscard]] Environment environment_for(const RenderJob& job,
                                           const std::optional<Setting>& setting, int threads);

@@ -79,10 +79,7 @@ void light_and_pose(const RenderJob& job, Subject& subject) {
         "sun", look_at(DVec3(0), -direction_at(job.sun->azimuth, job.sun->elevation)));
     subject.scene.set_light(subject.sun, {.intensity = job.sun->lux, .cast_shadow = true});
   }
-  const bool plays =
-      job.motion.clip || job.motion.time || (is_film(job) && !job.motion.is_turntable);
-  if (plays && subject.effect() == nullptr) pose_by_clip(job, subject);
-  subject.scene.update();
+  pose_subject(job, subject);
 }
 
 }  // namespace
@@ -100,6 +97,11 @@ std::span<const std::string> Subject::side_file_names() const {
 Duration Subject::clip_length() const {
   if (const Effect* own = effect()) return own->model().length();
   return animation_state(scene, instance.root).length;
+}
+
+Duration Subject::time() const {
+  const Effect* own = effect();
+  return own != nullptr ? own->time() : animation_state(scene, instance.root).time;
 }
 
 void Subject::set_time(Duration time) {
@@ -123,6 +125,16 @@ void pose_by_clip(const RenderJob& job, Subject& subject) {
   set_animation_time(subject.scene, root, job.motion.time.value_or(Duration()),
                      sequence_of_clip(subject.scene, root, clip));
   subject.has_clip = true;
+}
+
+void pose_subject(const RenderJob& job, Subject& subject) {
+  const JobMotion& motion = job.motion;
+  if (subject.effect() != nullptr) {
+    if (motion.time) subject.set_time(*motion.time);
+  } else if (motion.clip || motion.time || (is_film(job) && !motion.is_turntable)) {
+    pose_by_clip(job, subject);
+  }
+  subject.scene.update();
 }
 
 Subject load_subject(const RenderJob& job, const JobContext& context) {

@@ -4,8 +4,8 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "core/child_process.hpp"
 #include "core/lap_clock.hpp"
+#include "core/system/child_process.hpp"
 #include "formats/common/budget.hpp"
 #include "jobs/steps.hpp"
 
@@ -21,9 +21,9 @@ std::jthread start_watchdog(const RenderJob& job, const JobContext& context) {
     std::unique_lock lock(mutex);
     std::condition_variable_any alarm;
     while (!alarm.wait_for(lock, stop, between_looks, [&] { return stop.stop_requested(); })) {
-      const bool is_late = clock.milliseconds() > 1000 * allowance.time.in_seconds();
-      if (!is_late && resident_bytes_of(::getpid()) <= before + allowance.bytes) continue;
-      const std::string cause = is_late ? allowance.out_of_time() : allowance.out_of_memory();
+      const std::string cause =
+          allowance.overrun_by(clock.milliseconds(), resident_bytes_of(::getpid()) - before);
+      if (cause.empty()) continue;
       context.on_overrun(Error(one_line(subject_name(job) + ": " + cause), ErrorKind::limit));
       return;
     }

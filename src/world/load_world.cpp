@@ -1,6 +1,6 @@
 
 #include "core/digest.hpp"
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 #include "foliage/field_data.hpp"
 #include "formats/common/budget.hpp"
 #include "formats/spny/spny.hpp"

@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 #include "spinney/world/world.hpp"
 
 namespace spinney {

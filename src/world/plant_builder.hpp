@@ -53,20 +53,20 @@ class PlantBuilder {
 
 /// What one level of a species is drawn from. All levels of a plant get the same seed, so that they
 /// have the same shape.
-struct Likeness {
+struct LevelParameters {
   std::uint64_t seed = 0;
   DVec3 color{1};
   int level = 0;
 };
 
 // (trees.cpp)
-void sketch_conifer(const Likeness& likeness, PlantBuilder& builder);
-void sketch_broadleaf(const Likeness& likeness, PlantBuilder& builder);
-void sketch_bush(const Likeness& likeness, PlantBuilder& builder);
+void sketch_conifer(const LevelParameters& parameters, PlantBuilder& builder);
+void sketch_broadleaf(const LevelParameters& parameters, PlantBuilder& builder);
+void sketch_bush(const LevelParameters& parameters, PlantBuilder& builder);
 
 // (ground_cover.cpp)
-void sketch_grass(const Likeness& likeness, PlantBuilder& builder);
-void sketch_flower(const Likeness& likeness, PlantBuilder& builder);
-void sketch_rock(const Likeness& likeness, PlantBuilder& builder);
+void sketch_grass(const LevelParameters& parameters, PlantBuilder& builder);
+void sketch_flower(const LevelParameters& parameters, PlantBuilder& builder);
+void sketch_rock(const LevelParameters& parameters, PlantBuilder& builder);
 
 }  // namespace spinney::world

@@ -1,5 +1,5 @@
 #include "core/fail.hpp"
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 #include "core/text.hpp"
 #include "foliage/grid.hpp"
 #include "formats/common/encoding.hpp"

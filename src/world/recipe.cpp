@@ -4,7 +4,7 @@
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 #include "foliage/grid.hpp"
 #include "spinney/core/resources.hpp"
 

@@ -40,7 +40,7 @@ std::optional<Area> read_area(const Toml& table) {
 }
 
 /// A scatter or a meadow.
-struct Sowing {
+struct ScatterRule {
   std::vector<std::size_t> types;
   Scatter scatter;
   std::optional<Area> area;
@@ -59,52 +59,52 @@ struct Sowing {
   }
 };
 
-Sowing read_sowing(const Toml& table, Recipe& recipe, std::uint32_t seed, bool is_meadow) {
-  Sowing sowing = {{}, {.patches = {.seed = recipe.seed}, .seed = seed}, {}, {}};
-  add_keys(Keys(table), sowing.scatter);
-  if (const Toml& map = table["density_map"]) sowing.map = recipe.path_of(map);
-  sowing.area = read_area(table);
-  sowing.types = read_type_names(table.required("type"), recipe);
-  with_place(table.place(), [&] { check_scatter(sowing.scatter); });
+ScatterRule read_sowing(const Toml& table, Recipe& recipe, std::uint32_t seed, bool is_meadow) {
+  ScatterRule rule = {{}, {.patches = {.seed = recipe.seed}, .seed = seed}, {}, {}};
+  add_keys(Keys(table), rule.scatter);
+  if (const Toml& map = table["density_map"]) rule.map = recipe.path_of(map);
+  rule.area = read_area(table);
+  rule.types = read_type_names(table.required("type"), recipe);
+  with_place(table.place(), [&] { check_scatter(rule.scatter); });
   if (is_meadow && table["radius"]) {
     fail("{}: a meadow's map lies between min and max", table["radius"].place());
   }
-  for (const std::size_t type : sowing.types) {
-    const Between<double> scale = sowing.scatter.scale;
+  for (const std::size_t type : rule.types) {
+    const Between<double> scale = rule.scatter.scale;
     recipe.type_scales[type] = std::max(recipe.type_scales[type], (scale.min + scale.max) / 2);
   }
-  if (is_meadow && sowing.area && sowing.map.empty()) {
+  if (is_meadow && rule.area && rule.map.empty()) {
     fail("{}: a meadow's area is only where its density_map lies, and it has none", table.place());
   }
-  return sowing;
+  return rule;
 }
 
 Step read_estimate(const Toml& table, Recipe& recipe, std::size_t number) {
-  const Sowing sowing = read_sowing(table, recipe, recipe.seed_for("scatter", number), false);
-  return [sowing, max_bytes = recipe.max_bytes()](Growth& growth) {
-    sowing.for_each_type(growth, [&](std::size_t, const Scatter& scatter) {
+  const ScatterRule rule = read_sowing(table, recipe, recipe.seed_for("scatter", number), false);
+  return [rule, max_bytes = recipe.max_bytes()](Growth& growth) {
+    rule.for_each_type(growth, [&](std::size_t, const Scatter& scatter) {
       growth.expected_plants += estimate_plants(FieldData::of(growth.world.field),
-                                                sowing.area.value_or(growth.terrain), scatter);
+                                                rule.area.value_or(growth.terrain), scatter);
     });
     check_plants_fit(growth.expected_plants, max_bytes);
   };
 }
 
 Step read_scatter(const Toml& table, Recipe& recipe, std::size_t number) {
-  const Sowing sowing = read_sowing(table, recipe, recipe.seed_for("scatter", number), false);
-  return [sowing, place = one_line(recipe.file.string() + ": " + table.place())](Growth& growth) {
+  const ScatterRule rule = read_sowing(table, recipe, recipe.seed_for("scatter", number), false);
+  return [rule, place = one_line(recipe.file.string() + ": " + table.place())](Growth& growth) {
     std::size_t count = 0;
-    sowing.for_each_type(growth, [&](std::size_t type, const Scatter& scatter) {
-      count += growth.world.field.paint(type, sowing.area.value_or(growth.terrain), scatter);
+    rule.for_each_type(growth, [&](std::size_t type, const Scatter& scatter) {
+      count += growth.world.field.paint(type, rule.area.value_or(growth.terrain), scatter);
     });
     if (count == 0) growth.world.warnings.push_back(place + ": it finds no place for a plant");
   };
 }
 
 Step read_meadow(const Toml& table, Recipe& recipe, std::size_t number) {
-  const Sowing sowing = read_sowing(table, recipe, recipe.seed_for("meadow", number), true);
-  return [sowing](Growth& growth) {
-    sowing.for_each_type(growth, [&](std::size_t type, const Scatter& scatter) {
+  const ScatterRule rule = read_sowing(table, recipe, recipe.seed_for("meadow", number), true);
+  return [rule](Growth& growth) {
+    rule.for_each_type(growth, [&](std::size_t type, const Scatter& scatter) {
       growth.world.field.add_meadow(type, scatter);
     });
   };

@@ -10,7 +10,7 @@ namespace {
 
 /// But for the first, its lengths are in heights.
 struct Traits {
-  void (*builder)(const world::Likeness&, world::PlantBuilder&);
+  void (*builder)(const world::LevelParameters&, world::PlantBuilder&);
   double height;
   Color color;
   std::vector<double> distances;   ///< Of the levels after the first.

@@ -29,8 +29,8 @@ DVec3 leaf_color(const DVec3& color, double exposure) {
 /// A spruce. Each branch is a frond, which a finer level cuts into smaller fronds.
 class Conifer {
  public:
-  Conifer(const Likeness& likeness, PlantBuilder& builder)
-      : likeness_(likeness), sketch_(builder) {}
+  Conifer(const LevelParameters& parameters, PlantBuilder& builder)
+      : likeness_(parameters), sketch_(builder) {}
 
   void grow() {
     constexpr int branches = 150;
@@ -106,7 +106,7 @@ class Conifer {
     add_child(0.5, spine * 0.52, twigs);
   }
 
-  const Likeness& likeness_;
+  const LevelParameters& likeness_;
   PlantBuilder& sketch_;
   double radius_ = 0;
   double lowest_ = 0;
@@ -122,11 +122,11 @@ struct Crown {
   int leaves;  ///< In a clump, at the finest level.
 };
 
-void add_clump(const Likeness& likeness, const Crown& crown, const DVec3& center, double radius,
-               Random random, PlantBuilder& builder) {
-  const int count = std::max(crown.leaves >> (2 * likeness.level), 4);
+void add_clump(const LevelParameters& parameters, const Crown& crown, const DVec3& center,
+               double radius, Random random, PlantBuilder& builder) {
+  const int count = std::max(crown.leaves >> (2 * parameters.level), 4);
   const double size = radius * std::min(2.1 / std::sqrt(count), 0.85);
-  const DVec3 color = likeness.color * random.between(0.8, 1.2);
+  const DVec3 color = parameters.color * random.between(0.8, 1.2);
   const double first_angle = 2 * pi * random.share();
   for (int i = 0; i < count; ++i) {
     const DVec3 way = spread_over_ball(i, count, -0.85, first_angle);
@@ -150,27 +150,27 @@ void add_clump(const Likeness& likeness, const Crown& crown, const DVec3& center
 }
 
 /// Returns the middles of the clumps, which lie near a lumpy ellipsoid.
-std::vector<DVec3> add_crown(const Likeness& likeness, const Crown& crown, Random& random,
+std::vector<DVec3> add_crown(const LevelParameters& parameters, const Crown& crown, Random& random,
                              PlantBuilder& builder) {
   std::vector<DVec3> centers;
   for (int i = 0; i < crown.clumps; ++i) {
     const DVec3 way = spread_over_ball(i, crown.clumps, -0.75);
     const DVec3 stray = 0.18 * random.in_ball();
     centers.push_back(crown.center + crown.radii * (way * random.between(0.5, 0.95) + stray));
-    add_clump(likeness, crown, centers.back(), crown.clump_radius * random.between(0.75, 1.25),
-              Random(hash_of(likeness.seed, i)), builder);
+    add_clump(parameters, crown, centers.back(), crown.clump_radius * random.between(0.75, 1.25),
+              Random(hash_of(parameters.seed, i)), builder);
   }
   return centers;
 }
 
 }  // namespace
 
-void sketch_conifer(const Likeness& likeness, PlantBuilder& builder) {
-  Conifer(likeness, builder).grow();
+void sketch_conifer(const LevelParameters& parameters, PlantBuilder& builder) {
+  Conifer(parameters, builder).grow();
 }
 
-void sketch_broadleaf(const Likeness& likeness, PlantBuilder& builder) {
-  Random random(likeness.seed);
+void sketch_broadleaf(const LevelParameters& parameters, PlantBuilder& builder) {
+  Random random(parameters.seed);
   const double width = random.between(0.25, 0.35);
   const DVec3 lean = 0.05 * random.in_ball() * DVec3(1, 0, 1);
   const Crown crown = {up * 0.58 + lean, {width, 0.37, width}, 0.105, 52, 208};
@@ -179,22 +179,22 @@ void sketch_broadleaf(const Likeness& likeness, PlantBuilder& builder) {
                                                       {on_trunk(0.05), 0.021, bark},
                                                       {on_trunk(0.35), 0.016, bark},
                                                       {on_trunk(0.8), 0.003, bark}}),
-                   likeness.level < 2 ? 8 : 3);
-  const std::vector<DVec3> clumps = add_crown(likeness, crown, random, builder);
-  for (std::size_t i = 0; i < clumps.size() && likeness.level < 3;
-       i += likeness.level < 2 ? 1 : 4) {
+                   parameters.level < 2 ? 8 : 3);
+  const std::vector<DVec3> clumps = add_crown(parameters, crown, random, builder);
+  for (std::size_t i = 0; i < clumps.size() && parameters.level < 3;
+       i += parameters.level < 2 ? 1 : 4) {
     const DVec3 fork = on_trunk(0.14 + 0.42 * clumps[i].y * clumps[i].y);
     const DVec3 elbow = glm::mix(fork, clumps[i], DVec3(0.6, 0.42, 0.6));
     builder.add_tube(std::to_array<PlantBuilder::Ring>(
                          {{fork, 0.007, bark}, {elbow, 0.0042, bark}, {clumps[i], 0.001, bark}}),
-                     likeness.level == 0 ? 5 : 3);
+                     parameters.level == 0 ? 5 : 3);
   }
 }
 
-void sketch_bush(const Likeness& likeness, PlantBuilder& builder) {
-  Random random(likeness.seed);
+void sketch_bush(const LevelParameters& parameters, PlantBuilder& builder) {
+  Random random(parameters.seed);
   const double width = random.between(0.55, 0.8);
-  add_crown(likeness, {up * 0.35, {width, 0.5, width}, 0.3, 14, 192}, random, builder);
+  add_crown(parameters, {up * 0.35, {width, 0.5, width}, 0.3, 14, 192}, random, builder);
 }
 
 }  // namespace spinney::world

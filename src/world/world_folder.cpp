@@ -6,8 +6,8 @@
 #include <array>
 
 #include "core/digest.hpp"
-#include "core/read_file.hpp"
-#include "core/write_files.hpp"
+#include "core/system/read_file.hpp"
+#include "core/system/write_files.hpp"
 #include "world/manifest.hpp"
 
 namespace spinney::world {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/descriptor.hpp"
+#include "core/system/descriptor.hpp"
 
 namespace spinney::world {
 

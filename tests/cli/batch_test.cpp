@@ -255,5 +255,23 @@ TEST_F(BatchRun, RemovesOutputsThatNoLongerShowTheModel) {
   EXPECT_TRUE(files().contains("a/chair.glb.png"));
 }
 
+TEST_F(BatchRun, SparesAPictureThatAReportOfVersion1GivesToAnotherModel) {
+  folder.write("pics/chair.glb.png", "another's");
+  folder.write("pics/report.jsonl",
+               R"({"model": "old/chair.glb", "ok": true, "stamp": "b0d3c26c9f7f195f)"
+               R"(00000000000000010000000000000002"})"
+               "\n");
+  EXPECT_TRUE(contains(batch("in/a").errors, "is the picture of another model"));
+  EXPECT_EQ(folder.read("pics/chair.glb.png"), "another's");
+}
+
+TEST_F(BatchRun, TakesListsWithZerosAndFilesThatTheShellOpened) {
+  folder.write("list", std::string("a\0b\0", 4));
+  folder.write("a/one.glb", GltfText().glb());
+  folder.write("b/two.glb", GltfText().glb());
+  folder.write("sky.png", png_of(Random(1).image({4, 2})));
+  EXPECT_TRUE(batch("@- --environment /dev/fd/5 <list 5<sky.png").output.starts_with("2 drawn"));
+}
+
 }  // namespace
 }  // namespace spinney::test

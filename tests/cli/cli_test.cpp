@@ -311,5 +311,10 @@ TEST_F(Program, ExplainsWrongUsageWithStatusTwo) {
   }
 }
 
+TEST_F(Program, TellsAFileFromAnOptionAndABenchFromAFilm) {
+  EXPECT_TRUE(refuses("info '`up`.glb'", 1, "No such file"));
+  EXPECT_EQ(run("bench model.glb --frames 1 --size 8x8 -o a%d.png").status, 0);
+}
+
 }  // namespace
 }  // namespace spinney::test

@@ -7,9 +7,9 @@
 #include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
-#include "core/read_file.hpp"
 #include "core/srgb.hpp"
-#include "core/write_files.hpp"
+#include "core/system/read_file.hpp"
+#include "core/system/write_files.hpp"
 #include "support/testing.hpp"
 
 namespace spinney::test {

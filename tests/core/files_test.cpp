@@ -3,8 +3,8 @@
 #include <csignal>
 
 #include "core/file_calls.hpp"
-#include "core/read_file.hpp"
-#include "core/write_files.hpp"
+#include "core/system/read_file.hpp"
+#include "core/system/write_files.hpp"
 #include "support/testing.hpp"
 
 namespace spinney::test {

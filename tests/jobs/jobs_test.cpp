@@ -64,6 +64,9 @@ TEST_F(Jobs, RefuseWhatCannotWorkByTheNamesOfItsOptions) {
   EXPECT_KIND(run_job(RenderJob{.model = job.model, .camera = {.name = "Absent"}}), misuse);
   EXPECT_KIND(run_job(RenderJob{.model = job.model, .outputs = {"-"}}), misuse);
   EXPECT_KIND(run_job(RenderJob{.model = job.model, .vulkan = VulkanOptions()}), device);
+  EXPECT_KIND(run_job(RenderJob{.model = job.model, .camera = {.orbit = Orbit{.fill = 0}}}),
+              misuse);
+  EXPECT_KIND(run_job(RenderJob{.model = job.model, .camera = {.fov = 180_deg}}), misuse);
   BatchJob batch = batch_into("out");
   batch.views = {{"../up"}};
   EXPECT_KIND(run_job(batch), misuse);
@@ -155,6 +158,20 @@ TEST(JobText, IsRefusedWithThePlaceOfItsFault) {
   EXPECT_ERROR(read(R"({"tone_map": "filmic"})"), "not one of its choices");
   EXPECT_KIND(read("[1]"), bad_file);
   EXPECT_ERROR(job_from_json(R"({"spinney_job": 2, "render": {}})"), "version 2");
+}
+
+TEST_F(Jobs, PoseASubjectThatWasLoadedOnceForEachJob) {
+  job.camera = {.eye = DVec3(1, 0.5, 6), .target = DVec3(1, 0.5, 0)};
+  Subject subject = load_subject(job);
+  Engine engine = make_engine(job);
+  const auto draws_as_if_fresh = [&](const JobMotion& motion) {
+    job.motion = motion;
+    return largest_difference(run_job(job, subject, engine).picture, run_job(job).picture) == 0;
+  };
+  EXPECT_TRUE(draws_as_if_fresh({.time = 0.8_s}));
+  EXPECT_TRUE(draws_as_if_fresh({.clip = "Nod", .time = 1_s}));
+  EXPECT_TRUE(draws_as_if_fresh({.is_film = true, .fps = 3}));
+  EXPECT_TRUE(draws_as_if_fresh({}));
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <spinney/spinney.hpp>
 
 #include "core/affine.hpp"
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 #include "formats/common/json.hpp"
 
 namespace spinney {

@@ -45,6 +45,8 @@ struct JobOutputs {
   std::filesystem::path ids{};
   std::filesystem::path normals{};
   std::filesystem::path meta{};  ///< JSON.
+
+  bool operator==(const JobOutputs&) const = default;
 };
 
 /// A picture or a film of one file, as `spinney render` makes it.

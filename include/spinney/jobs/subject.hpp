@@ -31,6 +31,7 @@ struct Subject {
 
   /// Of the clip that poses it.
   [[nodiscard]] Duration clip_length() const;
+  [[nodiscard]] Duration time() const;
   /// The time is held at a clip's ends, but an effect may go on past its length.
   void set_time(Duration time);
 };
@@ -40,7 +41,8 @@ struct Subject {
 /// Likewise for a world in memory.
 [[nodiscard]] Subject make_subject(const RenderJob& job, World world);
 
-/// Draws a subject that was made for a job with the same file, lights and clip.
+/// Draws a subject that was made for a job with the same file, lights and seed. A job that names no
+/// clip and no time takes the pose that it has, and a film leaves it as it found it.
 RenderResult run_job(const RenderJob& job, Subject& subject, Engine& engine,
                      const JobContext& context = {});
 

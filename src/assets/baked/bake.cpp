@@ -9,7 +9,7 @@
 #include "assets/panorama.hpp"
 #include "core/bytes.hpp"
 #include "core/fail.hpp"
-#include "core/write_files.hpp"
+#include "core/system/write_files.hpp"
 
 namespace spinney::baked {
 namespace {

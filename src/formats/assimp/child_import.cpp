@@ -11,11 +11,11 @@
 #include <array>
 #include <cstring>
 
-#include "core/child_process.hpp"
-#include "core/descriptor.hpp"
 #include "core/digest.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "core/system/child_process.hpp"
+#include "core/system/descriptor.hpp"
 #include "formats/common/serialize.hpp"
 #include "formats/format_table.hpp"
 #include "formats/spny/spny.hpp"
@@ -38,7 +38,7 @@ struct ImportRequest {
 SPINNEY_FIELDS(ImportRequest, name, folder, asset_root, has_resolver, threads, limits)
 
 enum ChildDescriptor : std::uint8_t {
-  source_number = ChildProcess::first_descriptor,
+  source_number = 3,
   answer_number,
   lifeline_number,
   side_number
@@ -72,7 +72,8 @@ void watch(const ChildProcess& child, const Descriptor& lifeline, const Allowanc
   for (pollfd end{lifeline.number(), POLLIN, 0};
        ::poll(&end, 1, milliseconds_between_looks) <= 0 || serve();) {
     cancellation_point();
-    if (child.resident_bytes() > allowance.bytes) refuse_load(allowance.out_of_memory());
+    const std::string cause = allowance.overrun_by(0, child.resident_bytes());
+    if (!cause.empty()) refuse_load(cause);
   }
 }
 
@@ -126,9 +127,9 @@ SharedBytes import_in_child(const ModelBytes& file, const LoadOptions& options,
                            options.asset_root, file.resolver != nullptr,
                            options.threads,    options.limits};
   request.limits.memory_bytes = allowance.bytes;
-  ChildProcess child("importer", program, built_in_importer(),
-                     {std::string(job_word), serialize(request).text()},
-                     {source.number(), output.number(), childs_end.number(), side.number()});
+  ChildProcess child(
+      "importer", program, built_in_importer(), {std::string(job_word), serialize(request).text()},
+      {source.number(), output.number(), childs_end.number(), side.number()}, source_number);
   childs_end.close();
   watch(child, lifeline, allowance, [&] { return serve_side_file(lifeline, side, file.resolver); });
   if (const int status = child.stop(); WIFSIGNALED(status)) {

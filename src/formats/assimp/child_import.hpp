@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/load_guard.hpp"
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 #include "spinney/formats/load_model.hpp"
 
 namespace spinney {

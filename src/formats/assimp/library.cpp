@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "core/shared_library.hpp"
+#include "core/system/shared_library.hpp"
 #include "formats/assimp/reader.hpp"
 
 namespace spinney::assimp {

@@ -15,7 +15,7 @@ std::string_view without_comment(std::string_view words) {
 }
 
 /// What only the whole file tells. Where one matters, the file is written a second time.
-struct Findings {
+struct ScanResult {
   bool some_have_color = false;
   bool some_lack_color = false;
   bool has_corners = false;
@@ -31,7 +31,7 @@ struct Plan {
   bool operator==(const Plan&) const = default;
 };
 
-Plan plan_for(const Findings& found) {
+Plan plan_for(const ScanResult& found) {
   constexpr double farthest = 256;  // In sizes: it costs 8 of a float's 24 bits.
   const DVec3 middle = found.bounds.center();
   const bool is_far = glm::length(middle) > farthest * glm::length(found.bounds.size());
@@ -40,7 +40,8 @@ Plan plan_for(const Findings& found) {
 }
 
 /// Assimp passes over a vertex that it does not understand, which shifts every later index.
-void append_position(std::string_view words, const Plan& plan, Findings& found, std::string& text) {
+void append_position(std::string_view words, const Plan& plan, ScanResult& found,
+                     std::string& text) {
   std::array<double, 6> numbers{};
   std::size_t count = 0;
   for (; count < numbers.size() && !words.empty(); ++count) {
@@ -95,7 +96,7 @@ class ObjRewriter {
     }
   }
 
-  [[nodiscard]] const Findings& findings() const { return found_; }
+  [[nodiscard]] const ScanResult& findings() const { return found_; }
   [[nodiscard]] RewrittenObj take() { return std::move(rewritten_); }
 
  private:
@@ -122,7 +123,7 @@ class ObjRewriter {
   }
 
   Plan plan_;
-  Findings found_;
+  ScanResult found_;
   bool has_material_ = false;
   RewrittenObj rewritten_{"# Assimp refuses a file that is very short.\n", {}};
 };

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 #include "spinney/formats/load_model.hpp"
 
 namespace spinney {

@@ -8,10 +8,10 @@
 #include <cstdlib>
 #include <vector>
 
-#include "core/descriptor.hpp"
 #include "core/digest.hpp"
 #include "core/fail.hpp"
-#include "core/write_files.hpp"
+#include "core/system/descriptor.hpp"
+#include "core/system/write_files.hpp"
 #include "formats/cache/cache_entry.hpp"
 
 namespace spinney {

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 
 namespace spinney {
 

@@ -6,14 +6,15 @@
 
 #include <array>
 
-#include "core/descriptor.hpp"
 #include "core/fail.hpp"
+#include "core/system/descriptor.hpp"
 
 namespace spinney {
 namespace {
 
 /// Half of a surrogate pair, as a cut name leaves, becomes U+FFFD.
-std::string from_utf16(std::string_view bytes, const char* encoding) {
+std::string from_utf16(std::string_view bytes) {
+  const char* encoding = bytes[0] == 0 || bytes[0] == '\xfe' ? "UTF-16BE" : "UTF-16LE";
   iconv_t converter = ::iconv_open("UTF-8", encoding);
   if (reinterpret_cast<std::intptr_t>(converter) == -1) {
     fail(ErrorKind::system, "{} cannot be decoded: {}", encoding, system_reason());
@@ -31,29 +32,21 @@ std::string from_utf16(std::string_view bytes, const char* encoding) {
   return {text.data(), to};
 }
 
-/// Of the character that starts the text. It is negative if none does.
-std::ptrdiff_t character_length(std::string_view bytes) {
-  utf8proc_int32_t code = 0;
-  return utf8proc_iterate(as_unsigned(as_bytes(bytes)), std::ssize(bytes), &code);
-}
-
 }  // namespace
 
 bool is_utf8(std::string_view bytes) { return simdjson::validate_utf8(bytes); }
 
-std::string_view without_utf16(std::string_view bytes, std::string& storage) {
-  // Without a mark, UTF-16 shows by the zero half of its first ASCII character.
-  const bool is_unmarked = bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0);
-  if (is_unmarked || bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    bytes = storage =
-        from_utf16(bytes, bytes[0] == 0 || bytes[0] == '\xfe' ? "UTF-16BE" : "UTF-16LE");
-  }
+std::string_view without_byte_order_mark(std::string_view bytes, std::string& storage) {
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
+    bytes = storage = from_utf16(bytes);
   while (bytes.starts_with("\ufeff")) bytes.remove_prefix(3);
   return bytes;
 }
 
 std::string_view to_utf8(std::string_view bytes, std::string& storage) {
-  bytes = without_utf16(bytes, storage);
+  // Without a mark, UTF-16 shows by the zero half of its first ASCII character.
+  if (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0)) bytes = storage = from_utf16(bytes);
+  bytes = without_byte_order_mark(bytes, storage);
   return is_utf8(bytes) ? bytes : storage = repair_utf8(bytes);
 }
 
@@ -67,7 +60,8 @@ std::string repair_utf8(std::string_view bytes) {
 std::string repair_utf8(std::string_view bytes, FunctionRef<std::string(unsigned char)> replace) {
   std::string text;
   while (!bytes.empty()) {
-    const std::ptrdiff_t length = character_length(bytes);
+    utf8proc_int32_t code = 0;
+    const auto length = utf8proc_iterate(as_unsigned(as_bytes(bytes)), std::ssize(bytes), &code);
     const std::string_view part =
         bytes.substr(0, length < 0 ? 1 : static_cast<std::size_t>(length));
     text += length < 0 ? replace(static_cast<unsigned char>(part[0])) : part;

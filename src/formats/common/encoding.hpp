@@ -15,8 +15,9 @@ namespace spinney {
 /// Latin-1. Returns a view of `bytes` if that will do, and otherwise of `storage`.
 [[nodiscard]] std::string_view to_utf8(std::string_view bytes, std::string& storage);
 
-/// Likewise, but it leaves bytes that are not UTF-8, since a name on disk may hold any.
-[[nodiscard]] std::string_view without_utf16(std::string_view bytes, std::string& storage);
+/// Likewise, but it goes by a mark alone, for names on disk, which may hold any bytes.
+[[nodiscard]] std::string_view without_byte_order_mark(std::string_view bytes,
+                                                       std::string& storage);
 
 /// Replaces each byte that is not part of a UTF-8 character. The default reads it as Latin-1.
 [[nodiscard]] std::string repair_utf8(std::string_view bytes);

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "assets/model_data.hpp"
-#include "core/write_files.hpp"
+#include "core/system/write_files.hpp"
 
 namespace spinney {
 

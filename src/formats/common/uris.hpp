@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "assets/side_file_list.hpp"
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 #include "formats/common/asset_root.hpp"
 #include "spinney/formats/load_model.hpp"
 

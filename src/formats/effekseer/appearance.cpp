@@ -225,11 +225,11 @@ bool is_distortion(Element node) {
          node["RendererCommonValues/Material"].choice() == distorting_material;
 }
 
-Appearance read_appearance(Element node, double version, Needs& needs) {
+Appearance read_appearance(Element node, double version, Dependencies& needs) {
   constexpr int lit_material = 7;
   const Element common = node["RendererCommonValues"];
   Appearance appearance = {
-      .color_bond = read_bond(common["ColorInheritType"], particles::Bond::never),
+      .color_bond = read_bond(common["ColorInheritType"], particles::Inheritance::never),
       .fade_in = read_fade(common, "FadeIn"),
       .fade_out = read_fade(common, "FadeOut"),
       .window = read_window(common, version)};

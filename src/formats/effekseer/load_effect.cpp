@@ -82,7 +82,7 @@ EffectData read_effect(const ModelBytes& file, const LoadOptions& options) {
   effect.target = efk::read_numbers(project["Behavior/TargetLocation"], efk::triple);
 
   const std::vector<Element> nodes = find_emitters(project["Root"], effect.emitters);
-  std::vector<efk::Needs> needs(nodes.size());
+  std::vector<efk::Dependencies> needs(nodes.size());
   for (std::size_t i = 1; i < nodes.size(); ++i) {
     effect.emitters[i].schedule = efk::read_schedule(nodes[i]);
     effect.emitters[i].motion = efk::read_motion(nodes[i], version);

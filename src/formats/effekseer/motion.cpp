@@ -9,7 +9,7 @@
 namespace spinney::efk {
 namespace {
 
-using particles::Bond;
+using particles::Inheritance;
 using particles::Motion;
 using particles::Origin;
 using particles::Quantity;
@@ -163,17 +163,17 @@ particles::Schedule read_schedule(Element node) {
 
 // Particles live in the root's space, so to follow only the root is to follow nothing. The last two
 // are the first two, with steering.
-Bond read_bond(Element bond, Bond otherwise) {
-  constexpr std::array bonds = {Bond::never, Bond::at_birth, Bond::always,
-                                Bond::never, Bond::never,    Bond::at_birth};
+Inheritance read_bond(Element bond, Inheritance otherwise) {
+  constexpr std::array bonds = {Inheritance::never, Inheritance::at_birth, Inheritance::always,
+                                Inheritance::never, Inheritance::never,    Inheritance::at_birth};
   return bond ? bonds.at(static_cast<std::size_t>(bond.choice_up_to(5))) : otherwise;
 }
 
 Motion read_motion(Element node, double version) {
   const Element common = node["CommonValues"];
-  Motion motion = {.location_bond = read_bond(common["LocationEffectType"], Bond::always),
-                   .rotation_bond = read_bond(common["RotationEffectType"], Bond::always),
-                   .scale_bond = read_bond(common["ScaleEffectType"], Bond::always),
+  Motion motion = {.location_bond = read_bond(common["LocationEffectType"], Inheritance::always),
+                   .rotation_bond = read_bond(common["RotationEffectType"], Inheritance::always),
+                   .scale_bond = read_bond(common["ScaleEffectType"], Inheritance::always),
                    .origin = read_origin(node["GenerationLocationValues"]),
                    .location = read_location(node["LocationValues"], version)};
   read_rotation(node["RotationValues"], version, motion);

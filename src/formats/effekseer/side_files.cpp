@@ -143,8 +143,8 @@ class SideFiles {
 
 }  // namespace
 
-void read_side_files(std::span<const Needs> needs, const UriReader& uris, const LoadLimits& limits,
-                     EffectData& effect) {
+void read_side_files(std::span<const Dependencies> needs, const UriReader& uris,
+                     const LoadLimits& limits, EffectData& effect) {
   SideFiles files;
   std::vector<std::pair<const SideFile*, const SideFile*>> opened;
   opened.reserve(needs.size());

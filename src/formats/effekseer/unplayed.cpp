@@ -7,7 +7,7 @@
 namespace spinney::efk {
 namespace {
 
-struct Findings {
+struct UnplayedFeatures {
   void note(bool is_used, std::string_view warning) {
     if (is_used && std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
   }
@@ -25,7 +25,7 @@ bool has_any(Element values, std::string_view name, const Test& test) {
 
 bool is_set(Element flag) { return flag.flag(); }
 
-void find_in_births(Element node, Findings& found) {
+void find_in_births(Element node, UnplayedFeatures& found) {
   const Element common = node["CommonValues"];
   bool has_trigger = common["Generation/Timing"].choice() != 0;
   for (const char* name :
@@ -40,7 +40,7 @@ void find_in_births(Element node, Findings& found) {
   found.note(origin == 2 || origin < 0 || origin > 4, "births on a model are not played");
 }
 
-void find_in_motion(Element node, Findings& found) {
+void find_in_motion(Element node, UnplayedFeatures& found) {
   found.note(node["CommonValues/LocationEffectType"].choice() > 3, "steering is not played");
   const int location = node["LocationValues/Type"].choice();
   found.note(location < 0 || location > 3, "a NURBS path or a view offset is not played");
@@ -64,7 +64,7 @@ void find_in_motion(Element node, Findings& found) {
 }
 
 // The editor keeps the settings of shapes that are no longer chosen.
-void find_in_shape(Element node, double version, Findings& found) {
+void find_in_shape(Element node, double version, UnplayedFeatures& found) {
   constexpr int gradient = 4;
   const Element drawing = node["DrawingValues"];
   const Shape shape = shape_of(node);
@@ -101,7 +101,7 @@ void find_in_shape(Element node, double version, Findings& found) {
              "depth offset, sorting, priority and clipping are not played");
 }
 
-void find_in_material(Element node, Findings& found) {
+void find_in_material(Element node, UnplayedFeatures& found) {
   const Element common = node["RendererCommonValues"];
   const int material = common["Material"].choice();
   found.note(material != 0 && material != 7, "a custom material is not played");
@@ -129,7 +129,7 @@ void find_in_material(Element node, Findings& found) {
 }  // namespace
 
 std::vector<std::string_view> unplayed_in(Element node, double version) {
-  Findings found;
+  UnplayedFeatures found;
   find_in_births(node, found);
   find_in_motion(node, found);
   if (is_rendered(node) && is_distortion(node)) {

@@ -75,7 +75,7 @@ Container open_glb(Bytes file, std::string& storage) {
 Container open_container(Bytes file, std::string& storage) {
   const std::string_view raw = as_text(file);
   if (raw.empty()) fail("the file is empty");
-  if (std::string_view("glTF").starts_with(raw.substr(0, 4))) return open_glb(file, storage);
+  if (starts_as_glb(file)) return open_glb(file, storage);
 
   // Only a file that starts like JSON is worth converting whole.
   constexpr std::size_t start_length = 4096;

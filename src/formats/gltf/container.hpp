@@ -17,4 +17,9 @@ struct Container {
 /// to be. The views are into `file` and `storage`.
 [[nodiscard]] Container open_container(Bytes file, std::string& storage);
 
+/// Also if it is cut short within its signature.
+[[nodiscard]] inline bool starts_as_glb(Bytes file) {
+  return std::string_view("glTF").starts_with(as_text(file).substr(0, 4));
+}
+
 }  // namespace spinney::gltf

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 #include "formats/common/json.hpp"
 #include "formats/common/uris.hpp"
 

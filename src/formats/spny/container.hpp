@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 
 // The outer layer of a .spny file: a header, a table and aligned sections. docs/file-formats.md has
 // the fields.

@@ -52,7 +52,7 @@ ModelData read_model(Bytes bytes, const UriReader& uris, const LoadLimits& limit
       document.root()["scene"].is_object() ? document.root()["scene"] : document.root();
   check_version(root);
 
-  Reading reading{root, uris, limits, 0x1p22 + 256 * static_cast<double>(bytes.size())};
+  ReadContext reading{root, uris, limits, 0x1p22 + 256 * static_cast<double>(bytes.size())};
   if (const Json& copyright = root["metadata"]["copyright"]; copyright.is_text()) {
     reading.model.annotations.copyright = copyright.text();
   }

@@ -124,7 +124,7 @@ Keyframes joined(const std::map<std::size_t, Keyframes>& tracks, std::span<const
   return all;
 }
 
-void add_channels(const Json& json, std::size_t owner, const NodeNames& names, Reading& reading,
+void add_channels(const Json& json, std::size_t owner, const NodeNames& names, ReadContext& reading,
                   Clip& clip) {
   const ModelData& model = reading.model;
   std::map<std::pair<std::size_t, Property>, std::map<std::size_t, Keyframes>> single_elements;
@@ -165,7 +165,7 @@ void add_channels(const Json& json, std::size_t owner, const NodeNames& names, R
 }
 
 /// It moves every object that lists it, or else the root.
-Clip read_clip(const Json& json, const NodeNames& names, Reading& reading) {
+Clip read_clip(const Json& json, const NodeNames& names, ReadContext& reading) {
   Clip clip = {json.name(), seconds(std::clamp(json["duration"].number_or(0), 0.0, 1e30))};
   const auto [first, end] = names.by_clip.equal_range(json["uuid"].text_or(""));
   if (first == end) add_channels(json, 0, names, reading, clip);
@@ -186,7 +186,7 @@ Clip read_clip(const Json& json, const NodeNames& names, Reading& reading) {
 
 }  // namespace
 
-void read_clips(const NodeNames& names, Reading& reading) {
+void read_clips(const NodeNames& names, ReadContext& reading) {
   for (const Json& json : reading.root["animations"].items()) {
     // three.js keeps a clip's as text.
     if (const Json& data = json["userData"];

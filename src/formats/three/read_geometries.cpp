@@ -24,7 +24,8 @@ void check_arrays(GeometryData& data) {
   }
 }
 
-std::map<const Json*, GeometryData> read_sources(std::span<const Form> forms, Reading& reading) {
+std::map<const Json*, GeometryData> read_sources(std::span<const Form> forms,
+                                                 ReadContext& reading) {
   Budget budget(reading.limits);
   std::map<const Json*, GeometryData> sources;
   for (const Form& form : forms) {
@@ -154,7 +155,7 @@ Geometry make_geometry(const Form& form, const GeometryData& source, const Model
 
 }  // namespace
 
-void make_geometries(std::span<const Form> forms, Reading& reading) {
+void make_geometries(std::span<const Form> forms, ReadContext& reading) {
   const std::map<const Json*, GeometryData> sources = read_sources(forms, reading);
   for (const Form& form : forms) {
     const GeometryData& source = sources.at(form.geometry);

@@ -20,7 +20,7 @@ Vec2 read_normal_scale(const Json& json) {
   return json.is_number() ? glm::dvec2(json.number()) : json.vector_or(glm::dvec2(1));
 }
 
-Shading read_shading(const Json& json, Reading& reading) {
+Shading read_shading(const Json& json, ReadContext& reading) {
   const std::string_view type = json["type"].text_or("");
   if (type == "MeshStandardMaterial" || type == "MeshPhysicalMaterial") {
     return Shading::metallic_roughness;
@@ -127,7 +127,7 @@ void read_maps(const Json& json, TextureList& textures, ModelData::Surface& surf
   }
 }
 
-void warn_of_the_rest(const Json& json, Reading& reading) {
+void warn_of_the_rest(const Json& json, ReadContext& reading) {
   const auto warn = [&](const Json& member) { reading.warn(member, "this is not drawn"); };
   for (const char* key :
        {"bumpMap", "displacementMap", "lightMap", "envMap", "matcap", "gradientMap"}) {
@@ -141,8 +141,8 @@ void warn_of_the_rest(const Json& json, Reading& reading) {
 }
 
 /// Without tangents, three.js takes green along v, which runs down a picture that is not flipped.
-void wish_for_tangents(const Json& json, const ModelData::Surface& surface, const Reading& reading,
-                       Look& look) {
+void wish_for_tangents(const Json& json, const ModelData::Surface& surface,
+                       const ReadContext& reading, Look& look) {
   const MapSlot slot = surface.textures[normal_slot] ? normal_slot : clearcoat_normal_slot;
   if (!surface.textures[slot]) return;
   const Vec2 scale =
@@ -155,7 +155,7 @@ void wish_for_tangents(const Json& json, const ModelData::Surface& surface, cons
 
 }  // namespace
 
-Look read_material(const Json& json, Reading& reading, TextureList& textures) {
+Look read_material(const Json& json, ReadContext& reading, TextureList& textures) {
   ModelData::Surface surface = {read_factors(json, read_shading(json, reading))};
   const std::string_view type = json["type"].text_or("");
   if (type == "MeshPhysicalMaterial") read_layers(json, surface.material);

@@ -59,7 +59,7 @@ ModelData::Flags read_flags(const Json& object) {
 
 class ObjectReader {
  public:
-  ObjectReader(Reading& reading, MeshReader& meshes)
+  ObjectReader(ReadContext& reading, MeshReader& meshes)
       : reading_(reading), model_(reading.model), meshes_(meshes) {}
 
   NodeNames read_all(const Json& root) {
@@ -224,7 +224,7 @@ class ObjectReader {
     }
   }
 
-  Reading& reading_;
+  ReadContext& reading_;
   ModelData& model_;
   MeshReader& meshes_;
   NodeNames names_;
@@ -234,7 +234,7 @@ class ObjectReader {
 
 }  // namespace
 
-NodeNames read_objects(const Json& object, Reading& reading, MeshReader& meshes) {
+NodeNames read_objects(const Json& object, ReadContext& reading, MeshReader& meshes) {
   return ObjectReader(reading, meshes).read_all(object);
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 class Parameters {
  public:
-  Parameters(const Json& json, Reading& reading, Budget& budget)
+  Parameters(const Json& json, ReadContext& reading, Budget& budget)
       : json_(json), reading_(reading), budget_(budget) {}
 
   [[nodiscard]] double number(std::string_view key, double fallback) const {
@@ -42,7 +42,8 @@ class Parameters {
         budget_.spend_vertices(count);
         reading_.max_shape_vertices -= count;
         if (reading_.max_shape_vertices < 0) {
-          fail("its parameters ask for {:.0f} vertices, which is too many for so small a file",
+          fail(ErrorKind::limit,
+               "its parameters ask for {:.0f} vertices, which is too many for so small a file",
                count);
         }
       }
@@ -54,7 +55,7 @@ class Parameters {
 
  private:
   const Json& json_;
-  Reading& reading_;
+  ReadContext& reading_;
   Budget& budget_;
 };
 
@@ -205,7 +206,7 @@ constexpr auto kinds = std::to_array<Kind>({
 
 }  // namespace
 
-std::optional<GeometryData> read_shape(const Json& json, Reading& reading, Budget& budget) {
+std::optional<GeometryData> read_shape(const Json& json, ReadContext& reading, Budget& budget) {
   const std::string_view type = json["type"].text_or("");
   // Before r125 each had a twin, such as BoxBufferGeometry.
   const std::string_view name =

@@ -79,7 +79,8 @@ Image read_array(const Json& url) {
   return image;
 }
 
-Image read_image(const Json& image, const Reading& reading, std::vector<std::string>& warnings) {
+Image read_image(const Json& image, const ReadContext& reading,
+                 std::vector<std::string>& warnings) {
   return image.with_place([&] {
     const Json& url = image["url"];
     if (url.is_object()) return read_array(url);

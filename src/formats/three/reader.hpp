@@ -27,7 +27,7 @@ class Library {
 };
 
 /// A file on its way to a model.
-struct Reading {
+struct ReadContext {
   const Json& root;
   const UriReader& uris;
   LoadLimits limits;
@@ -55,7 +55,7 @@ class TextureList {
   /// Which channels of a second picture are taken.
   enum class Merge : std::uint8_t { none, green_as_alpha, blue };
 
-  explicit TextureList(Reading& reading) : reading_(reading) {}
+  explicit TextureList(ReadContext& reading) : reading_(reading) {}
 
   /// Gives the surface a map from the textures that these name. Either may be absent.
   void add(ModelData::Surface& surface, MapSlot slot, const Json& first, const Json& second,
@@ -75,7 +75,7 @@ class TextureList {
 
   [[nodiscard]] Texture make(const Recipe& recipe, std::vector<std::string>& warnings) const;
 
-  Reading& reading_;
+  ReadContext& reading_;
   std::vector<Recipe> recipes_;
   std::map<Recipe, std::size_t> numbers_;
 };
@@ -98,7 +98,7 @@ struct Look {
 };
 
 /// Adds a surface for the material (write_materials.cpp).
-[[nodiscard]] Look read_material(const Json& json, Reading& reading, TextureList& textures);
+[[nodiscard]] Look read_material(const Json& json, ReadContext& reading, TextureList& textures);
 
 /// The arrays of a `BufferGeometry`, with v turned over (write_buffers.cpp).
 [[nodiscard]] GeometryData read_buffers(const Json& data);
@@ -106,7 +106,7 @@ struct Look {
 
 /// A geometry that is given by its parameters, or nothing for a kind that is unknown
 /// (read_shapes.cpp).
-[[nodiscard]] std::optional<GeometryData> read_shape(const Json& json, Reading& reading,
+[[nodiscard]] std::optional<GeometryData> read_shape(const Json& json, ReadContext& reading,
                                                      Budget& budget);
 
 enum class Mode : std::uint8_t { triangles, segments, strip, loop, points };
@@ -123,12 +123,12 @@ struct Form {
 };
 
 /// Fills the model's `geometries`, in order (read_geometries.cpp).
-void make_geometries(std::span<const Form> forms, Reading& reading);
+void make_geometries(std::span<const Form> forms, ReadContext& reading);
 
 /// Gives nodes their meshes, instances and batches (write_meshes.cpp).
 class MeshReader {
  public:
-  explicit MeshReader(Reading& reading) : reading_(reading), textures_(reading) {}
+  explicit MeshReader(ReadContext& reading) : reading_(reading), textures_(reading) {}
 
   void read(const Json& object, Mode mode, ModelData::Node& node);
   void read_batch(const Json& object, ModelData::Node& node);
@@ -145,7 +145,7 @@ class MeshReader {
   [[nodiscard]] std::span<const double> numbers_of_texture(const Json& texture,
                                                            std::size_t least) const;
 
-  Reading& reading_;
+  ReadContext& reading_;
   TextureList textures_;
   std::map<const Json*, Look> looks_;
   std::vector<Form> forms_;
@@ -161,13 +161,13 @@ struct NodeNames {
 };
 
 /// Fills `nodes`, and all that they hold (write_objects.cpp).
-[[nodiscard]] NodeNames read_objects(const Json& object, Reading& reading, MeshReader& meshes);
+[[nodiscard]] NodeNames read_objects(const Json& object, ReadContext& reading, MeshReader& meshes);
 
 /// These throw for a faulty one (read_cameras_and_lights.cpp).
 [[nodiscard]] Camera read_camera(const Json& object);
 [[nodiscard]] Light read_light(const Json& object, LightType type, Falloff falloff);
 
 /// Fills `clips`, once the geometries are made (write_clips.cpp).
-void read_clips(const NodeNames& names, Reading& reading);
+void read_clips(const NodeNames& names, ReadContext& reading);
 
 }  // namespace spinney::three

@@ -56,7 +56,7 @@ std::vector<BatchView> views_round(int count, const Orbit& first) {
 
 BatchResult run_job(const BatchJob& job, const JobContext& context) {
   check_job(job);
-  if (context.progress != nullptr) context.progress->start();
+  start_job(context);
   const Descriptor text(make_memory_file(as_bytes(to_json(job))));
   const Descriptor paths(make_memory_file(as_bytes(paths_of(job))));
   std::array<int, 2> ends = {-1, -1};
@@ -65,7 +65,7 @@ BatchResult run_job(const BatchJob& job, const JobContext& context) {
   Descriptor childs_end(ends[1]);
   ChildProcess child("batch program", context.batch_program, built_in_batch_program(),
                      {std::string(batch_word)},
-                     {text.number(), paths.number(), childs_end.number()});
+                     {text.number(), paths.number(), childs_end.number()}, job_number);
   childs_end.close();
 
   BatchResult result = {.report = shard_file(job, "report", ".jsonl"),
@@ -80,7 +80,7 @@ BatchResult run_job(const BatchJob& job, const JobContext& context) {
     }
     const double share = static_cast<double>(event.done + (event.skipped ? 1 : 0)) /
                          static_cast<double>(event.count + 1);
-    if (context.progress != nullptr) context.progress->advance_to(share);
+    advance_job(context, share);
     if (event.skipped) {
       result.drawn = event.count - result.failures.size();
       result.skipped = *event.skipped;

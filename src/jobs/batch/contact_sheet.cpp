@@ -2,7 +2,7 @@
 #include <array>
 
 #include "core/percent_encoding.hpp"
-#include "core/write_files.hpp"
+#include "core/system/write_files.hpp"
 #include "formats/common/encoding.hpp"
 #include "jobs/batch/tasks.hpp"
 

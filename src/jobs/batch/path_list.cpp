@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <filesystem>
-#include "core/descriptor.hpp"
 #include "core/fail.hpp"
-#include "core/read_file.hpp"
+#include "core/system/descriptor.hpp"
+#include "core/system/read_file.hpp"
 #include "formats/common/encoding.hpp"
 
 namespace spinney {
@@ -39,7 +39,7 @@ std::vector<std::string> read_path_list(const std::string& list) {
     return list == "-" ? read_to_end(Descriptor(::dup(STDIN_FILENO))) : read_file(list);
   });
   std::string storage;
-  const std::string_view text = without_utf16(as_text(file.bytes), storage);
+  const std::string_view text = without_byte_order_mark(as_text(file.bytes), storage);
   const fs::path folder = fs::path(list).parent_path();
   std::vector<std::string> paths;
   for (std::string_view rest = text; !rest.empty();) {

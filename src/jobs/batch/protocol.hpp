@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/child_process.hpp"
+#include "core/system/child_process.hpp"
 #include "formats/common/serialize.hpp"
 #include "spinney/jobs/json.hpp"
 
@@ -11,11 +11,8 @@ namespace spinney {
 
 inline constexpr std::string_view batch_word = "--serve-batch";
 
-enum BatchDescriptor : std::uint8_t {
-  job_number = ChildProcess::first_descriptor,
-  paths_number,
-  events_number
-};
+/// These leave the low numbers to files that a shell opened, which an input may name as /dev/fd/N.
+enum BatchDescriptor : std::uint8_t { job_number = 240, paths_number, events_number };
 
 struct BatchEvent {
   std::size_t done = 0;

@@ -5,8 +5,7 @@
 #include <fstream>
 #include <unordered_map>
 
-#include "core/digest.hpp"
-#include "core/write_files.hpp"
+#include "core/system/write_files.hpp"
 #include "formats/common/json_text.hpp"
 #include "jobs/batch/stamp.hpp"
 
@@ -62,7 +61,7 @@ bool applies_to(const Stamp& earlier, Task& task, const BatchJob& batch,
 Report::Report(const BatchJob& batch, std::string settings, std::span<Task> tasks)
     : batch_(batch), settings_(std::move(settings)), path_(shard_file(batch, "report", ".jsonl")) {
   std::unordered_map<std::uint64_t, Task*> by_name;
-  for (Task& task : tasks) by_name[digest_of(as_bytes(task.name))] = &task;
+  for (Task& task : tasks) by_name[hash_of_name(task.name)] = &task;
   std::string kept;
   for (const fs::path& report : reports_beside(path_)) {
     std::ifstream lines(report);

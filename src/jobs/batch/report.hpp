@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/descriptor.hpp"
+#include "core/system/descriptor.hpp"
 #include "formats/common/serialize.hpp"
 #include "jobs/batch/tasks.hpp"
 

@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "core/limits.hpp"
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 #include "formats/common/budget.hpp"
 #include "jobs/batch/protocol.hpp"
 #include "jobs/batch/stamp.hpp"

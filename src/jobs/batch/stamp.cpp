@@ -9,7 +9,7 @@
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/percent_encoding.hpp"
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 #include "spinney/jobs/json.hpp"
 
 namespace spinney {
@@ -50,6 +50,12 @@ std::vector<fs::path> inputs_of(const Task& task, const BatchJob& batch, std::st
 
 }  // namespace
 
+std::uint64_t hash_of_name(std::string_view name) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char letter : name) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
+  return hash;
+}
+
 std::string Stamp::to_text() const {
   return fmt::format("{:016x}{:016x}{:016x}{}", name, source, state, side_files);
 }
@@ -86,8 +92,7 @@ Stamp stamp_of(const Task& task, const BatchJob& batch, std::string settings,
     settings += state_of(output).size_and_time;
   }
   std::error_code ignored;
-  return {digest_of(as_bytes(task.name)),
-          digest_of(as_bytes(fs::weakly_canonical(task.path, ignored).native())),
+  return {hash_of_name(task.name), hash_of_name(fs::weakly_canonical(task.path, ignored).native()),
           folded(inputs) << 32 | folded(settings), std::move(side_files)};
 }
 

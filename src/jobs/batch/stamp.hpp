@@ -22,6 +22,9 @@ struct Stamp {
   [[nodiscard]] static std::optional<Stamp> from_text(std::string_view text);
 };
 
+/// FNV-1a. It must not change, or the lines of earlier reports would protect no picture.
+[[nodiscard]] std::uint64_t hash_of_name(std::string_view name);
+
 /// As text that needs no escaping in JSON.
 [[nodiscard]] std::string encode_names(std::span<const std::string> names);
 

@@ -11,8 +11,8 @@
 #include <vector>
 #include "core/fail.hpp"
 
-#include "core/child_process.hpp"
-#include "core/descriptor.hpp"
+#include "core/system/child_process.hpp"
+#include "core/system/descriptor.hpp"
 
 namespace spinney {
 namespace {
@@ -49,27 +49,24 @@ WorkerProcesses::Ending WorkerProcesses::wait() {
     for (const Worker& worker : workers_) pipes.push_back({worker.pipe, POLLIN, 0});
     ::poll(pipes.data(), pipes.size(), milliseconds_between_looks);
     auto pipe = pipes.begin();
-    std::uint64_t total_bytes = 0;
+    double total_bytes = 0;
     for (auto worker = workers_.begin(); worker != workers_.end(); ++worker, ++pipe) {
       total_bytes += worker->resident_bytes = resident_bytes_of(worker->id);
       if (pipe->revents != 0) {
         if (!read_more(worker->pipe, worker->answer)) return end(worker, {});
-      } else if (std::string failure = limit_passed_by(*worker); !failure.empty()) {
+      } else if (std::string failure =
+                     each_.overrun_by(worker->clock.milliseconds(), worker->resident_bytes);
+                 !failure.empty()) {
         return end(worker, std::move(failure));
       }
     }
-    if (workers_.size() > 1 && total_bytes > bytes_for_all_) {
+    if (workers_.size() > 1 && total_bytes > static_cast<double>(bytes_for_all_)) {
       Ending ending = end(std::ranges::max_element(workers_, {}, &Worker::resident_bytes),
                           "there was not enough memory");
       ending.is_crowded_out = true;
       return ending;
     }
   }
-}
-
-std::string WorkerProcesses::limit_passed_by(const Worker& worker) const {
-  if (worker.clock.milliseconds() > 1000 * each_.time.in_seconds()) return each_.out_of_time();
-  return worker.resident_bytes > each_.bytes ? each_.out_of_memory() : "";
 }
 
 WorkerProcesses::Ending WorkerProcesses::end(std::list<Worker>::iterator worker,

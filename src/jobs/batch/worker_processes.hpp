@@ -45,11 +45,10 @@ class WorkerProcesses {
     pid_t id;
     int pipe;
     LapClock clock{};
-    std::uint64_t resident_bytes = 0;
+    double resident_bytes = 0;
     std::string answer{};
   };
 
-  [[nodiscard]] std::string limit_passed_by(const Worker& worker) const;
   Ending end(std::list<Worker>::iterator worker, std::string failure);
 
   Allowance each_;

@@ -6,7 +6,7 @@
 #include "spinney/core/math.hpp"
 
 namespace spinney {
-using glm::mat3;
+using glm::mat3, glm::vec3;
 #endif
 
 /// A smoother surface would shrink a punctual light's highlight to nothing. It is three.js's
@@ -31,6 +31,17 @@ inline constexpr float dielectric_reflectance = 0.04f;
 /// A sample's dither is bits 8 to 15 of its x, y and number times these. That is the R2 sequence,
 /// which is evenly spread over any few pixels.
 inline constexpr int dither_steps[3] = {49472, 37345, 16384};
+
+/// Of a position's size: how far rounding to floats may have moved it in a shadow map.
+inline constexpr float shadow_rounding = 2e-6f;
+inline constexpr float shadow_bias_unit = 0.5f;        ///< In texels.
+inline constexpr float cube_face_overlap = 1.00001f;   ///< So that rounding leaves no seam.
+inline constexpr float min_squared_distance = 1e-12f;  ///< From a light.
+
+inline constexpr vec3 luminance_weights = vec3(0.2126f, 0.7152f, 0.0722f);
+inline constexpr float max_radiance = 1e12f;  ///< Its square is still finite.
+inline constexpr float srgb_knee = 0.0031308f;
+inline constexpr float srgb_slope = 12.92f;
 
 /// Khronos PBR Neutral: the toe, the knee where compression starts, and the desaturation.
 inline constexpr float neutral_toe = 0.08f;

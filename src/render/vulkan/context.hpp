@@ -21,7 +21,7 @@ struct Context {
   Memory memory;
   Layouts layouts{device};
   Pipelines pipelines{device, layouts};
-  Residents residents{device, memory};
+  ResourceCache resources{device, memory};
   /// For each layout, large enough for every pass so far. They shrink when memory runs out.
   std::array<std::shared_ptr<const Attachments>, 4> attachments;
   std::array<FrameSlot, 2> slots = {FrameSlot(device, memory), FrameSlot(device, memory)};

@@ -27,20 +27,20 @@ void cull(const BoundsTree& tree, const LocalFrustum& frustum, double reach, std
 
 }  // namespace
 
-void DrawPlan::make(const Pass& pass, Residents& residents) {
+void DrawPlan::make(const Pass& pass, ResourceCache& resources) {
   draws.clear();
   references.clear();
   objects.clear();
-  add_plants(pass, residents);  // First, since they hide much of the ground.
+  add_plants(pass, resources);  // First, since they hide much of the ground.
   list_entries(pass, {opaque_phase, masked_phase});
   std::ranges::sort(entries_, {}, [&](const Entry& entry) {
     const Placement& placement = pass.placements[entry.placement];
     return std::tuple(entry.order, entry.order == 0 ? nullptr : entry.batch, placement.rank,
                       placement.instance, entry.placement);
   });
-  add_entries(pass, residents);
+  add_entries(pass, resources);
   list_entries(pass, {blended_phase});
-  add_entries(pass, residents);
+  add_entries(pass, resources);
 }
 
 void DrawPlan::list_entries(const Pass& pass, std::initializer_list<Phase> phases) {
@@ -57,12 +57,12 @@ void DrawPlan::list_entries(const Pass& pass, std::initializer_list<Phase> phase
   }
 }
 
-void DrawPlan::add_entries(const Pass& pass, Residents& residents) {
+void DrawPlan::add_entries(const Pass& pass, ResourceCache& resources) {
   for (const Entry& entry : entries_) {
     const Placement& placement = pass.placements[entry.placement];
     Draw draw = {entry.batch, entry.phase, entry.batch->meshlets};
     if (placement.instance == Placement::whole_block) {
-      add_block(pass, placement, draw, residents);
+      add_block(pass, placement, draw, resources);
       continue;
     }
     const InstanceBlock* block = placement.block;
@@ -79,7 +79,7 @@ void DrawPlan::add_entries(const Pass& pass, Residents& residents) {
 }
 
 void DrawPlan::add_block(const Pass& pass, const Placement& placement, Draw draw,
-                         Residents& residents) {
+                         ResourceCache& resources) {
   const BoundsTree& tree = placement.block->tree;
   places_.clear();
   if (tree.empty()) return;
@@ -90,7 +90,7 @@ void DrawPlan::add_block(const Pass& pass, const Placement& placement, Draw draw
     std::ranges::sort(places_, {}, [&](std::uint32_t place) { return tree.order()[place]; });
   }
 
-  const ResidentBlock& block = residents.of(*placement.block);
+  const ResidentBlock& block = resources.of(*placement.block);
   const std::uint32_t object = add_object(placement.matrix, pass.view);
   draw.source = is_instance;
   for (const bool mirrors : {false, true}) {

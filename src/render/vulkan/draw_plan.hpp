@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/vulkan/residents.hpp"
+#include "render/vulkan/resource_cache.hpp"
 #include "render/vulkan/shader_data.hpp"
 
 namespace spinney::vulkan {
@@ -22,7 +22,7 @@ struct Draw {
 /// pass to the next.
 class DrawPlan {
  public:
-  void make(const Pass& pass, Residents& residents);
+  void make(const Pass& pass, ResourceCache& resources);
 
   std::vector<Draw> draws;
   std::vector<Reference> references;
@@ -45,13 +45,13 @@ class DrawPlan {
   class PlantPicker;
 
   void list_entries(const Pass& pass, std::initializer_list<Phase> phases);
-  void add_entries(const Pass& pass, Residents& residents);
-  void add_block(const Pass& pass, const Placement& placement, Draw draw, Residents& residents);
+  void add_entries(const Pass& pass, ResourceCache& resources);
+  void add_block(const Pass& pass, const Placement& placement, Draw draw, ResourceCache& resources);
   /// To the last draw, if that is alike.
   void add(const Draw& draw, const Reference& reference);
   std::uint32_t add_object(const DAffine& matrix, const View& view, const Vec3& tint = Vec3(1));
   /// (plan_plants.cpp)
-  void add_plants(const Pass& pass, Residents& residents);
+  void add_plants(const Pass& pass, ResourceCache& resources);
 
   std::vector<Entry> entries_;
   std::vector<std::uint32_t> places_;

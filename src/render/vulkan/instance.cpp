@@ -7,7 +7,7 @@
 #include <span>
 
 #include "assets/material_maps.hpp"
-#include "core/shared_library.hpp"
+#include "core/system/shared_library.hpp"
 
 namespace spinney {
 namespace vulkan {

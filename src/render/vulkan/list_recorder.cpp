@@ -99,7 +99,7 @@ const Attachments& ListRecorder::begin(AttachmentLayout target_layout, Size size
 }
 
 VkDescriptorSet ListRecorder::bind(const Pass& pass, glm::ivec2 corner) {
-  Residents& residents = context_.residents;
+  ResourceCache& resources = context_.resources;
   Layouts& layouts = context_.layouts;
   PassData data = data_of(pass, corner);
   std::vector<LightData> lights;
@@ -108,9 +108,9 @@ VkDescriptorSet ListRecorder::bind(const Pass& pass, glm::ivec2 corner) {
   for (const ShadowMap& map : pass.shadow_maps) {
     maps.push_back(data_of(map, list_.passes[map.pass], corners_[map.pass], pass.view));
   }
-  VkImageView none = residents.of(static_cast<const CookedTexture*>(nullptr));
+  VkImageView none = resources.of(static_cast<const CookedTexture*>(nullptr));
   const ResidentEnvironment* environment =
-      pass.look.environment != nullptr ? &residents.of(*pass.look.environment) : nullptr;
+      pass.look.environment != nullptr ? &resources.of(*pass.look.environment) : nullptr;
   if (environment != nullptr) std::ranges::copy(environment->levels, data.environment_levels);
 
   VkDescriptorSet set = SetWriter(device_, slot_.make_set(layouts.pass_set.get()))
@@ -118,7 +118,7 @@ VkDescriptorSet ListRecorder::bind(const Pass& pass, glm::ivec2 corner) {
                             .add(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, slot_.write_all(lights))
                             .add(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, slot_.write_all(maps))
                             .add(layouts.sampler(unfiltered), maps.empty() ? none : shadow_atlas_)
-                            .add(layouts.sampler(bilinear), residents.reflectance_table())
+                            .add(layouts.sampler(bilinear), resources.reflectance_table())
                             .add(layouts.sampler(bilinear),
                                  environment != nullptr ? environment->atlas->view.get() : none)
                             .add(layouts.sampler(round_the_horizon),
@@ -172,7 +172,7 @@ StepData ListRecorder::step_for(const Target& target) {
     return step;
   }
   if (!kept.colors.empty()) {
-    const VkDeviceAddress start = context_.residents.of(kept, target.samples).address;
+    const VkDeviceAddress start = context_.resources.of(kept, target.samples).address;
     step.kept_colors = start + kept.first * sizeof(Vec4);
     step.kept_distances =
         start + kept.plane_length * static_cast<std::size_t>(target.samples) * sizeof(Vec4) +

@@ -31,7 +31,7 @@ VkDescriptorSet MeshRecorder::set_of(const DrawMaterial& material, const Look& l
   std::array<VkDescriptorImageInfo, map_slot_count> maps{};
   for (std::size_t slot = 0; slot < maps.size(); ++slot) {
     maps[slot] = {context_.layouts.sampler((material.material->*map_fields[slot].member).sampler),
-                  context_.residents.of(material.textures[slot]),
+                  context_.resources.of(material.textures[slot]),
                   VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
   }
   return set = SetWriter(context_.device, slot_.make_set(context_.layouts.material_set.get()))
@@ -71,7 +71,7 @@ void MeshRecorder::record(const Pass& pass, AttachmentLayout target_layout,
   const Device& device = context_.device;
   VkCommandBuffer commands = slot_.commands();
   VkPipelineLayout layout = context_.layouts.drawing.get();
-  context_.plan.make(pass, context_.residents);
+  context_.plan.make(pass, context_.resources);
   const Slice references = slot_.write_all(context_.plan.references);
   const Slice objects = slot_.write_all(context_.plan.objects);
   device.vkCmdBindVertexBuffers(commands, vertex_array_count, 1, &references.buffer,
@@ -96,7 +96,7 @@ void MeshRecorder::record(const Pass& pass, AttachmentLayout target_layout,
       device.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 1, 1, &set,
                                      0, nullptr);
     }
-    const ResidentGeometry arrays = context_.residents.of(geometry);
+    const ResidentGeometry arrays = context_.resources.of(geometry);
     DrawData data = {geometry.bounds.center,
                      draw.is_mirrored ? -1.0f : 1.0f,
                      objects.address,

@@ -1,6 +1,6 @@
 #include "render/vulkan/pipelines.hpp"
 
-#include "render/vulkan/residents.hpp"
+#include "render/vulkan/resource_cache.hpp"
 #include "render/vulkan/shader_data.hpp"
 
 namespace spinney::vulkan {
@@ -9,7 +9,7 @@ namespace {
 /// Each vertex array has the binding of its number, and the references come after them.
 struct VertexInput {
   explicit VertexInput(const PipelineKey& key) {
-    constexpr std::array<std::uint32_t, vertex_array_count> widths = {3, 3, 4, 2, 2, 4};
+    constexpr std::array widths = std::to_array(glsl::vertex_widths);
     constexpr std::array formats = {VK_FORMAT_R32G32_SFLOAT, VK_FORMAT_R32G32B32_SFLOAT,
                                     VK_FORMAT_R32G32B32A32_SFLOAT};
     for (std::uint32_t i = 0; i < widths.size() && key.vertex == Shader::triangle; ++i) {

@@ -88,7 +88,7 @@ class DrawPlan::PlantPicker {
   const PlantRun* run_;  ///< Numbers only rise.
 };
 
-void DrawPlan::add_plants(const Pass& pass, Residents& residents) {
+void DrawPlan::add_plants(const Pass& pass, ResourceCache& resources) {
   if (pass.plant_blocks.empty()) return;
   std::vector<Draw> parts(pass.placements.size());
   for (const Phase phase : {opaque_phase, masked_phase}) {
@@ -130,7 +130,7 @@ void DrawPlan::add_plants(const Pass& pass, Residents& residents) {
   VkDeviceAddress address = 0;
   for (const std::vector<VisiblePart>& picks : picks_) {
     for (const VisiblePart& pick : picks) {
-      if (std::exchange(run, pick.run) != pick.run) address = residents.of(*pick.run);
+      if (std::exchange(run, pick.run) != pick.run) address = resources.of(*pick.run);
       Draw& draw = draws[pick.bucket];
       (references[draw.first_reference + draw.reference_count++] = pick.reference).address +=
           address;

@@ -1,11 +1,11 @@
-// The part of `Residents` that turns cooked pictures into the device's formats.
+// The part of `ResourceCache` that turns cooked pictures into the device's formats.
 
 #include <glm/gtc/packing.hpp>
 
 #include "assets/baked/tables.hpp"
 #include "core/parallel.hpp"
 #include "core/srgb.hpp"
-#include "render/vulkan/residents.hpp"
+#include "render/vulkan/resource_cache.hpp"
 
 namespace spinney::vulkan {
 namespace {
@@ -55,8 +55,8 @@ std::vector<Pixel> pixels_of(const CookedTexture& texture, std::vector<VkBufferI
 
 }  // namespace
 
-std::shared_ptr<const DeviceImage> Residents::upload(const ImageShape& shape, Bytes texels,
-                                                     std::vector<VkBufferImageCopy> pieces) {
+std::shared_ptr<const DeviceImage> ResourceCache::upload(const ImageShape& shape, Bytes texels,
+                                                         std::vector<VkBufferImageCopy> pieces) {
   std::shared_ptr<const DeviceImage> made = memory_.make_image(shape);
   const auto change_layout = [&](VkImageLayout from, VkImageLayout to, VkAccessFlags before,
                                  VkAccessFlags after) {
@@ -89,7 +89,7 @@ std::shared_ptr<const DeviceImage> Residents::upload(const ImageShape& shape, By
   return made;
 }
 
-VkImageView Residents::of(const CookedTexture* texture) {
+VkImageView ResourceCache::of(const CookedTexture* texture) {
   const auto make = [&]() -> Thing {
     if (texture == nullptr) {
       return upload({VK_FORMAT_R8G8B8A8_UNORM, {1, 1}}, as_bytes("\xff\xff\xff\xff"),
@@ -108,7 +108,7 @@ VkImageView Residents::of(const CookedTexture* texture) {
       .view.get();
 }
 
-const ResidentEnvironment& Residents::of(const CookedEnvironment& environment) {
+const ResidentEnvironment& ResourceCache::of(const CookedEnvironment& environment) {
   constexpr VkFormat format = VK_FORMAT_E5B9G9R9_UFLOAT_PACK32;
   return find<ResidentEnvironment>({&environment, Kind::environment}, environment.version, [&] {
     const auto made = std::make_shared<ResidentEnvironment>();
@@ -142,7 +142,7 @@ const ResidentEnvironment& Residents::of(const CookedEnvironment& environment) {
   });
 }
 
-VkImageView Residents::reflectance_table() {
+VkImageView ResourceCache::reflectance_table() {
   const auto make = [&] {
     std::vector<std::uint64_t> texels(baked::reflectance_table().size());
     for (std::size_t i = 0; i < texels.size(); ++i) {

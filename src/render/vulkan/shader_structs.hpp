@@ -13,6 +13,9 @@ namespace spinney::glsl {
 using Address = std::uint64_t;
 #endif
 
+/// In floats: positions, normals, tangents, two sets of UVs, and colours.
+inline constexpr uint vertex_widths[6] = {3, 3, 4, 2, 2, 4};
+
 /// A view's depth is `scale` / distance, or if it is orthographic `offset` - `scale` × distance.
 struct DepthRange {
   float scale;

@@ -13,14 +13,14 @@ void VulkanRenderer::start_afresh() {
     slot.finish();
     slot.abandon();
   }
-  context_.residents.drop_assets();
+  context_.resources.drop_assets();
   context_.attachments = {};
 }
 
 std::shared_ptr<Fence> VulkanRenderer::submit(const DrawList& list) {
   FrameSlot& slot = context_.slots[list_count_++ % context_.slots.size()];
   slot.begin();
-  context_.residents.begin_list(slot);
+  context_.resources.begin_list(slot);
   draw_count_ = ListRecorder(context_, slot, list).record();
   return slot.submit();
 }
@@ -39,7 +39,7 @@ std::shared_ptr<Fence> VulkanRenderer::draw(const DrawList& list) {
     return make_room_and_submit(list);
   } catch (...) {
     start_afresh();
-    context_.residents.clear();
+    context_.resources.clear();
     throw;
   }
 }

@@ -34,7 +34,7 @@ class OnVulkan : public testing::Test {
   Image draw() { return engine.render(shot.scene, shot.assets, shot.options); }
   std::uint64_t bytes_uploaded_by_a_frame() {
     draw();
-    return context().residents.uploaded_bytes();
+    return context().resources.uploaded_bytes();
   }
 
   Engine engine{{.backend = vulkan_backend({.validate = true})}};
@@ -158,9 +158,9 @@ TEST_F(OnVulkan, AnEditUploadsOneCellAndWhatIsGoneIsFreed) {
   const ScratchFolder folder;
   save_world(folder.path(), field);
   field.set_streaming({0});
-  EXPECT_GT(context().residents.count(), 20);
+  EXPECT_GT(context().resources.count(), 20);
   for (int i = 0; i < 90; ++i) draw();
-  EXPECT_LE(context().residents.count(), 2);
+  EXPECT_LE(context().resources.count(), 2);
 }
 
 TEST_F(OnVulkan, TwoFramesAreInFlightAndEachGetsItsOwnPicture) {
@@ -204,7 +204,7 @@ TEST_F(OnVulkan, WhatIsNoLongerDrawnMakesRoom) {
     const Image picture = engine.render(one.scene, one.assets, one.options);
     EXPECT_EQ(picture.at(picture.size.width / 2, picture.size.height / 2), shown({0, 1, 0}));
   }
-  EXPECT_LT(context().residents.count(), 2 * shots.size());
+  EXPECT_LT(context().resources.count(), 2 * shots.size());
 }
 
 TEST_F(OnVulkan, SamplesOutlastAnyNumberOfOtherPasses) {

@@ -20,12 +20,12 @@ constexpr int largest_instance = 64 * subpixels;
 constexpr int largest_plant = 384 * subpixels;
 constexpr int largest_group = 128 * subpixels;
 
-bool is_small(const Survivor& survivor, int largest) {
+bool is_small(const CullResult& survivor, int largest) {
   return !survivor.needs_clipping && survivor.bounds.rect.longer_side() <= largest;
 }
 
 /// Binning one triangle costs about as much as opening a whole meshlet in one more tile.
-bool is_cheaper_whole(const Survivor& survivor, const Meshlet& meshlet) {
+bool is_cheaper_whole(const CullResult& survivor, const Meshlet& meshlet) {
   const Rect& rect = survivor.bounds.rect;
   const int tiles = (rect.right / tile_subpixels - rect.left / tile_subpixels + 1) *
                     (rect.bottom / tile_subpixels - rect.top / tile_subpixels + 1);
@@ -53,10 +53,10 @@ void bin_triangles(const Setup& setup, const Object& object, std::uint32_t meshl
 void bin_meshlets(const Setup& setup, const Object& object, MeshletRange range, Bins& bins) {
   const CookedGeometry& geometry = *setup.program_of(object.draw).geometry;
   const MeshletCuller culler(setup, object);
-  Survivors survivors;
+  CullResults survivors;
   for (std::uint32_t first = range.first; first < range.first + range.count; first += cull_width) {
     culler.cull(first, range.first + range.count, setup.picture, survivors);
-    for (const Survivor& meshlet : survivors.all()) {
+    for (const CullResult& meshlet : survivors.all()) {
       if (is_cheaper_whole(meshlet, geometry.meshlets[meshlet.index])) {
         bins.add(bins.item_for(Item::Kind::meshlet, object, meshlet.index, meshlet.bounds));
       } else {
@@ -68,11 +68,11 @@ void bin_meshlets(const Setup& setup, const Object& object, MeshletRange range, 
 
 void bin_children(const Setup& setup, std::uint32_t draw, std::uint32_t level, std::uint32_t group,
                   Bins& bins) {
-  Survivors survivors;
+  CullResults survivors;
   cull_children(setup, draw, level, group, setup.picture, survivors);
   const Phase phase = setup.program_of(draw).phase;
   if (level == 0) bins.costs.counters[tested_instances] += cull_width;
-  for (const Survivor& child : survivors.all()) {
+  for (const CullResult& child : survivors.all()) {
     if (level > 0 && is_small(child, largest_group)) {
       bins.add({Item::Kind::group, static_cast<std::uint8_t>(level - 1), phase, draw, 0,
                 child.index, child.bounds});
@@ -90,10 +90,10 @@ void bin_children(const Setup& setup, std::uint32_t draw, std::uint32_t level, s
 /// much of it.
 void bin_plants(const Setup& setup, std::uint32_t block, const PlantGroup& group,
                 std::uint32_t number, Bins& bins) {
-  Survivors survivors;
+  CullResults survivors;
   cull_children(setup, block, group, setup.picture, survivors);
   if (group.holds_plants) bins.costs.counters[tested_instances] += cull_width;
-  for (const Survivor& child : survivors.all()) {
+  for (const CullResult& child : survivors.all()) {
     if (!group.holds_plants) {
       const PlantGroup& inner = group.groups()[child.index];
       if (is_small(child, largest_group)) {

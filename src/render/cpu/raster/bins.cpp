@@ -16,7 +16,7 @@ void Bins::reset(const Setup& setup) {
 template <class Touches>
 void Bins::add_where(const Item& item, const Touches& touches) {
   if (links_.size() + last_links_.size() > std::numeric_limits<std::uint32_t>::max()) {
-    fail("the scene has too many large triangles for a picture of this size");
+    fail(ErrorKind::limit, "the scene has too many large triangles for a picture of this size");
   }
   const auto number = static_cast<std::uint32_t>(items_.size());
   items_.push_back(item);

@@ -95,7 +95,7 @@ HWY_INLINE FloatMask is_between_planes(const Axis& axis, const Volume& volume, c
 /// Appends the lanes of `wanted` that may show. Their indices are `indices[lane]`.
 HWY_INLINE void keep_visible(const Setup& setup, std::int32_t stroke_radius, const Volume& volume,
                              FloatMask wanted, Int indices, const Rect& clip,
-                             Survivors& survivors) {
+                             CullResults& survivors) {
   const Projection& projection = setup.projection;
   ViewVolume in_view;
   in_view.center = transform_point(volume.matrix, volume.center);
@@ -252,7 +252,7 @@ HWY_INLINE Volume plant_volumes(const Setup& setup, std::uint32_t block, const P
 }  // namespace
 
 void cull_children(const Setup& setup, std::uint32_t draw, std::uint32_t level, std::uint32_t group,
-                   const Rect& clip, Survivors& survivors) {
+                   const Rect& clip, CullResults& survivors) {
   const Draw& source = setup.draws[draw];
   const InstanceBlock& block = *source.placement->block;
   const LocalBounds& bounds = setup.program_of(draw).geometry->bounds;
@@ -274,7 +274,7 @@ void cull_children(const Setup& setup, std::uint32_t draw, std::uint32_t level, 
 }
 
 void cull_children(const Setup& setup, std::uint32_t block, const PlantGroup& group,
-                   const Rect& clip, Survivors& survivors) {
+                   const Rect& clip, CullResults& survivors) {
   survivors.count = 0;
   for (std::uint32_t first = 0; first < group.child_count; first += std::uint32_t{lanes}) {
     const Int indices = indices_from(first, group.child_count);
@@ -303,7 +303,7 @@ MeshletCuller::MeshletCuller(const Setup& setup, const Object& object)
 }
 
 void MeshletCuller::cull(std::uint32_t first, std::uint32_t end, const Rect& clip,
-                         Survivors& survivors) const {
+                         CullResults& survivors) const {
   end = std::min(end, first + cull_width);
   survivors.count = 0;
   for (; first < end; first += std::uint32_t{lanes}) {

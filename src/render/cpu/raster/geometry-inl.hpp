@@ -16,26 +16,26 @@ namespace spinney::cpu::HWY_NAMESPACE {
 
 inline constexpr std::uint32_t cull_width = BoundsTree::fan_out;
 
-struct Survivor {
+struct CullResult {
   ScreenBounds bounds;  ///< Cut down to `clip`.
   std::uint32_t index;  ///< Of the group, instance or meshlet.
   bool needs_clipping;  ///< Whether it may reach the near plane or the guard band.
 };
 
-struct Survivors {
-  std::array<Survivor, cull_width> items;
+struct CullResults {
+  std::array<CullResult, cull_width> items;
   std::size_t count;
 
-  [[nodiscard]] std::span<Survivor> all() { return {items.data(), count}; }
+  [[nodiscard]] std::span<CullResult> all() { return {items.data(), count}; }
 };
 
 /// Culls what lies directly under a group: groups of the level below, or instances under level 0.
 void cull_children(const Setup& setup, std::uint32_t draw, std::uint32_t level, std::uint32_t group,
-                   const Rect& clip, Survivors& survivors);
+                   const Rect& clip, CullResults& survivors);
 
 /// Likewise for groups or plants, which are also dropped past their distances.
 void cull_children(const Setup& setup, std::uint32_t block, const PlantGroup& group,
-                   const Rect& clip, Survivors& survivors);
+                   const Rect& clip, CullResults& survivors);
 
 /// Culls meshlets by their bounds and their cones.
 class MeshletCuller {
@@ -43,7 +43,7 @@ class MeshletCuller {
   MeshletCuller(const Setup& setup, const Object& object);
 
   /// Looks at up to `cull_width` meshlets from `first`, short of `end`.
-  void cull(std::uint32_t first, std::uint32_t end, const Rect& clip, Survivors& survivors) const;
+  void cull(std::uint32_t first, std::uint32_t end, const Rect& clip, CullResults& survivors) const;
 
  private:
   const Setup& setup_;

@@ -48,9 +48,9 @@ void draw_meshlet(Tile& tile, const Object& object, std::uint32_t index) {
   }
 }
 
-std::span<const Survivor> nearest_first(Survivors& survivors) {
+std::span<const CullResult> nearest_first(CullResults& survivors) {
   // An insertion sort, since there are at most eight.
-  const std::span<Survivor> all = survivors.all();
+  const std::span<CullResult> all = survivors.all();
   for (std::size_t i = 1; i < all.size(); ++i) {
     for (std::size_t j = i; j > 0 && all[j].bounds.nearest > all[j - 1].bounds.nearest; --j) {
       std::swap(all[j], all[j - 1]);
@@ -62,10 +62,10 @@ std::span<const Survivor> nearest_first(Survivors& survivors) {
 void draw_object(Tile& tile, const Object& object, MeshletRange meshlets) {
   const MeshletCuller culler(*tile.setup, object);
   const std::uint32_t end = meshlets.first + meshlets.count;
-  Survivors survivors;
+  CullResults survivors;
   for (std::uint32_t first = meshlets.first; first < end; first += cull_width) {
     culler.cull(first, end, tile.rect, survivors);
-    for (const Survivor& meshlet : nearest_first(survivors)) {
+    for (const CullResult& meshlet : nearest_first(survivors)) {
       if (!is_hidden(tile, meshlet.bounds)) draw_meshlet(tile, object, meshlet.index);
     }
   }
@@ -95,14 +95,14 @@ void prefetch_children(const PlantGroup& group) {
 }
 
 void draw_plants(Tile& tile, std::uint32_t block, const PlantGroup& group, std::uint32_t number) {
-  Survivors survivors;
+  CullResults survivors;
   cull_children(*tile.setup, block, group, tile.rect, survivors);
   if (group.holds_plants) {
     tile.costs.counters[tested_instances] += cull_width;
   } else {
-    for (const Survivor& child : survivors.all()) prefetch_children(group.groups()[child.index]);
+    for (const CullResult& child : survivors.all()) prefetch_children(group.groups()[child.index]);
   }
-  for (const Survivor& child : nearest_first(survivors)) {
+  for (const CullResult& child : nearest_first(survivors)) {
     if (is_hidden(tile, child.bounds)) continue;
     if (group.holds_plants) {
       draw_plant(tile, block, group.plants()[child.index], number + child.index);
@@ -114,10 +114,10 @@ void draw_plants(Tile& tile, std::uint32_t block, const PlantGroup& group, std::
 }
 
 void draw_group(Tile& tile, std::uint32_t draw, std::uint32_t level, std::uint32_t group) {
-  Survivors survivors;
+  CullResults survivors;
   cull_children(*tile.setup, draw, level, group, tile.rect, survivors);
   if (level == 0) tile.costs.counters[tested_instances] += cull_width;
-  for (const Survivor& child : nearest_first(survivors)) {
+  for (const CullResult& child : nearest_first(survivors)) {
     if (is_hidden(tile, child.bounds)) continue;
     if (level == 0) {
       draw_instance(tile, draw, child.index);

@@ -43,7 +43,7 @@ HWY_INLINE bool find_incident(const DrawLight& light, bool is_shadowed, const Pa
   to_light = splat(light.axis);
   if (light.type != LightType::directional) {
     const Float3 offset = splat(light.position) - packet.position;
-    const Float squared_distance = dot(offset, offset) + splat(1e-12f);
+    const Float squared_distance = dot(offset, offset) + splat(min_squared_distance);
     const Float share_of_range = squared_distance * splat(1 / (light.range * light.range));
     to_light = normalize(offset);
     const Float cone = saturate(dot(to_light, splat(light.axis)) * splat(light.cone_scale) +

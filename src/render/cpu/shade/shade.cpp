@@ -21,9 +21,7 @@ void light_run(Tile& tile, bool receives_shadow, Run run) {
   if (setup.pass->look.environment != nullptr) add_environment_light(setup, run);
 }
 
-HWY_INLINE Float luminance(const Float3& color) {
-  return dot(color, splat(Vec3(0.2126f, 0.7152f, 0.0722f)));
-}
+HWY_INLINE Float luminance(const Float3& color) { return dot(color, splat(luminance_weights)); }
 
 /// The light that a white matt surface would give back where each fragment is.
 using Brightness = std::array<Float, max_packets>;

@@ -48,9 +48,9 @@ HWY_INLINE Receiver receiver_in(const ShadowLookup& map, float bias, const Packe
   normal = normal * hn::CopySign(splat(1.0f), signed_facing);
   const Float facing = hn::Abs(signed_facing);
   const Float texel = splat(map.texel) * (map.is_orthographic ? splat(1.0f) : hn::Neg(point.z));
-  // Both the map and the surface were placed in floats.
-  const Float rounding = (sum(abs(point)) + sum(abs(contact))) * splat(2e-6f);
-  const Float lift = texel * splat(0.5f * bias) + rounding;
+
+  const Float rounding = (sum(abs(point)) + sum(abs(contact))) * splat(shadow_rounding);
+  const Float lift = texel * splat(shadow_bias_unit * bias) + rounding;
   const Float grazing = saturate(splat(1.0f) - facing * splat(1 / min_shadow_facing));
   point = point + normal * (lift + grazing * texel * splat(grazing_shadow_lift));
 
@@ -206,9 +206,9 @@ void look_up_cube(Tile& tile, const ViewLight& light, Run run) {
     std::array<Float, max_packets> weights;
     for (std::size_t i = 0; i < run.size(); ++i) {
       const Float3 point = transform_point(splat(map.map_from_view), run[i].contact);
-      // Faces overlap by a hair, so that rounding leaves no seam.
+
       const FloatMask is_in_face =
-          hn::Max(hn::Abs(point.x), hn::Abs(point.y)) < point.z * splat(-1.00001f);
+          hn::Max(hn::Abs(point.x), hn::Abs(point.y)) < point.z * splat(-cube_face_overlap);
       weights[i] = hn::IfThenElseZero(is_in_face, splat(1.0f));
     }
     look_up(tile, light, map, weights, run);

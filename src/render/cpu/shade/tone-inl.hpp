@@ -37,11 +37,10 @@ HWY_INLINE Float3 aces_tone(const Float3& color) {
 
 /// Gives linear values from 0 to 1, whatever it is given.
 HWY_INLINE Float3 tone_mapped(const Look& look, const Float3& radiance) {
-  constexpr float brightest = 1e12f;  // Its square is still finite.
   Float3 color = radiance * splat(look.exposure);
   if (look.tone_map != ToneMap::none) {
-    color = {clamp(color.x, 0, brightest), clamp(color.y, 0, brightest),
-             clamp(color.z, 0, brightest)};
+    color = {clamp(color.x, 0, max_radiance), clamp(color.y, 0, max_radiance),
+             clamp(color.z, 0, max_radiance)};
     color = look.tone_map == ToneMap::neutral ? neutral_tone(color) : aces_tone(color);
   }
   return {saturate(color.x), saturate(color.y), saturate(color.z)};
@@ -53,7 +52,8 @@ HWY_INLINE Int srgb_levels(Float linear) {
   constexpr std::array<float, 5> fit = {-16.534976f, 50.499207f, 284.92604f, -83.992023f,
                                         20.108861f};
   const Float curved = polynomial(hn::Sqrt(hn::Sqrt(linear)), fit);
-  return to_int(hn::IfThenElse(linear > splat(0.0031308f), curved, linear * splat(12.92f * 255)));
+  return to_int(
+      hn::IfThenElse(linear > splat(srgb_knee), curved, linear * splat(srgb_slope * 255)));
 }
 
 }  // namespace spinney::cpu::HWY_NAMESPACE

@@ -17,7 +17,7 @@ float brightness_at(Surface surface, bool is_shadowed) {
   surface.metallic = 0;
   surface.roughness = surface.occlusion = 1;
   add_all_light(surface, bsdf_at(surface), is_shadowed);
-  return dot(surface.radiance, vec3(0.2126, 0.7152, 0.0722));
+  return dot(surface.radiance, luminance_weights);
 }
 
 void catch_shadows(inout Surface surface) {

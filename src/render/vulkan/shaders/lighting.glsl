@@ -43,7 +43,7 @@ void add_light(inout Surface surface, Bsdf bsdf, inout vec3 coat, LightData ligh
   float share = 1;
   if (!light.is_directional) {
     const vec3 way = light.position - surface.position;
-    const float squared = dot(way, way) + 1e-12;
+    const float squared = dot(way, way) + min_squared_distance;
     const float share_of_range = squared * light.inverse_range * light.inverse_range;
     to_light = unit(way);
     const float cone = saturate(dot(to_light, light.axis) * light.cone_scale + light.cone_offset);

@@ -80,7 +80,7 @@ vec3 to_view(Object object, vec3 position) {
   return point;
 }
 
-void hand_on(Object object, Vertex vertex) {
+void write_varyings(Object object, Vertex vertex) {
   const float size = sum(abs(object.axes[0]) + abs(object.axes[1]) + abs(object.axes[2]));
   const mat3 axes = object.axes / max(size, 1e-37);
   const float scale = size * sqrt((dot(axes[0], axes[0]) + dot(axes[1], axes[1]) + dot(axes[2], axes[2])) / 3);

@@ -33,7 +33,7 @@ vec3 aces_tone(vec3 color) {
 
 vec4 shown(vec4 radiance, float fog, float glow) {
   const float clear = min(max(radiance.a - fog, 0) + glow, 1);
-  vec3 color = min(radiance.rgb / max(clear, 1e-20), 1e12);
+  vec3 color = min(radiance.rgb / max(clear, 1e-20), max_radiance);
   if (pass.is_neutral) color = neutral_tone(color);
   if (pass.is_aces) color = aces_tone(color);
   return vec4(saturate(color) * clear + pass.fog_color * fog, radiance.a);
@@ -42,7 +42,8 @@ vec4 shown(vec4 radiance, float fog, float glow) {
 uint encoded(vec4 color) {
   color.a = min(max(color.a, largest(color.rgb)), 1);
   const vec3 linear = saturate(color.rgb / max(color.a, 1e-20));
-  const vec3 levels = mix(linear * 12.92, 1.055 * pow(linear, vec3(1 / 2.4)) - 0.055, greaterThan(linear, vec3(0.0031308)));
+  const vec3 levels = mix(linear * srgb_slope, 1.055 * pow(linear, vec3(1 / 2.4)) - 0.055,
+                          greaterThan(linear, vec3(srgb_knee)));
   return color.a * 255 < 0.5 ? 0 : packUnorm4x8(vec4(levels, color.a));
 }
 

@@ -37,7 +37,8 @@ float blocked_in(ShadowMapData map, float bias, vec3 point, Surface surface) {
   const float texel = map.texel * (map.depth.is_orthographic ? 1 : -point.z);
   // An orthographic map's depths are shares of its range, and so are rounded to a share of that.
   const float range = map.depth.is_orthographic ? 0.1 / map.depth.scale : 0;
-  const float lift = texel * 0.5 * bias + (sum(abs(point)) + sum(abs(contact)) + range) * 2e-6;
+  const float lift = texel * shadow_bias_unit * bias +
+                     (sum(abs(point)) + sum(abs(contact)) + range) * shadow_rounding;
   const vec3 bulge = vec4(bulge_of(surface), 0) * map.map_from_view;
   const vec3 to_light = map.depth.is_orthographic ? vec3(0, 0, 1) : unit(-point);
   const vec3 smoothing = bulge * saturate(2 - 3 * dot(unit(bulge), to_light));
@@ -63,7 +64,7 @@ float unshadowed_share(LightData light, Surface surface) {
     const ShadowMapData map = shadow_maps[light.first_shadow_map + i];
     const vec3 point = vec4(contact, 1) * map.map_from_view;
     const float weight = has_cascades ? blend_past(map.from, away) - blend_past(map.to, away)
-                                      : float(max(abs(point.x), abs(point.y)) < point.z * -1.00001);
+                                      : float(max(abs(point.x), abs(point.y)) < point.z * -cube_face_overlap);
     if (weight <= 0) continue;
     const float share = weight * blocked_in(map, light.shadow_bias, point, surface);
     blocked = has_cascades ? blocked + share : max(blocked, share);

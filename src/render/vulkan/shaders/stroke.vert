@@ -8,16 +8,17 @@
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Floats { float at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer Indices { uint at[]; };
 
-vec4 load(bool is_there, uvec2 array, uint width, uint vertex) {
+vec4 load(bool is_there, int array, uint vertex) {
+  const uint width = vertex_widths[array];
   vec4 value = vec4(0);
-  for (uint i = 0; i < width && is_there; ++i) value[i] = Floats(array).at[width * vertex + i];
+  for (uint i = 0; i < width && is_there; ++i) value[i] = Floats(draw.arrays[array]).at[width * vertex + i];
   return value;
 }
 
 Vertex load_vertex(uint vertex) {
-  return Vertex(load(true, draw.arrays[0], 3, vertex).xyz, load(has_normals, draw.arrays[1], 3, vertex).xyz,
-                load(has_tangents, draw.arrays[2], 4, vertex), load(has_uvs, draw.arrays[3], 2, vertex).xy,
-                load(has_second_uvs, draw.arrays[4], 2, vertex).xy, load(has_colors, draw.arrays[5], 4, vertex));
+  return Vertex(load(true, 0, vertex).xyz, load(has_normals, 1, vertex).xyz,
+                load(has_tangents, 2, vertex), load(has_uvs, 3, vertex).xy,
+                load(has_second_uvs, 4, vertex).xy, load(has_colors, 5, vertex));
 }
 
 Vertex between(Vertex from, Vertex to, float share) {
@@ -45,7 +46,7 @@ void main() {
     own = between(own, other, share);
     here = mix(here, there, share);
   }
-  hand_on(object, own);
+  write_varyings(object, own);
 
   precise const vec2 way = abs(there.xy * here.w - here.xy * there.w) * pass.size;
   vec2 reach = way.y > way.x ? vec2(side, 0) : vec2(0, side);

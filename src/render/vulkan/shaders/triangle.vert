@@ -11,6 +11,6 @@ layout(location = 5) in vec4 own_color;
 
 void main() {
   const Object object = load_object();
-  hand_on(object, Vertex(own_position, own_normal, own_tangent, own_uv, own_second_uv, own_color));
+  write_varyings(object, Vertex(own_position, own_normal, own_tangent, own_uv, own_second_uv, own_color));
   gl_Position = to_clip(to_view(object, own_position));
 }

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "core/bytes.hpp"
-#include "core/deferred_signals.hpp"
 #include "core/function_ref.hpp"
+#include "core/system/deferred_signals.hpp"
 
 namespace spinney {
 

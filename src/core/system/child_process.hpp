@@ -6,14 +6,14 @@
 #include <filesystem>
 #include <vector>
 
-#include "core/descriptor.hpp"
+#include "core/system/descriptor.hpp"
 
 namespace spinney {
 
 /// For a child to call: it is killed when its parent ends, and leaves no core file if it crashes.
 void leave_nothing_behind();
 
-[[nodiscard]] std::uint64_t resident_bytes_of(pid_t process);
+[[nodiscard]] double resident_bytes_of(pid_t process);
 
 /// Kills it, and returns its status. The signal changes nothing for one that is already ending.
 int stop_child(pid_t child);
@@ -31,17 +31,17 @@ void check_call(bool has_succeeded);
 /// input, its output goes nowhere, and it is killed when this is destroyed.
 class ChildProcess {
  public:
-  static constexpr int first_descriptor = 3;
-
   /// Runs `program`, or if that is empty the executable `built_in`, from memory. It gets the
-  /// descriptors under numbers that count up from `first_descriptor`. `role` is for messages.
+  /// descriptors under numbers that count up from `first_descriptor`, and inherits only those
+  /// below. `role` is for messages.
   ChildProcess(std::string_view role, const std::filesystem::path& program, Bytes built_in,
-               std::vector<std::string> arguments, std::vector<int> descriptors);
+               std::vector<std::string> arguments, std::vector<int> descriptors,
+               int first_descriptor);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess() { stop(); }
 
-  [[nodiscard]] std::uint64_t resident_bytes() const { return resident_bytes_of(id_); }
+  [[nodiscard]] double resident_bytes() const { return resident_bytes_of(id_); }
 
   /// Lets it end by itself.
   void wait();

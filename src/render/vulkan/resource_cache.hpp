@@ -38,9 +38,9 @@ struct ResidentEnvironment {
 
 /// Keeps a copy of each asset on the device, by its address and version. A new version replaces the
 /// old, and what no recent list has drawn is freed. Results are good until the list is finished.
-class Residents {
+class ResourceCache {
  public:
-  Residents(const Device& device, Memory& memory) : device_(device), memory_(memory) {}
+  ResourceCache(const Device& device, Memory& memory) : device_(device), memory_(memory) {}
 
   void begin_list(FrameSlot& slot);
   /// The device must be idle for these. The first keeps samples, which cannot be uploaded again.

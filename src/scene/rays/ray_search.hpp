@@ -6,7 +6,7 @@
 #include "assets/opacity.hpp"
 #include "core/affine.hpp"
 #include "scene/mesh_parts.hpp"
-#include "scene/ray_primitives.hpp"
+#include "scene/rays/ray_primitives.hpp"
 #include "spinney/scene/raycast.hpp"
 
 // What a ray's search is made of, for meshes and for fields.

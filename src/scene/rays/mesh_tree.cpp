@@ -1,4 +1,4 @@
-#include "scene/mesh_tree.hpp"
+#include "scene/rays/mesh_tree.hpp"
 
 #include <algorithm>
 #include <numeric>

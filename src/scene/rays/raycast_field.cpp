@@ -1,5 +1,5 @@
 #include "foliage/field_data.hpp"
-#include "scene/ray_search.hpp"
+#include "scene/rays/ray_search.hpp"
 
 namespace spinney::rays {
 namespace {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/cgroup.hpp"
+#include "core/system/cgroup.hpp"
 
 namespace spinney {
 namespace {

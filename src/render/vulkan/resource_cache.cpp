@@ -1,4 +1,4 @@
-#include "render/vulkan/residents.hpp"
+#include "render/vulkan/resource_cache.hpp"
 
 #include "core/affine.hpp"
 #include "core/digest.hpp"
@@ -7,7 +7,7 @@
 
 namespace spinney::vulkan {
 
-void Residents::begin_list(FrameSlot& slot) {
+void ResourceCache::begin_list(FrameSlot& slot) {
   constexpr std::uint64_t lists_kept = 64;  // A frame may draw many views, and a camera turn back.
   slot_ = &slot;
   uploaded_bytes_ = 0;
@@ -17,12 +17,12 @@ void Residents::begin_list(FrameSlot& slot) {
   });
 }
 
-void Residents::drop_assets() {
+void ResourceCache::drop_assets() {
   std::erase_if(entries_, [](const auto& entry) { return entry.first.second != Kind::samples; });
 }
 
-const void* Residents::find_thing(const Key& key, std::uint64_t version,
-                                  FunctionRef<Thing()> make) {
+const void* ResourceCache::find_thing(const Key& key, std::uint64_t version,
+                                      FunctionRef<Thing()> make) {
   Entry& entry = entries_[key];
   entry.last_use = list_count_;
   if (!entry.thing || entry.version != version) {
@@ -33,7 +33,7 @@ const void* Residents::find_thing(const Key& key, std::uint64_t version,
   return entry.thing.get();
 }
 
-void Residents::copy(VkCommandBuffer commands, Bytes bytes, const Slice& into) {
+void ResourceCache::copy(VkCommandBuffer commands, Bytes bytes, const Slice& into) {
   if (bytes.empty()) return;
   const Slice staged = slot_->write(bytes);
   const VkBufferCopy whole = {staged.offset, into.offset, bytes.size()};
@@ -41,17 +41,17 @@ void Residents::copy(VkCommandBuffer commands, Bytes bytes, const Slice& into) {
   uploaded_bytes_ += bytes.size();
 }
 
-std::shared_ptr<const Slice> Residents::upload(Bytes bytes) {
+std::shared_ptr<const Slice> ResourceCache::upload(Bytes bytes) {
   std::shared_ptr<const Slice> slice = memory_.make_buffer(Place::device, bytes.size());
   copy(slot_->uploads(), bytes, *slice);
   return slice;
 }
 
-Slice Residents::array(Bytes bytes, std::uint64_t version, Kind kind) {
+Slice ResourceCache::array(Bytes bytes, std::uint64_t version, Kind kind) {
   return find<Slice>({bytes.data(), kind}, version, [&] { return upload(bytes); });
 }
 
-ResidentGeometry Residents::of(const CookedGeometry& geometry) {
+ResidentGeometry ResourceCache::of(const CookedGeometry& geometry) {
   const std::array arrays = {std::as_bytes(geometry.positions), std::as_bytes(geometry.normals),
                              std::as_bytes(geometry.tangents),  std::as_bytes(geometry.uvs[0]),
                              std::as_bytes(geometry.uvs[1]),    std::as_bytes(geometry.colors)};
@@ -71,7 +71,7 @@ ResidentGeometry Residents::of(const CookedGeometry& geometry) {
   return resident;
 }
 
-const ResidentBlock& Residents::of(const InstanceBlock& block) {
+const ResidentBlock& ResourceCache::of(const InstanceBlock& block) {
   return find<ResidentBlock>({&block, Kind::block}, block.version, [&] {
     const auto made = std::make_shared<ResidentBlock>();
     std::vector<InstanceData> instances;
@@ -86,11 +86,11 @@ const ResidentBlock& Residents::of(const InstanceBlock& block) {
   });
 }
 
-VkDeviceAddress Residents::of(const PlantRun& run) {
+VkDeviceAddress ResourceCache::of(const PlantRun& run) {
   return array(std::as_bytes(run.plants), run.version).address;
 }
 
-Slice Residents::of(const KeptSamples& kept, int samples) {
+Slice ResourceCache::of(const KeptSamples& kept, int samples) {
   const std::size_t count = kept.plane_length * static_cast<std::size_t>(samples);
   const std::span colors(kept.colors.data() - kept.first, count);
   const std::span distances(kept.distances.data() - kept.first, count);

@@ -1,4 +1,4 @@
-#include "core/child_process.hpp"
+#include "core/system/child_process.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -29,10 +29,10 @@ void leave_nothing_behind() {
   ::setrlimit(RLIMIT_CORE, &no_core_files);
 }
 
-std::uint64_t resident_bytes_of(pid_t process) {
-  std::uint64_t pages = 0;
+double resident_bytes_of(pid_t process) {
+  double pages = 0;
   std::ifstream(fmt::format("/proc/{}/statm", process)) >> pages >> pages;
-  return pages * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
+  return pages * static_cast<double>(::sysconf(_SC_PAGESIZE));
 }
 
 int stop_child(pid_t child) {
@@ -64,7 +64,7 @@ int make_memory_file(Bytes content) {
 
 ChildProcess::ChildProcess(std::string_view role, const std::filesystem::path& program,
                            Bytes built_in, std::vector<std::string> arguments,
-                           std::vector<int> descriptors) {
+                           std::vector<int> descriptors, int first_descriptor) {
   const Descriptor executable(make_memory_file(program.empty() ? built_in : Bytes()));
   descriptors.push_back(executable.number());
   const int end = first_descriptor + static_cast<int>(descriptors.size());

@@ -1,4 +1,4 @@
-#include "core/deferred_signals.hpp"
+#include "core/system/deferred_signals.hpp"
 
 #include <unistd.h>
 

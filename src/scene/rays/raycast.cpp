@@ -7,7 +7,7 @@
 #include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
-#include "scene/ray_search.hpp"
+#include "scene/rays/ray_search.hpp"
 
 namespace spinney {
 namespace {

@@ -1,4 +1,4 @@
-#include "scene/ray_primitives.hpp"
+#include "scene/rays/ray_primitives.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "core/write_files.hpp"
+#include "core/system/write_files.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -6,9 +6,9 @@
 #include <cstdio>
 #include <set>
 
-#include "core/descriptor.hpp"
 #include "core/fail.hpp"
 #include "core/ids.hpp"
+#include "core/system/descriptor.hpp"
 
 namespace spinney {
 namespace {

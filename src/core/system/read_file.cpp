@@ -1,4 +1,4 @@
-#include "core/read_file.hpp"
+#include "core/system/read_file.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -9,10 +9,10 @@
 #include <optional>
 #include <vector>
 
-#include "core/descriptor.hpp"
 #include "core/fail.hpp"
-#include "core/huge_pages.hpp"
 #include "core/load_guard.hpp"
+#include "core/system/descriptor.hpp"
+#include "core/system/huge_pages.hpp"
 
 namespace spinney {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/huge_pages.hpp"
+#include "core/system/huge_pages.hpp"
 
 #include <sys/mman.h>
 
