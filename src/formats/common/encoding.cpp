@@ -37,8 +37,9 @@ std::string from_utf16(std::string_view bytes) {
 bool is_utf8(std::string_view bytes) { return simdjson::validate_utf8(bytes); }
 
 std::string_view without_byte_order_mark(std::string_view bytes, std::string& storage) {
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
     bytes = storage = from_utf16(bytes);
+  }
   while (bytes.starts_with("\ufeff")) bytes.remove_prefix(3);
   return bytes;
 }
