@@ -197,9 +197,12 @@ const Format& format_of_content(Bytes bytes, std::string_view name) {
   FileStart file = {bytes, to_lower(head), to_lower(to_utf8(head, storage)),
                     to_lower(std::filesystem::path(name).extension().string())};
   file.text.erase(0, file.text.find_first_not_of(" \t\r\n\0\x1a"sv));
-  const Format& best = *std::ranges::max_element(
-      formats, {}, [&](const Format& format) { return format.recognise(file); });
-  if (best.recognise(file) == Match::signature) return best;
+  std::array<Match, formats.size()> matches{};
+  std::ranges::transform(formats, matches.begin(),
+                         [&](const Format& format) { return format.recognise(file); });
+  const auto index = static_cast<std::size_t>(std::ranges::max_element(matches) - matches.begin());
+  const Format& best = formats[index];
+  if (matches[index] == Match::signature) return best;
 
   refuse_any(failed_downloads, file);
   refuse_lfs_pointer(file.text, "a model");
@@ -208,7 +211,7 @@ const Format& format_of_content(Bytes bytes, std::string_view name) {
     fail("this is not a model: it is a particle effect, which load_effect reads");
   }
   if (best.extensions != other_names) refuse_any(other_files, file);
-  if (best.recognise(file) == Match::none) {
+  if (matches[index] == Match::none) {
     fail("this is not a model: it starts as no format that is read");
   }
   return best;

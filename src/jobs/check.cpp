@@ -1,13 +1,12 @@
 #include "jobs/steps.hpp"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <array>
 #include <set>
 
 #include "assets/checks.hpp"
 #include "core/limits.hpp"
+#include "core/text.hpp"
 #include "engine/engine_state.hpp"
 #include "formats/format_table.hpp"
 #include "jobs/numbering.hpp"
@@ -37,10 +36,6 @@ void check_placing(const JobCamera& camera) {
   }
 }
 
-bool has_ending(const std::filesystem::path& path, const char* ending) {
-  return ::strcasecmp(path.extension().c_str(), ending) == 0;
-}
-
 /// A name without an ending, such as a pipe's, says nothing of its content.
 void check_data_endings(const JobOutputs& outputs, const std::string& prefix) {
   for (const auto& [option, path, ending] : {std::tuple("`outputs.depth`", &outputs.depth, ".npy"),
@@ -48,7 +43,7 @@ void check_data_endings(const JobOutputs& outputs, const std::string& prefix) {
                                              {"`outputs.normals`", &outputs.normals, ".npy"},
                                              {"`outputs.meta`", &outputs.meta, ".json"}}) {
     const std::filesystem::path name = prefix + path->string();
-    if (!path->empty() && name.has_extension() && !has_ending(name, ending)) {
+    if (!path->empty() && name.has_extension() && to_lower(name.extension().string()) != ending) {
       fail("{}: {} must end in {}", option, path->string(), ending);
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/bytes.hpp"
+#include "formats/export_files.hpp"
 #include "spinney/image/image_files.hpp"
 #include "spinney/image/npy.hpp"
 
@@ -12,11 +13,8 @@ namespace {
 /// A model and its texture often share a name, which is also the natural name for its picture.
 void check_is_no_input(const RenderJob& job, const Subject& subject,
                        const std::filesystem::path& output) {
-  const auto is_output = [&](const std::filesystem::path& input) {
-    std::error_code is_missing;
-    return std::filesystem::equivalent(input, output, is_missing);
-  };
-  if (is_output(job.environment) || std::ranges::any_of(subject.side_files(), is_output)) {
+  const std::filesystem::path environment = job.environment;
+  if (is_among_files(output, {&environment, 1}) || is_among_files(output, subject.side_files())) {
     fail("{}: this file is one of the inputs; choose another name", output.string());
   }
 }

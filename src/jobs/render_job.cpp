@@ -31,7 +31,7 @@ RenderResult draw_frames(const RenderJob& job, const RenderOptions& options, Sub
     if (context.on_step) context.on_step(frame, film.frame_count());
     RenderOptions posed = film.prepare_frame(frame);
     if (context.progress != nullptr) posed.progress = &progress;
-    if (!paths.picture.empty() || data_paths(paths) == data_paths({})) {
+    if (!paths.picture.empty() || paths == JobOutputs()) {
       with_file(job.model.string(),
                 [&] { engine.render(subject.scene, subject.assets, posed, result.picture); });
       if (context.on_picture) context.on_picture(result.picture, posed);
