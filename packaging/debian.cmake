@@ -37,9 +37,9 @@ set(same_version "(= ${PROJECT_VERSION})")
 debian_package(library NAME libspinney-dev SECTION libdevel
   TEXT "The C++20 library and its headers, with the CPU and Vulkan renderers."
   DEPENDS ${opened_libraries} libdeflate-dev libdraco-dev libfmt-dev libglm-dev libhwy-dev
-    libmeshoptimizer-dev libpugixml-dev libsimdjson-dev libspng-dev libstb-dev libtbb-dev
-    libtinyexr-dev libtomlplusplus-dev libturbojpeg0-dev libutf8proc-dev libwebp-dev libzstd-dev
-    pkgconf zlib1g-dev
+    libmeshoptimizer-dev libminizip-dev libpugixml-dev libsimdjson-dev libspng-dev libstb-dev
+    libtbb-dev libtinyexr-dev libtomlplusplus-dev libturbojpeg0-dev libutf8proc-dev libwebp-dev
+    libzstd-dev pkgconf zlib1g-dev
   SUGGESTS libvulkan1 spinney)
 if(TARGET spinney_physics)
   debian_package(physics NAME libspinney-physics-dev SECTION libdevel

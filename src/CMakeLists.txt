@@ -16,7 +16,7 @@ spinney_opens_on_first_use(image avif SPINNEY_AVIF_SONAME)
 spinney_module(effects STANDS_ON assets)
 spinney_module(formats STANDS_ON effects image
   USES meshoptimizer::meshoptimizer PkgConfig::spinney_deflate PkgConfig::spinney_draco
-    pugixml::shared simdjson::simdjson PkgConfig::spinney_utf8proc)
+    PkgConfig::spinney_minizip pugixml::shared simdjson::simdjson PkgConfig::spinney_utf8proc)
 spinney_opens_on_first_use(formats assimp::assimp SPINNEY_ASSIMP_SONAME)
 spinney_module(foliage STANDS_ON assets USES Threads::Threads)
 spinney_module(scene STANDS_ON foliage effects)
