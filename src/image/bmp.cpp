@@ -1,12 +1,13 @@
 // stb_image misplaces the palette or the masks after some of BMP's headers, and shows uninitialised
 // memory for an index past a short palette. So it gets a checked copy with one kind of header and a
-// full palette.
+// full palette. It does not read runs, which bmp_runs.cpp does.
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 
 #include "core/limits.hpp"
+#include "image/bmp_runs.hpp"
 #include "image/byte_reader.hpp"
 #include "image/byte_writer.hpp"
 #include "image/codecs.hpp"
@@ -19,6 +20,8 @@ constexpr std::string_view bmp_name = "the BMP picture";
 constexpr std::size_t file_header_length = 14;
 constexpr std::size_t os2_header_length = 12;
 constexpr std::size_t version_4_header_length = 108;
+constexpr std::uint32_t with_8_bit_runs = 1;
+constexpr std::uint32_t with_4_bit_runs = 2;
 constexpr std::uint32_t with_masks = 3;
 constexpr std::uint32_t with_alpha_mask = 6;
 
@@ -30,16 +33,24 @@ struct BmpHeader {
   std::size_t depth = 0;
   std::uint32_t compression = 0;
   std::array<std::uint32_t, 4> masks{};
+
+  [[nodiscard]] bool has_runs() const {
+    return compression == with_8_bit_runs || compression == with_4_bit_runs;
+  }
+  [[nodiscard]] bool has_masks() const {
+    return compression == with_masks || compression == with_alpha_mask;
+  }
 };
 
 void check_format(const BmpHeader& header) {
   constexpr std::array<std::size_t, 6> depths = {1, 4, 8, 16, 24, 32};
-  if (header.compression == 1 || header.compression == 2) {
-    fail("{} is run-length encoded, and only uncompressed ones are read", bmp_name);
-  }
-  const bool has_masks = header.compression == with_masks || header.compression == with_alpha_mask;
-  if (header.compression != 0 && !has_masks) {
-    fail("{} has compression {}, and only uncompressed ones are read", bmp_name,
+  if (header.has_runs()) {
+    const std::size_t depth = header.compression == with_8_bit_runs ? 8 : 4;
+    if (header.depth != depth) {
+      fail("{} is damaged: it is RLE{}, but has {} bits a pixel", bmp_name, depth, header.depth);
+    }
+  } else if (header.compression != 0 && !header.has_masks()) {
+    fail("{} has compression {}, and only plain and run-length encoded ones are read", bmp_name,
          header.compression);
   }
   if (std::ranges::count(depths, header.depth) == 0) {
@@ -65,7 +76,7 @@ BmpHeader read_bmp_header(Bytes bytes) {
   header.depth = reader.read<std::uint16_t>();
   if (!is_os2) header.compression = reader.read<std::uint32_t>();
   check_format(header);
-  if (header.compression != 0) {
+  if (header.has_masks()) {
     reader.take(20);  // Resolution, and counts that the offsets imply.
     const bool has_alpha = header.compression == with_alpha_mask || header.length >= 56;
     for (std::uint32_t& mask : std::span(header.masks).first(has_alpha ? 4 : 3)) {
@@ -108,12 +119,28 @@ std::vector<std::byte> version_4_file(const BmpHeader& header, Bytes palette, By
   return file;
 }
 
+Image read_runs(Bytes bytes, const BmpHeader& header, Size size) {
+  const std::vector<std::byte> palette = full_palette(bytes, header);
+  const Bytes runs = bytes.subspan(std::min(header.pixels_offset, bytes.size()));
+  const Raster<std::uint8_t> indices = expand_bmp_runs(runs, size, header.depth == 4);
+  Image image(size);
+  for (int y = 0; y < size.height; ++y) {
+    const int row = header.height < 0 ? y : size.height - 1 - y;
+    for (int x = 0; x < size.width; ++x) {
+      const unsigned char* color = as_unsigned(palette) + 4 * indices.at(x, row);
+      image.at(x, y) = {color[2], color[1], color[0], 255};
+    }
+  }
+  return image;
+}
+
 }  // namespace
 
 Image decode_bmp(Bytes bytes, int longest_side) {
   const BmpHeader header = read_bmp_header(bytes);
   const Size size = limits::checked_decoded_size(
       header.width, std::abs(std::int64_t{header.height}), longest_side);
+  if (header.has_runs()) return read_runs(bytes, header, size);
   const std::size_t row_length =
       (static_cast<std::size_t>(size.width) * header.depth + 31) / 32 * 4;
   const Bytes rows = checked_part(bytes, header.pixels_offset,
