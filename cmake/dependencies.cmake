@@ -20,6 +20,23 @@ macro(spinney_links_pkg_module name module)
   list(APPEND spinney_pkg_modules ${spinney_requirement})
 endmacro()
 
+# For a library that is opened on first use. Besides PkgConfig::spinney_<name>, it makes the target
+# spinney_<name>, which knows the soname: the file's name up to its major version.
+macro(spinney_opens_pkg_module name module)
+  pkg_check_modules(spinney_${name} REQUIRED IMPORTED_TARGET ${module})
+  list(GET spinney_${name}_LINK_LIBRARIES 0 spinney_library_file)
+  file(REAL_PATH ${spinney_library_file} spinney_library_file)
+  if(NOT spinney_library_file MATCHES "([^/]+[.]so[.][0-9]+)[.0-9]*$")
+    message(FATAL_ERROR "${spinney_library_file} is not a shared library with a version")
+  endif()
+  add_library(spinney_${name} SHARED IMPORTED)
+  set_target_properties(spinney_${name} PROPERTIES
+    IMPORTED_CONFIGURATIONS NONE
+    IMPORTED_LOCATION_NONE ${spinney_library_file}
+    IMPORTED_SONAME_NONE ${CMAKE_MATCH_1}
+    INTERFACE_INCLUDE_DIRECTORIES "${spinney_${name}_INCLUDE_DIRS}")
+endmacro()
+
 spinney_links_package(glm 0.9.9)
 spinney_links_package(fmt 9)
 spinney_links_package(pugixml 1.13)
@@ -29,8 +46,7 @@ list(APPEND spinney_pkg_modules glm "fmt >= 9" "pugixml >= 1.13" "simdjson >= 3"
 
 spinney_links_package(meshoptimizer)
 spinney_links_package(Threads)
-spinney_links_package(tinyexr)
-set(spinney_flags_without_pkg_module "-lmeshoptimizer -ltinyexr -ldl -pthread")
+set(spinney_flags_without_pkg_module "-lmeshoptimizer -ldl -pthread")
 
 spinney_links_pkg_module(deflate libdeflate>=1.14)
 spinney_links_pkg_module(draco draco>=1.5)
@@ -44,9 +60,11 @@ spinney_links_pkg_module(utf8proc libutf8proc>=2.5)
 spinney_links_pkg_module(webp libwebp>=1.2)
 spinney_links_pkg_module(zstd libzstd>=1.5)
 
-# Only their headers are used: the first two are opened on first use, and xxHash is inlined.
+# Only their headers are used: the first four are opened on first use, and xxHash is inlined.
 find_package(assimp 5.2 REQUIRED)
 find_package(libavif REQUIRED)
+spinney_opens_pkg_module(openexr OpenEXR>=3.1)
+spinney_opens_pkg_module(tiff libtiff-4>=4.5)
 pkg_check_modules(spinney_xxhash REQUIRED libxxhash>=0.8)
 
 if(SPINNEY_PHYSICS)

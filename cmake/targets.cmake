@@ -90,6 +90,19 @@ function(spinney_opens_on_first_use module library macro)
     ${macro}="$<TARGET_SONAME_FILE_NAME:${library}>")
 endfunction()
 
+# Puts the file that the target spinney_<name> makes into <holder>, as the function built_in_<name>.
+function(spinney_embed name holder)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded_${name}.cpp)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -DNAME=${name}
+      -DPROGRAM=$<TARGET_FILE:spinney_${name}> -P ${PROJECT_SOURCE_DIR}/cmake/embed_program.cmake
+    DEPENDS spinney_${name} ${PROJECT_SOURCE_DIR}/cmake/embedded_program.cpp.in
+    VERBATIM)
+  set_source_files_properties(${output} PROPERTIES
+    COMPILE_OPTIONS -fno-lto SKIP_UNITY_BUILD_INCLUSION ON)
+  target_sources(${holder} PRIVATE ${output})
+endfunction()
+
 # Builds <main> on a module and all that it stands on, and puts the executable into the library as
 # the function built_in_<name>. So the library need not find the program at run time.
 function(spinney_embed_program name main module)
@@ -101,12 +114,5 @@ function(spinney_embed_program name main module)
   target_link_options(spinney_${name} PRIVATE -s)
   set_target_properties(spinney_${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded_${name}.cpp)
-  add_custom_command(OUTPUT ${output}
-    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -DNAME=${name}
-      -DPROGRAM=$<TARGET_FILE:spinney_${name}> -P ${PROJECT_SOURCE_DIR}/cmake/embed_program.cmake
-    DEPENDS spinney_${name} ${PROJECT_SOURCE_DIR}/cmake/embedded_program.cpp.in
-    VERBATIM)
-  set_source_files_properties(${output} PROPERTIES COMPILE_OPTIONS -fno-lto)
-  target_sources(spinney PRIVATE ${output})
+  spinney_embed(${name} spinney)
 endfunction()

@@ -25,11 +25,14 @@ endmacro()
 
 # dpkg-shlibdeps cannot see what is opened on first use. These are named for their sonames.
 set(opened_libraries "")
-foreach(library IN ITEMS assimp::assimp avif)
+foreach(library IN ITEMS assimp::assimp avif spinney_openexr spinney_tiff)
   get_target_property(configuration ${library} IMPORTED_CONFIGURATIONS)
   list(GET configuration 0 configuration)
   get_target_property(soname ${library} IMPORTED_SONAME_${configuration})
-  string(REPLACE ".so." "" package ${soname})
+  string(REGEX REPLACE "([0-9])\\.so\\." "\\1-" package ${soname})
+  string(REPLACE ".so." "" package ${package})
+  string(REPLACE "_" "-" package ${package})
+  string(TOLOWER ${package} package)
   list(APPEND opened_libraries ${package})
 endforeach()
 set(same_version "(= ${PROJECT_VERSION})")
@@ -38,8 +41,8 @@ debian_package(library NAME libspinney-dev SECTION libdevel
   TEXT "The C++20 library and its headers, with the CPU and Vulkan renderers."
   DEPENDS ${opened_libraries} libdeflate-dev libdraco-dev libfmt-dev libglm-dev libhwy-dev
     libmeshoptimizer-dev libminizip-dev libpugixml-dev libsimdjson-dev libspng-dev libstb-dev
-    libtbb-dev libtinyexr-dev libtomlplusplus-dev libturbojpeg0-dev libutf8proc-dev libwebp-dev
-    libzstd-dev pkgconf zlib1g-dev
+    libtbb-dev libtomlplusplus-dev libturbojpeg0-dev libutf8proc-dev libwebp-dev libzstd-dev
+    pkgconf zlib1g-dev
   SUGGESTS libvulkan1 spinney)
 if(TARGET spinney_physics)
   debian_package(physics NAME libspinney-physics-dev SECTION libdevel

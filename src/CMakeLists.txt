@@ -11,8 +11,10 @@ spinney_module(geometry STANDS_ON core USES meshoptimizer::meshoptimizer)
 spinney_module(assets STANDS_ON geometry)
 spinney_module(image STANDS_ON core
   USES PkgConfig::spinney_deflate PkgConfig::spinney_spng PkgConfig::spinney_stb
-    PkgConfig::spinney_turbojpeg PkgConfig::spinney_webp PkgConfig::spinney_zstd tinyexr::tinyexr)
+    PkgConfig::spinney_turbojpeg PkgConfig::spinney_webp PkgConfig::spinney_zstd)
 spinney_opens_on_first_use(image avif SPINNEY_AVIF_SONAME)
+spinney_opens_on_first_use(image spinney_openexr SPINNEY_OPENEXR_SONAME)
+spinney_opens_on_first_use(image spinney_tiff SPINNEY_TIFF_SONAME)
 spinney_module(effects STANDS_ON assets)
 spinney_module(formats STANDS_ON effects image
   USES meshoptimizer::meshoptimizer PkgConfig::spinney_deflate PkgConfig::spinney_draco
@@ -38,6 +40,16 @@ endif()
 if(SPINNEY_PHYSICS)
   spinney_module(physics OPTIONAL STANDS_ON scene formats USES PkgConfig::spinney_bullet)
 endif()
+
+# image/exr_reader.hpp says why OpenEXR is called through a shared object of our own.
+add_library(spinney_exr_bridge MODULE image/program/exr_bridge.cpp)
+spinney_configure(spinney_exr_bridge)
+target_include_directories(spinney_exr_bridge PRIVATE .)
+target_link_libraries(spinney_exr_bridge PRIVATE PkgConfig::spinney_openexr)
+target_link_options(spinney_exr_bridge PRIVATE -s LINKER:--as-needed)
+# OpenEXR takes the address that pixel (0, 0) would have, which may lie far outside any buffer.
+target_compile_options(spinney_exr_bridge PRIVATE -fno-sanitize=all)
+spinney_embed(exr_bridge spinney_image)
 
 # Kernels keep vectors in structs, which rules out the scalable instruction sets. AVX-512 has not
 # been tested, and too few processors stop at SSSE3 to pay for compiling it.
@@ -80,7 +92,7 @@ list(TRANSFORM importer_folders PREPEND ${PROJECT_SOURCE_DIR}/include/spinney/ O
 list(TRANSFORM importer_folders PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 string(JOIN , importer_libraries ${assimp_VERSION} ${spinney_draco_VERSION}
   ${meshoptimizer_VERSION} ${spinney_spng_VERSION} ${spinney_turbojpeg_VERSION}
-  ${spinney_webp_VERSION} ${libavif_VERSION} ${tinyexr_VERSION})
+  ${spinney_webp_VERSION} ${libavif_VERSION} ${spinney_openexr_VERSION} ${spinney_tiff_VERSION})
 spinney_source_digest(importer_version.cpp ${importer_libraries} ${importer_folders} ${headers})
 add_library(spinney_importer_version OBJECT importer_version.cpp)
 spinney_configure(spinney_importer_version)

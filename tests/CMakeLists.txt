@@ -23,7 +23,7 @@ target_compile_definitions(spinney_test_support PUBLIC
   $<TARGET_PROPERTY:spinney_cpu,INTERFACE_COMPILE_DEFINITIONS>)
 target_link_libraries(spinney_test_support PUBLIC
   spinney::spinney fmt::fmt GTest::gtest PkgConfig::spinney_deflate PkgConfig::spinney_highway
-  PkgConfig::spinney_zstd)
+  PkgConfig::spinney_openexr PkgConfig::spinney_tiff PkgConfig::spinney_zstd)
 
 get_target_property(modules spinney SPINNEY_MODULES)
 set(patterns cli ${modules})
@@ -36,7 +36,7 @@ target_precompile_headers(spinney_tests PRIVATE support/testing.hpp)
 target_link_libraries(spinney_tests PRIVATE
   spinney_test_support spinney::physics avif rapidcheck meshoptimizer::meshoptimizer
   PkgConfig::spinney_draco PkgConfig::spinney_spng PkgConfig::spinney_turbojpeg
-  PkgConfig::spinney_webpdemux tinyexr::tinyexr)
+  PkgConfig::spinney_webpdemux)
 target_compile_definitions(spinney_tests PRIVATE
   SPINNEY_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files"
   SPINNEY_PROGRAM="$<TARGET_FILE:spinney_cli>")

@@ -36,6 +36,8 @@ class ByteReader {
     return read_unaligned<Value>(take(sizeof(Value)).data());
   }
 
+  [[nodiscard]] Bytes rest() const { return rest_; }
+
  private:
   Bytes rest_;
   std::string_view name_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,14 +24,20 @@ namespace spinney {
 [[nodiscard]] Image decode_webp(Bytes bytes, int longest_side);
 [[nodiscard]] Image decode_avif(Bytes bytes, int longest_side);
 [[nodiscard]] Image decode_ktx2(Bytes bytes, int longest_side);
+[[nodiscard]] Image decode_tiff(Bytes bytes, int longest_side);
+[[nodiscard]] Image decode_dds(Bytes bytes, int longest_side);
 [[nodiscard]] Image decode_bmp(Bytes bytes, int longest_side);
 [[nodiscard]] Image decode_tga(Bytes bytes, int longest_side);
 [[nodiscard]] HdrImage decode_radiance(Bytes bytes, int longest_side);
 [[nodiscard]] HdrImage decode_exr(Bytes bytes, int longest_side);
+/// Empty if the file holds integers.
+[[nodiscard]] std::optional<HdrImage> decode_float_tiff(Bytes bytes, int longest_side);
+[[nodiscard]] std::optional<HdrImage> decode_float_dds(Bytes bytes, int longest_side);
 
 /// As `load_gray_image` describes.
 [[nodiscard]] Raster<float> decode_grey_picture(Bytes bytes);
 [[nodiscard]] Raster<float> decode_grey_png(Bytes bytes);
+[[nodiscard]] Raster<float> decode_grey_tiff(Bytes bytes, int longest_side);
 /// Binary PGM, and PFM of one channel (netpbm.cpp).
 [[nodiscard]] Raster<float> decode_netpbm(Bytes bytes);
 [[nodiscard]] std::string encode_pfm(const Raster<float>& picture);

@@ -17,6 +17,14 @@ using Decoder = Image (*)(Bytes, int);
 
 bool is_radiance(Bytes bytes) { return as_text(bytes).starts_with("#?"); }
 bool is_exr(Bytes bytes) { return as_text(bytes).starts_with("v/1\x01"); }
+bool is_dds(Bytes bytes) { return as_text(bytes).starts_with("DDS "); }
+
+/// Either byte order, and BigTIFF too.
+bool is_tiff(Bytes bytes) {
+  using namespace std::string_view_literals;
+  const std::string_view start = as_text(bytes).substr(0, 4);
+  return start == "II*\0"sv || start == "MM\0*"sv || start == "II+\0"sv || start == "MM\0+"sv;
+}
 
 Decoder decoder_for(Bytes bytes) {
   const std::string_view text = as_text(bytes);
@@ -28,12 +36,25 @@ Decoder decoder_for(Bytes bytes) {
   }
   if (is_avif(bytes)) return decode_avif;
   if (text.starts_with("\xabKTX")) return decode_ktx2;
+  if (is_tiff(bytes)) return decode_tiff;
+  if (is_dds(bytes)) return decode_dds;
   if (text.starts_with("BM")) return decode_bmp;
   if (is_radiance(bytes)) return decode_radiance_as_srgb;
   if (is_exr(bytes)) return decode_exr_as_srgb;
   if (is_tga(bytes)) return decode_tga;
   refuse_lfs_pointer(text, "a picture");
-  fail("this is not a PNG, JPEG, WebP, AVIF, KTX2, BMP, TGA, HDR or EXR picture");
+  fail("this is not a PNG, JPEG, WebP, AVIF, KTX2, TIFF, DDS, BMP, TGA, HDR or EXR picture");
+}
+
+/// Empty unless the file holds floats.
+std::optional<HdrImage> decode_float_picture(Bytes bytes) {
+  return with_file("", [&]() -> std::optional<HdrImage> {
+    if (is_radiance(bytes)) return decode_radiance(bytes, limits::picture_side);
+    if (is_exr(bytes)) return decode_exr(bytes, limits::picture_side);
+    if (is_tiff(bytes)) return decode_float_tiff(bytes, limits::picture_side);
+    if (is_dds(bytes)) return decode_float_dds(bytes, limits::picture_side);
+    return std::nullopt;
+  });
 }
 
 }  // namespace
@@ -68,6 +89,7 @@ Raster<float> decode_grey_picture(Bytes bytes) {
   const std::string_view text = as_text(bytes);
   if (text.starts_with("\x89PNG")) return decode_grey_png(bytes);
   if (text.starts_with("P5") || text.starts_with("Pf")) return decode_netpbm(bytes);
+  if (is_tiff(bytes)) return decode_grey_tiff(bytes, limits::picture_side);
   const auto first_channel = [](const auto& picture, float white) {
     Raster<float> grey = {picture.size, {}};
     for (const auto& pixel : picture.pixels) {
@@ -75,8 +97,8 @@ Raster<float> decode_grey_picture(Bytes bytes) {
     }
     return grey;
   };
-  return is_radiance(bytes) || is_exr(bytes) ? first_channel(decode_hdr_image(bytes), 1)
-                                             : first_channel(decode_image(bytes), 255);
+  const std::optional<HdrImage> floats = decode_float_picture(bytes);
+  return floats ? first_channel(*floats, 1) : first_channel(decode_image(bytes), 255);
 }
 
 Image decode_image(std::span<const std::byte> bytes) {
@@ -84,10 +106,7 @@ Image decode_image(std::span<const std::byte> bytes) {
 }
 
 HdrImage decode_hdr_image(std::span<const std::byte> bytes) {
-  if (is_radiance(bytes) || is_exr(bytes)) {
-    const auto decode = is_exr(bytes) ? decode_exr : decode_radiance;
-    return with_file("", [&] { return decode(bytes, limits::picture_side); });
-  }
+  if (std::optional<HdrImage> floats = decode_float_picture(bytes)) return std::move(*floats);
   const Image image = decode_image(bytes);
   HdrImage linear{image.size, std::vector<Color>(image.pixels.size())};
   std::ranges::transform(image.pixels, linear.pixels.begin(),

@@ -1,5 +1,6 @@
 #include "image/byte_writer.hpp"
 #include "image/damage.hpp"
+#include "support/picture_files.hpp"
 
 namespace spinney::test {
 namespace {
@@ -111,8 +112,42 @@ TEST(Bmp, FindsChannelsByTheirMasks) {
   EXPECT_EQ(bmp.pixels(), (PixelRow{{4, 3, 2, 1}}));
 }
 
+/// The palette index of each pixel, from the top, as a hexadecimal digit.
+std::string indices_of_runs(Size size, int depth, const std::string& runs) {
+  std::string digits;
+  for (const Pixel pixel : decode_image(run_length_bmp(size, depth, runs)).pixels) {
+    EXPECT_EQ(pixel, (Pixel{pixel.red, 100, 200, 255}));
+    digits += "0123456789abcdef"[pixel.red];
+  }
+  return digits;
+}
+
+TEST(Bmp, ReadsRunsAndPaddedLiteralsOfEightAndFourBits) {
+  EXPECT_EQ(indices_of_runs({5, 2}, 8, "\2\7\0\3\1\2\3\0\0\0\5\4\0\1"s), "4444477123");
+  EXPECT_EQ(indices_of_runs({9, 1}, 4, "\3\x12\0\5\x34\x56\x70\0\1\xf0\0\1"s), "12134567f");
+  EXPECT_EQ(indices_of_runs({1, -2}, 8, "\1\1\0\0\1\2\0\1"s), "12");
+}
+
+TEST(Bmp, GivesTheFirstColourToWhatDeltasAndEarlyEndsSkip) {
+  EXPECT_EQ(indices_of_runs({3, 4}, 8, "\1\1\0\0\1\2\0\2\1\1\1\3\0\1"s), "000003200100");
+  EXPECT_EQ(indices_of_runs({2, 1}, 4, "\1\x50\0\2\xff\xff"s), "50");
+}
+
+TEST(Bmp, DropsWhatARunPutsPastTheEndOfARow) {
+  EXPECT_EQ(indices_of_runs({2, 2}, 8, "\4\1\0\0\0\3\2\3\4\0\0\1"s), "2311");
+}
+
+TEST(Bmp, RefusesEveryTruncationOfRunsAndSurvivesRandomDamage) {
+  for (const int depth : {4, 8}) {
+    const FileBytes file = run_length_bmp({7, 3}, depth, "\2\7\0\4\1\2\3\0\0\2\0\1\1\4\0\1"s);
+    EXPECT_TRUE(refuses_every_truncation(file));
+    EXPECT_TRUE(survives_damage(file));
+  }
+}
+
 TEST(Bmp, NamesWhatItDoesNotRead) {
-  EXPECT_ERROR((Bmp{.depth = 8, .compression = 1}.pixels()), "is run-length encoded");
+  EXPECT_ERROR(Bmp{.compression = 1}.pixels(), "it is RLE8, but has 24 bits a pixel");
+  EXPECT_ERROR(Bmp{.compression = 4}.pixels(), "has compression 4");
   EXPECT_ERROR(Bmp{.depth = 64}.pixels(), "has 64 bits a pixel");
   EXPECT_ERROR(Bmp{.depth = 8}.pixels(), "it lacks its palette");
   EXPECT_ERROR((Bmp{.size = {16384, 16384}}.pixels()), "the BMP picture is truncated");

@@ -16,6 +16,19 @@ namespace spinney::test {
   return testing::AssertionSuccess();
 }
 
+/// For a file whose end the picture does not depend on.
+[[nodiscard]] inline testing::AssertionResult refuses_every_truncation_that_matters(Bytes file) {
+  const Image whole = decode_image(file);
+  for (auto end = file.begin(); end != file.end(); ++end) {
+    const std::vector<std::byte> part(file.begin(), end);
+    if (!fails_with([&] { static_cast<void>(decode_image(part)); }, "") &&
+        decode_image(part) != whole) {
+      return testing::AssertionFailure() << part.size() << " of " << file.size() << " bytes";
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
 /// That with a few bytes changed the file gives a whole picture or an `Error`, and each at times.
 [[nodiscard]] inline testing::AssertionResult survives_damage(Bytes file, int rounds = 300) {
   Random random(1);

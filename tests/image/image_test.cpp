@@ -1,9 +1,8 @@
 #include <spng.h>
-#include <tinyexr.h>
 #include <turbojpeg.h>
 
 #include "core/bytes.hpp"
-#include "support/testing.hpp"
+#include "support/picture_files.hpp"
 
 namespace spinney::test {
 namespace {
@@ -143,9 +142,8 @@ TEST(HdrFiles, ReadPackedAndPlainRadianceRowsEitherWayUp) {
 
 TEST(HdrFiles, ReadOpenExr) {
   const ScratchFolder folder;
-  const std::array<float, 6> channels = {1, 2, 3, 0.25f, 500, 0};
-  ASSERT_EQ(SaveEXR(channels.data(), 2, 1, 3, 1, (folder / "sky.exr").c_str(), nullptr),
-            TINYEXR_SUCCESS);
+  const Exr sky{.size = {2, 1}, .channels = {{"R", {1, 0.25f}}, {"G", {2, 500}}, {"B", {3, 0}}}};
+  folder.write("sky.exr", as_text(sky.file()));
   EXPECT_EQ(load_hdr_image(folder / "sky.exr").pixels,
             (std::vector<Color>{{1, 2, 3}, {0.25f, 500, 0}}));
   EXPECT_ERROR(load_hdr_image(folder.write("cut.exr", folder.read("sky.exr").substr(0, 100))),
@@ -160,11 +158,11 @@ TEST(HdrFiles, AreClampedAndEncodedAsSrgbForAnOrdinaryPicture) {
 
 TEST(HdrFiles, GiveAnOrdinaryPictureTheAlphaOfOpenExrStraight) {
   const ScratchFolder folder;
-  const auto load = [&](const std::vector<float>& channels) {
-    EXPECT_EQ(SaveEXR(channels.data(), 1, 1, static_cast<int>(channels.size()), 0,
-                      (folder / "a.exr").c_str(), nullptr),
-              TINYEXR_SUCCESS);
-    return load_image(folder / "a.exr").at(0, 0);
+  const auto load = [&](const std::vector<float>& values) {
+    const std::string names = values.size() == 1 ? "A" : "RGBA";
+    Exr exr{.size = {1, 1}};
+    for (std::size_t i = 0; i < values.size(); ++i) exr.channels[{names[i]}] = {values[i]};
+    return load_image(folder.write("a.exr", as_text(exr.file()))).at(0, 0);
   };
   EXPECT_EQ(load({0.25f, 0.125f, 0, 0.25f}), (Pixel{255, 188, 0, 64}));
   EXPECT_EQ(load({9, -1, std::nanf("")}), (Pixel{255, 0, 0, 255}));

@@ -16,8 +16,8 @@ namespace spinney {
 /// Reads what `decode_hdr_image` does.
 [[nodiscard]] HdrImage load_hdr_image(const std::filesystem::path& path);
 
-/// For heights and densities: the first channel as it is stored, with white as 1. PNG and PGM keep
-/// their 16 bits; PFM, HDR and EXR keep their numbers.
+/// For heights and densities: the first channel as it is stored, with white as 1. PNG, PGM and TIFF
+/// keep their 16 bits; PFM, HDR, EXR, and TIFF or DDS of floats keep their numbers.
 [[nodiscard]] Raster<float> load_gray_image(const std::filesystem::path& path);
 
 }  // namespace spinney

@@ -26,13 +26,13 @@ enum class ImageFormat : std::uint8_t {
 /// whole or not at all.
 void save_image(const std::filesystem::path& path, const Image& image);
 
-/// PNG, JPEG, WebP, AVIF, KTX2, BMP, TGA, Radiance HDR or OpenEXR, told apart by content. KTX2
-/// gives the first image of its largest level. HDR and EXR are clamped from 0 to 1 and encoded as
-/// sRGB. Throws for anything else, or for damaged data.
+/// PNG, JPEG, WebP, AVIF, KTX2, TIFF, DDS, BMP, TGA, Radiance HDR or OpenEXR, told apart by
+/// content. A file of several images gives the first, at its largest level. Floats are clamped from
+/// 0 to 1 and encoded as sRGB. Throws for anything else, or for damaged data.
 [[nodiscard]] Image decode_image(std::span<const std::byte> bytes);
 
-/// Radiance HDR or OpenEXR, told apart by content, or any picture that `decode_image` reads, which
-/// is taken as sRGB.
+/// Radiance HDR, OpenEXR, and TIFF or DDS of floats keep their range. Any other picture that
+/// `decode_image` reads is taken as sRGB.
 [[nodiscard]] HdrImage decode_hdr_image(std::span<const std::byte> bytes);
 
 }  // namespace spinney
