@@ -44,7 +44,7 @@ auto gather_rows(TiffRows& rows, const Convert& convert) {
 template <class Picture>
 Picture with_tiff_rows(Bytes bytes, int longest_side, Picture (*read)(TiffRows&)) {
   return with_place("the TIFF picture cannot be read", [&] {
-    TiffRows rows(bytes, longest_side);
+    TiffRows rows(bytes, longest_side);  // NOLINT(misc-const-correctness): `read` changes it.
     return read(rows);
   });
 }

@@ -185,8 +185,9 @@ void add_dds_samples(NamedFiles& files, Random& random) {
 void add_exr_samples(NamedFiles& files) {
   Exr exr{.size = {12, 9}, .has_halves = true};
   for (const char* name : {"R", "G", "B", "A"}) {
-    for (int i = 0; i < 12 * 9; ++i)
+    for (int i = 0; i < 12 * 9; ++i) {
       exr.channels[name].push_back(std::floor(static_cast<float>(i) / 20) / 8);
+    }
   }
   for (; exr.compression < exr_compression_count; ++exr.compression) {
     files.emplace_back(fmt::format("compression_{}.exr", exr.compression), exr.file());
