@@ -118,7 +118,9 @@ class Commands {
     add_camera_options(command, job.camera);
     add_light_options(command, job);
     if (command.get_name() != "view") add_data_options(command, job.outputs);
-    if (command.get_name() != "demo") add_pose_options(command, job.motion);
+    if (command.get_name() == "demo") return;
+    add_point_and_line_options(command, job);
+    add_pose_options(command, job.motion);
   }
 
   void choose_device(RenderJob& job) const {

@@ -85,6 +85,14 @@ inline void add_light_options(CLI::App& command, RenderJob& job) {
       ->group("Light");
 }
 
+inline void add_point_and_line_options(CLI::App& command, RenderJob& job) {
+  const OptionGroup group(command, "Picture");
+  group.add("--point-size", "PIXELS", "The side of a point (default: the file's, 2 for a scan)",
+            [&](Text value) { job.point_size = static_cast<float>(parse_number(value, 0.1, 64)); });
+  group.add("--lines", "on|off", "Draw the file's lines (default on)",
+            [&](Text value) { job.lines = parse_choice(value, {"on", "off"}) == 0; });
+}
+
 inline void add_data_options(CLI::App& command, JobOutputs& outputs) {
   const OptionGroup group(command, "Data beside the picture");
   group.add("--depth", "F.npy", "Metres along the view axis; 0 for nothing",

@@ -72,6 +72,9 @@ inline void add_import_options(CLI::App& command, LoadOptions& loading) {
   group.add("--scale", "METRES", "The length of a unit, if the file does not say (default 1)",
             [&](Text value) { loading.unit = meters(parse_number(value, 1e-12, 1e12)); });
   command
+      .add_flag("--overrule", loading.overrule, "Use --up and --scale even if the file does say")
+      ->group("Import");
+  command
       .add_flag("--smooth-normals", loading.smooth_normals,
                 "Where glTF has no normals, make smooth ones, not flat")
       ->group("Import");

@@ -50,6 +50,7 @@ constexpr auto flags = std::to_array<std::pair<std::string_view, std::string_vie
     {"`outputs.meta`", "--meta"},
     {"`outputs.normals`", "--normals"},
     {"`outputs.picture`", "-o"},
+    {"`overrule`", "--overrule"},
     {"`redo`", "--redo"},
     {"`replace`", "--replace"},
     {"`shadows`", "--shadows"},

@@ -8,6 +8,7 @@
 #include "assets/asset_layout.hpp"
 #include "geometry/tangents.hpp"
 #include "spinney/assets/material.hpp"
+#include "spinney/assets/texture.hpp"
 
 namespace spinney {
 
@@ -35,6 +36,12 @@ inline constexpr std::array<MapField, map_slot_count> map_fields = {{
     {&Material::transmission_map, "transmission_map"},
     {&Material::thickness_map, "thickness_map"},
 }};
+
+[[nodiscard]] inline ColorSpace color_space_of(MapSlot slot) {
+  const bool is_color = slot == base_color_slot || slot == emissive_slot ||
+                        slot == specular_color_slot || slot == sheen_color_slot;
+  return is_color ? ColorSpace::srgb : ColorSpace::linear;
+}
 
 /// From a geometry's texture coordinates to the picture's.
 [[nodiscard]] inline glm::mat3x2 uv_transform_of(const TextureMap& map) {

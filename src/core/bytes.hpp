@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstring>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace spinney {
@@ -32,6 +35,19 @@ template <class Value>
   Value value;
   std::memcpy(&value, address, sizeof value);
   return value;
+}
+
+/// Likewise in either byte order.
+template <class Value>
+[[nodiscard]] Value read_unaligned(const std::byte* address, bool is_big_endian) {
+  auto bytes = read_unaligned<std::array<std::byte, sizeof(Value)>>(address);
+  if (is_big_endian) std::reverse(bytes.begin(), bytes.end());
+  return std::bit_cast<Value>(bytes);
+}
+
+template <class Value>
+void append_unaligned(std::string& bytes, const Value& value) {
+  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
 }  // namespace spinney

@@ -34,12 +34,18 @@ class Workers {
 /// rethrown, so that a message does not depend on scheduling.
 void parallel_for(std::size_t count, FunctionRef<void(std::size_t)> body);
 
-/// Likewise, in runs of `chunk` indices, for a body that is too short to be handed out alone.
+/// Likewise for runs of `chunk` indices. `body` gets the first of a run, and its end.
+template <class Body>
+void parallel_for_runs(std::size_t count, std::size_t chunk, const Body& body) {
+  parallel_for((count + chunk - 1) / chunk,
+               [&](std::size_t run) { body(run * chunk, std::min(count, (run + 1) * chunk)); });
+}
+
+/// Likewise, for a body that takes one index but is too short to be handed out alone.
 template <class Body>
 void parallel_for_in_chunks(std::size_t count, std::size_t chunk, const Body& body) {
-  parallel_for((count + chunk - 1) / chunk, [&](std::size_t run) {
-    const std::size_t end = std::min(count, (run + 1) * chunk);
-    for (std::size_t index = run * chunk; index < end; ++index) body(index);
+  parallel_for_runs(count, chunk, [&](std::size_t first, std::size_t end) {
+    for (std::size_t index = first; index < end; ++index) body(index);
   });
 }
 

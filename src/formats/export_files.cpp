@@ -8,7 +8,9 @@
 #include "core/system/read_file.hpp"
 #include "core/text.hpp"
 #include "formats/common/json.hpp"
-#include "formats/common/source_material.hpp"
+#include "formats/obj/read_mtl.hpp"
+#include "formats/ply/header.hpp"
+#include "formats/ply/ply.hpp"
 
 namespace spinney {
 namespace {
@@ -46,6 +48,13 @@ Names side_files_of_obj(const fs::path& path) {
   return names;
 }
 
+Names side_files_of_ply(const fs::path& path) {
+  const std::string head = read_start(path, 1 << 20);
+  if (head.find(ply::generator_mark) == std::string::npos) return {};
+  const std::vector<std::string> textures = ply::read_header(head).textures;
+  return {textures.begin(), textures.end()};
+}
+
 /// Whether a writer gives such a name: the stem, perhaps a number, and one of the endings.
 bool is_generated(std::string_view name, std::string_view stem) {
   if (!name.starts_with(stem)) return false;
@@ -55,19 +64,20 @@ bool is_generated(std::string_view name, std::string_view stem) {
     if (!is_digit || !shape.ends_with('0')) shape += is_digit ? '0' : letter;
   }
   if (shape.starts_with("-0")) shape.erase(0, 2);
-  return shape == ".bin" || shape == ".mtl" || shape == "_gltf_0.png" || shape == "_obj_0.png";
+  return shape == ".bin" || shape == ".mtl" || shape == "_gltf_0.png" || shape == "_obj_0.png" ||
+         shape == "_ply_0.png";
 }
 
 /// Those that Spinney wrote with the model that is there now. Another program's may serve several
 /// models, and the user may have pointed ours at pictures of their own.
 Names earlier_side_files(const fs::path& path, std::string_view stem) {
   const std::string extension = to_lower(path.extension().string());
-  std::error_code ignored;
-  if ((extension != ".gltf" && extension != ".obj") || !fs::is_regular_file(path, ignored)) {
-    return {};
-  }
+  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return {};
   try {
-    Names names = extension == ".gltf" ? side_files_of_gltf(path) : side_files_of_obj(path);
+    Names names;
+    if (extension == ".gltf") names = side_files_of_gltf(path);
+    if (extension == ".obj") names = side_files_of_obj(path);
+    if (extension == ".ply") names = side_files_of_ply(path);
     std::erase_if(names, [&](const std::string& name) { return !is_generated(name, stem); });
     return names;
   } catch (const Error&) {

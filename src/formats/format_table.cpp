@@ -2,23 +2,27 @@
 
 #include <array>
 #include <filesystem>
-#include <fstream>
 
 #include "core/fail.hpp"
 #include "core/git_lfs.hpp"
 #include "core/system/read_file.hpp"
 #include "core/text.hpp"
 #include "formats/assimp/read.hpp"
-#include "formats/assimp/rewrite.hpp"
 #include "formats/common/encoding.hpp"
 #include "formats/common/texture_outcome.hpp"
+#include "formats/fbx/read.hpp"
 #include "formats/gltf/container.hpp"
 #include "formats/gltf/read.hpp"
 #include "formats/gltf/writer.hpp"
+#include "formats/obj/read.hpp"
 #include "formats/obj/write_mtl.hpp"
+#include "formats/off/read.hpp"
+#include "formats/ply/ply.hpp"
 #include "formats/spny/spny.hpp"
+#include "formats/stl/stl.hpp"
 #include "formats/three/read.hpp"
 #include "formats/three/writer.hpp"
+#include "formats/threemf/read.hpp"
 
 namespace spinney {
 
@@ -59,8 +63,8 @@ constexpr auto other_files = std::to_array<Signature>({
 });
 
 constexpr std::string_view other_names =
-    " .3ds .3mf .ac .amf .ase .b3d .blend .bvh .cob .dxf .hmp .ifc .iqm .lwo .lws .lxo .md2 .md3"
-    " .md5mesh .mdl .ms3d .nff .off .ogex .pmx .sib .smd .x .x3d .xgl .zae ";
+    " .3ds .ac .amf .ase .b3d .blend .bvh .cob .dxf .hmp .ifc .iqm .lwo .lws .lxo .md2 .md3"
+    " .md5mesh .mdl .ms3d .nff .ogex .pmx .sib .smd .x .x3d .xgl .zae ";
 
 void refuse_any(std::span<const Signature> signatures, Start file) {
   for (const Signature& signature : signatures) {
@@ -86,8 +90,18 @@ Match recognise_collada(Start file) { return match_of(file.starts("<", "<collada
 Match recognise_other(Start file) { return match_of(false, is_among(other_names, file.extension)); }
 
 Match recognise_stl(Start file) {
-  return match_of(is_whole_binary_stl(file.bytes) || file.starts("solid", "facet"),
+  return match_of(stl::is_whole_binary(file.bytes) || file.starts("solid", "facet"),
                   file.extension == ".stl");
+}
+
+Match recognise_off(Start file) {
+  return match_of(off::starts_with_keyword(file.text), file.extension == ".off");
+}
+
+Match recognise_3mf(Start file) {
+  const bool is_named = file.extension == ".3mf";
+  return match_of(threemf::is_package(file.bytes) || (is_named && file.raw.starts_with("pk")),
+                  is_named);
 }
 
 Match recognise_fbx(Start file) {
@@ -125,7 +139,7 @@ ModelData read_three(const ReadRequest& request) {
 
 template <assimp::SourceFormat Source>
 ModelData read_by_assimp(const ReadRequest& request) {
-  return assimp::read_model(request.file, Source, request.uris, request.options.limits);
+  return assimp::read_model(request, Source);
 }
 
 void write_spny(const Model& model, Export& output) {
@@ -149,16 +163,19 @@ using assimp::SourceFormat;
 /// Of two that are equally sure, the earlier wins: a binary STL file's header may hold anything.
 constexpr auto formats = std::to_array<Format>({
     {" .spny ", recognise_spny, read_spny, write_spny, direct},
-    {" .stl ", recognise_stl, read_by_assimp<SourceFormat::stl>, nullptr, isolated},
+    {" .stl ", recognise_stl, stl::read_model, right_handed<stl::write_model>, cached},
     {" .glb ", recognise_glb, read_gltf, right_handed<gltf::writer::write_glb>, cached, true},
     {" .gltf ", recognise_json<false>, read_gltf, right_handed<gltf::writer::write_gltf>, cached,
      true},
-    {" .obj ", recognise_obj, read_by_assimp<SourceFormat::obj>, right_handed<write_obj>, isolated},
+    {" .obj ", recognise_obj, read_obj, right_handed<write_obj>, cached},
     {" .json ", recognise_json<true>, read_three, right_handed<three::writer::write_scene_json>,
      cached},
-    {" .fbx ", recognise_fbx, read_by_assimp<SourceFormat::fbx>, nullptr, isolated},
-    {" .ply ", recognise_ply, read_by_assimp<SourceFormat::ply>, nullptr, isolated},
-    {" .dae ", recognise_collada, read_by_assimp<SourceFormat::collada>, nullptr, isolated},
+    {" .fbx ", recognise_fbx, fbx::read_model, nullptr, cached, false, true},
+    {" .ply ", recognise_ply, ply::read_model, right_handed<ply::write_model>, cached},
+    {" .off ", recognise_off, off::read_model, nullptr, cached},
+    {" .3mf ", recognise_3mf, threemf::read_model, nullptr, cached, false, true},
+    {" .dae ", recognise_collada, read_by_assimp<SourceFormat::collada>, nullptr, isolated, false,
+     true},
     {other_names, recognise_other, read_by_assimp<SourceFormat::other>, nullptr, isolated},
 });
 
@@ -176,9 +193,7 @@ bool looks_like_model(const std::filesystem::path& path) {
   std::error_code error;
   if (!std::filesystem::is_regular_file(path, error)) return false;
   // Most JSON files are something else, and some are huge.
-  std::string head(1 << 16, '\0');
-  head.resize(
-      static_cast<std::size_t>(std::ifstream(path).read(head.data(), std::ssize(head)).gcount()));
+  const std::string head = read_start(path, 1 << 16);
   std::string storage;
   const std::string_view start = to_utf8(head, storage);
   try {
@@ -220,7 +235,8 @@ const Format& format_of_content(Bytes bytes, std::string_view name) {
 const Format& format_for_output(const std::filesystem::path& path) {
   const Format* format = format_named(path);
   if (format != nullptr && format->write != nullptr) return *format;
-  fail("{}: a model's name must end in .spny, .glb, .gltf, .obj or .json", path.string());
+  fail("{}: a model's name must end in .spny, .glb, .gltf, .obj, .ply, .stl or .json",
+       path.string());
 }
 
 }  // namespace spinney

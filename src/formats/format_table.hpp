@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/common/export.hpp"
-#include "formats/common/uris.hpp"
+#include "formats/common/read_request.hpp"
 
 // Every format of model, with how to recognise, read and write it. A new format is a folder and a
 // row in format_table.cpp.
@@ -13,13 +13,6 @@ enum class Match : std::uint8_t { none, guess, name, syntax, signature };
 
 struct FileStart;
 
-struct ReadRequest {
-  const ModelBytes& file;
-  const UriReader& uris;
-  const LoadOptions& options;
-  std::shared_ptr<const void> owner{};  ///< If set, it keeps the file's bytes alive.
-};
-
 struct Format {
   enum class Loading : std::uint8_t {
     direct,  ///< It is as quick to read as a cache entry.
@@ -29,11 +22,11 @@ struct Format {
 
   std::string_view extensions;  ///< Each has a space on both sides.
   Match (*recognise)(const FileStart&);
-  /// Errors and warnings name the place and the cause, but not the file.
   ModelData (*read)(const ReadRequest&);
   void (*write)(const Model&, Export&);  ///< It may be null. The model has been checked.
   Loading loading;
-  bool has_scenes = false;  ///< And material variants.
+  bool has_scenes = false;      ///< And material variants.
+  bool has_space_node = false;  ///< As `apply_units` wants to know.
 };
 
 /// For what is no model, it throws an error that says what it is instead.

@@ -1,7 +1,5 @@
 #include "spinney/formats/load_model.hpp"
 
-#include <array>
-
 #include "assets/exposure.hpp"
 #include "core/choose.hpp"
 #include "core/digest.hpp"
@@ -10,6 +8,7 @@
 #include "formats/assimp/child_import.hpp"
 #include "formats/cache/cache_entry.hpp"
 #include "formats/common/budget.hpp"
+#include "formats/common/units.hpp"
 #include "formats/common/warning_lines.hpp"
 #include "formats/format_table.hpp"
 #include "formats/spny/spny.hpp"
@@ -24,9 +23,7 @@ class Import {
       : file_(file), options_(options), entry_(entry) {}
 
   /// `owner` keeps the file's bytes alive, or is empty.
-  [[nodiscard]] ModelData run(const std::shared_ptr<const void>& owner) {
-    check_file_size(file_.bytes.size(), options_.limits.file_bytes);
-    const Format& format = format_of_content(file_.bytes, file_.name);
+  [[nodiscard]] ModelData run(const Format& format, const std::shared_ptr<const void>& owner) {
     if (!format.has_scenes) {
       if (options_.scene) choose(*options_.scene, {}, "scene");
       if (options_.variant) choose(*options_.variant, {}, "variant");
@@ -107,32 +104,13 @@ class Import {
   std::uint64_t digest_ = 0;
 };
 
-/// A model that lacks units has them on its first node, which is above all others.
-void apply_units(const LoadOptions& options, ModelData& model) {
-  if (!options.up && !options.unit) return;
-  if (!model.lacks_units || model.nodes.empty()) {
-    model.warnings.emplace_back(
-        "it says what its axes and units are, so `up` and `unit` are ignored");
-    return;
-  }
-  const auto scale = static_cast<float>(options.unit.value_or(1_m).in_meters());
-  if (!std::isnormal(scale) || scale < 0) {
-    fail(ErrorKind::misuse, "the unit is {} m, but must be above 0", scale);
-  }
-  const std::array<Quat, 6> turns = {
-      rotation_about({0, 0, 1}, 90_deg),  Quat(1, 0, 0, 0), rotation_about({1, 0, 0}, -90_deg),
-      rotation_about({0, 0, 1}, -90_deg), Quat(0, 1, 0, 0), rotation_about({1, 0, 0}, 90_deg)};
-  model.nodes[0].transform = {
-      .rotation = turns.at(static_cast<std::size_t>(options.up.value_or(Axis::y))),
-      .scale = Vec3(scale)};
-  model.lacks_units = false;
-}
-
 Model load(const ModelBytes& file, const std::shared_ptr<const void>& owner,
            const CacheEntry& entry, const LoadOptions& options) {
-  ModelData data = Import(file, options, entry).run(owner);
+  check_file_size(file.bytes.size(), options.limits.file_bytes);
+  const Format& format = format_of_content(file.bytes, file.name);
+  ModelData data = Import(file, options, entry).run(format, owner);
   check_totals(data, options.limits);
-  apply_units(options, data);
+  apply_units(options, format.has_space_node, data);
   data.exposure = exposure_for_lights(data);
   if (data.geometries.empty()) data.warnings.emplace_back("there is nothing to draw");
   data.name = std::filesystem::path(file.name).stem().string();

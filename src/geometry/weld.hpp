@@ -2,13 +2,9 @@
 
 #include "spinney/geometry/geometry.hpp"
 
-// For formats that list each corner of each face. Both expect indices that are in range.
+// These expect indices that are in range.
 
 namespace spinney {
-
-/// Gives each corner whose normal is absent or zero the mean of the faces that meet at its
-/// position within `crease` of its own. Every corner then has a vertex to itself.
-void make_creased_normals(GeometryData& data, Angle crease);
 
 /// Takes away its indices and normals, which leaves it faceted in every pose.
 void make_faceted(GeometryData& data);

@@ -1,12 +1,12 @@
 #include "image/supercompression.hpp"
 
-#include <libdeflate.h>
 #include <zstd.h>
 
 #include <new>
 
 #include "core/fail.hpp"
 #include "core/limits.hpp"
+#include "image/inflate.hpp"
 
 namespace spinney {
 namespace {
@@ -23,15 +23,9 @@ std::size_t inflate_zstandard(Bytes packed, std::span<std::byte> output) {
 }
 
 std::size_t inflate_zlib(Bytes packed, std::span<std::byte> output) {
-  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  if (!inflater) throw std::bad_alloc();
-  std::size_t length = 0;
-  if (libdeflate_zlib_decompress(inflater.get(), packed.data(), packed.size(), output.data(),
-                                 output.size(), &length) != LIBDEFLATE_SUCCESS) {
-    fail("the zlib data is damaged");
-  }
-  return length;
+  const std::optional<std::size_t> length = inflate_into(output, packed, Wrapper::zlib);
+  if (!length) fail("level 0 holds more than the {} bytes that it states", output.size());
+  return *length;
 }
 
 void check_length(std::uint64_t actual, std::uint64_t stated) {

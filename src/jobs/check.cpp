@@ -75,6 +75,7 @@ void check_drawing(const RenderJob& job, const std::string& prefix) {
   if (!(orbit.fill > 0)) fail("`camera.orbit`: its fill must be above 0");
   check_camera(Camera{Perspective{job.camera.fov.value_or(orbit.vertical_fov)}});
   if (job.camera.intrinsics) check_camera(Camera{*job.camera.intrinsics});
+  check_material({.point_size = job.point_size.value_or(1)});
   const JobMotion& motion = job.motion;
   if (!(motion.fps >= 0.1 && motion.fps <= 1000)) {
     fail("`motion.fps` is {}, but must be from 0.1 to 1000", motion.fps);

@@ -38,7 +38,7 @@ SPINNEY_FIELDS(OpenCvPose, rotation, translation)
 SPINNEY_FIELDS(Intrinsics, fx, fy, cx, cy)
 SPINNEY_FIELDS(CacheOptions, use, folder, max_bytes)
 SPINNEY_FIELDS(LoadOptions, threads, scene, variant, left_handed, up, unit, asset_root,
-               import_process, cache, limits, smooth_normals, progress)
+               import_process, cache, limits, smooth_normals, progress, overrule)
 SPINNEY_FIELDS(Streaming, max_bytes, distance)
 SPINNEY_FIELDS(VulkanOptions, device, validate, max_bytes)
 SPINNEY_FIELDS(JobCamera, orbit, eye, target, pose, name, fov, intrinsics)
@@ -46,7 +46,8 @@ SPINNEY_FIELDS(JobSun, azimuth, elevation, lux)
 SPINNEY_FIELDS(JobMotion, clip, time, seed, is_film, is_turntable, fps, duration)
 SPINNEY_FIELDS(JobOutputs, picture, depth, ids, normals, meta)
 SPINNEY_FIELDS(RenderJob, model, outputs, size, samples, background, tone_map, exposure, camera,
-               environment, sun, model_lights, shadows, ground, motion, loading, streaming, vulkan)
+               environment, sun, model_lights, shadows, ground, motion, loading, streaming, vulkan,
+               point_size, lines)
 SPINNEY_FIELDS(BatchView, name, azimuth, elevation)
 SPINNEY_FIELDS(BatchJob, inputs, folder, each, format, views, workers, shard, shard_count, redo,
                fill_cache)

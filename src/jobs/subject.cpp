@@ -69,7 +69,10 @@ void add_file(const RenderJob& job, Subject& subject) {
   } else {
     subject.model = load_model(job.model, job.loading);
     subject.instance = instantiate(subject.scene, subject.assets, *subject.model,
-                                   {.lights = job.model_lights, .shadows = true});
+                                   {.lights = job.model_lights,
+                                    .shadows = true,
+                                    .point_size = job.point_size,
+                                    .lines = job.lines});
   }
 }
 

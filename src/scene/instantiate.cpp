@@ -1,6 +1,8 @@
 #include "spinney/scene/instantiate.hpp"
 
+#include "assets/checks.hpp"
 #include "assets/model_data.hpp"
+#include "core/fail.hpp"
 #include "scene/scene_data.hpp"
 
 namespace spinney {
@@ -62,13 +64,18 @@ class Instantiation {
           (material.*map_fields[slot].member).texture = textures_[*texture];
         }
       }
-      materials_.push_back(assets_.materials.add(std::move(material)));
+      materials_.push_back(add_material(std::move(material)));
     }
+  }
+
+  MaterialId add_material(Material material) {
+    material.point_size = options_.point_size.value_or(material.point_size);
+    return assets_.materials.add(std::move(material));
   }
 
   MaterialId material_for(ModelData::OptionalIndex surface) {
     if (surface) return materials_[*surface];
-    if (!default_material_) default_material_ = assets_.materials.add(model_.default_material);
+    if (!default_material_) default_material_ = add_material(model_.default_material);
     return default_material_;
   }
 
@@ -86,6 +93,8 @@ class Instantiation {
   void add_meshes(Entity entity, const ModelData::Node& node,
                   std::span<const ModelData::Part> parts) {
     for (const ModelData::Part& part : parts) {
+      if (!options_.lines && model_.geometries[part.geometry].topology() == Topology::lines)
+        continue;
       std::vector<MaterialId> list(part.group_surfaces.size());
       for (std::size_t i = 0; i < list.size(); ++i) list[i] = material_for(part.group_surfaces[i]);
       const Mesh mesh{geometries_[part.geometry],
@@ -184,6 +193,9 @@ void remove_all(Store<Asset>& store, const std::vector<Id<Asset>>& ids) {
 
 ModelInstance instantiate(Scene& scene, Assets& assets, const Model& model,
                           const InstantiateOptions& options) {
+  // Before anything is added.
+  with_place("instantiate",
+             [&] { check_material({.point_size = options.point_size.value_or(1)}); });
   ModelInstance instance = Instantiation(scene, assets, ModelData::of(model), options).run();
   SceneData::of(scene).animators.set(instance.root.index(), Animator(model, instance.nodes));
   return instance;

@@ -19,6 +19,7 @@ struct TerrainPlan {
   GroundPoint center{0};
   Length base{};
   std::filesystem::path picture{};
+  bool states_height = false;
 };
 
 /// Bilinear, with the corner pixels on the corner vertices.
@@ -64,7 +65,12 @@ void make_terrain(const TerrainPlan& plan, std::uint64_t max_bytes, Growth& grow
   }
   heights = plan.picture.empty() ? make_hills(plan.hills, first, size, plan.layout.spacing)
                                  : stretched(std::move(heights), size);
-  const double scale = plan.picture.empty() ? 1 : plan.hills.height.in_meters();
+  // A TIFF may hold fractions of white, or elevations.
+  const auto is_fraction = [](float height) { return height >= 0 && height <= 1; };
+  const bool are_meters =
+      plan.picture.empty() ||
+      (!plan.states_height && !std::ranges::all_of(heights.pixels, is_fraction));
+  const double scale = are_meters ? 1 : plan.hills.height.in_meters();
   for (float& height : heights.pixels) {
     height = static_cast<float>(plan.base.in_meters() + scale * height);
   }
@@ -113,7 +119,8 @@ Step read_terrain(const Toml& table, const Recipe& recipe) {
   keys.add("seed", plan.hills.seed);
   if (const Toml& picture = table["picture"]) plan.picture = recipe.path_of(picture);
   const std::string ending = to_lower(plan.picture.extension().string());
-  if (!table["height"] && (ending == ".pfm" || ending == ".exr" || ending == ".hdr")) {
+  plan.states_height = static_cast<bool>(table["height"]);
+  if (!plan.states_height && (ending == ".pfm" || ending == ".exr" || ending == ".hdr")) {
     plan.hills.height = 1_m;
   }
   return [plan, max_bytes = recipe.max_bytes(),

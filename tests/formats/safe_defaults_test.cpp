@@ -104,7 +104,7 @@ TEST_F(ByDefault, AssimpRunsInAnotherProcessWithNoProgramOnThePath) {
   const std::string path = std::getenv("PATH");
   ::setenv("PATH", "/nonexistent", 1);
   const auto load = [&](const LoadOptions& options) {
-    return load_model(folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"), options);
+    return load_model(folder.write("a.nff", "p 3\n0 0 0\n1 0 0\n0 1 0\n"), options);
   };
   const auto has_assimp = [] {
     std::ifstream maps("/proc/self/maps");

@@ -7,6 +7,7 @@
 #include <spinney/spinney.hpp>
 
 #include "formats/format_table.hpp"
+#include "support/gltf_text.hpp"
 
 namespace spinney::test {
 namespace {
@@ -18,10 +19,10 @@ void use(const Model& model, std::size_t variety) {
   const Entity root = instantiate(scene, assets, model).root;
   if (!model.clips().empty()) set_animation_time(scene, root, 0.4_s, 0);
   static_cast<void>(engine.render(scene, assets, {.size = {8, 8}, .samples = 1, .shadows = false}));
-  constexpr std::array names = {"a.glb", "a.obj", "a.json"};
+  constexpr std::array names = {"a.glb", "a.obj", "a.json", "a.ply", "a.stl"};
   Export output("copy");
-  if (variety % 8 >= names.size()) return;
-  format_for_output(names[variety % 8]).write(model, output);
+  if (variety % 12 >= names.size()) return;
+  format_for_output(names[variety % 12]).write(model, output);
 }
 
 /// Its numbers and its strings.
@@ -44,9 +45,16 @@ void try_model(Bytes bytes, const std::string& name) {
       .threads = 1,
       .limits = {
           .vertices = 100'000, .instances = 1000, .picture_side = 256, .memory_bytes = 16 << 20}};
+  // An OBJ file serves as its own MTL file, so that one fuzzer tries both.
+  const auto side_file = [&](std::string_view path) -> std::optional<std::vector<std::byte>> {
+    static const std::string png = png_of({{2, 1}, {{0, 0, 0, 255}, {255, 255, 255, 0}}});
+    if (path != "a.mtl" && path != "a.png") return std::nullopt;
+    const Bytes content = path == "a.mtl" ? bytes : as_bytes(png);
+    return std::vector(content.begin(), content.end());
+  };
   std::optional<Model> model;
   try {
-    model = load_model(ModelBytes{bytes, name}, options);
+    model = load_model(ModelBytes{bytes, name, {}, side_file}, options);
     use(*model, bytes.size());
   } catch (const Error& error) {
     if (model || std::string_view(error.what()).starts_with(name + ": ")) return;
@@ -55,14 +63,15 @@ void try_model(Bytes bytes, const std::string& name) {
   }
 }
 
-std::size_t mutate_json(std::uint8_t* data, std::size_t size, std::size_t room, unsigned seed) {
+std::size_t mutate_text(std::uint8_t* data, std::size_t size, std::size_t room, unsigned seed) {
   constexpr auto odd_values = std::to_array<std::string_view>(
       {"0", "1", "2", "3", "-1", "0.5", "1e-40", "65535", "4294967295", "1e19", "3e38", "1e300",
        "null", "true", "[]", "{}", "\"\""});
   std::minstd_rand random(seed);
   std::string text(reinterpret_cast<const char*>(data), size);
   const std::vector<std::string_view> tokens = tokens_of(text);
-  if (tokens.empty() || !text.starts_with('{') || random() % 5 == 0) {
+  const bool is_json = text.starts_with('{');
+  if (tokens.empty() || text.find('\0') != std::string::npos || random() % (is_json ? 5 : 2) == 0) {
     return LLVMFuzzerMutate(data, size, room);
   }
 
@@ -75,6 +84,7 @@ std::size_t mutate_json(std::uint8_t* data, std::size_t size, std::size_t room, 
   const auto start = static_cast<std::size_t>(old.data() - text.data());
   if (text[start + old.size()] != ':' && random() % 2 == 0) {
     other = odd_values[random() % odd_values.size()];
+    if (text.starts_with('<')) other = '"' + other + '"';  // XML quotes its numbers.
   }
   text.replace(start, old.size(), other);
   if (text.size() > room) return size;

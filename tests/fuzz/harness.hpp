@@ -19,9 +19,9 @@ namespace spinney::test {
 /// else that goes wrong ends the process.
 void try_model(Bytes bytes, const std::string& name);
 
-/// Most changes to the bytes of JSON only break its syntax. So this mostly swaps a number, a string
+/// Most changes to the bytes of text only break its syntax. So this often swaps a number, a string
 /// or a member's name for another, and returns the new size.
-[[nodiscard]] std::size_t mutate_json(std::uint8_t* data, std::size_t size, std::size_t room,
+[[nodiscard]] std::size_t mutate_text(std::uint8_t* data, std::size_t size, std::size_t room,
                                       unsigned seed);
 
 }  // namespace spinney::test

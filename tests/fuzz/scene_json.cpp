@@ -7,5 +7,5 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
 
 std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t room,
                                     unsigned seed) {
-  return spinney::test::mutate_json(data, size, room, seed);
+  return spinney::test::mutate_text(data, size, room, seed);
 }

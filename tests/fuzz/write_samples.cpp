@@ -9,6 +9,8 @@
 #include "support/animated_gltf.hpp"
 #include "support/effect_text.hpp"
 #include "support/ktx2_writer.hpp"
+#include "support/mesh_files.hpp"
+#include "support/picture_files.hpp"
 #include "support/sample_scene.hpp"
 
 namespace spinney::test {
@@ -36,7 +38,8 @@ void save_as_one_text(const fs::path& path, const Shot& shot) {
 }
 
 void write_samples(const fs::path& folder) {
-  for (const char* format : {"effect", "gltf", "ktx2", "scene_json", "spny"}) {
+  for (const char* format : {"3mf", "effect", "fbx", "gltf", "ktx2", "obj", "off", "picture", "ply",
+                             "scene_json", "spny", "stl"}) {
     fs::remove_all(folder / format);
     fs::create_directories(folder / format);
   }
@@ -56,6 +59,10 @@ void write_samples(const fs::path& folder) {
   write(folder / "effect/busy.efkefc", busy_project().efkefc());
   write(folder / "effect/busy.tree", busy_project().packed());
   write(folder / "effect/wedge.efkmodel", wedge_efkmodel());
+
+  for (const auto& [name, file] : sample_meshes()) write(folder / name, file);
+  for (const auto& [name, file] : sample_pictures())
+    write(folder / "picture" / name, as_text(file));
 
   Random random(1);
   write(folder / "ktx2/etc1s.ktx2", as_text(random_etc1s(random, {24, 12}).file()));

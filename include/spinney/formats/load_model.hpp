@@ -47,7 +47,8 @@ struct LoadOptions {
   std::optional<NameOrIndex> variant{};
   bool left_handed = false;  ///< As `with_other_handedness` makes it.
 
-  /// For formats that do not say, as OBJ, STL and PLY do not. Others ignore them, with a warning.
+  /// Which of the file's axes is up, and how long its unit is, for formats that do not say, as OBJ,
+  /// STL and PLY do not. Others ignore them with a warning, unless `overrule` is set.
   std::optional<Axis> up{};
   std::optional<Length> unit{};
 
@@ -62,6 +63,8 @@ struct LoadOptions {
   /// glTF says that a mesh without normals is flat shaded. This makes smooth ones for it instead.
   bool smooth_normals = false;
   Progress* progress = nullptr;
+  /// `up` and `unit`, where they are given, take the place of what a file states.
+  bool overrule = false;
 };
 
 /// Gives a side file's content by its path relative to the model, or nothing if there is no such
@@ -78,9 +81,9 @@ struct ModelBytes {
   Resolver resolver{};  ///< It is used in place of the folder.
 };
 
-/// Loads glTF 2.0, `.spny`, three.js Scene JSON, OBJ, FBX, Collada, STL, PLY or another of Assimp's
-/// formats. Throws an error that names the file, the place in it and the cause. What could be
-/// repaired is in the model's `warnings`.
+/// Loads glTF 2.0, `.spny`, three.js Scene JSON, OBJ, PLY, STL, OFF, 3MF, FBX, or Collada or
+/// another of Assimp's formats. Throws an error that names the file, the place in it and the cause.
+/// What could be repaired is in the model's `warnings`.
 [[nodiscard]] Model load_model(const std::filesystem::path& path, const LoadOptions& options = {});
 [[nodiscard]] Model load_model(const ModelBytes& file, const LoadOptions& options = {});
 

@@ -70,6 +70,8 @@ struct RenderJob {
   LoadOptions loading{};  ///< Its threads also draw.
   Streaming streaming{};
   std::optional<VulkanOptions> vulkan{};  ///< Without them, the CPU draws.
+  std::optional<float> point_size{};      ///< These two are as in `InstantiateOptions`.
+  bool lines = true;
 };
 
 struct RenderResult {

@@ -13,6 +13,9 @@ struct InstantiateOptions {
   /// Whether its meshes cast and receive shadows, and its lights cast them, unless its file says.
   bool shadows = false;
   bool fog = true;  ///< Whether its fog becomes the scene's, if that has none.
+  /// The side of each of its points in pixels, above 0 and at most 64. Without it, its materials'.
+  std::optional<float> point_size{};
+  bool lines = true;  ///< Whether its lines come along, such as the edges that CAD programs add.
 };
 
 struct ModelInstance {

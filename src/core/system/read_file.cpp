@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <optional>
 #include <vector>
 
@@ -71,6 +72,13 @@ SharedBytes read_to_end(const Descriptor& file, std::uint64_t max_bytes) {
       fail(ErrorKind::system, "cannot be read: {}", system_reason());
     }
   }
+}
+
+std::string read_start(const std::filesystem::path& path, std::size_t count) {
+  std::string head(count, '\0');
+  head.resize(
+      static_cast<std::size_t>(std::ifstream(path).read(head.data(), std::ssize(head)).gcount()));
+  return head;
 }
 
 void check_file_size(std::uint64_t size, std::uint64_t max_bytes) {

@@ -22,6 +22,9 @@ struct SharedBytes {
 [[nodiscard]] SharedBytes read_file(const std::filesystem::path& path,
                                     std::uint64_t max_bytes = UINT64_MAX);
 
+/// Up to this many bytes of a regular file, or none if it cannot be read.
+[[nodiscard]] std::string read_start(const std::filesystem::path& path, std::size_t count);
+
 /// Only for files of our own that are never changed in place. Any other could change under its
 /// reader, or shrink and end the process with SIGBUS.
 [[nodiscard]] SharedBytes map_file(const Descriptor& file);

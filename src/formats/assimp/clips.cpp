@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 
 #include "formats/assimp/reader.hpp"
 
@@ -23,8 +22,6 @@ void append_value(const aiMeshMorphKey& key, std::size_t width, std::vector<floa
 }
 
 Clip read_clip(const aiAnimation& animation, const NodeNames& names, const ModelData& model) {
-  // Assimp subtracts this from the times of an FBX clip that has no range and moves no node.
-  constexpr double unset_start = 1e10;
   constexpr double usual_rate = 25;
   const double rate = animation.mTicksPerSecond > 0 ? animation.mTicksPerSecond : usual_rate;
   Clip clip{text_of(animation.mName)};
@@ -32,8 +29,7 @@ Clip read_clip(const aiAnimation& animation, const NodeNames& names, const Model
     if (given.empty()) return;
     Keyframes keys;
     for (const auto& key : given) {
-      keys.times.push_back(static_cast<float>(
-          (key.mTime + (key.mTime < -unset_start / 2 ? unset_start : 0)) / rate));
+      keys.times.push_back(static_cast<float>(key.mTime / rate));
       append_value(key, model.nodes[node].morph_weights.size(), keys.values);
     }
     clip.length = std::max(clip.length, seconds(keys.times.back()));
@@ -50,10 +46,7 @@ Clip read_clip(const aiAnimation& animation, const NodeNames& names, const Model
   }
   for (const aiMeshMorphAnim* channel :
        list_of(animation.mMorphMeshChannels, animation.mNumMorphMeshChannels)) {
-    // For FBX it has a star and a number after it, and the length that is stated is wrong.
-    const std::string name(channel->mName.data,
-                           ::strnlen(channel->mName.data, sizeof channel->mName.data));
-    const auto [first, end] = names.morphed.equal_range(name.substr(0, name.rfind('*')));
+    const auto [first, end] = names.morphed.equal_range(text_of(channel->mName));
     for (auto entry = first; entry != end; ++entry) {
       add(entry->second, Property::morph_weights, list_of(channel->mKeys, channel->mNumKeys));
     }

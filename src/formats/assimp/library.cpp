@@ -4,7 +4,6 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
-#include <assimp/postprocess.h>
 
 #include <algorithm>
 #include <mutex>
@@ -90,8 +89,7 @@ std::shared_ptr<const aiScene> import_scene(std::string_view content, const std:
   aiFileIO system{open_file, close_file, reinterpret_cast<aiUserData>(&files)};
 
   const std::scoped_lock lock(library.mutex);
-  const aiScene* scene = library.import.call(
-      file_name.c_str(), aiProcess_Triangulate | aiProcess_SortByPType, &system, settings.get());
+  const aiScene* scene = library.import.call(file_name.c_str(), 0, &system, settings.get());
   if (scene == nullptr) fail("it cannot be imported: {}", library.last_error.call());
   return {scene, library.release.call};
 }

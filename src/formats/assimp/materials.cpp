@@ -91,10 +91,7 @@ void read_colors(const Properties& properties, SourceFormat format, SourceMateri
 SourceMaterial read_material(const Properties& properties, SourceFormat format) {
   SourceMaterial source;
   source.material.name = properties.text(AI_MATKEY_NAME);
-  // The others have no colours, and Assimp's stand-ins are a glaring white.
-  if (format != SourceFormat::obj && format != SourceFormat::stl && format != SourceFormat::ply) {
-    read_colors(properties, format, source);
-  }
+  read_colors(properties, format, source);
   read_map(properties, base_color_slot, {aiTextureType_DIFFUSE, aiTextureType_BASE_COLOR}, source);
   read_map(properties, specular_color_slot, {aiTextureType_SPECULAR}, source);
   read_map(properties, emissive_slot, {aiTextureType_EMISSIVE, aiTextureType_EMISSION_COLOR},
@@ -151,11 +148,8 @@ std::vector<SourceMaterial> read_materials(const aiScene& scene, SourceFormat fo
 Image read_picture(const aiScene& scene, const UriReader& uris, const std::string& name,
                    std::string& remark) {
   const aiTexture* embedded = find_embedded(scene, name);
-  const SharedBytes file = embedded != nullptr ? SharedBytes() : uris.read(name, remark);
-  return with_place(fmt::format("\"{}\"", name), [&] {
-    return embedded != nullptr ? decode_embedded(*embedded)
-                               : decode_picture(file.bytes, limits::decoded_side);
-  });
+  if (embedded == nullptr) return decode_named_picture(uris.read(name, remark).bytes, name);
+  return with_place(fmt::format("\"{}\"", name), [&] { return decode_embedded(*embedded); });
 }
 
 }  // namespace spinney::assimp

@@ -6,6 +6,7 @@
 #include "core/fail.hpp"
 #include "formats/assimp/reader.hpp"
 #include "formats/common/read_extras.hpp"
+#include "formats/common/unitless_light.hpp"
 
 namespace spinney::assimp {
 namespace {
@@ -19,17 +20,6 @@ DAffine to_affine(const aiMatrix4x4& rows) {
   return matrix;
 }
 
-double setting_of(const aiMetadata* settings, std::string_view key, double fallback) {
-  for (unsigned i = 0; settings != nullptr && i < settings->mNumProperties; ++i) {
-    if (text_of(settings->mKeys[i]) != key) continue;
-    const aiMetadataEntry& entry = settings->mValues[i];
-    if (entry.mType == AI_INT32) return *static_cast<const std::int32_t*>(entry.mData);
-    if (entry.mType == AI_FLOAT) return *static_cast<const float*>(entry.mData);
-    if (entry.mType == AI_DOUBLE) return *static_cast<const double*>(entry.mData);
-  }
-  return fallback;
-}
-
 std::string copyright_of(const aiScene& scene) {
   const aiMetadata* facts = scene.mMetaData;
   for (unsigned i = 0; facts != nullptr && i < facts->mNumProperties; ++i) {
@@ -39,20 +29,6 @@ std::string copyright_of(const aiScene& scene) {
     }
   }
   return {};
-}
-
-/// From an FBX file's axes and unit to ours. Assimp reads them, but leaves the model as it is.
-DAffine fbx_space_of(const aiScene& scene) {
-  glm::dmat3 rows(0);
-  int row = 0;
-  for (const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
-    const auto axis =
-        static_cast<int>(std::clamp(setting_of(scene.mMetaData, name, row), 0.0, 2.0));
-    rows[row++][axis] = setting_of(scene.mMetaData, name + "Sign", 1) < 0 ? -1 : 1;
-  }
-  const double centimetres = setting_of(scene.mMetaData, "UnitScaleFactor", 1);
-  return DAffine((glm::determinant(rows) != 0 ? glm::transpose(rows) : glm::dmat3(1)) *
-                 (centimetres > 0 && std::isfinite(centimetres) ? centimetres / 100 : 0.01));
 }
 
 /// Ours look down -z.
@@ -75,66 +51,39 @@ Camera to_camera(const aiCamera& camera, SourceFormat format, double scale) {
     return {.lens = Orthographic{meters(2 * half_width * scale / aspect)},
             .aspect_ratio = to_aspect_ratio(camera.mAspect)};
   }
-  // It is meant to be half the angle, and for these it is the whole.
-  const bool is_whole = format == SourceFormat::collada || format == SourceFormat::fbx;
-  const double half_angle = camera.mHorizontalFOV * (is_whole ? 0.5 : 1);
+  // It is meant to be half the angle, and for Collada it is the whole.
+  const double half_angle = camera.mHorizontalFOV * (format == SourceFormat::collada ? 0.5 : 1);
   return {.lens = Perspective{radians(2 * std::atan(std::tan(half_angle) / aspect))},
           .aspect_ratio = to_aspect_ratio(camera.mAspect)};
 }
 
-/// These formats have no photometric units. A colour of 1 lights a white surface fully: from any
-/// distance if the light is directional, and else from a metre.
 Light to_light(const aiLight& given) {
-  const aiColor3D& color =
-      given.mType == aiLightSource_AMBIENT ? given.mColorAmbient : given.mColorDiffuse;
-  Light light = {.type = LightType::point, .color = {color.r, color.g, color.b}, .intensity = pi_f};
-  if (given.mType == aiLightSource_DIRECTIONAL) light.type = LightType::directional;
-  if (given.mType == aiLightSource_AMBIENT) light.type = LightType::ambient;
-  if (given.mType == aiLightSource_SPOT) {
-    light.type = LightType::spot;
-    light.outer_cone = std::clamp(radians(given.mAngleOuterCone / 2), 0.1_deg, 90_deg);
-    light.inner_cone = std::clamp(radians(given.mAngleInnerCone / 2), 0_deg, light.outer_cone);
-  }
-  // Blender writes a lamp's watts there, which would burn out the picture.
-  constexpr float brightest_color = 10;
-  const bool is_lamp = light.type == LightType::point || light.type == LightType::spot;
-  if (is_lamp && std::max({color.r, color.g, color.b}) > brightest_color) {
-    light.intensity = 1 / (4 * pi_f);
-  }
-  return light;
+  LightType type = LightType::point;
+  if (given.mType == aiLightSource_DIRECTIONAL) type = LightType::directional;
+  if (given.mType == aiLightSource_AMBIENT) type = LightType::ambient;
+  if (given.mType == aiLightSource_SPOT) type = LightType::spot;
+  const aiColor3D& color = type == LightType::ambient ? given.mColorAmbient : given.mColorDiffuse;
+  return unitless_light(type, {color.r, color.g, color.b}, radians(given.mAngleInnerCone),
+                        radians(given.mAngleOuterCone));
 }
 
 class NodeReader {
  public:
   NodeReader(const aiScene& scene, SourceFormat format,
-             std::span<const std::optional<ModelData::Part>> parts, ModelData& model)
+             std::span<const std::vector<ModelData::Part>> parts, ModelData& model)
       : scene_(scene), format_(format), parts_(parts), model_(model) {}
 
   NodeNames read() {
     model_.annotations.copyright = copyright_of(scene_);
-    if (format_ == SourceFormat::fbx) {
-      model_.annotations.omissions.emplace_back("any user properties of the FBX file");
-    }
-    model_.add_node({}, format_ == SourceFormat::fbx ? fbx_space_of(scene_) : DAffine(1),
-                    std::nullopt);
     std::vector<std::pair<const aiNode*, std::size_t>> added;
     std::vector<std::pair<const aiNode*, std::size_t>> stack = {{scene_.mRootNode, 0}};
     while (!stack.empty()) {
-      auto [node, parent] = stack.back();
+      const auto [node, parent] = stack.back();
       stack.pop_back();
       if (node == nullptr) continue;
       const std::string name = text_of(node->mName);
-      const bool is_compensated = setting_of(node->mMetaData, "InheritType", 0) == 2;
-      if (is_compensated) {
-        parent =
-            model_.add_node(fmt::format("{}{}Offset", name, fbx_helper_mark), DAffine(1), parent);
-      }
-      // Assimp names an OBJ's root after the name that it was given for the file.
-      const bool is_own = node != scene_.mRootNode || format_ != SourceFormat::obj;
-      const std::size_t index =
-          model_.add_node(is_own ? name : "", to_affine(node->mTransformation), parent);
+      const std::size_t index = model_.add_node(name, to_affine(node->mTransformation), parent);
       names_.nodes.emplace(name, index);
-      if (is_compensated) names_.without_parents_scale.push_back(index);
       added.emplace_back(node, index);
       for (std::size_t i = node->mNumChildren; i-- > 0;) {
         stack.emplace_back(node->mChildren[i], index);
@@ -150,15 +99,13 @@ class NodeReader {
     std::vector<ModelData::Part> rigid;
     std::string name;
     for (const std::size_t number : list_of(node.mMeshes, node.mNumMeshes)) {
-      const std::optional<ModelData::Part> part =
-          number < parts_.size() ? parts_[number] : std::nullopt;
-      if (!part) continue;
+      if (number >= parts_.size() || parts_[number].empty()) continue;
       const aiMesh& mesh = *scene_.mMeshes[number];
       if (mesh.mNumBones == 0 && mesh.mNumAnimMeshes == 0) {
         if (rigid.empty()) name = text_of(mesh.mName);
-        rigid.push_back(*part);
+        rigid.insert(rigid.end(), parts_[number].begin(), parts_[number].end());
       } else {
-        add_deformed(mesh, *part, index);
+        add_deformed(mesh, parts_[number], index);
       }
     }
     if (rigid.empty()) return;
@@ -168,14 +115,13 @@ class NodeReader {
   }
 
   /// Assimp's meshes each have their own bones and targets, so each gets a node.
-  void add_deformed(const aiMesh& mesh, const ModelData::Part& part, std::size_t parent) {
+  void add_deformed(const aiMesh& mesh, const std::vector<ModelData::Part>& parts,
+                    std::size_t parent) {
     ModelData::Node node = {model_.nodes[parent].name, {}, parent, model_.meshes.size()};
     model_.annotations.set(Annotated::mesh, model_.meshes.size(), {text_of(mesh.mName)});
-    model_.meshes.push_back({part});
+    model_.meshes.push_back(parts);
     for (const aiAnimMesh* shape : list_of(mesh.mAnimMeshes, mesh.mNumAnimMeshes)) {
-      // For FBX, Assimp gives 1 whatever the file says.
-      const bool is_given = format_ != SourceFormat::fbx && std::isfinite(shape->mWeight);
-      node.morph_weights.push_back(is_given ? shape->mWeight : 0);
+      node.morph_weights.push_back(std::isfinite(shape->mWeight) ? shape->mWeight : 0);
     }
     if (!node.morph_weights.empty()) {
       names_.morphed.emplace(node.name, model_.nodes.size());
@@ -239,7 +185,7 @@ class NodeReader {
 
   const aiScene& scene_;
   SourceFormat format_;
-  std::span<const std::optional<ModelData::Part>> parts_;
+  std::span<const std::vector<ModelData::Part>> parts_;
   ModelData& model_;
   NodeNames names_;
 };
@@ -247,7 +193,7 @@ class NodeReader {
 }  // namespace
 
 NodeNames read_nodes(const aiScene& scene, SourceFormat format,
-                     std::span<const std::optional<ModelData::Part>> parts, ModelData& model) {
+                     std::span<const std::vector<ModelData::Part>> parts, ModelData& model) {
   return NodeReader(scene, format, parts, model).read();
 }
 

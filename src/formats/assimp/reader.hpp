@@ -7,6 +7,7 @@
 
 #include "formats/assimp/read.hpp"
 #include "formats/common/source_material.hpp"
+#include "geometry/polygon_mesh.hpp"
 
 // The steps of `assimp::read_model`.
 
@@ -25,34 +26,23 @@ namespace spinney::assimp {
 [[nodiscard]] Image read_picture(const aiScene& scene, const UriReader& uris,
                                  const std::string& name, std::string& remark);
 
-/// Empty if it has nothing to draw. Its joints are the mesh's bones, and then one for the vertices
-/// that follow none (meshes.cpp).
-[[nodiscard]] std::optional<Geometry> read_geometry(const aiMesh& mesh, SourceFormat format,
-                                                    const ModelData::Surface& surface);
+/// Its joints are the mesh's bones, and then one for the vertices that follow none (meshes.cpp).
+[[nodiscard]] PolygonMesh read_mesh(const aiMesh& given);
 
 /// The model's nodes that stand for Assimp's, which go by name.
 struct NodeNames {
   std::map<std::string, std::size_t, std::less<>> nodes;
   /// Those that carry morphed meshes, under the name of the node and under that of the mesh.
   std::multimap<std::string, std::size_t, std::less<>> morphed;
-  /// FBX joints that move with their parent's scale but do not grow with it, as Maya's do. Each has
-  /// a spare helper node above it.
-  std::vector<std::size_t> without_parents_scale;
 };
 
-/// Adds nodes, meshes, skins, cameras and lights. `parts` has an entry for each of the scene's
-/// meshes (nodes.cpp).
+/// Adds nodes, meshes, skins, cameras and lights under the first node. `parts` has an entry for
+/// each of the scene's meshes (nodes.cpp).
 NodeNames read_nodes(const aiScene& scene, SourceFormat format,
-                     std::span<const std::optional<ModelData::Part>> parts, ModelData& model);
+                     std::span<const std::vector<ModelData::Part>> parts, ModelData& model);
 
 /// (clips.cpp)
 void read_clips(const aiScene& scene, const NodeNames& names, ModelData& model);
-
-/// What follows a node's name in those of its helpers.
-inline constexpr std::string_view fbx_helper_mark = "_$AssimpFbx$_";
-
-/// (fbx_joints.cpp)
-void repair_fbx_joints(const NodeNames& names, ModelData& model);
 
 [[nodiscard]] inline std::string text_of(const aiString& text) { return {text.data, text.length}; }
 

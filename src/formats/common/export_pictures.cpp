@@ -37,9 +37,7 @@ std::size_t Pictures::number_of(std::size_t texture) {
 std::size_t Pictures::number_of(std::size_t texture, MapSlot slot) {
   const bool only_alpha_counts = slot == specular_slot || slot == sheen_roughness_slot;
   if (only_alpha_counts) return number_of(texture);
-  const bool is_color = slot == base_color_slot || slot == emissive_slot ||
-                        slot == specular_color_slot || slot == sheen_color_slot;
-  return number_of({texture, is_color ? ColorSpace::srgb : ColorSpace::linear});
+  return number_of({texture, color_space_of(slot)});
 }
 
 std::vector<std::string> Pictures::encode() const {

@@ -1,7 +1,5 @@
 #include "formats/effekseer/tree.hpp"
 
-#include <libdeflate.h>
-
 #include <map>
 #include <memory>
 #include <vector>
@@ -12,6 +10,7 @@
 #include "formats/common/xml.hpp"
 #include "formats/effekseer/element.hpp"
 #include "image/byte_reader.hpp"
+#include "image/inflate.hpp"
 
 namespace spinney::efk {
 namespace {
@@ -92,20 +91,16 @@ Bytes edit_chunk_of(Bytes file) {
 }
 
 pugi::xml_document unpack_tree(Bytes packed, int nesting) {
-  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  if (!inflater) throw std::bad_alloc();
   // Its length is not stated. Memory that is not reached is never touched.
   const auto room = std::make_unique_for_overwrite<std::byte[]>(max_bytes);
-  std::size_t length = 0;
-  const libdeflate_result result = libdeflate_zlib_decompress(
-      inflater.get(), packed.data(), packed.size(), room.get(), max_bytes, &length);
-  if (result == LIBDEFLATE_INSUFFICIENT_SPACE) {
+  const std::optional<std::size_t> length = with_place("the EDIT chunk", [&] {
+    return inflate_into({room.get(), max_bytes}, packed, Wrapper::zlib);
+  });
+  if (!length) {
     fail(ErrorKind::limit, "the EDIT chunk inflates past the limit of {} bytes", max_bytes);
   }
-  if (result != LIBDEFLATE_SUCCESS) fail("the EDIT chunk: its zlib data is damaged");
   pugi::xml_document document;
-  PackedTree({room.get(), length}).unpack(document, static_cast<std::size_t>(nesting));
+  PackedTree({room.get(), *length}).unpack(document, static_cast<std::size_t>(nesting));
   return document;
 }
 

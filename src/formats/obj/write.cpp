@@ -5,41 +5,25 @@
 #include <memory>
 #include <utility>
 
-#include "assets/plain_model.hpp"
-#include "assets/rest_pose.hpp"
 #include "core/fail.hpp"
 #include "core/srgb.hpp"
+#include "formats/common/flat_export.hpp"
 #include "formats/obj/write_mtl.hpp"
-#include "geometry/vertex_arrays.hpp"
-#include "geometry/weld.hpp"
 #include "spinney/core/version.hpp"
 
 namespace spinney {
 namespace {
 
 void note_losses(const ModelData& model, Export& output) {
-  const auto note = [&](bool is_there, std::string_view thing) {
-    if (is_there) output.lacks(thing);
-  };
-  note(!model.clips.empty(), "clips");
-  note(!model.cameras.empty(), "cameras");
-  note(model.fog.has_value(), "fog");
-  note(!model.annotations.copyright.empty(),
-       "place for a copyright, so it is written as a comment");
-  output.lacks_extras_of(
-      model, {Annotated::asset, Annotated::file, Annotated::scene, Annotated::node, Annotated::mesh,
-              Annotated::surface, Annotated::texture});
+  if (!model.annotations.copyright.empty()) {
+    output.lacks("place for a copyright, so it is written as a comment");
+  }
   for (const ModelData::Node& node : model.nodes) {
-    note(node.light.has_value(), "lights");
     if (!node.mesh) continue;
     const std::string& mesh_name = model.annotations.of(Annotated::mesh, *node.mesh).name;
-    note(!mesh_name.empty() && !node.name.empty() && mesh_name != node.name,
-         "names for meshes beside those of their nodes");
-    note(node.skin || !node.morph_weights.empty(),
-         "skins or morph targets, so the rest pose is written");
-    note(node.instances.has_value(), "instances, so each is written in full");
-    note(node.parent && model.nodes[*node.parent].mesh,
-         "hierarchy, so each object is written where it is in the world");
+    if (!mesh_name.empty() && !node.name.empty() && mesh_name != node.name) {
+      output.lacks("names for meshes beside those of their nodes");
+    }
   }
 }
 
@@ -66,18 +50,13 @@ class ObjWriter {
   void write(ByteSink sink) {
     sink_ = &sink;
     const RestPose::Piece* last = nullptr;
-    for (const RestPose::Piece& piece : pose_.pieces()) {
-      GeometryData data = {.topology = piece.geometry->topology};
-      const bool has_flat_faces = piece.geometry->has_flat_faces();
-      pose_.add_piece(piece, data, [&] {
-        if (last == nullptr || last->node != piece.node) print("o {}\n", name_of(*piece.node));
-        if (std::exchange(last, &piece) != &piece) {
-          print("usemtl {}\n", materials_.name_of(piece.surface));
-        }
-        if (has_flat_faces) spell_out_flat_normals(data);
-        write_copy(std::exchange(data, {.topology = data.topology}), piece.surface);
-      });
-    }
+    for_each_copy(model_, pose_, [&](const RestPose::Piece& piece, GeometryData& data) {
+      if (last == nullptr || last->node != piece.node) print("o {}\n", name_of(*piece.node));
+      if (std::exchange(last, &piece) != &piece) {
+        print("usemtl {}\n", materials_.name_of(piece.surface));
+      }
+      write_copy(data, piece.surface);
+    });
     sink(as_bytes(text_));
   }
 
@@ -98,12 +77,10 @@ class ObjWriter {
     return name.empty() ? fmt::format("node_{}", &node - model_.nodes.data()) : name;
   }
 
-  void write_copy(GeometryData data, ModelData::OptionalIndex surface) {
-    if (model_.material_of(surface).side == Side::back && data.topology == Topology::triangles) {
-      turn_inside_out(data);
-    }
+  void write_copy(GeometryData& data, ModelData::OptionalIndex surface) {
     write_positions(data);
-    write_uvs(data, materials_.leading_map(surface));
+    data.uvs = uvs_as_laid(data, materials_.leading_map(surface));
+    for (const Vec2& uv : data.uvs) print("vt {} {}\n", uv.x, uv.y);
     for (const Vec3& normal : data.normals) print("vn {} {} {}\n", normal.x, normal.y, normal.z);
     write_primitives(data);
   }
@@ -121,16 +98,6 @@ class ObjWriter {
         text_ += to_encoded_words(to_color(data.colors[i]));
       }
       text_ += '\n';
-    }
-  }
-
-  /// The map's choice of set and its transform go into the coordinates, which every reader obeys.
-  void write_uvs(GeometryData& data, const TextureMap& map) {
-    if (map.uv_set == 1) data.uvs = data.second_uvs;
-    const glm::mat3x2 transform = uv_transform_of(map);
-    for (const Vec2& uv : data.uvs) {
-      const Vec2 placed = transform * Vec3(uv, 1);
-      print("vt {} {}\n", placed.x, 1 - placed.y);
     }
   }
 
@@ -166,7 +133,7 @@ class ObjWriter {
 
 void write_obj(ModelData model, Export& output) {
   output.format = "OBJ";
-  for (const std::string& loss : make_plain(model)) output.lacks(loss);
+  prepare_flat_export(model, output);
   note_losses(model, output);
   output.write_rest = [writer = std::make_shared<ObjWriter>(std::move(model), output)](
                           ByteSink sink) { writer->write(sink); };

@@ -1,0 +1,122 @@
+#pragma once
+
+#include "core/bytes.hpp"
+#include "formats/common/number_table.hpp"
+#include "formats/ply/header.hpp"
+
+namespace spinney::ply {
+
+/// Numbers of one type, side by side in the file.
+struct Values {
+  const std::byte* first;
+  std::size_t count;
+  Type type;
+  bool is_big_endian;
+
+  [[nodiscard]] double operator[](std::size_t index) const {
+    switch (type) {
+      case Type::i8: return as<std::int8_t>(index);
+      case Type::u8: return as<std::uint8_t>(index);
+      case Type::i16: return as<std::int16_t>(index);
+      case Type::u16: return as<std::uint16_t>(index);
+      case Type::i32: return as<std::int32_t>(index);
+      case Type::u32: return as<std::uint32_t>(index);
+      case Type::i64: return static_cast<double>(as<std::int64_t>(index));
+      case Type::u64: return static_cast<double>(as<std::uint64_t>(index));
+      case Type::f32: return as<float>(index);
+      default: return as<double>(index);
+    }
+  }
+
+  template <class Number>
+  [[nodiscard]] Number as(std::size_t index) const {
+    return read_unaligned<Number>(first + index * sizeof(Number), is_big_endian);
+  }
+};
+
+class Body;
+
+/// The rows of one element, all of which are known to be there.
+class Rows {
+ public:
+  /// An index into the element's properties.
+  using Column = std::size_t;
+
+  [[nodiscard]] std::size_t count() const { return element_->count; }
+  [[nodiscard]] const Property& property(Column column) const {
+    return element_->properties[column];
+  }
+
+  /// The first of these names that it has.
+  [[nodiscard]] std::optional<Column> find(std::initializer_list<std::string_view> names,
+                                           bool is_list = false) const;
+
+  /// One number, unless the property is a list.
+  [[nodiscard]] Values at(std::size_t row, Column column) const {
+    const std::size_t fixed = std::min(column, offsets_.size() - 1);
+    const std::byte* place = start_of(row) + offsets_[fixed];
+    for (Column before = fixed; before < column; ++before) place = end_of(values_at(place, before));
+    return values_at(place, column);
+  }
+
+  /// For errors, such as "byte 200: face 3".
+  [[nodiscard]] std::string place_of(std::size_t row) const;
+
+ private:
+  friend class Body;
+  Rows(const Body& body, const Element& element);
+
+  [[nodiscard]] const std::byte* start_of(std::size_t row) const {
+    return starts_.empty() ? first_ + row * offsets_.back() : starts_[row];
+  }
+  [[nodiscard]] Type stored(Type declared) const { return is_text_ ? Type::f64 : declared; }
+  [[nodiscard]] static const std::byte* end_of(const Values& values) {
+    return values.first + values.count * size_of(values.type);
+  }
+  [[nodiscard]] Values values_at(const std::byte* place, Column column) const {
+    const Property& own = property(column);
+    if (!own.count_type) return {place, 1, stored(own.type), is_big_endian_};
+    const Values count = {place, 1, stored(*own.count_type), is_big_endian_};
+    return {end_of(count), static_cast<std::size_t>(count[0]), stored(own.type), is_big_endian_};
+  }
+
+  /// Where the row ends, or null if that is past `end`.
+  [[nodiscard]] const std::byte* measure(std::size_t row, const std::byte* end) const;
+
+  const Body* body_;
+  const Element* element_;
+  bool is_text_;
+  bool is_big_endian_;
+  std::vector<std::size_t> offsets_{0};  ///< Of each property up to the first list, or the end.
+  const std::byte* first_ = nullptr;
+  std::vector<const std::byte*> starts_;  ///< Empty if all rows are alike.
+};
+
+/// What follows the header. Text is parsed into doubles, and then read as binary data is.
+class Body {
+ public:
+  /// The arguments must outlive it. Throws unless it holds all that the header counts.
+  Body(const Header& header, std::string_view file);
+  Body(const Body&) = delete;
+  Body& operator=(const Body&) = delete;
+
+  /// Null if there is no such element, or it has no rows.
+  [[nodiscard]] const Rows* find(std::string_view name) const;
+
+ private:
+  friend class Rows;
+
+  void add_rows(const Element& element);
+  [[noreturn]] void fail_as_short(const Element& element, std::size_t held) const;
+
+  const Header& header_;
+  std::string_view file_;
+  std::optional<NumberTable> table_;
+  /// Set where text has a line for each row. A line may then hold more than the header says.
+  std::optional<std::size_t> next_line_;
+  Bytes data_;
+  Bytes rest_;
+  std::vector<Rows> elements_;
+};
+
+}  // namespace spinney::ply
