@@ -1,12 +1,13 @@
 #include "geometry/fans.hpp"
 
-#include <meshoptimizer.h>
-
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <numeric>
 
 #include "core/affine.hpp"
 #include "core/parallel.hpp"
+#include "core/random.hpp"
 #include "geometry/triangulate.hpp"
 
 namespace spinney {
@@ -51,12 +52,43 @@ void mark_twins(std::span<OutlinedFace> faces, const PolygonMesh& mesh, std::spa
   }
 }
 
+/// For each position, the first that equals it. Threads fill one open table, in which the lowest
+/// index wins a slot, so the result does not depend on their order.
+std::vector<std::uint32_t> first_equals(std::span<const DVec3> positions) {
+  using Bits = std::array<std::uint64_t, 3>;
+  std::vector<std::atomic<std::uint32_t>> table(std::bit_ceil(positions.size() * 3 / 2 + 1));
+  std::vector<std::uint32_t> firsts(positions.size());
+  parallel_for_in_chunks(positions.size(), fans_a_task, [&](std::size_t i) {
+    const auto bits = std::bit_cast<Bits>(positions[i]);
+    const auto own = static_cast<std::uint32_t>(i + 1);  // 0 is an empty slot.
+    for (std::uint64_t slot = scrambled(scrambled(scrambled(bits[0]) + bits[1]) + bits[2]);;
+         ++slot) {
+      firsts[i] = static_cast<std::uint32_t>(slot & (table.size() - 1));
+      std::atomic<std::uint32_t>& entry = table[firsts[i]];
+      std::uint32_t held = entry.load(std::memory_order_relaxed);
+      while (held == 0 || std::bit_cast<Bits>(positions[held - 1]) == bits) {
+        if (held != 0 && held < own) return;
+        if (entry.compare_exchange_weak(held, own, std::memory_order_relaxed)) return;
+      }
+    }
+  });
+  parallel_for_in_chunks(firsts.size(), fans_a_task, [&](std::size_t i) {
+    firsts[i] = table[firsts[i]].load(std::memory_order_relaxed) - 1;
+  });
+  return firsts;
+}
+
 /// Good to 7e-5: Abramowitz and Stegun, formula 4.4.45.
 float rough_acos(float cosine) {
   const float x = std::min(std::abs(cosine), 1.0f);
   const float angle =
       std::sqrt(1 - x) * (1.5707288f + x * (-0.2121144f + x * (0.0742610f - 0.0187293f * x)));
   return cosine < 0 ? pi_f - angle : angle;
+}
+
+DVec3 unit_or_zero(const DVec3& vector) {
+  const double squared = glm::dot(vector, vector);
+  return squared > 0 && squared < INFINITY ? vector * (1 / std::sqrt(squared)) : DVec3(0);
 }
 
 Vec3 unit_or(const Vec3& sum, const Vec3& fallback) {
@@ -76,10 +108,8 @@ Fans::Fans(const PolygonMesh& mesh) : mesh_(mesh), starts_(1) {
     }
   };
   if (mesh.corners.size() <= mesh.face_count()) return;  // A cloud.
-  places_.resize(mesh.positions.size());
-  starts_.resize(2 + meshopt_generateVertexRemap(places_.data(), nullptr, places_.size(),
-                                                 mesh.positions.data(), places_.size(),
-                                                 sizeof(DVec3)));
+  places_ = first_equals(mesh.positions);
+  starts_.resize(places_.size() + 2);
   for_each_corner([&](Corner at) { ++starts_[place_of(at.corner) + 2]; });
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   corners_ = std::make_unique_for_overwrite<Corner[]>(starts_.back());
@@ -105,8 +135,7 @@ std::vector<Twin> find_twins(const PolygonMesh& mesh, const Fans& fans) {
         if (lowest_corners[at.face] != at.corner) continue;
         std::uint64_t hash = 0;
         for (std::size_t i = mesh.face_starts[at.face]; i < mesh.face_starts[at.face + 1]; ++i) {
-          const std::uint64_t mixed = (fans.place_of(i) + 1ull) * 0x9e3779b97f4a7c15;
-          hash += mixed ^ mixed >> 29;
+          hash += scrambled(fans.place_of(i) + 1);
         }
         const std::uint32_t before = fans.place_of(fans.neighbours_of(at)[0]);
         const std::uint32_t after = fans.place_of(fans.neighbours_of(at)[1]);
@@ -119,15 +148,26 @@ std::vector<Twin> find_twins(const PolygonMesh& mesh, const Fans& fans) {
   return twins;
 }
 
-std::vector<Vec3> normals_of_faces(const PolygonMesh& mesh) {
-  std::vector<Vec3> normals(mesh.corners.size() > mesh.face_count() ? mesh.face_count() : 0);
-  parallel_for_in_chunks(normals.size(), fans_a_task, [&](std::size_t face) {
-    if (mesh.size_of(face) < 3) return;
+FaceShapes::FaceShapes(const PolygonMesh& mesh) {
+  if (mesh.corners.size() <= mesh.face_count()) return;
+  normals = std::make_unique_for_overwrite<Vec3[]>(mesh.face_count());
+  angles = std::make_unique_for_overwrite<float[]>(mesh.corners.size());
+  parallel_for_in_chunks(mesh.face_count(), fans_a_task, [&](std::size_t face) {
+    const std::span polygon = mesh.corners_of(face);
+    if (polygon.size() < 3) return;
     // Adding 0 turns -0 into 0.
-    normals[face] =
-        Vec3(direction_or_zero(area_vector(mesh.positions, mesh.corners_of(face)))) + 0.0f;
+    normals[face] = Vec3(unit_or_zero(area_vector(mesh.positions, polygon))) + 0.0f;
+    const auto edge = [&](std::uint32_t from, std::uint32_t to) {
+      return Vec3(unit_or_zero(mesh.positions[to] - mesh.positions[from]));
+    };
+    const Vec3 last = edge(polygon.back(), polygon[0]);
+    Vec3 before = last;
+    for (std::size_t i = 0; i < polygon.size(); ++i) {
+      const Vec3 after = i + 1 < polygon.size() ? edge(polygon[i], polygon[i + 1]) : last;
+      angles[mesh.face_starts[face] + i] = rough_acos(-glm::dot(before, after));
+      before = after;
+    }
   });
-  return normals;
 }
 
 std::span<const Vec3> FanNormals::of(std::span<const Fans::Corner> fan) {
@@ -142,56 +182,50 @@ std::span<const Vec3> FanNormals::of(std::span<const Fans::Corner> fan) {
   if (!lacks_any) return normals_;
   wedges_.resize(fan.size());
   for (std::size_t i = 0; i < fan.size(); ++i) wedges_[i] = wedge_at(fan[i]);
-  constexpr std::size_t largest_fan = 64;  // Each of its corners looks at each other one.
-  fan.size() <= largest_fan ? make_missing() : make_missing_at_hub();
+  make_missing();
   return normals_;
 }
 
 FanNormals::Wedge FanNormals::wedge_at(Fans::Corner at) const {
   const PolygonMesh& mesh = source_.mesh;
-  const Vec3& normal = source_.face_normals[at.face];
-  std::uint32_t group =
+  const Vec3& normal = source_.shapes.normals[at.face];
+  const std::uint32_t group =
       mesh.smoothing_groups.empty() ? mesh.default_smoothing : mesh.smoothing_groups[at.face];
   if (group == smoothing::flat) return {normal, 0, group};
   // In one group, the two sides of a wall would cancel.
-  if (source_.twins[at.face] != Twin::none) group = smoothing::by_angle;
-  const auto [before, after] = source_.fans.neighbours_of(at);
-  const DVec3& tip = mesh.positions[mesh.corners[at.corner]];
-  const DVec3 back = mesh.positions[mesh.corners[before]] - tip;
-  const DVec3 ahead = mesh.positions[mesh.corners[after]] - tip;
-  const double lengths = std::sqrt(glm::dot(back, back) * glm::dot(ahead, ahead));
-  return {normal, lengths > 0 ? rough_acos(static_cast<float>(glm::dot(back, ahead) / lengths)) : 0,
-          group};
+  const bool is_doubled = source_.twins[at.face] != Twin::none;
+  return {normal, source_.shapes.angles[at.corner], is_doubled ? smoothing::by_angle : group};
 }
 
 /// Each face counts by its angle, as in repair.cpp.
-void FanNormals::make_missing() {
-  for (std::size_t i = 0; i < wedges_.size(); ++i) {
-    if (normals_[i] != Vec3(0)) continue;
-    const Wedge& own = wedges_[i];
-    const float min_cosine = own.group == smoothing::by_angle ? crease_cosine : -2;
-    Vec3 sum(0);
-    for (const Wedge& other : wedges_) {
-      if (other.group == own.group && glm::dot(own.normal, other.normal) >= min_cosine) {
-        sum += other.normal * other.angle;
-      }
+Vec3 FanNormals::mean_near(const Wedge& own) const {
+  const float min_cosine = own.group == smoothing::by_angle ? crease_cosine : -2;
+  Vec3 sum(0);
+  for (const Wedge& other : wedges_) {
+    if (other.group == own.group && glm::dot(own.normal, other.normal) >= min_cosine) {
+      sum += other.normal * other.angle;
     }
-    normals_[i] = unit_or(sum, own.normal);
   }
+  return unit_or(sum, own.normal);
 }
 
-/// The faces round a sphere's pole take the mean of all, and those round a cone's tip stay flat.
-void FanNormals::make_missing_at_hub() {
+/// In most fans all faces are near their mean, and so near each other. Of the others, a large one
+/// stays flat, as a cone's tip should.
+void FanNormals::make_missing() {
+  constexpr float half_crease_cosine = 0.9271839f;
+  constexpr std::size_t largest_fan = 256;
   Vec3 sum(0);
   for (const Wedge& wedge : wedges_) sum += wedge.normal * wedge.angle;
   const Vec3 mean = unit_or(sum, Vec3(0));
-  const bool is_smooth = std::ranges::all_of(wedges_, [&](const Wedge& wedge) {
-    constexpr float half_crease_cosine = 0.9271839f;
-    return wedge.group == wedges_[0].group &&
-           (wedge.normal == Vec3(0) || glm::dot(wedge.normal, mean) >= half_crease_cosine);
-  });
+  bool is_smooth = true;
+  for (const Wedge& wedge : wedges_) {
+    is_smooth &= wedge.group == wedges_[0].group &&
+                 (glm::dot(wedge.normal, mean) >= half_crease_cosine || wedge.normal == Vec3(0));
+  }
   for (std::size_t i = 0; i < wedges_.size(); ++i) {
-    if (normals_[i] == Vec3(0)) normals_[i] = is_smooth ? mean : wedges_[i].normal;
+    if (normals_[i] != Vec3(0)) continue;
+    const bool stays_flat = wedges_[i].group == smoothing::flat || wedges_.size() > largest_fan;
+    normals_[i] = is_smooth ? mean : (stays_flat ? wedges_[i].normal : mean_near(wedges_[i]));
   }
 }
 

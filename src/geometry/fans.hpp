@@ -6,8 +6,8 @@
 
 namespace spinney {
 
-/// For each place where a mesh has positions, the corners of polygons that meet there. Places are
-/// numbered in the order of their first positions. Points and lines are in no fan.
+/// The corners of polygons that meet at each place. A place has the index of the first position
+/// that is there, and the fans of the others are empty. Points and lines are in no fan.
 class Fans {
  public:
   struct Corner {
@@ -47,7 +47,13 @@ enum class Twin : std::uint8_t { none, same_material, other_material };
 /// For each face.
 [[nodiscard]] std::vector<Twin> find_twins(const PolygonMesh& mesh, const Fans& fans);
 
-[[nodiscard]] std::vector<Vec3> normals_of_faces(const PolygonMesh& mesh);
+/// Of polygons only.
+struct FaceShapes {
+  explicit FaceShapes(const PolygonMesh& mesh);
+
+  std::unique_ptr<Vec3[]> normals;  ///< For each face.
+  std::unique_ptr<float[]> angles;  ///< For each corner.
+};
 
 /// Gives the corners of a fan their normals: their own, or else those of their smoothing groups.
 class FanNormals {
@@ -57,7 +63,7 @@ class FanNormals {
     const PolygonMesh& mesh;
     const Fans& fans;
     std::vector<Twin> twins = find_twins(mesh, fans);
-    std::vector<Vec3> face_normals = normals_of_faces(mesh);
+    FaceShapes shapes{mesh};
   };
 
   explicit FanNormals(const Source& source) : source_(source) {}
@@ -73,8 +79,8 @@ class FanNormals {
   };
 
   [[nodiscard]] Wedge wedge_at(Fans::Corner at) const;
+  [[nodiscard]] Vec3 mean_near(const Wedge& own) const;
   void make_missing();
-  void make_missing_at_hub();
 
   const Source& source_;
   std::vector<Wedge> wedges_;

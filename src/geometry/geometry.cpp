@@ -95,7 +95,7 @@ Geometry::Geometry(GeometryData data) {
   cooked->meshlet_triangles = with_readable_end(meshlets.triangles);
   cooked->source_triangles = meshlets.source_triangles;
   cooked->box = box_around(cooked->positions, cooked->meshlet_vertices);
-  cooked->bounds = bounds_around(cooked->positions, cooked->meshlet_vertices);
+  cooked->bounds = bounds_around(cooked->positions, cooked->meshlet_vertices, cooked->box);
   cooked->version = unique_number();
   cooked->owner = storage;
   cooked_ = cooked;

@@ -143,11 +143,11 @@ class PieceCutter {
     // So that a large fan takes linear time. A match that is missed costs only memory.
     constexpr std::size_t longest_search = 32;
     std::vector<Vertex>& vertices = runs_[run];
-    vertices.reserve(std::min(items_a_task, fans_.count()));
     FanNormals fan_normals(source_);
     const std::size_t end = std::min(fans_.count(), (run + 1) * items_a_task);
     for (std::size_t place = run * items_a_task; place < end; ++place) {
       const std::span fan = fans_[place];
+      if (fan.empty()) continue;
       const std::span normals = fan_normals.of(fan);
       std::size_t first = vertices.size();
       for (std::size_t i = 0; i < fan.size(); ++i) {

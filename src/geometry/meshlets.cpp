@@ -9,6 +9,7 @@
 
 #include "core/affine.hpp"
 #include "core/parallel.hpp"
+#include "geometry/grow_meshlets.hpp"
 #include "geometry/spatial_sort.hpp"
 
 namespace spinney {
@@ -29,6 +30,7 @@ struct Chunk {
 
 Chunk make_chunk(const GeometryData& data, std::span<const NumberedPoint> triangles) {
   Chunk chunk;
+  chunk.indices.reserve(3 * triangles.size());
   // Open addressing, from a source vertex to its number here. It is at most three quarters full.
   std::vector<std::uint32_t> table(std::bit_ceil(4 * triangles.size()), none);
   const auto local_number = [&](std::uint32_t vertex) {
@@ -51,7 +53,7 @@ Chunk make_chunk(const GeometryData& data, std::span<const NumberedPoint> triang
   }
 
   // The clusterer squares lengths, which must neither overflow nor vanish.
-  const LocalBounds bounds = bounds_around(data.positions, chunk.source_vertices);
+  const LocalBounds bounds = LocalBounds::around(box_around(data.positions, chunk.source_vertices));
   const double size =
       std::max({bounds.half_size.x, bounds.half_size.y, bounds.half_size.z, 1e-30f});
   for (Vec3& position : chunk.positions) position = (DVec3(position) - DVec3(bounds.center)) / size;
@@ -118,24 +120,23 @@ bool has_hub(const Chunk& chunk) {
                              [&](std::uint32_t vertex) { return ++spokes[vertex] > max_spokes; });
 }
 
-Meshlets cluster(const GeometryData& data, std::span<const NumberedPoint> triangles) {
+/// With the chunk's own numbers for vertices and triangles.
+Meshlets cluster_with_meshoptimizer(const Chunk& chunk, bool keeps_order) {
   constexpr float cone_weight = 0.25f;  // meshoptimizer's advice where cones and spheres both cull.
-  const Chunk chunk = make_chunk(data, triangles);
   const std::size_t most = meshopt_buildMeshletsBound(chunk.indices.size(), Meshlet::max_vertices,
                                                       Meshlet::max_triangles);
   std::vector<meshopt_Meshlet> clusters(most);
   std::vector<std::uint32_t> vertices(most * Meshlet::max_vertices);
   std::vector<std::uint8_t> corners(most * Meshlet::max_triangles * 3);
-  clusters.resize(data.topology != Topology::triangles || has_hub(chunk)
-                      ? meshopt_buildMeshletsScan(clusters.data(), vertices.data(), corners.data(),
-                                                  chunk.indices.data(), chunk.indices.size(),
-                                                  chunk.positions.size(), Meshlet::max_vertices,
-                                                  Meshlet::max_triangles)
-                      : meshopt_buildMeshlets(clusters.data(), vertices.data(), corners.data(),
+  clusters.resize(
+      keeps_order ? meshopt_buildMeshletsScan(clusters.data(), vertices.data(), corners.data(),
                                               chunk.indices.data(), chunk.indices.size(),
-                                              &chunk.positions[0].x, chunk.positions.size(),
-                                              sizeof(Vec3), Meshlet::max_vertices,
-                                              Meshlet::max_triangles, cone_weight));
+                                              chunk.positions.size(), Meshlet::max_vertices,
+                                              Meshlet::max_triangles)
+                  : meshopt_buildMeshlets(
+                        clusters.data(), vertices.data(), corners.data(), chunk.indices.data(),
+                        chunk.indices.size(), &chunk.positions[0].x, chunk.positions.size(),
+                        sizeof(Vec3), Meshlet::max_vertices, Meshlet::max_triangles, cone_weight));
 
   Meshlets built;
   TriangleFinder finder(chunk);
@@ -146,16 +147,35 @@ Meshlets cluster(const GeometryData& data, std::span<const NumberedPoint> triang
     meshlet.first_triangle = static_cast<std::uint32_t>(built.triangles.size());
     meshlet.triangle_count = found.triangle_count;
     const auto own = std::span(vertices).subspan(found.vertex_offset, found.vertex_count);
-    for (const std::uint32_t vertex : own) built.vertices.push_back(chunk.source_vertices[vertex]);
+    built.vertices.insert(built.vertices.end(), own.begin(), own.end());
     for (std::size_t i = 0; i < found.triangle_count; ++i) {
       const std::uint8_t* corner = &corners[found.triangle_offset + 3 * i];
       built.triangles.push_back({corner[0], corner[1], corner[2], 0});
-      built.source_triangles.push_back(
-          triangles[finder.take(own[corner[0]], own[corner[1]], own[corner[2]])].number);
+      built.source_triangles.push_back(finder.take(own[corner[0]], own[corner[1]], own[corner[2]]));
     }
-    meshlet.bounds = bounds_around(data.positions, std::span(built.vertices).last(own.size()));
+  }
+  return built;
+}
+
+Meshlets cluster(const GeometryData& data, std::span<const NumberedPoint> triangles) {
+  const Chunk chunk = make_chunk(data, triangles);
+  const bool keeps_order = data.topology != Topology::triangles || has_hub(chunk);
+  // A closed surface has half as many vertices as triangles. On one this dense, a meshlet is too
+  // flat to gain from meshoptimizer's care for its normals.
+  const bool is_dense_surface =
+      triangles.size() == chunk_triangles && chunk.positions.size() < chunk_triangles * 6 / 10;
+  Meshlets built = is_dense_surface && !keeps_order
+                       ? grow_meshlets(chunk.positions, chunk.indices)
+                       : cluster_with_meshoptimizer(chunk, keeps_order);
+  for (std::uint32_t& vertex : built.vertices) vertex = chunk.source_vertices[vertex];
+  for (std::uint32_t& triangle : built.source_triangles) triangle = triangles[triangle].number;
+  for (Meshlet& meshlet : built.meshlets) {
+    const auto used = std::span(built.vertices).subspan(meshlet.first_vertex, meshlet.vertex_count);
+    meshlet.bounds = bounds_around(data.positions, used, box_around(data.positions, used));
     if (data.topology != Topology::triangles) continue;
-    fit_cone(meshlet, data, std::span(built.source_triangles).last(found.triangle_count));
+    fit_cone(
+        meshlet, data,
+        std::span(built.source_triangles).subspan(meshlet.first_triangle, meshlet.triangle_count));
   }
   return built;
 }
@@ -190,16 +210,22 @@ std::vector<std::size_t> group_boundaries(const GeometryData& data) {
 }  // namespace
 
 Box box_around(std::span<const Vec3> positions, std::span<const std::uint32_t> used) {
-  Box box;
-  for (const std::uint32_t vertex : used) box.include(positions[vertex]);
-  return box;
+  Vec3 low(INFINITY);
+  Vec3 high(-INFINITY);
+  for (const std::uint32_t vertex : used) {
+    low = glm::min(low, positions[vertex]);
+    high = glm::max(high, positions[vertex]);
+  }
+  return {low, high};
 }
 
-LocalBounds bounds_around(std::span<const Vec3> positions, std::span<const std::uint32_t> used) {
-  LocalBounds bounds = LocalBounds::around(box_around(positions, used));
+LocalBounds bounds_around(std::span<const Vec3> positions, std::span<const std::uint32_t> used,
+                          const Box& box) {
+  LocalBounds bounds = LocalBounds::around(box);
+  const DVec3 center = bounds.center;
   double squared_radius = 0;
   for (const std::uint32_t vertex : used) {
-    const DVec3 offset = DVec3(positions[vertex]) - DVec3(bounds.center);
+    const DVec3 offset = DVec3(positions[vertex]) - center;
     squared_radius = std::max(squared_radius, glm::dot(offset, offset));
   }
   bounds.radius = static_cast<float>(std::sqrt(squared_radius));
@@ -209,12 +235,12 @@ LocalBounds bounds_around(std::span<const Vec3> positions, std::span<const std::
 Meshlets build_meshlets(const GeometryData& data) {
   const std::vector<std::size_t> boundaries = group_boundaries(data);
   std::vector<NumberedPoint> triangles(boundaries.back());
-  for (std::size_t i = 0; i < triangles.size(); ++i) {
+  parallel_for_in_chunks(triangles.size(), 4 * chunk_triangles, [&](std::size_t i) {
     const auto third = [&](std::size_t corner) {
       return data.positions[data.indices[corner_place(data.topology, i, corner)]] / 3.0f;
     };
     triangles[i] = {third(0) + third(1) + third(2), static_cast<std::uint32_t>(i)};
-  }
+  });
 
   std::vector<std::span<const NumberedPoint>> chunks;
   for (std::size_t i = 1; i < boundaries.size(); ++i) {
@@ -231,7 +257,10 @@ Meshlets build_meshlets(const GeometryData& data) {
   std::vector<Meshlets> parts(chunks.size());
   parallel_for(chunks.size(), [&](std::size_t i) { parts[i] = cluster(data, chunks[i]); });
   Meshlets all;
-  all.triangles.reserve(triangles.size());
+  std::size_t vertex_count = 0;
+  for (const Meshlets& part : parts) vertex_count += part.vertices.size();
+  all.vertices.reserve(vertex_count + CookedGeometry::readable_after_end);
+  all.triangles.reserve(triangles.size() + CookedGeometry::readable_after_end);
   all.source_triangles.reserve(triangles.size());
   for (Meshlets& part : parts) append(all, std::exchange(part, {}));
   return all;

@@ -41,25 +41,26 @@ std::string Rows::place_of(std::size_t row) const {
 
 const std::byte* Rows::measure(std::size_t row, const std::byte* end) const {
   const std::byte* place = start_of(row);
-  const auto take = [&](double count, Type type) {
-    const double size = count * static_cast<double>(size_of(stored(type)));
-    if (size > static_cast<double>(end - place)) return false;
-    place += static_cast<std::size_t>(size);
-    return true;
-  };
   for (const Property& own : element_->properties) {
-    double count = 1;
+    std::size_t count = 1;
     if (own.count_type) {
       const Values length = {place, 1, stored(*own.count_type), is_big_endian_};
-      if (!take(1, *own.count_type)) return nullptr;
-      count = length[0];
-      if (!(count >= 0) || (length.type >= Type::f32 && count != std::floor(count))) {
-        fail("{}: {} is not the length of a list", place_of(row), count);
-      }
+      if (size_of(length.type) > static_cast<std::size_t>(end - place)) return nullptr;
+      place = end_of(length);
+      count = length.type == Type::u8 ? length.as<std::uint8_t>(0) : to_length(length[0], row);
     }
-    if (!take(count, own.type)) return nullptr;
+    const std::size_t size = count * size_of(stored(own.type));
+    if (size > static_cast<std::size_t>(end - place)) return nullptr;
+    place += size;
   }
   return place;
+}
+
+std::size_t Rows::to_length(double number, std::size_t row) const {
+  if (!(number >= 0 && number < 0x1p53 && number == std::floor(number))) {
+    fail("{}: {} is not the length of a list", place_of(row), number);
+  }
+  return static_cast<std::size_t>(number);
 }
 
 Body::Body(const Header& header, std::string_view file)

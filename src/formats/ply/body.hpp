@@ -77,11 +77,14 @@ class Rows {
     const Property& own = property(column);
     if (!own.count_type) return {place, 1, stored(own.type), is_big_endian_};
     const Values count = {place, 1, stored(*own.count_type), is_big_endian_};
-    return {end_of(count), static_cast<std::size_t>(count[0]), stored(own.type), is_big_endian_};
+    const auto length =
+        count.type == Type::u8 ? count.as<std::uint8_t>(0) : static_cast<std::size_t>(count[0]);
+    return {end_of(count), length, stored(own.type), is_big_endian_};
   }
 
   /// Where the row ends, or null if that is past `end`.
   [[nodiscard]] const std::byte* measure(std::size_t row, const std::byte* end) const;
+  [[nodiscard]] std::size_t to_length(double number, std::size_t row) const;
 
   const Body* body_;
   const Element* element_;
