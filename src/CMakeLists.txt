@@ -20,6 +20,7 @@ spinney_module(formats STANDS_ON effects image
   USES meshoptimizer::meshoptimizer PkgConfig::spinney_deflate PkgConfig::spinney_draco
     PkgConfig::spinney_minizip pugixml::shared simdjson::simdjson PkgConfig::spinney_utf8proc)
 spinney_opens_on_first_use(formats assimp::assimp SPINNEY_ASSIMP_SONAME)
+target_compile_definitions(spinney_formats PRIVATE SPINNEY_ASSIMP_VERSION="${assimp_VERSION}")
 spinney_module(foliage STANDS_ON assets USES Threads::Threads)
 spinney_module(scene STANDS_ON foliage effects)
 spinney_module(render/shading STANDS_ON assets)

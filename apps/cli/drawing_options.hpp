@@ -73,7 +73,7 @@ inline void add_camera_options(CLI::App& command, JobCamera& camera) {
 inline void add_light_options(CLI::App& command, RenderJob& job) {
   const OptionGroup group(command, "Light");
   group.add("--environment", "WHAT",
-            "studio (default, or a world's sky), none, or an .hdr or .exr panorama",
+            "studio (default, or a world's sky), none, or a panorama, such as an .hdr",
             [&](Text value) { job.environment = value; });
   group.add("--sun", "AZ,EL,LUX", "Add a directional light from there",
             [&](Text value) { job.sun = parse_sun(value); });

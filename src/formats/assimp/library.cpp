@@ -4,17 +4,27 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
+#include <assimp/version.h>
 
 #include <algorithm>
 #include <mutex>
 
 #include "core/system/shared_library.hpp"
 #include "formats/assimp/reader.hpp"
+#include "formats/assimp/trust.hpp"
 
 namespace spinney::assimp {
 namespace {
 
 struct Library {
+  Library() {
+    const auto number = [&](const char* name) {
+      return Symbol<decltype(aiGetVersionMajor)>(handle, name).call();
+    };
+    check_trusted(SPINNEY_ASSIMP_VERSION, {number("aiGetVersionMajor"), number("aiGetVersionMinor"),
+                                           number("aiGetVersionPatch")});
+  }
+
   SharedLibrary handle{SPINNEY_ASSIMP_SONAME, "models in this format"};
   Symbol<decltype(aiImportFileExWithProperties)> import{handle, "aiImportFileExWithProperties"};
   Symbol<decltype(aiReleaseImport)> release{handle, "aiReleaseImport"};

@@ -256,9 +256,7 @@ void add_surfaces(std::span<const SourceMaterial> sources, PictureReader read,
     if (const ModelData::OptionalIndex base = surface.textures[base_color_slot]) {
       surface.material.alpha_mode = outcomes[*base].alpha_mode;
     }
-    for (ModelData::OptionalIndex& texture : surface.textures) {
-      if (texture) texture = textures[*texture];
-    }
+    renumber_textures(textures, surface);
     settle_factors(surface, model.warnings);
   }
 }

@@ -24,14 +24,17 @@ void adopt_textures(std::span<const TextureOutcome> outcomes, ModelData& model) 
     model.annotations.set(Annotated::texture, model.textures.size(), outcome.annotation);
     model.textures.push_back(*outcome.texture);
   }
-  for (ModelData::Surface& surface : model.surfaces) {
-    const bool wants_emissive_map = surface.textures[emissive_slot].has_value();
-    for (ModelData::OptionalIndex& texture : surface.textures) {
-      if (texture) texture = numbers[*texture];
-    }
-    // The factor beside an emissive map is usually white, which alone would blot out the model.
-    if (wants_emissive_map && !surface.textures[emissive_slot]) surface.material.emissive = {};
+  for (ModelData::Surface& surface : model.surfaces) renumber_textures(numbers, surface);
+}
+
+void renumber_textures(std::span<const ModelData::OptionalIndex> numbers,
+                       ModelData::Surface& surface) {
+  const bool wants_emissive_map = surface.textures[emissive_slot].has_value();
+  for (ModelData::OptionalIndex& texture : surface.textures) {
+    if (texture) texture = numbers[*texture];
   }
+  // The factor beside an emissive map is usually white, which alone would blot out the model.
+  if (wants_emissive_map && !surface.textures[emissive_slot]) surface.material.emissive = {};
 }
 
 }  // namespace spinney

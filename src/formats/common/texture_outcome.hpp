@@ -22,4 +22,8 @@ struct TextureOutcome {
 /// them.
 void adopt_textures(std::span<const TextureOutcome> outcomes, ModelData& model);
 
+/// That last step, for one surface. A number is empty where the texture could not be made.
+void renumber_textures(std::span<const ModelData::OptionalIndex> numbers,
+                       ModelData::Surface& surface);
+
 }  // namespace spinney

@@ -42,9 +42,12 @@ void check_depth(int depth, int nesting) {
 }
 
 Document::Document(Bytes file, int nesting)
-    : file_(as_text(file)), is_binary_(file_.starts_with(binary::signature.substr(0, 11))) {
+    : file_(as_text(file)), is_binary_(file_.starts_with("Kaydara")) {
   if (is_binary_) {
     if (file.size() < binary::header_size) fail("the file is truncated at byte {}", file.size());
+    if (!file_.starts_with(binary::signature)) {
+      fail("its header is damaged, as it is when a binary file is saved or sent as text");
+    }
     is_big_endian_ = file_[22] != 0;
     version_ = read_unaligned<std::int32_t>(&file[23], is_big_endian_);
     check_version(version_);

@@ -21,7 +21,7 @@ namespace text {
 
 namespace binary {
 
-inline constexpr std::string_view signature = "Kaydara FBX Binary";
+inline constexpr std::string_view signature{"Kaydara FBX Binary  \0", 21};
 inline constexpr std::size_t header_size = 27;
 
 /// An error gives the byte.

@@ -11,6 +11,7 @@ Rows::Rows(const Body& body, const Element& element)
     : body_(&body),
       element_(&element),
       is_text_(body.table_.has_value()),
+      has_lines_(body.next_line_.has_value()),
       is_big_endian_(body.header_.encoding == Header::Encoding::big_endian),
       first_(body.rest_.data()) {
   for (const Property& own : element.properties) {
@@ -43,6 +44,7 @@ const std::byte* Rows::measure(std::size_t row, const std::byte* end) const {
   const std::byte* place = start_of(row);
   for (const Property& own : element_->properties) {
     std::size_t count = 1;
+    if (own.count_type && has_lines_ && place == end) continue;
     if (own.count_type) {
       const Values length = {place, 1, stored(*own.count_type), is_big_endian_};
       if (size_of(length.type) > static_cast<std::size_t>(end - place)) return nullptr;
@@ -89,7 +91,7 @@ void Body::add_rows(const Element& element) {
   }
   const std::size_t most = std::min(element.count, rest_.size());
   claim_memory(static_cast<double>(most * sizeof(std::size_t)));
-  rows.starts_.reserve(most);
+  rows.starts_.reserve(most + 1);
   const std::byte* place = rest_.data();
   const std::byte* end = place + rest_.size();
   for (std::size_t row = 0; row < element.count; ++row) {
@@ -103,6 +105,7 @@ void Body::add_rows(const Element& element) {
     place = rows.measure(row, end);
     if (place == nullptr) fail_as_short(element, row);
   }
+  rows.starts_.push_back(place);
   rest_ = {place, end};
 }
 

@@ -55,8 +55,12 @@ class Rows {
   [[nodiscard]] Values at(std::size_t row, Column column) const {
     const std::size_t fixed = std::min(column, offsets_.size() - 1);
     const std::byte* place = start_of(row) + offsets_[fixed];
-    for (Column before = fixed; before < column; ++before) place = end_of(values_at(place, before));
-    return values_at(place, column);
+    for (Column own = fixed;; ++own) {
+      if (has_lines_ && place == starts_[row + 1]) return {place, 0, Type::f64, false};
+      const Values values = values_at(place, own);
+      if (own == column) return values;
+      place = end_of(values);
+    }
   }
 
   /// For errors, such as "byte 200: face 3".
@@ -89,10 +93,11 @@ class Rows {
   const Body* body_;
   const Element* element_;
   bool is_text_;
+  bool has_lines_;  ///< Each row is one, and may leave out the lists at its end.
   bool is_big_endian_;
   std::vector<std::size_t> offsets_{0};  ///< Of each property up to the first list, or the end.
   const std::byte* first_ = nullptr;
-  std::vector<const std::byte*> starts_;  ///< Empty if all rows are alike.
+  std::vector<const std::byte*> starts_;  ///< And then the end. Empty if all rows are alike.
 };
 
 /// What follows the header. Text is parsed into doubles, and then read as binary data is.

@@ -1,3 +1,4 @@
+#include "formats/assimp/trust.hpp"
 #include "formats/import/import.hpp"
 
 namespace spinney::test {
@@ -70,6 +71,14 @@ TEST_F(Import, KeepsTheDetailOfColladaAtMapCoordinates) {
     EXPECT_NEAR(box.min.x, 5400000.01, 1e-6);
     EXPECT_NEAR(box.size().x, 0.03, 1e-6);
   }
+}
+
+TEST(Assimp, IsRefusedUnlessItIsTheVersionOfTheHeadersAndAKnownOne) {
+  EXPECT_NO_THROW(assimp::check_trusted("5.2.4", {5, 2, 4}));
+  EXPECT_NO_THROW(assimp::check_trusted("6.0.5", {6, 0, 5}));
+  EXPECT_ERROR(assimp::check_trusted("5.4.1", {5, 4, 3}),
+               "built for Assimp 5.4.1, but 5.4.3 is installed");
+  EXPECT_KIND(assimp::check_trusted("7.0.0", {7, 0, 0}), system);
 }
 
 TEST_F(Import, InAChildProcessGivesTheSameModelOrOneError) {

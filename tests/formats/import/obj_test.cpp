@@ -156,6 +156,7 @@ TEST_F(Mtl, ReadsAnMtlWithItsOptionsAndItsOwnFolder) {
   EXPECT_EQ(painted.material.shininess, 80);
   EXPECT_EQ(painted.material.alpha_mode, AlphaMode::opaque);
   EXPECT_EQ(painted.material.side, Side::both);
+  EXPECT_EQ(surface_of("Ke 1 1 1\nmap_Ke lost.png").material.emissive, Color());
   EXPECT_EQ(surface_of("Tr 0.25").material.opacity, 0.75f);
   EXPECT_EQ(surface_of("map_d holes.png").material.alpha_mode, AlphaMode::mask);
   EXPECT_TRUE(contains(load("b.obj", "mtllib lost.mtl\n"s + triangle_obj).warnings()[0], "lost"));

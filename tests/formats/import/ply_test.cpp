@@ -124,6 +124,13 @@ TEST_F(Ply, PassesOverWhatItDoesNotKnow) {
   EXPECT_EQ(bounds_of(model).max, DVec3(2, 3, -1));
   // Numbers that the header does not count end with their line.
   EXPECT_EQ(bounds_of(load_square("", "7 7")).max, DVec3(1, 1, 0));
+  // And so do lists that it does count.
+  const Model sparse =
+      load_square(", list uchar int seen_by", "",
+                  "element face 2, list uchar int vertex_indices, list uchar float texcoord",
+                  "3 0 1 2\n3 0 2 3 6 1 1 1 1 1 1");
+  EXPECT_EQ(corners_of(sparse).uvs.at(0), Vec2(0, 1));
+  EXPECT_EQ(corners_of(sparse).uvs.at(3), Vec2(1, 0));
 }
 
 TEST_F(Ply, SkipsPointsThatAreNotThere) {
