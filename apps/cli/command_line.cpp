@@ -36,7 +36,7 @@ constexpr const char* render_examples = R"(Examples:
       --pose 1,0,0,0,0,-1,0,0,0,0,-1,4)";
 
 constexpr const char* model_help =
-    "glTF, OBJ, FBX, Collada, STL, PLY, three.js JSON, .spny and others";
+    "glTF, OBJ, PLY, STL, 3MF, FBX, Collada, three.js JSON, .spny and others";
 
 void add_path(CLI::App& command, Text name, Text help, std::filesystem::path& path) {
   command.add_option_function<std::string>(
@@ -227,7 +227,7 @@ class Commands {
     CLI::App& command = add("convert", "Write a model in another format", convert_,
                             [this] { check_job(convert_); });
     add_path(command, "MODEL", model_help, convert_.model);
-    add_path(command, "OUT", "A .spny, .glb, .gltf, .obj or .json (three.js) file",
+    add_path(command, "OUT", "A .spny, .glb, .gltf, .obj, .ply, .stl or .json (three.js) file",
              convert_.output);
     add_pose_options(command, convert_);
     add_loading_options(command, convert_.loading);
