@@ -79,11 +79,6 @@ Quat turn_toward(const DAffine& world, const DVec3& axis, const DVec3& direction
   return is_finite(local) ? Quat(glm::dquat(axis, local)) : Quat(1, 0, 0, 0);
 }
 
-DVec3 direction_or_zero(const DVec3& vector) {
-  const double length = glm::length(vector);
-  return length > 0 && std::isfinite(length) ? vector / length : DVec3(0);
-}
-
 double angle_between(const DVec3& first, const DVec3& second) {
   if (first == DVec3(0) || second == DVec3(0)) return 0;
   return std::atan2(glm::length(glm::cross(first, second)), glm::dot(first, second));

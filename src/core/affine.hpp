@@ -31,7 +31,10 @@ template <class Number>
 }
 
 /// The unit vector, or zero if `vector` has no direction.
-[[nodiscard]] DVec3 direction_or_zero(const DVec3& vector);
+[[nodiscard]] inline DVec3 direction_or_zero(const DVec3& vector) {
+  const double length = glm::length(vector);
+  return length > 0 && std::isfinite(length) ? vector / length : DVec3(0);
+}
 
 /// The angle between two vectors, in radians; 0 if either is zero.
 [[nodiscard]] double angle_between(const DVec3& first, const DVec3& second);

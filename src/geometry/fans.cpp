@@ -19,37 +19,24 @@ constexpr std::size_t fans_a_task = 4096;
 /// round shape.
 constexpr float crease_cosine = 0.7193398f;
 
-/// What is the same for a face in either direction, from its corner with the lowest place.
-struct Outline {
-  std::uint32_t low_neighbour;
-  std::uint32_t high_neighbour;
-  std::uint64_t hash;  ///< Of the set of its places.
+/// The place that a face comes from before a corner of a fan, and the face.
+using Arrival = std::pair<std::uint32_t, std::uint32_t>;
 
-  auto operator<=>(const Outline&) const = default;
-};
-
-struct OutlinedFace {
-  Outline outline;
-  bool rises;
-  std::uint32_t face;
-};
-
-void mark_twins(std::span<OutlinedFace> faces, const PolygonMesh& mesh, std::span<Twin> twins) {
-  std::ranges::sort(faces, {}, &OutlinedFace::outline);
-  while (faces.size() > 1) {
-    const OutlinedFace& first = faces[0];
-    std::size_t count = 1;
-    bool has_both_directions = false;
-    bool has_other_material = false;
-    for (; count < faces.size() && faces[count].outline == first.outline; ++count) {
-      has_both_directions |= faces[count].rises != first.rises;
-      has_other_material |= mesh.material_of(faces[count].face) != mesh.material_of(first.face);
-    }
-    for (const OutlinedFace& twin : faces.first(has_both_directions ? count : 0)) {
-      twins[twin.face] = has_other_material ? Twin::other_material : Twin::same_material;
-    }
-    faces = faces.subspan(count);
+Twin twin_among(std::span<const Arrival> arrivals, std::uint32_t next_place, std::uint32_t face,
+                const PolygonMesh& mesh, const FaceShapes& shapes) {
+  constexpr float opposite_cosine = -0.99999f;
+  constexpr int most_faces_at_an_edge = 16;
+  Twin twin = Twin::none;
+  auto other = std::ranges::lower_bound(arrivals, Arrival(next_place, 0));
+  for (int i = 0;
+       i < most_faces_at_an_edge && other != arrivals.end() && other->first == next_place;
+       ++i, ++other) {
+    if (!(glm::dot(shapes.normals[face], shapes.normals[other->second]) < opposite_cosine))
+      continue;
+    if (mesh.material_of(face) != mesh.material_of(other->second)) return Twin::other_material;
+    twin = Twin::same_material;
   }
+  return twin;
 }
 
 /// For each position, the first that equals it. Threads fill one open table, in which the lowest
@@ -86,11 +73,6 @@ float rough_acos(float cosine) {
   return cosine < 0 ? pi_f - angle : angle;
 }
 
-DVec3 unit_or_zero(const DVec3& vector) {
-  const double squared = glm::dot(vector, vector);
-  return squared > 0 && squared < INFINITY ? vector * (1 / std::sqrt(squared)) : DVec3(0);
-}
-
 Vec3 unit_or(const Vec3& sum, const Vec3& fallback) {
   const float squared = glm::dot(sum, sum);
   return squared > 1e-12f ? sum / std::sqrt(squared) : fallback;
@@ -107,7 +89,7 @@ Fans::Fans(const PolygonMesh& mesh) : mesh_(mesh), starts_(1) {
       }
     }
   };
-  if (mesh.corners.size() <= mesh.face_count()) return;  // A cloud.
+  if (!mesh.has_polygons()) return;
   places_ = first_equals(mesh.positions);
   starts_.resize(places_.size() + 2);
   for_each_corner([&](Corner at) { ++starts_[place_of(at.corner) + 2]; });
@@ -117,48 +99,46 @@ Fans::Fans(const PolygonMesh& mesh) : mesh_(mesh), starts_(1) {
   starts_.pop_back();
 }
 
-std::vector<Twin> find_twins(const PolygonMesh& mesh, const Fans& fans) {
-  std::vector<Twin> twins(mesh.face_count(), Twin::none);
-  // Each face is looked at in one fan only, that of its lowest place.
-  std::vector<std::uint32_t> lowest_corners(mesh.face_count());
-  parallel_for_in_chunks(fans.count() > 0 ? mesh.face_count() : 0, fans_a_task, [&](std::size_t i) {
-    std::uint32_t lowest = mesh.face_starts[i];
-    for (std::uint32_t at = lowest + 1; at < mesh.face_starts[i + 1]; ++at) {
-      if (fans.place_of(at) < fans.place_of(lowest)) lowest = at;
-    }
-    lowest_corners[i] = lowest;
-  });
+std::vector<Twin> find_twins(const PolygonMesh& mesh, const Fans& fans, const FaceShapes& shapes) {
+  std::vector<Twin> at_corners(fans.count() > 0 ? mesh.corners.size() : 0, Twin::none);
   parallel_for_runs(fans.count(), fans_a_task, [&](std::size_t first, std::size_t end) {
-    std::vector<OutlinedFace> faces;
-    for (std::size_t place = first; place < end; ++place, faces.clear()) {
-      for (const Fans::Corner at : fans[place]) {
-        if (lowest_corners[at.face] != at.corner) continue;
-        std::uint64_t hash = 0;
-        for (std::size_t i = mesh.face_starts[at.face]; i < mesh.face_starts[at.face + 1]; ++i) {
-          hash += scrambled(fans.place_of(i) + 1);
-        }
-        const std::uint32_t before = fans.place_of(fans.neighbours_of(at)[0]);
-        const std::uint32_t after = fans.place_of(fans.neighbours_of(at)[1]);
-        faces.push_back(
-            {{std::min(before, after), std::max(before, after), hash}, before < after, at.face});
+    std::vector<Arrival> arrivals;
+    for (std::size_t place = first; place < end; ++place) {
+      const std::span fan = fans[place];
+      const auto leans_with_first = [&](Fans::Corner at) {
+        return glm::dot(shapes.normals[at.face], shapes.normals[fan[0].face]) > 0.01f;
+      };
+      if (std::ranges::all_of(fan, leans_with_first)) continue;
+      arrivals.clear();
+      for (const Fans::Corner at : fan)
+        arrivals.emplace_back(fans.place_of(fans.neighbours_of(at)[0]), at.face);
+      std::ranges::sort(arrivals);
+      for (const Fans::Corner at : fan) {
+        at_corners[at.corner] =
+            twin_among(arrivals, fans.place_of(fans.neighbours_of(at)[1]), at.face, mesh, shapes);
       }
-      if (faces.size() > 1) mark_twins(faces, mesh, twins);
+    }
+  });
+  std::vector<Twin> twins(mesh.face_count(), Twin::none);
+  parallel_for_in_chunks(at_corners.empty() ? 0 : twins.size(), fans_a_task, [&](std::size_t face) {
+    for (std::size_t at = mesh.face_starts[face]; at < mesh.face_starts[face + 1]; ++at) {
+      twins[face] = std::max(twins[face], at_corners[at]);
     }
   });
   return twins;
 }
 
 FaceShapes::FaceShapes(const PolygonMesh& mesh) {
-  if (mesh.corners.size() <= mesh.face_count()) return;
+  if (!mesh.has_polygons()) return;
   normals = std::make_unique_for_overwrite<Vec3[]>(mesh.face_count());
   angles = std::make_unique_for_overwrite<float[]>(mesh.corners.size());
   parallel_for_in_chunks(mesh.face_count(), fans_a_task, [&](std::size_t face) {
     const std::span polygon = mesh.corners_of(face);
     if (polygon.size() < 3) return;
     // Adding 0 turns -0 into 0.
-    normals[face] = Vec3(unit_or_zero(area_vector(mesh.positions, polygon))) + 0.0f;
+    normals[face] = Vec3(direction_or_zero(area_vector(mesh.positions, polygon))) + 0.0f;
     const auto edge = [&](std::uint32_t from, std::uint32_t to) {
-      return Vec3(unit_or_zero(mesh.positions[to] - mesh.positions[from]));
+      return Vec3(direction_or_zero(mesh.positions[to] - mesh.positions[from]));
     };
     const Vec3 last = edge(polygon.back(), polygon[0]);
     Vec3 before = last;

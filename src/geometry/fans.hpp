@@ -40,13 +40,6 @@ class Fans {
   std::unique_ptr<Corner[]> corners_;
 };
 
-/// Whether another face has the same corners in the opposite order, as when each side of a wall is
-/// stored on its own.
-enum class Twin : std::uint8_t { none, same_material, other_material };
-
-/// For each face.
-[[nodiscard]] std::vector<Twin> find_twins(const PolygonMesh& mesh, const Fans& fans);
-
 /// Of polygons only.
 struct FaceShapes {
   explicit FaceShapes(const PolygonMesh& mesh);
@@ -55,6 +48,14 @@ struct FaceShapes {
   std::unique_ptr<float[]> angles;  ///< For each corner.
 };
 
+/// Whether another face lies back to back with a face, as when each side of a wall is stored on its
+/// own. Such faces run along one edge in opposite directions, and have opposite normals.
+enum class Twin : std::uint8_t { none, same_material, other_material };
+
+/// For each face.
+[[nodiscard]] std::vector<Twin> find_twins(const PolygonMesh& mesh, const Fans& fans,
+                                           const FaceShapes& shapes);
+
 /// Gives the corners of a fan their normals: their own, or else those of their smoothing groups.
 class FanNormals {
  public:
@@ -62,8 +63,8 @@ class FanNormals {
   struct Source {
     const PolygonMesh& mesh;
     const Fans& fans;
-    std::vector<Twin> twins = find_twins(mesh, fans);
     FaceShapes shapes{mesh};
+    std::vector<Twin> twins = find_twins(mesh, fans, shapes);
   };
 
   explicit FanNormals(const Source& source) : source_(source) {}

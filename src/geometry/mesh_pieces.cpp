@@ -183,6 +183,8 @@ class PieceCutter {
         totals.has_uvs[0] |= mesh_.uvs[0].at(vertex.corner, position) != nullptr;
         totals.has_uvs[1] |= mesh_.uvs[1].at(vertex.corner, position) != nullptr;
         totals.has_colors |= mesh_.colors.at(vertex.corner, position) != nullptr;
+        // Some scanners write zeros where they measured nothing.
+        if (mesh_.positions[position] == DVec3(0)) continue;
         bounds[pieces_[vertex.piece].object].include(mesh_.positions[position]);
       }
     }

@@ -12,6 +12,11 @@ std::string out_of_range(double index, std::size_t position_count) {
   return fmt::format("the index {} is out of range: there are {} vertices", index, position_count);
 }
 
+bool PolygonMesh::has_polygons() const {
+  const auto is_polygon = [](std::uint32_t start, std::uint32_t end) { return end - start >= 3; };
+  return std::ranges::adjacent_find(face_starts, is_polygon) != face_starts.end();
+}
+
 void PolygonMesh::set_face_size(std::uint32_t size) {
   face_starts.resize(corners.size() / size + 1);
   for (std::uint32_t face = 0; face < face_starts.size(); ++face) face_starts[face] = face * size;
@@ -58,9 +63,11 @@ void PolygonMesh::finish_influences(std::size_t joint) {
 
 /// It is on a grid of a power of two, so that taking it off a position rounds nothing.
 DVec3 origin_for(const Box& bounds) {
-  constexpr double farthest = 256;  // In sizes: it costs 8 of a float's 24 bits.
   const double size = glm::length(bounds.size());
-  if (!(glm::length(bounds.center()) > farthest * size)) return DVec3(0);
+  const double distance = glm::length(bounds.center());
+  // In sizes: 256 cost 8 of a float's 24 bits. At map coordinates, even one bit is worth keeping.
+  constexpr double far_off = 1e4;
+  if (!(distance > (distance > far_off ? 2 : 256) * size)) return DVec3(0);
   const double step = std::exp2(std::floor(std::log2(size)));
   const DVec3 rounded = glm::round(bounds.center() / step) * step;
   return is_finite(rounded) ? rounded : bounds.center();

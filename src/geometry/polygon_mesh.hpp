@@ -77,6 +77,9 @@ struct PolygonMesh {
     return materials.empty() ? 0 : materials[face];
   }
 
+  /// Whether any face is more than a point or a line.
+  [[nodiscard]] bool has_polygons() const;
+
   /// Makes a face of the corners that have been added since the last.
   void end_face() { face_starts.push_back(static_cast<std::uint32_t>(corners.size())); }
 

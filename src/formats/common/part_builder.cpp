@@ -74,7 +74,7 @@ ModelData model_of_mesh(PolygonMesh mesh, std::span<const MeshObject> objects,
                         std::vector<SourceMaterial> materials, const ReadRequest& request) {
   ModelData model;
   model.lacks_units = true;
-  if (mesh.corners.size() > mesh.face_count() &&
+  if (mesh.has_polygons() &&
       !std::ranges::all_of(mesh.positions, [](const DVec3& place) { return is_finite(place); })) {
     model.warnings.emplace_back("some vertices are not finite, and their faces are left out");
   }

@@ -22,6 +22,7 @@ struct Request {
   std::string picture;
   std::string opacity_picture{};
   bool is_normal_map = false;
+  std::optional<std::array<float, 3>> backdrop{};
   ChannelPicture roughness{};
   ChannelPicture metallic{};
 
@@ -53,6 +54,16 @@ void copy_channel(const Image& from, int channel, bool inverts, Image& to,
   }
 }
 
+void lay_over(const std::array<float, 3>& backdrop, Image& image) {
+  for (Pixel& pixel : image.pixels) {
+    if (!is_translucent(pixel)) continue;
+    const Vec3 color = glm::mix(Vec3(backdrop[0], backdrop[1], backdrop[2]),
+                                to_vector(srgb(pixel.red, pixel.green, pixel.blue)),
+                                static_cast<float>(pixel.alpha) / 255);
+    pixel = {srgb_level(color.r), srgb_level(color.g), srgb_level(color.b), 255};
+  }
+}
+
 /// Cut-outs such as leaves are masked, which needs no sorting.
 AlphaMode alpha_mode_of(const Image& image) {
   if (std::ranges::none_of(image.pixels, is_translucent)) return AlphaMode::opaque;
@@ -64,7 +75,12 @@ AlphaMode alpha_mode_of(const Image& image) {
 
 /// The formats put both kinds under "bump".
 bool is_height_map(const Image& image) {
-  const auto points_out = [](Pixel pixel) { return pixel.blue > pixel.red + 16; };
+  const auto points_out = [](Pixel pixel) {
+    const Vec3 normal = Vec3(pixel.red, pixel.green, pixel.blue) / 127.5f - 1.0f;
+    const bool is_grey = std::abs(normal.x - normal.z) + std::abs(normal.y - normal.z) < 0.25f;
+    return pixel.blue > pixel.red + 16 ||
+           (!is_grey && normal.z > 0.3f && std::abs(glm::length(normal) - 1) < 0.1f);
+  };
   return 2 * std::ranges::count_if(image.pixels, points_out) < std::ssize(image.pixels);
 }
 
@@ -97,6 +113,7 @@ class TextureMaker {
     std::optional<Image> image = request.is_packed() ? pack(request) : with_opacity(request);
     if (!image) return std::move(outcome_);
     if (request.is_normal_map && is_height_map(*image)) image = normals_from_heights(*image);
+    if (request.backdrop) lay_over(*request.backdrop, *image);
     if (!request.opacity_picture.empty()) outcome_.alpha_mode = alpha_mode_of(*image);
     outcome_.texture = Texture(*image, request.space);
     return std::move(outcome_);
@@ -155,6 +172,9 @@ class TextureMaker {
 std::optional<Request> request_of(const SourceMaterial& source, std::size_t slot) {
   Request request = {color_space_of(static_cast<MapSlot>(slot)), source.pictures[slot]};
   if (slot == base_color_slot) request.opacity_picture = source.opacity_picture;
+  if (slot == base_color_slot && source.backdrop) {
+    request.backdrop = {source.backdrop->red, source.backdrop->green, source.backdrop->blue};
+  }
   request.is_normal_map = slot == normal_slot;
   if (slot == metallic_roughness_slot) {
     request.roughness = source.roughness_picture;
@@ -211,6 +231,14 @@ void decode_colors(std::span<Vec3> colors, bool are_integers) {
     colors[i] = scale == 255 ? Vec3(of_byte[whole.r], of_byte[whole.g], of_byte[whole.b])
                              : to_vector(from_encoded(level / scale));
   });
+}
+
+bool prefers_face_colors(std::span<const Vec3> of_vertices, std::span<const Vec3> of_faces) {
+  const auto is_filler = [](std::span<const Vec3> colors) {
+    return std::ranges::all_of(colors,
+                               [&](const Vec3& color) { return color == Vec3(colors[0].r); });
+  };
+  return !of_faces.empty() && is_filler(of_vertices);
 }
 
 Image decode_named_picture(Bytes file, std::string_view name) {

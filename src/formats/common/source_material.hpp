@@ -28,7 +28,8 @@ struct SourceMaterial {
                        .specular_color = {0, 0, 0},
                        .point_size = 2};
   std::array<std::string, map_slot_count> pictures{};
-  std::string opacity_picture{};  ///< It becomes the alpha of the base colour's.
+  std::string opacity_picture{};    ///< It becomes the alpha of the base colour's.
+  std::optional<Color> backdrop{};  ///< What shows where the base colour's picture is clear.
   /// These two become the metallic-roughness map.
   ChannelPicture roughness_picture{};
   ChannelPicture metallic_picture{.channel = 2};
@@ -49,6 +50,10 @@ struct SourceMaterial {
 
 /// Likewise in place, for colours that may run to 1, 255 or 65535. NaN becomes white.
 void decode_colors(std::span<Vec3> colors, bool are_integers = false);
+
+/// For a mesh with both. MeshLab fills the kind that is not in use with one shade of grey.
+[[nodiscard]] bool prefers_face_colors(std::span<const Vec3> of_vertices,
+                                       std::span<const Vec3> of_faces);
 
 /// For coordinates whose v ran up the picture before it was turned over.
 void set_uv_transform(TextureMap& map, const Vec2& scale, const Vec2& offset, Angle rotation = {});

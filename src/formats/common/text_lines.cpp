@@ -61,14 +61,14 @@ std::string_view TextLines::next() {
     line = take_one();
   }
   // A comment may well end in a Windows folder.
-  if (!line.ends_with('\\') || line.starts_with(comment_mark_)) return line;
+  if (!line.ends_with('\\') || line.starts_with('#') || !joins_) return line;
   joined_ = line;
   while (joined_.ends_with('\\')) {
     joined_.back() = ' ';
     joined_ += take_one();
   }
   const std::string_view whole = without_blanks_around(joined_);
-  return whole.empty() ? comment_mark_ : whole;
+  return whole.empty() ? "#" : whole;
 }
 
 std::string line_of(const char* place, std::string_view text) {
@@ -121,9 +121,9 @@ std::optional<double> to_double(std::string_view word) {
 }
 
 std::optional<double> take_number(std::string_view& line) {
-  const char* last = line.data() + line.size();
+  const char* last = line.end();
   double number = 0;
-  if (const auto [end, error] = std::from_chars(line.data(), last, number);
+  if (const auto [end, error] = std::from_chars(line.begin(), last, number);
       error == std::errc() && (end == last || is_blank(*end))) {
     line = without_blanks_before({end, last});
     return within_floats(number);

@@ -19,8 +19,8 @@ namespace spinney {
 
 class TextLines {
  public:
-  explicit TextLines(std::string_view text, std::string_view comment_mark = "#")
-      : rest_(text), comment_mark_(comment_mark) {}
+  /// Without `joins`, a backslash continues nothing.
+  explicit TextLines(std::string_view text, bool joins = true) : rest_(text), joins_(joins) {}
 
   /// The next line that is not blank, joined to those that it continues on with a backslash.
   /// Empty at the end. It is good until the next call.
@@ -35,7 +35,7 @@ class TextLines {
 
   std::string joined_;
   std::string_view rest_;
-  std::string_view comment_mark_;
+  bool joins_;
   const char* start_ = rest_.data();
 };
 

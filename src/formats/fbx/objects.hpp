@@ -64,8 +64,8 @@ struct Object {
 
 class Objects {
  public:
-  /// `document` must outlive it.
-  explicit Objects(const Document& document);
+  /// The document must outlive it.
+  explicit Objects(const Document& given);
   Objects(const Objects&) = delete;
   Objects& operator=(const Objects&) = delete;
 

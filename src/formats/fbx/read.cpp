@@ -36,6 +36,19 @@ bool is_nurbs(const Object& object) {
          (object.subtype.find("Nurb") != std::string_view::npos || object.subtype == "Patch");
 }
 
+bool changes_visibility(const Take& take) {
+  return std::ranges::any_of(take.tracks, [&](const auto& entry) {
+    if (entry.first.second != "Visibility") return false;
+    const auto is_hidden_at = [&](double time) {
+      return value_at(entry.second, DVec3(1), time).x < 0.5;
+    };
+    std::vector<double> times = {take.end};
+    take.add_times(entry.second, times);
+    return std::ranges::any_of(
+        times, [&](double time) { return is_hidden_at(time) != is_hidden_at(take.start); });
+  });
+}
+
 class SceneReader {
  public:
   SceneReader(const Document& document, const ReadRequest& request)
@@ -208,20 +221,9 @@ class SceneReader {
       model_.warnings.emplace_back("its NURBS are left out: export them as polygons");
     }
     for (const Take& take : takes_.all()) {
-      for (const PlacedModel& placed : placed_) {
-        const std::span tracks = take.tracks_of(*placed.model, "Visibility");
-        std::vector<double> times;
-        take.add_times(tracks, times);
-        const auto is_hidden_at = [&](double time) {
-          return value_at(tracks, DVec3(1), time).x < 0.5;
-        };
-        if (std::ranges::all_of(
-                times, [&](double time) { return is_hidden_at(time) == is_hidden_at(take.start); }))
-          continue;
-        model_.warnings.push_back(
-            fmt::format("the clip \"{}\" plays without its changes of visibility", take.name));
-        break;
-      }
+      if (!changes_visibility(take)) continue;
+      model_.warnings.push_back(
+          fmt::format("the clip \"{}\" plays without its changes of visibility", take.name));
     }
     const auto has_users_property = [](const PlacedModel& placed) {
       return std::ranges::any_of(placed.model->properties.own(),

@@ -54,7 +54,7 @@ class Takes {
 
  private:
   void read_stack(const Object& stack);
-  void read_layer(const Object& layer, Take& take);
+  void read_layer(const Object& object, Take& take);
   void read_take(const Record& record);
   void read_channel(const Object& object, std::string_view property, const Record& channel,
                     Take& take);

@@ -58,7 +58,7 @@ class TreeParser {
   [[nodiscard]] bool is_at_name() const { return rest_.starts_with(':') && !ends_word(token_[0]); }
 
   [[noreturn]] void refuse(std::string_view cause) const {
-    fail("{}: {}", line_of(token_.data(), file_), cause);
+    fail("{}: {}", line_of(token_.begin(), file_), cause);
   }
 
   void parse_record(Record& record, int depth) {
@@ -67,7 +67,7 @@ class TreeParser {
     advance();
     const bool is_array = token_.starts_with('*');
     while (!token_.empty() && token_ != "{" && token_ != "}" && !is_at_name()) advance();
-    record.values = {start, token_.data()};
+    record.values = {start, token_.begin()};
     if (token_ != "{") return;
     advance();
     parse_children(record, depth + 1);
@@ -101,7 +101,7 @@ std::optional<Value> take_value(std::string_view& values) {
   if (token.starts_with('"')) return Value{.text = token.substr(1, token.size() - 2)};
   Value value = {.text = token};
   std::from_chars(token.data(), token.data() + token.size(), value.integer);
-  value.number = take_number(token).value_or(token[0]);
+  value.number = take_number(token).value_or(value.text[0]);
   return value;
 }
 

@@ -39,7 +39,7 @@ std::string TexturePictures::picture_of(const Object& texture) const {
   if (const auto held = names_of_videos_.find(videos[0]); held != names_of_videos_.end()) {
     return held->second;
   }
-  std::string videos_name = file_name_of(*videos[0]);
+  const std::string videos_name = file_name_of(*videos[0]);
   return name.empty() || contents_.contains(videos_name) ? videos_name : name;
 }
 

@@ -144,7 +144,7 @@ class BlockParser {
   /// Eight hexadecimal digits for each vertex: a mask, red, green and blue.
   void take_polypaint(std::string_view digits) {
     for (std::uint32_t word = 0; digits.size() >= 8; digits.remove_prefix(8)) {
-      std::from_chars(digits.data(), digits.data() + 8, word, 16);
+      std::from_chars(digits.begin(), digits.begin() + 8, word, 16);
       block_.polypaint.push_back(Vec3(word >> 16 & 255, word >> 8 & 255, word & 255) / 255.0f);
     }
   }

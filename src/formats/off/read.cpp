@@ -147,6 +147,11 @@ class MeshReader {
 
   static Vec3 to_vector(Numbers three) { return {three[0], three[1], three[2]}; }
 
+  /// Each may be in bytes or in fractions.
+  static Vec3 to_color(Numbers numbers) {
+    return to_vector(numbers) / (std::ranges::max(numbers) > 1.5 ? 255.0f : 1.0f);
+  }
+
   /// Some writers give colours without saying so, and most leave alpha out.
   void read_vertex() {
     const Numbers place = source_.take(keyword_.is_homogeneous ? 4 : 3, false);
@@ -160,14 +165,17 @@ class MeshReader {
         source_.take_vertex_rest((keyword_.has_normals ? 3u : 0) + (keyword_.has_colors ? 4 : 0) +
                                  (keyword_.has_uvs ? 2 : 0));
     if (keyword_.has_normals && rest.size() >= 3) {
-      add(mesh_.normals, to_vector(rest), 0);
-      rest = rest.subspan(3);
+      // MeshLab puts it after the colour.
+      const auto error = [](Numbers three) { return std::abs(glm::length(to_vector(three)) - 1); };
+      const bool is_last = !keyword_.has_uvs && error(rest.last(3)) + 0.01f < error(rest);
+      add(mesh_.normals, to_vector(is_last ? rest.last(3) : rest), 0);
+      rest = is_last ? rest.first(rest.size() - 3) : rest.subspan(3);
     }
     if (keyword_.has_uvs && rest.size() >= 2) {
       add(mesh_.uvs[0], Vec2(rest[rest.size() - 2], rest.back()), 0);
       rest = rest.first(rest.size() - 2);
     }
-    if (rest.size() >= 3) add(mesh_.colors, to_vector(rest), NAN);
+    if (rest.size() >= 3) add(mesh_.colors, to_color(rest), NAN);
   }
 
   /// One number alone after a face is an index into a palette that the file does not hold.
@@ -179,16 +187,14 @@ class MeshReader {
     }
     if (const Numbers color = source_.take_face_color(); color.size() >= 3) {
       face_colors_.resize(mesh_.face_count(), Vec3(NAN));
-      face_colors_.push_back(to_vector(color));
+      face_colors_.push_back(to_color(color));
     }
     mesh_.end_face();
   }
 
-  /// Those of the vertices come first, as in Geomview, unless they are all the same.
   void settle_colors() {
     const std::vector<Vec3>& own = mesh_.colors.values;
-    if (!face_colors_.empty() &&
-        std::ranges::adjacent_find(own, std::not_equal_to()) == own.end()) {
+    if (prefers_face_colors(own, face_colors_)) {
       mesh_.colors = {std::move(face_colors_), mesh_.face_of_each_corner()};
       for (std::uint32_t& index : mesh_.colors.indices) {
         if (index < own.size() && std::isnan(own[index].r)) index = no_index;

@@ -47,7 +47,7 @@ std::uint32_t bits_at(const Rows& rows, std::size_t row, Rows::Column column) {
   const Values values = rows.at(row, column);
   if (size_of(values.type) == 4) return values.as<std::uint32_t>(0);
   const double number = values[0];
-  if (number == std::floor(number) && std::abs(number) < 0x1p32) {
+  if (rows.property(column).type < Type::f32 && std::abs(number) < 0x1p32) {
     return static_cast<std::uint32_t>(static_cast<std::int64_t>(number));
   }
   return std::bit_cast<std::uint32_t>(static_cast<float>(number));
@@ -87,6 +87,9 @@ std::vector<Vec3> read_encoded_colors(const Rows& rows, const Body& body, bool& 
       rows,
       {{"red", "green", "blue"}, {"r", "g", "b"}, {"diffuse_red", "diffuse_green", "diffuse_blue"}},
       &are_integers);
+  for (std::size_t i = 0; are_integers && i < colors.size(); ++i) {
+    colors[i] += 256.0f * Vec3(glm::lessThan(colors[i], Vec3(0)));  // Bytes that are called "char".
+  }
   if (!colors.empty()) return colors;
   const auto bytes_of = [](std::uint32_t word) {
     return Vec3(word >> 16 & 255, word >> 8 & 255, word & 255);

@@ -43,6 +43,7 @@ class Rows {
   using Column = std::size_t;
 
   [[nodiscard]] std::size_t count() const { return element_->count; }
+  [[nodiscard]] std::size_t column_count() const { return element_->properties.size(); }
   [[nodiscard]] const Property& property(Column column) const {
     return element_->properties[column];
   }

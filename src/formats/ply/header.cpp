@@ -76,7 +76,7 @@ std::string_view body_after(const char* last_line, std::string_view file) {
 Header read_header(std::string_view file) {
   constexpr std::size_t longest_header = 1 << 20;
   Header header;
-  TextLines lines(file.substr(0, longest_header), "comment");
+  TextLines lines(file.substr(0, longest_header), false);  // A remark may end in a Windows folder.
   for (std::string_view line = lines.next(); !line.empty(); line = lines.next()) {
     const std::string_view keyword = take_word(line);
     if (is_keyword(keyword, "end_header")) {

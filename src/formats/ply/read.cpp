@@ -23,8 +23,13 @@ void hold_counts_to_limits(const Header& header, const LoadLimits& limits) {
   Budget(limits).spend_geometry(count_of("vertex"), 3 * count_of("face"), 0);
 }
 
-std::optional<Rows::Column> corner_column(const Rows& rows) {
-  return rows.find({"vertex_indices", "vertex_index", "vertex_ids", "vertices", "indices"}, true);
+/// Under one of its usual names, or else the first list of integers.
+Rows::Column corner_column(const Rows& rows) {
+  if (const auto named = rows.find({"vertex_indices", "vertex_index"}, true)) return *named;
+  for (Rows::Column column = 0; column < rows.column_count(); ++column) {
+    if (rows.property(column).count_type && rows.property(column).type < Type::f32) return column;
+  }
+  fail("{} has no list of vertex indices", rows.place_of(0));
 }
 
 class MeshReader {
@@ -33,7 +38,7 @@ class MeshReader {
 
   [[nodiscard]] PolygonMesh read() && {
     const Rows* vertices = body_.find("vertex");
-    if (vertices == nullptr) return {};
+    if (vertices == nullptr) fail("it has no vertices");
     mesh_.positions = read_positions(*vertices, body_);
     mesh_.colors.values = read_colors(*vertices, body_);
     mesh_.uvs[0].values = read_uvs(*vertices);
@@ -67,19 +72,18 @@ class MeshReader {
   }
 
   void read_faces(const Rows& faces) {
-    const std::optional<Rows::Column> column = corner_column(faces);
-    if (!column) fail("its faces have no list named vertex_indices");
+    const Rows::Column column = corner_column(faces);
     mesh_.face_starts.resize(faces.count() + 1);
     std::size_t total = 0;
     for (std::size_t face = 0; face < faces.count(); ++face) {
-      total += faces.at(face, *column).count;
+      total += faces.at(face, column).count;
       mesh_.face_starts[face + 1] = static_cast<std::uint32_t>(total);
     }
     if (total == 0) return;
     claim_corners(total);
     mesh_.corners.resize(total);
     parallel_for_in_chunks(faces.count(), faces_a_task, [&](std::size_t face) {
-      const Values list = faces.at(face, *column);
+      const Values list = faces.at(face, column);
       for (std::size_t i = 0; i < list.count; ++i) {
         mesh_.corners[mesh_.face_starts[face] + i] = to_corner(list[i], faces, face);
       }
@@ -126,22 +130,19 @@ class MeshReader {
     return numbers;
   }
 
-  /// MeshLab can write both kinds, with one colour throughout for the kind that is not in use.
   void read_face_colors(const Rows& faces) {
-    const std::vector<Vec3>& own = mesh_.colors.values;
-    if (std::ranges::adjacent_find(own, std::not_equal_to()) != own.end()) return;
+    CornerAttribute<Vec3> colors = of_faces(read_colors(faces, body_));
     const Rows* palette = body_.find("material");
     const std::optional<Rows::Column> entry = faces.find({"material_index"});
-    if (std::vector<Vec3> colors = read_colors(faces, body_); !colors.empty()) {
-      mesh_.colors = of_faces(std::move(colors));
-    } else if (const auto column = faces.find({"color"}, true)) {
-      mesh_.colors = of_corners<Vec3>(faces, *column);
-      decode_colors(mesh_.colors.values, faces.property(*column).type < Type::f32);
-    } else if (palette != nullptr && entry && own.empty()) {
-      mesh_.colors = of_faces(read_colors(*palette, body_));
+    if (const auto column = faces.find({"color"}, true)) {
+      colors = of_corners<Vec3>(faces, *column);
+      decode_colors(colors.values, faces.property(*column).type < Type::f32);
+    } else if (colors.values.empty() && palette != nullptr && entry) {
+      colors = of_faces(read_colors(*palette, body_));
       const std::vector<std::uint32_t> numbers = numbers_of(faces, *entry, palette->count());
-      for (std::uint32_t& index : mesh_.colors.indices) index = numbers[index];
+      for (std::uint32_t& index : colors.indices) index = numbers[index];
     }
+    if (prefers_face_colors(mesh_.colors.values, colors.values)) mesh_.colors = std::move(colors);
   }
 
   void read_face_uvs(const Rows& faces) {
@@ -170,10 +171,9 @@ class MeshReader {
 
   /// An index of -1 starts a new strip, and a repeated one only turns a corner.
   void read_strips(const Rows& strips) {
-    const std::optional<Rows::Column> column = corner_column(strips);
-    if (!column) fail("its strips have no list named vertex_indices");
+    const Rows::Column column = corner_column(strips);
     for (std::size_t row = 0; row < strips.count(); ++row) {
-      const Values list = strips.at(row, *column);
+      const Values list = strips.at(row, column);
       claim_corners(mesh_.corners.size() + 3 * list.count);
       std::array<std::uint32_t, 3> last{};
       for (std::size_t i = 0, length = 0; i < list.count; ++i) {
@@ -191,6 +191,7 @@ class MeshReader {
     mesh_.set_face_size(3);
   }
 
+  /// Vertices that are on none stay points.
   void read_edges(const Rows& edges) {
     const auto from = edges.find({"vertex1", "v1", "v0"});
     const auto to = edges.find({"vertex2", "v2", "v1"});
@@ -201,6 +202,13 @@ class MeshReader {
       mesh_.corners.push_back(to_corner(edges.at(row, *to)[0], edges, row));
     }
     mesh_.set_face_size(2);
+    std::vector<bool> is_joined(mesh_.positions.size());
+    for (const std::uint32_t corner : mesh_.corners) is_joined[corner] = true;
+    for (std::uint32_t position = 0; position < is_joined.size(); ++position) {
+      if (is_joined[position]) continue;
+      mesh_.corners.push_back(position);
+      mesh_.end_face();
+    }
     if (mesh_.colors.values.empty()) mesh_.colors = of_faces(read_colors(edges, body_));
   }
 

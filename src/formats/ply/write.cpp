@@ -82,6 +82,7 @@ class MeshWriter {
       if (topology_ == Topology::triangles) append_unaligned(vertices_, data.normals[i]);
       if (has_uvs_) append_unaligned(vertices_, uvs.empty() ? Vec2(0) : uvs[i]);
       if (!has_colors_) continue;
+      if (!data.colors.empty() && data.colors[i].a < 1) output_.lacks("alpha that is drawn");
       const Vec3 color =
           to_vector(material.base_color) * (data.colors.empty() ? Vec3(1) : Vec3(data.colors[i]));
       append_unaligned(vertices_,

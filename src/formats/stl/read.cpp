@@ -21,8 +21,9 @@ std::size_t stated_count(Bytes file) {
 bool is_text(Bytes file) {
   std::string storage;
   const std::string start = to_lower(to_utf8(as_text(file).substr(0, 4096), storage));
-  return !is_whole_binary(file) && start.find("facet") != std::string::npos &&
-         start.find("loop") != std::string::npos;
+  const auto has = [&](std::string_view word) { return start.find(word) != std::string::npos; };
+  return !is_whole_binary(file) &&
+         ((has("facet") && has("loop")) || (file.size() < header_size && has("endsolid")));
 }
 
 /// A corner is not a vertex yet: in a closed surface, six are joined into one.
@@ -39,11 +40,14 @@ void spend_corners(std::size_t count, const LoadLimits& limits) {
 std::vector<Vec3> read_colors(std::string_view header, std::span<const std::uint16_t> words) {
   const auto is_marked = [](std::uint16_t word) { return word >= 0x8000; };
   const std::size_t tag = header.find("COLOR=");
-  const bool is_materialise = tag != std::string_view::npos && tag + 9 <= header.size();
+  const bool is_materialise = tag != std::string_view::npos && tag + 10 <= header.size() &&
+                              header.substr(tag + 6, 4) != std::string(4, 0);
   if (!is_materialise && std::ranges::none_of(words, is_marked)) return {};
   const bool are_alike = std::ranges::adjacent_find(words, std::not_equal_to()) == words.end();
   const bool are_unused = are_alike && (words[0] == 0 || words[0] == 0x2020);
-  const bool marks_own = !is_materialise || (!are_alike && std::ranges::all_of(words, is_marked));
+  const bool is_meshlabs = header.find("COLOR=\x7f\x7f\x7f MATERIAL=") != std::string_view::npos;
+  const bool marks_own =
+      !is_materialise || ((is_meshlabs || !are_alike) && std::ranges::all_of(words, is_marked));
 
   Vec3 overall(200);  // The default material's grey.
   for (int i = 0; is_materialise && i < 3; ++i) {

@@ -32,28 +32,7 @@ Wrap wrap_of_tile_style(std::string_view style) {
   return style == "clamp" || style == "none" ? Wrap::clamp : Wrap::repeat;
 }
 
-/// Each is a mixture of base materials.
-std::vector<Paint> read_composites(const Document& document, Xml group) {
-  const std::vector<Xml> bases =
-      children_of(document.resource(attribute_of(group, "matid")), "base");
-  std::vector<Vec3> ingredients;
-  std::string_view indices = attribute_of(group, "matindices");
-  while (const std::optional<double> index = take_number(indices)) {
-    const Xml* base = element_at<Xml>(bases, *index);
-    ingredients.emplace_back(
-        to_rgba(base != nullptr ? attribute_of(*base, "displaycolor") : "").value_or(Vec4(1)));
-  }
-  std::vector<Paint> paints;
-  for (const Xml composite : children_of(group, "composite")) {
-    Vec4 sum(0);
-    std::string_view shares = attribute_of(composite, "values");
-    for (std::size_t i = 0; i < ingredients.size() && !shares.empty(); ++i) {
-      sum += Vec4(ingredients[i], 1) * std::max(0.0f, to_number(take_word(shares)).value_or(0));
-    }
-    paints.push_back({.color = sum.w > 0 ? std::optional(Vec3(sum) / sum.w) : std::nullopt});
-  }
-  return paints;
-}
+Paint paint_of(const Vec4& color) { return {.color = color, .as_layer = color}; }
 
 }  // namespace
 
@@ -72,14 +51,16 @@ std::vector<Paint> PropertyGroups::read(const Document& document, Xml group) {
   if (kind == "multiproperties") return read_layers(document, group);
   std::vector<Paint> paints;
   for (const Xml entry : children_of(group, "color")) {
-    paints.push_back({.color = to_rgba(attribute_of(entry, "color"))});
+    const std::optional<Vec4> color = to_rgba(attribute_of(entry, "color"));
+    paints.push_back(color ? paint_of(*color) : Paint());
   }
   return paints;
 }
 
 std::vector<Paint> PropertyGroups::read_bases(const Document& document, Xml group) {
-  const std::vector<Xml> metals =
-      children_of(document.resource(attribute_of(group, "displaypropertiesid")), "pbmetallic");
+  const Xml display = document.resource(attribute_of(group, "displaypropertiesid"));
+  if (!metals_.contains(display)) metals_[display] = children_of(display, "pbmetallic");
+  const std::vector<Xml>& metals = metals_[display];
   std::vector<Paint> paints;
   for (const Xml base : children_of(group, "base")) {
     SourceMaterial source;
@@ -98,7 +79,9 @@ std::vector<Paint> PropertyGroups::read_bases(const Document& document, Xml grou
       material.metallic = fraction("metallicness", 0);
       material.roughness = fraction("roughness", 1);
     }
-    paints.push_back({static_cast<std::uint32_t>(parts_.add_material(std::move(source)))});
+    const Vec4 color(to_vector(material.base_color), material.opacity);
+    paints.push_back(
+        {.material = static_cast<std::uint32_t>(parts_.add_material(source)), .as_layer = color});
   }
   return paints;
 }
@@ -112,7 +95,8 @@ std::vector<Paint> PropertyGroups::read_uvs(const Document& document, Xml group)
   sampler = {wrap_of_tile_style(attribute_of(texture, "tilestyleu")),
              wrap_of_tile_style(attribute_of(texture, "tilestylev"))};
   if (attribute_of(texture, "filter") == "nearest") sampler.magnify = Filter::nearest;
-  const auto material = static_cast<std::uint32_t>(parts_.add_material(std::move(source)));
+  const auto material = static_cast<std::uint32_t>(parts_.add_material(source));
+  textured_.emplace(material, std::move(source));
   std::vector<Paint> paints;
   for (const Xml uv : children_of(group, "tex2coord")) {
     paints.push_back(
@@ -121,7 +105,54 @@ std::vector<Paint> PropertyGroups::read_uvs(const Document& document, Xml group)
   return paints;
 }
 
-/// Each layer is taken as opaque: it covers those under it, or multiplies them.
+/// Each is a mixture of base materials.
+std::vector<Paint> PropertyGroups::read_composites(const Document& document, Xml group) {
+  const std::string_view id = attribute_of(group, "matid");
+  if (name_of(document.resource(id)) != "basematerials") return {};
+  const std::span<const Paint> bases = find(document, id);
+  std::vector<Vec3> ingredients;
+  std::string_view indices = attribute_of(group, "matindices");
+  while (const std::optional<double> index = take_number(indices)) {
+    const Paint* base = element_at(bases, *index);
+    ingredients.emplace_back(base != nullptr ? base->as_layer : Vec4(1));
+  }
+  std::vector<Paint> paints;
+  for (const Xml composite : children_of(group, "composite")) {
+    Vec4 sum(0);
+    std::string_view shares = attribute_of(composite, "values");
+    for (std::size_t i = 0; i < ingredients.size() && !shares.empty(); ++i) {
+      sum += Vec4(ingredients[i], 1) *
+             std::clamp(to_number(take_word(shares)).value_or(0), 0.0f, 1.0f);
+    }
+    paints.push_back(sum.w > 0 ? paint_of(sum / sum.w) : Paint());
+  }
+  return paints;
+}
+
+/// A corner has one texture and one colour, which multiplies it. So a colour that is mixed over a
+/// texture either covers it or is left out.
+Paint PropertyGroups::stacked(const Paint& under, const Paint& layer, bool multiplies) {
+  constexpr std::size_t max_decals = 64;  // Each is a texture of its own.
+  const Vec3 below = under.as_layer;
+  if (layer.uv && multiplies) return {layer.material, below, layer.uv, under.as_layer};
+  if (layer.uv) {
+    const std::array<std::uint32_t, 4> key = {layer.material, srgb_level(below.r),
+                                              srgb_level(below.g), srgb_level(below.b)};
+    if (!decals_.contains(key)) {
+      if (decals_.size() == max_decals) return layer;
+      SourceMaterial decal = textured_.at(layer.material);
+      decal.backdrop = to_color(below);
+      decals_[key] = static_cast<std::uint32_t>(parts_.add_material(std::move(decal)));
+    }
+    return {decals_[key], {}, layer.uv};
+  }
+  const Vec4 own = layer.as_layer;
+  if (under.uv && !multiplies) return own.a < 0.5f ? under : paint_of(own);
+  const Paint paint =
+      paint_of({multiplies ? below * Vec3(own) : glm::mix(below, Vec3(own), own.a), 1});
+  return under.uv ? Paint{under.material, paint.color, under.uv, paint.as_layer} : paint;
+}
+
 std::vector<Paint> PropertyGroups::read_layers(const Document& document, Xml group) {
   constexpr std::size_t max_layers = 16;
   std::vector<std::pair<std::span<const Paint>, bool>> layers;
@@ -138,12 +169,11 @@ std::vector<Paint> PropertyGroups::read_layers(const Document& document, Xml gro
   for (const Xml multi : children_of(group, "multi")) {
     Paint& paint = paints.emplace_back();
     std::string_view indices = attribute_of(multi, "pindices");
-    for (const auto& [entries, multiplies] : layers) {
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+      const auto [entries, multiplies] = layers[i];
       const Paint* layer = element_at(entries, take_number(indices).value_or(0));
       if (layer == nullptr) continue;
-      if (!multiplies) paint = {};
-      if (layer->color) paint.color = *layer->color * paint.color.value_or(Vec3(1));
-      if (layer->material != no_index) paint = {layer->material, paint.color, layer->uv};
+      paint = i == 0 ? *layer : stacked(paint, *layer, multiplies);
     }
   }
   return paints;

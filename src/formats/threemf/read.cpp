@@ -57,6 +57,7 @@ class ModelReader {
     if (name_of(root.root()) != "model") root.fail_at(root.root(), "this is not a 3MF model");
     open_named_parts(root);
     read_settings();
+    note_unknown_extensions(root.root());
     model_.nodes.push_back({.transform = space_of(root)});
     for (const Xml fact : children_of(root.root(), "metadata")) {
       if (attribute_of(fact, "name") == "Copyright")
@@ -115,6 +116,18 @@ class ModelReader {
     });
   }
 
+  void note_unknown_extensions(Xml model) {
+    constexpr int most_extensions = 16;
+    std::string_view prefixes = attribute_of(model, "requiredextensions");
+    for (int i = 0; i < most_extensions && !prefixes.empty(); ++i) {
+      const std::string name = fmt::format("xmlns:{}", take_word(prefixes));
+      const std::string_view uri = model.attribute(name.c_str()).value();
+      const auto has = [&](const char* word) { return uri.find(word) != std::string_view::npos; };
+      if (uri.empty() || has("/production/") || has("/material/")) continue;
+      model_.warnings.push_back(fmt::format("it is read without the extension {}", uri));
+    }
+  }
+
   /// Slicers keep names, and which volumes are not printed, beside the model.
   void read_settings() {
     for (const char* name : {"Metadata/Slic3r_PE_model.config", "Metadata/model_settings.config"}) {
@@ -170,6 +183,12 @@ class ModelReader {
   void add_mesh(const Document& document, Xml xml, Xml settings, Object& object) {
     if (child_of(child_of(xml, "mesh"), "beamlattice")) {
       model_.warnings.emplace_back("its beam lattices are left out");
+    }
+    const auto is_painted = [](Xml triangle) {
+      return triangle.attribute("paint_color") || triangle.attribute("slic3rpe:mmu_segmentation");
+    };
+    if (child_of(child_of(xml, "mesh"), "triangles").find_child(is_painted)) {
+      model_.warnings.emplace_back("the filament colours that a slicer painted on it are left out");
     }
     std::vector<ModelData::Part> parts;
     for (MeshPiece& piece : to_pieces(read_mesh(document, xml, settings, groups_, budget_))) {

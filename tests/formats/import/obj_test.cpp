@@ -89,13 +89,22 @@ TEST_F(Import, ShowsEachSideOfADoubledFaceItsOwnMaterial) {
   folder.write("a.mtl", "newmtl red\nKd 0 0 0\nKe 1 0 0\nnewmtl blue\nKd 0 0 0\nKe 0 0 1\n");
   // Other vertices, another group and another first corner, as ShapeNet has them.
   const std::string square = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 -0\n";
-  Shot shot;
-  instantiate(shot.scene, shot.assets,
-              load("a.obj", "mtllib a.mtl\ns 1\n" + square + square +
-                                "g a\nusemtl blue\nf 7 6 5 8\ng b\nusemtl red\nf 1 2 3 4\n"));
-  EXPECT_TRUE(is_near(shot.center(), {255, 0, 0, 255}));
-  shot.look({0, 0, -4}, {0, 0, 0});
-  EXPECT_TRUE(is_near(shot.center(), {0, 0, 255, 255}));
+  for (const char* back : {"f 7 6 5 8", "f 7 6 8\nf 6 5 8"}) {
+    Shot shot;
+    instantiate(
+        shot.scene, shot.assets,
+        load("a.obj",
+             fmt::format(
+                 "mtllib a.mtl\ns 1\n{0}{0}g a\nusemtl blue\n{1}\ng b\nusemtl red\nf 1 2 3 4\n",
+                 square, back)));
+    EXPECT_TRUE(is_near(shot.center(), {255, 0, 0, 255}));
+    shot.look({0, 0, -4}, {0, 0, 0});
+    EXPECT_TRUE(is_near(shot.center(), {0, 0, 255, 255}));
+  }
+  // A neighbour that is only wound the wrong way must still show from both sides.
+  EXPECT_EQ(
+      surface_at(load("a.obj", square + "usemtl a\nf 1 2 3\nusemtl b\nf 1 4 3\n")).material.side,
+      Side::both);
 }
 
 TEST_F(Import, MakesANodeOfEachObjObjectAndGroupThatHasFaces) {
@@ -188,8 +197,8 @@ TEST_F(Mtl, MakesANormalMapOfABumpMapThatHoldsHeights) {
   EXPECT_TRUE(is_near(normals.at(3, 2), {218, 128, 218, 255}));
   EXPECT_TRUE(is_near(normals.at(2, 1), {128, 218, 218, 255}));
   EXPECT_TRUE(is_near(normals.at(0, 0), {128, 128, 255, 255}));
-  folder.write("my maps/normals.png", png_of_color({100, 140, 250, 255}));
-  EXPECT_EQ(map_of(model_of("bump -bm 2 normals.png"), normal_slot).at(0, 0).red, 100);
+  folder.write("my maps/normals.png", png_of_color({218, 128, 218, 255}));
+  EXPECT_EQ(map_of(model_of("bump -bm 2 normals.png"), normal_slot).at(0, 0).red, 218);
 }
 
 }  // namespace

@@ -33,6 +33,8 @@ TEST_F(Import, KnowsEachConventionForAnOffsColours) {
     }
   }
   EXPECT_TRUE(corners_of(load_colored("OFF", "", "7")).colors.empty());
+  EXPECT_EQ(color_at(load_colored("COFF", "255 51 0", "255 255 255"), 0), DVec3(255, 51, 0));
+  EXPECT_EQ(color_at(load_colored("NCOFF", "255 51 0 255 0 1 0", ""), 0), DVec3(255, 51, 0));
   const Model full = load_colored("STCNOFF", "0 1 0 255 51 0 255 0.5 0.25", "");
   EXPECT_EQ(color_at(full, 0), DVec3(255, 51, 0));
   EXPECT_EQ(corners_of(full).normals.at(0), Vec3(0, 1, 0));

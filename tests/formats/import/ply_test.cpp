@@ -58,6 +58,8 @@ TEST_F(Ply, KnowsTheCommonNamesOfAttributes) {
         {", float R, float G, float B", "1 0.2 0"},
         {", float diffuse_red, float diffuse_green, float diffuse_blue", "255 51 0"},
         {", ushort red, ushort green, ushort blue", "65535 13107 0"},
+        {", char red, char green, char blue", "-1 51 0"},
+        {", float rgb", "2.34363469e-38"},
         {", uint rgba", "4294914816"},
         {", float f_dc_0, float f_dc_1, float f_dc_2", "9 -1.06347 -9"}}) {
     EXPECT_EQ(color_at(load_square(properties, numbers), 0), DVec3(255, 51, 0)) << properties;
@@ -145,6 +147,23 @@ TEST_F(Ply, SkipsPointsThatAreNotThere) {
       "0 0 0\n1 0 0\n0 1 0\nnan 0 0\n3 0 1 3\n3 0 1 2");
   EXPECT_EQ(corners_of(mesh).positions.size(), 3);
   EXPECT_TRUE(contains(mesh.warnings()[0], "not finite"));
+}
+
+TEST_F(Ply, DrawsEdgesAndLoosePointsAndNothingForAnEmptyFace) {
+  const Model graph = load_square("", "", "element edge 1, int vertex1, int vertex2", "0 2");
+  EXPECT_EQ(corners_of(graph, 0).positions, (std::vector<Vec3>{{0, 0, 0}, {1, 1, 0}}));
+  EXPECT_EQ(corners_of(graph, 1).positions, (std::vector<Vec3>{{1, 0, 0}, {0, 1, 0}}));
+  EXPECT_EQ(
+      corners_of(load_square("", "", "element face 3, list uchar int corners", "0\n3 0 1 2\n0"))
+          .positions.size(),
+      3);
+}
+
+TEST_F(Ply, KeepsTheDetailOfAWideTileWithAPointAtZero) {
+  const Model tile = load_ply("element vertex 3, double x, double y, double z",
+                              "5400000.01 0 0\n0 0 0\n5430000 0 0");
+  EXPECT_NEAR(corners_of(tile).positions.at(0).x + tile.meshes()[0].model_from_node[3].x,
+              5400000.01, 1e-3);
 }
 
 TEST_F(Ply, UnpacksCompressedSplats) {

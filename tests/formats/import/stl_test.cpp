@@ -33,6 +33,9 @@ TEST_F(Import, KnowsBothConventionsForAnStlsColours) {
   EXPECT_EQ(color_at(magics, 3), DVec3('a', 'b', 'c'));
   EXPECT_EQ(color_at(load_colored("COLOR=abcd", 0, 0), 0), DVec3('a', 'b', 'c'));
   EXPECT_EQ(color_at(load_colored("COLOR=abcd", 0x801f, 0x83e0), 3), DVec3(0, 255, 0));
+  EXPECT_EQ(color_at(load_colored("COLOR=\x7f\x7f\x7f MATERIAL=", 0x801f, 0x801f), 0),
+            DVec3(255, 0, 0));
+  EXPECT_TRUE(corners_of(load_colored("COLOR=\0\0\0\0"s, 0, 0)).colors.empty());
   EXPECT_TRUE(corners_of(load_colored("", 0x2020, 7)).colors.empty());
 }
 

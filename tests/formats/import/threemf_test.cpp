@@ -67,9 +67,11 @@ TEST_F(Import, PaintsA3mfByObjectTriangleAndVertex) {
       <m:texture2d id="4" path="/3D/a.png" tilestyleu="clamp"/>
       <m:texture2dgroup id="5" texid="4"><m:tex2coord u="0" v="0"/><m:tex2coord u="0.5" v="0.25"/></m:texture2dgroup>
       <m:multiproperties id="6" pids="3 5" blendmethods="multiply"><m:multi pindices="1 1"/></m:multiproperties>
+      <m:multiproperties id="8" pids="2 5"><m:multi pindices="0 1"/></m:multiproperties>
+      <m:multiproperties id="9" pids="2 2"><m:multi pindices="0 1"/></m:multiproperties>
       <m:compositematerials id="7" matid="2" matindices="1 0"><m:composite values="1 0"/></m:compositematerials>)" +
                                          object_3mf(R"(id="1" pid="2" pindex="0")", {triangle})),
-                            "", {{"3D/a.png", png_of_color({1, 2, 3, 255})}}));
+                            "", {{"3D/a.png", png_of({{2, 1}, {{1, 2, 3, 255}, {0, 0, 0, 0}}})}}));
   };
   EXPECT_EQ(surface_at(load_painted("")).material.base_color, (Color{1, 0, 0}));
   EXPECT_EQ(surface_at(load_painted(R"(p1="1")")).material.opacity, 0.2f);
@@ -84,6 +86,10 @@ TEST_F(Import, PaintsA3mfByObjectTriangleAndVertex) {
   const Model layered = load_painted(R"(pid="6" p1="0")");
   EXPECT_EQ(color_at(layered, 0), DVec3(0x40, 0x50, 0x60));
   EXPECT_EQ(corners_of(layered).uvs.at(0), Vec2(0.5, 0.75));
+  EXPECT_TRUE(is_near(map_of(load_painted(R"(pid="8" p1="0")"), base_color_slot).at(1, 0),
+                      {255, 0, 0, 255}));
+  EXPECT_TRUE(is_near(corners_of(load_painted(R"(pid="9" p1="0")")).colors.at(0), {0.8, 0, 0.2}));
+  EXPECT_TRUE(contains(load_painted(R"(paint_color="8")").warnings()[0], "filament colours"));
   EXPECT_EQ(color_at(load_painted(R"(pid="7" p1="0")"), 0), DVec3(0, 0, 255));
 }
 
