@@ -31,8 +31,9 @@ Twin twin_among(std::span<const Arrival> arrivals, std::uint32_t next_place, std
   for (int i = 0;
        i < most_faces_at_an_edge && other != arrivals.end() && other->first == next_place;
        ++i, ++other) {
-    if (!(glm::dot(shapes.normals[face], shapes.normals[other->second]) < opposite_cosine))
+    if (!(glm::dot(shapes.normals[face], shapes.normals[other->second]) < opposite_cosine)) {
       continue;
+    }
     if (mesh.material_of(face) != mesh.material_of(other->second)) return Twin::other_material;
     twin = Twin::same_material;
   }
@@ -110,8 +111,9 @@ std::vector<Twin> find_twins(const PolygonMesh& mesh, const Fans& fans, const Fa
       };
       if (std::ranges::all_of(fan, leans_with_first)) continue;
       arrivals.clear();
-      for (const Fans::Corner at : fan)
+      for (const Fans::Corner at : fan) {
         arrivals.emplace_back(fans.place_of(fans.neighbours_of(at)[0]), at.face);
+      }
       std::ranges::sort(arrivals);
       for (const Fans::Corner at : fan) {
         at_corners[at.corner] =

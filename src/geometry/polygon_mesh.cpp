@@ -51,8 +51,9 @@ void PolygonMesh::add_influence(std::size_t position, std::size_t joint, float w
 }
 
 void PolygonMesh::finish_influences(std::size_t joint) {
-  if (joint >= UINT16_MAX)
+  if (joint >= UINT16_MAX) {
     fail(ErrorKind::limit, "it has {} bones, past the limit of 65534", joint);
+  }
   influences.resize(positions.size());
   std::ranges::replace(influences, Influences(),
                        Influences{{static_cast<std::uint16_t>(joint)}, {1}});

@@ -93,8 +93,9 @@ class Instantiation {
   void add_meshes(Entity entity, const ModelData::Node& node,
                   std::span<const ModelData::Part> parts) {
     for (const ModelData::Part& part : parts) {
-      if (!options_.lines && model_.geometries[part.geometry].topology() == Topology::lines)
+      if (!options_.lines && model_.geometries[part.geometry].topology() == Topology::lines) {
         continue;
+      }
       std::vector<MaterialId> list(part.group_surfaces.size());
       for (std::size_t i = 0; i < list.size(); ++i) list[i] = material_for(part.group_surfaces[i]);
       const Mesh mesh{geometries_[part.geometry],

@@ -61,8 +61,9 @@ void write_samples(const fs::path& folder) {
   write(folder / "effect/wedge.efkmodel", wedge_efkmodel());
 
   for (const auto& [name, file] : sample_meshes()) write(folder / name, file);
-  for (const auto& [name, file] : sample_pictures())
+  for (const auto& [name, file] : sample_pictures()) {
     write(folder / "picture" / name, as_text(file));
+  }
 
   Random random(1);
   write(folder / "ktx2/etc1s.ktx2", as_text(random_etc1s(random, {24, 12}).file()));

@@ -38,9 +38,10 @@ TEST(Triangulate, CoversAnyStarInAnyPlaneFromAnyCorner) {
     const int count = 4 + random.below(round < 100 ? 3 : 60);
     std::vector<glm::dvec2> outline;
     outline.reserve(static_cast<std::size_t>(count));
-    for (int i = 0; i < count; ++i)
+    for (int i = 0; i < count; ++i) {
       outline.push_back(
           polar(random.between(0.05f, 1), (i + double{random.between(0, 0.9f)}) / count));
+    }
     if (round % 2 == 0) std::ranges::reverse(outline);
     ASSERT_TRUE(is_covered(outline, random.rotation())) << round;
   }

@@ -50,8 +50,9 @@ class FbxWriter {
     const std::vector<double> numbers = document_.numbers_of(record);
     const bool are_bits = record.name == "KeyAttrDataFloat";
     std::string bytes;
-    for (const double value : numbers)
+    for (const double value : numbers) {
       bytes += are_bits ? number<std::int32_t>(value) : number<double>(value);
+    }
     if (form_.deflates) bytes = compressed(bytes, true);
     return (are_bits ? 'f' : 'd') + number<std::uint32_t>(numbers.size()) +
            number<std::uint32_t>(form_.deflates) + number<std::uint32_t>(bytes.size()) + bytes;
@@ -80,8 +81,9 @@ class FbxWriter {
       } else if (record["a"]) {
         values = array_of(record);
       } else {
-        for (const fbx::Value& value : document_.values_of(record, SIZE_MAX))
+        for (const fbx::Value& value : document_.values_of(record, SIZE_MAX)) {
           values += scalar_of(value);
+        }
       }
       const std::size_t start = file_.size();
       file_ +=

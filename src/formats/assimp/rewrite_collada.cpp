@@ -124,8 +124,9 @@ DVec3 split_off_origin(pugi::xml_node geometry) {
                                    .attribute("source")
                                    .value();
   const pugi::xml_node source = mesh.find_child_by_attribute("id", url.data() + !url.empty());
-  if (source.child("technique_common").child("accessor").attribute("stride").as_int() != 3)
+  if (source.child("technique_common").child("accessor").attribute("stride").as_int() != 3) {
     return DVec3(0);
+  }
   std::vector<double> numbers = numbers_in(source.child("float_array"));
   Box bounds;
   for (std::size_t i = 2; i < numbers.size(); i += 3) {

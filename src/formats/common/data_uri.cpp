@@ -57,8 +57,9 @@ SharedBytes read_data_uri(std::string_view uri) {
   const std::size_t comma = uri.find(',');
   if (comma == std::string_view::npos) fail("the data: URI has no comma before its data");
   const auto content = std::make_shared<std::string>(percent_decoded(uri.substr(comma + 1)));
-  if (to_lower(uri.substr(0, comma)).ends_with("base64"))
+  if (to_lower(uri.substr(0, comma)).ends_with("base64")) {
     *content = base64_decoded(*content, "the data: URI");
+  }
   return {as_bytes(*content), content};
 }
 

@@ -87,8 +87,9 @@ std::vector<std::string_view> split_into_blocks(std::string_view text,
     const std::string_view rest = text.substr(std::min(block_size, text.size()));
     TextLines lines(rest.substr(count_until(rest, is_line_end)));
     // The first line that follows may continue one before it, but ends where that does.
-    for (std::string_view line = lines.next(); !line.empty() && !may_end(line);)
+    for (std::string_view line = lines.next(); !line.empty() && !may_end(line);) {
       line = lines.next();
+    }
     blocks.push_back(text.substr(0, text.size() - lines.rest().size()));
     text = lines.rest();
   }

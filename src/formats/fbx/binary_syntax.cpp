@@ -80,8 +80,9 @@ std::vector<double> read_array(FieldReader& fields, bool is_big_endian) {
   SharedBytes content = {as_bytes(fields.take(fields.read<std::uint32_t>())), nullptr};
   if (count == 0) return {};
   if (encoding > 1) fail("its array has the unknown encoding {}", encoding);
-  if (encoding == 1)
+  if (encoding == 1) {
     content = inflate_exactly(content.bytes, count * sizeof(Number), Wrapper::zlib);
+  }
   if (content.bytes.size() < count * sizeof(Number)) fail("its array is shorter than it states");
   claim_memory(static_cast<double>(count * sizeof(double)));
   std::vector<double> numbers(count);

@@ -60,8 +60,10 @@ Quat turn_of(const Object& holder, bool is_camera, const NodesOfModels& nodes,
   const DAffine& own = world[nodes.at(&holder)];
   for (const auto& [source, property] : holder.sources) {
     const auto target = nodes.find(source);
-    if (property != "LookAtProperty" || target == nodes.end() || world[target->second][3] == own[3])
+    if (property != "LookAtProperty" || target == nodes.end() ||
+        world[target->second][3] == own[3]) {
       continue;
+    }
     const glm::dmat3 aimed = glm::inverse(glm::dmat3(own)) *
                              glm::dmat3(to_matrix(look_at(own[3], world[target->second][3])));
     if (is_finite(DAffine(aimed))) return without_scale(DAffine(aimed)).rotation;
@@ -80,8 +82,9 @@ void add_cameras_and_lights(const Objects& objects, const NodesOfModels& nodes, 
     const Object& own = attributes.empty() ? *holder : *attributes[0];
     // The producers are a program's own viewports.
     const bool is_camera = own.subtype == "Camera" && !holder->name.starts_with("Producer ");
-    if (!is_camera && (own.subtype != "Light" || own.properties.number("CastLight", 1) == 0))
+    if (!is_camera && (own.subtype != "Light" || own.properties.number("CastLight", 1) == 0)) {
       continue;
+    }
     try {
       ModelData::Node added = {
           holder->name, {.rotation = turn_of(*holder, is_camera, nodes, world)}, node};

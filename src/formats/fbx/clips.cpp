@@ -29,8 +29,9 @@ class Resampler {
     constexpr double longest_frame = 1 / 19.5;
     add(times[0], samples[0]);
     for (std::size_t i = 1; i < times.size(); ++i) {
-      if (times[i] - times[i - 1] > longest_frame)
+      if (times[i] - times[i - 1] > longest_frame) {
         refine(times[i - 1], samples[i - 1], times[i], samples[i]);
+      }
       add(times[i], samples[i]);
     }
     return std::move(keys_);
@@ -86,8 +87,9 @@ class Resampler {
       keys_.times.back() = own;
       return;
     }
-    if (keys_.times.size() % 1024 == 1023)
+    if (keys_.times.size() % 1024 == 1023) {
       claim_memory(1024.0 * 8 * static_cast<double>(sample.size() + 1));
+    }
     keys_.times.push_back(own);
     keys_.values.insert(keys_.values.end(), sample.begin(), sample.end());
     last_ = sample;

@@ -75,8 +75,9 @@ Curve::Curve(const Objects& objects, const Record& record) {
 void Curve::read_arrays(const Document& document, const Record& record) {
   const std::vector<double> times = document.numbers_of(record["KeyTime"]);
   const std::vector<double> values = document.numbers_of(record["KeyValueFloat"]);
-  if (times.size() != values.size())
+  if (times.size() != values.size()) {
     document.fail_at(record, "its times and values differ in count");
+  }
   const std::vector<double> flags = document.numbers_of(record["KeyAttrFlags"]);
   const std::vector<double> data = document.numbers_of(record["KeyAttrDataFloat"]);
   const std::vector<double> run_lengths = document.numbers_of(record["KeyAttrRefCount"]);
@@ -132,8 +133,9 @@ void Curve::read_list(const Document& document, const Record& record) {
     key.value = take();
     if (!is_at_any_of("CLU")) document.fail_at(record, "a key is of an unknown kind");
     const double kind = take();
-    if (kind == 'C')
+    if (kind == 'C') {
       key.segment = is_at_any_of("sn") && take() == 'n' ? Segment::jump : Segment::hold;
+    }
     if (kind != 'U') continue;
     key.segment = Segment::cubic;
     const double mode = take();

@@ -80,8 +80,9 @@ void read_skin(const Document& document, const Object& skin, PolygonMesh& mesh, 
     if (indices.empty() || !bind) continue;
     for (std::size_t i = 0; i < std::min(indices.size(), weights.size()); ++i) {
       const std::uint32_t index = index_below(indices[i], mesh.positions.size());
-      if (index != no_index)
+      if (index != no_index) {
         mesh.add_influence(index, shape.joints.size(), static_cast<float>(weights[i]));
+      }
     }
     // Without a bone, its vertices stay where they were bound.
     const DAffine link = to_affine(document, cluster->record["TransformLink"]).value_or(DAffine(1));

@@ -92,8 +92,9 @@ class ShapeReader {
       if (!is_new) continue;
       MaterialSlot& slot = shape.slots.emplace_back(MaterialSlot{material});
       for (std::size_t i = 0; i < textures.size(); ++i) {
-        if (!textures[i].empty())
+        if (!textures[i].empty()) {
           slot.textures.emplace_back(texture_layers[i].second, textures[i][face]);
+        }
       }
     }
   }
@@ -157,8 +158,9 @@ class ShapeReader {
     for (std::uint32_t corner = 0; std::uint32_t& index : attribute.indices) {
       if (mapping == Mapping::all) index = 0;
       if (mapping == Mapping::corner && !is_by_position) index = corner++;
-      if (!indices.empty())
+      if (!indices.empty()) {
         index = index < count ? index_below(indices[index], no_index) : no_index;
+      }
     }
     return attribute;
   }

@@ -34,8 +34,9 @@ class MaterialReader {
     for (const auto& [name, property] : properties.own()) {
       parameters_.emplace(parameter_name(name), property.vector);
     }
-    for (const auto& [name, texture] : use.textures)
+    for (const auto& [name, texture] : use.textures) {
       textures_.emplace(parameter_name(name), texture);
+    }
     if (use.material == nullptr) return;
     material_.name = use.material->name;
     for (const auto& [source, name] : use.material->sources) {
@@ -56,8 +57,9 @@ class MaterialReader {
  private:
   [[nodiscard]] DVec3 vector(Aliases names, double fallback) const {
     for (const std::string_view name : names) {
-      if (const auto found = parameters_.find(name); found != parameters_.end())
+      if (const auto found = parameters_.find(name); found != parameters_.end()) {
         return found->second;
+      }
     }
     return DVec3(fallback);
   }
@@ -72,8 +74,9 @@ class MaterialReader {
       if (found == textures_.end()) continue;
       const std::string toggle = name.starts_with("|tex") ? "|use" + std::string(name.substr(4))
                                                           : std::string(name) + "on";
-      if (number({toggle}, 1) != 0)
+      if (number({toggle}, 1) != 0) {
         return pictures_.lay_out(*found->second, use_.second_uv_set, map);
+      }
     }
     return {};
   }

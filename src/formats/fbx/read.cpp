@@ -195,8 +195,9 @@ class SceneReader {
       parts.push_back(
           parts_.part(shape.first_geometry + parts.size(), material_for(std::move(use))));
     }
-    if (&geometry != &holder)
+    if (&geometry != &holder) {
       model_.annotations.set(Annotated::mesh, mesh->second, {geometry.name});
+    }
     return mesh->second;
   }
 
@@ -205,11 +206,13 @@ class SceneReader {
     const auto has_texture = [](const Object::Link& link) {
       return link.object->kind().ends_with("Texture");
     };
-    if (use.textures.empty() && std::ranges::none_of(use.material->sources, has_texture))
+    if (use.textures.empty() && std::ranges::none_of(use.material->sources, has_texture)) {
       use.second_uv_set = {};
+    }
     const auto [entry, is_new] = materials_.try_emplace(std::move(use));
-    if (is_new)
+    if (is_new) {
       entry->second = parts_.add_material(read_material(entry->first, objects_, pictures_));
+    }
     return entry->second;
   }
 

@@ -93,8 +93,9 @@ void Takes::read_layer(const Object& object, Take& take) {
         if (name.starts_with("d|")) track.held[static_cast<int>(axis_of(name))] = held.vector.x;
       }
       for (const auto& [source, name] : node->sources) {
-        if (source->kind() == "AnimationCurve")
+        if (source->kind() == "AnimationCurve") {
           track.curves[axis_of(name)] = curve_of(source->record);
+        }
       }
       take.tracks[{target, property}].push_back(track);
     }

@@ -123,8 +123,9 @@ std::vector<double> read_numbers(std::string_view values) {
   claim_memory(static_cast<double>(count * sizeof(double)));
   std::vector<double> numbers;
   numbers.reserve(count);
-  for (const std::vector<double>& part : parts)
+  for (const std::vector<double>& part : parts) {
     numbers.insert(numbers.end(), part.begin(), part.end());
+  }
   return numbers;
 }
 

@@ -12,8 +12,10 @@ TexturePictures::TexturePictures(const Objects& objects, const UriReader& uris)
   constexpr std::size_t smallest_picture = 16;
   for (const Object& video : objects.all()) {
     const Record& content = video.record["Content"];
-    if (video.kind() != "Video" || without_blanks_around(content.values).size() < smallest_picture)
+    if (video.kind() != "Video" ||
+        without_blanks_around(content.values).size() < smallest_picture) {
       continue;
+    }
     std::string name = file_name_of(video);
     const auto same = contents_.find(name);
     if (name.empty() || (same != contents_.end() && same->second->values != content.values)) {

@@ -130,8 +130,9 @@ ModelTransform::Sampler::Sampler(const ModelTransform& transform, const Take* ta
     return take != nullptr ? take->tracks_of(own.model_, term_names[term])
                            : std::span<const Track>();
   };
-  for (std::size_t term = 0; term < tracks_.size(); ++term)
+  for (std::size_t term = 0; term < tracks_.size(); ++term) {
     tracks_[term] = tracks_of(transform, term);
+  }
   // An even scale is the same along any axes.
   if (transform.inherit_ == Inherit::along_own_axes && !transform.needs_outer_node_) return;
   for (const ModelTransform* below = &transform; below->inherit_ != Inherit::as_matrices;

@@ -182,8 +182,9 @@ class MeshReader {
           continue;
         }
         last = {last[1], last[2], to_corner(list[i], strips, row)};
-        if (++length < 3 || last[0] == last[1] || last[1] == last[2] || last[0] == last[2])
+        if (++length < 3 || last[0] == last[1] || last[1] == last[2] || last[0] == last[2]) {
           continue;
+        }
         mesh_.corners.insert(mesh_.corners.end(),
                              {last[1 - length % 2], last[length % 2], last[2]});
       }

@@ -47,8 +47,9 @@ std::size_t count_facets(const ModelData& model, const RestPose& pose, Export& o
     count += piece.indices.size() / 3 * (instances ? instances->count() : 1);
   }
   if (count == 0) fail("there are no triangles, and STL holds nothing else");
-  if (!model.lacks_units)
+  if (!model.lacks_units) {
     output.lacks("unit or axes, so it is in metres with +y up, unlike a slicer's");
+  }
   if (!model.annotations.copyright.empty()) output.lacks("place for a copyright");
   return count;
 }

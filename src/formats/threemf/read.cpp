@@ -60,8 +60,9 @@ class ModelReader {
     note_unknown_extensions(root.root());
     model_.nodes.push_back({.transform = space_of(root)});
     for (const Xml fact : children_of(root.root(), "metadata")) {
-      if (attribute_of(fact, "name") == "Copyright")
+      if (attribute_of(fact, "name") == "Copyright") {
         model_.annotations.copyright = fact.text().get();
+      }
     }
     std::vector<Use> items;
     for (const Xml item : children_of(child_of(root.root(), "build"), "item")) {
@@ -168,8 +169,9 @@ class ModelReader {
       object.name = attribute_of(settings.find_child_by_attribute("key", "name"), "value");
     }
     // Bambu Studio gives this type to modifiers and negative volumes.
-    if (depth == 0 || attribute_of(xml, "type") != "other")
+    if (depth == 0 || attribute_of(xml, "type") != "other") {
       add_mesh(document, xml, settings, object);
+    }
     std::size_t count = 1;
     for (const Xml component : children_of(child_of(xml, "components"), "component")) {
       const Object& own =

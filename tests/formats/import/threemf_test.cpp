@@ -9,8 +9,9 @@ std::string object_3mf(std::string_view attributes,
   std::string text = fmt::format(R"(<object {}><mesh><vertices><vertex x="0" y="0" z="0"/>
     <vertex x="1" y="2" z="0"/><vertex x="0" y="0" z="3"/></vertices><triangles>)",
                                  attributes);
-  for (const char* more : triangles)
+  for (const char* more : triangles) {
     text += fmt::format(R"(<triangle v1="0" v2="1" v3="2" {}/>)", more);
+  }
   return text + "</triangles></mesh></object>";
 }
 
