@@ -17,6 +17,7 @@ ModelLoader read_model(const Toml& table, const Recipe& recipe) {
   LoadOptions options = recipe.loading;
   if (const Toml& up = table["up"]) options.up = static_cast<Axis>(up.choice(axes));
   Keys(table).add("unit", options.unit, {1e-12, 1e12});
+  Keys(table).add("overrule", options.overrule);
   return [options, path = recipe.path_of(table.required("model"))](Warnings& warnings) {
     Model model = load_model(path, options);
     warnings.insert(warnings.end(), model.warnings().begin(), model.warnings().end());

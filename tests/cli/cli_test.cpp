@@ -127,6 +127,17 @@ TEST_F(Program, TakesATurntablesCameraRoundTheModel) {
   EXPECT_TRUE(refuses("render model.glb -o a.png --fps 9", 1, "there is no clip 0"));
 }
 
+TEST_F(Program, SizesPointsHidesLinesAndOverrulesAUnit) {
+  folder.write("marks.obj", "v 0 0 0\nv -1 1 0\nv 1 1 0\np 1\nl 2 3\n");
+  const Outcome drawn =
+      run("render marks.obj -o - --size 40x40 --samples 1 --eye 0,0,5 --point-size 6 --lines off");
+  EXPECT_EQ(std::ranges::count(decode_image(as_bytes(drawn.output)).pixels, 255, &Pixel::alpha),
+            36);
+  const JsonDocument info(run("info model.glb --json --scale 3 --overrule").output);
+  EXPECT_TRUE(is_near(info.root()["bounds"]["max"].vector_or(DVec3(0)), {3, 3, 0}));
+  EXPECT_TRUE(contains(run("info model.glb --scale 3").errors, "ignored without --overrule"));
+}
+
 TEST_F(Program, CachesAnImportAndConvertsItToAFileThatStandsAlone) {
   folder.write("part.obj", "v 0 0 0\nv 100 0 0\nv 0 0 200\nf 1 2 3\n");
   const auto info = [&](std::string_view options) {

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
+#include "core/bytes.hpp"
 #include "support/fields.hpp"
 #include "support/gltf_text.hpp"
+#include "support/picture_files.hpp"
 
 namespace spinney::test {
 namespace {
@@ -101,6 +103,32 @@ TEST_F(Recipe, TakesHeightsFromPicturesOf8And16Bits) {
   EXPECT_NEAR(corner_of(SPINNEY_TEST_FILES "/heights_16_bit.png").value_or(0), 0x3334, 0.01);
   folder.write("cut.pgm", "P5 2 2 255 abc");
   EXPECT_ERROR(corner_of("cut.pgm"), "cut.pgm: the picture is truncated");
+}
+
+TEST_F(Recipe, TakesATiffOfElevationsInMetres) {
+  const auto height_of = [&](float value) {
+    const std::vector<float> heights(4, value);
+    const Bytes bytes = std::as_bytes(std::span(heights));
+    const Tiff tiff = {.size = {2, 2},
+                       .photometric = PHOTOMETRIC_MINISBLACK,
+                       .sample_count = 1,
+                       .bits = 32,
+                       .sample_format = SAMPLEFORMAT_IEEEFP,
+                       .samples = {bytes.begin(), bytes.end()}};
+    folder.write("a.tif", as_text(tiff.file()));
+    return grow("[terrain]\npicture = 'a.tif'\nsize = 10").field.height_at({0, 0}).value_or(0);
+  };
+  EXPECT_NEAR(height_of(812.5f), 812.5, 0.01);
+  EXPECT_NEAR(height_of(0.25f), 25, 0.01);
+}
+
+TEST_F(Recipe, OverrulesTheUnitOfAModel) {
+  folder.write("square.glb", GltfText().glb());
+  const World world = grow(
+      "[terrain]\nsize = 8\n[[type]]\nname = 'a'\nlevel = [{model = 'square.glb', unit = 3, "
+      "overrule = true}]");
+  const ModelMesh mesh = world.field.type(0).levels.at(0).model.meshes().at(0);
+  EXPECT_NEAR(mesh.geometry.bounds().max.x * mesh.model_from_node[0].x, 3, 1e-6);
 }
 
 TEST_F(Recipe, MakesTypesOfModelsAndPlantsOfTheirInstances) {
