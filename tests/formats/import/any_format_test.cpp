@@ -71,7 +71,8 @@ TEST_F(Import, LoadsOrRefusesAFileThatIsCutAtAnyLength) {
     for (std::size_t length = 0; length < file.size(); ++length) {
       try {
         static_cast<void>(load(name, file.substr(0, length)));
-        ASSERT_TRUE(is_text || (name.ends_with("3mf") && file.find_first_not_of('\0', length) == std::string::npos))
+        ASSERT_TRUE(is_text || (name.ends_with("3mf") &&
+                                file.find_first_not_of('\0', length) == std::string::npos))
             << name << " loads from " << length << " bytes";
       } catch (const Error& error) {
         ASSERT_EQ(error.kind(), ErrorKind::bad_file) << length << ": " << error.what();
