@@ -42,7 +42,7 @@ if(SPINNEY_PHYSICS)
   spinney_module(physics OPTIONAL STANDS_ON scene formats USES PkgConfig::spinney_bullet)
 endif()
 
-# image/exr_reader.hpp says why OpenEXR is called through a shared object of our own.
+# image/exr_bridge.hpp says why OpenEXR is called through a shared object of our own.
 add_library(spinney_exr_bridge MODULE image/program/exr_bridge.cpp)
 spinney_configure(spinney_exr_bridge)
 target_include_directories(spinney_exr_bridge PRIVATE .)

@@ -20,8 +20,8 @@ inline void add_batch_options(CLI::App& command, BatchJob& batch, int& view_coun
   const OptionGroup group(command, "Batch");
   group.add("-o,--output", "DIR", "For the pictures, report.jsonl and index.html",
             [&](Text value) { batch.folder = value; });
-  group.add("--format", "png|jpg|webp", "Of the pictures (default png)", [&](Text value) {
-    static_cast<void>(parse_choice(value, {"png", "jpg", "webp"}));
+  group.add("--format", "png|jpg|webp|mp4", "Of the pictures (default png)", [&](Text value) {
+    static_cast<void>(parse_choice(value, {"png", "jpg", "webp", "mp4"}));
     batch.format = value;
   });
   group.add("--views", "N|NAMES|AZ,EL;...",

@@ -5,6 +5,7 @@
 
 #include "batch_options.hpp"
 #include "drawing_options.hpp"
+#include "label_options.hpp"
 #include "loading_options.hpp"
 
 namespace spinney::cli {
@@ -32,6 +33,7 @@ constexpr const char* render_examples = R"(Examples:
   spinney render fire.efkefc -o fire.webp --fps 30 --background '#000000'
   spinney render model.glb -o lit.png --environment sky.hdr --background environment
   spinney render model.glb -o rgb.png --depth depth.npy --ids ids.npy --meta meta.json
+  spinney render model.glb --preview all.png --preview-of all --size 320x240
   spinney render model.glb -o cv.png --size 640x480 --intrinsics 600,600,319.5,239.5 \
       --pose 1,0,0,0,0,-1,0,0,0,0,-1,4)";
 
@@ -117,8 +119,13 @@ class Commands {
     add_picture_options(command, job, device_);
     add_camera_options(command, job.camera);
     add_light_options(command, job);
-    if (command.get_name() != "view") add_data_options(command, job.outputs);
+    if (command.get_name() != "view") {
+      add_lens_options(command, job);
+      add_data_options(command, job.outputs);
+      add_label_options(command, job);
+    }
     if (command.get_name() == "demo") return;
+    add_normalize_option(command, job);
     add_point_and_line_options(command, job);
     add_pose_options(command, job.motion);
   }
@@ -157,6 +164,7 @@ class Commands {
     CLI::App& command = add("info", "Say what a model holds", info_);
     add_subject_options(command, info_.job);
     add_json_option(command, info_.json);
+    add_normalize_option(command, info_.job);
     add_pose_options(command, info_.job.motion);
     add_loading_options(command, info_.job.loading);
   }

@@ -25,7 +25,7 @@ inline void add_picture_options(CLI::App& command, RenderJob& job, DeviceChoice&
   const OptionGroup group(command, "Picture");
   if (command.get_name() != "batch" && command.get_name() != "view") {
     group.add("-o,--output", "FILE",
-              "A .png, .jpg or .webp file, or - for a PNG on standard output",
+              "A .png, .jpg, .webp or .mp4 file, or - for a PNG on standard output",
               [&](Text value) { job.outputs.picture = value; });
   }
   group.add("--size", "WxH",
@@ -34,8 +34,13 @@ inline void add_picture_options(CLI::App& command, RenderJob& job, DeviceChoice&
   group.add("--samples", "1|4", "Anti-aliasing (default 4)",
             [&](Text value) { job.samples = parse_choice(value, {"1", "4"}) == 0 ? 1 : 4; });
   group.add("--background", "WHAT",
-            "transparent (default, or a world's sky), environment or '#rrggbb'",
-            [&](Text value) { job.background = parse_background(value); });
+            "transparent (default, or a world's sky), environment, '#rrggbb' or a photograph",
+            [&, takes_photographs = command.get_name() != "view"](Text value) {
+              const bool is_file =
+                  takes_photographs && value.find_first_of("./") != std::string::npos;
+              job.backplate = is_file ? value : "";
+              job.background = is_file ? Background() : parse_background(value);
+            });
   group.add("--tone-map", "NAME", "neutral (default), aces or none", [&](Text value) {
     constexpr std::array tone_maps = {ToneMap::neutral, ToneMap::aces, ToneMap::none};
     job.tone_map = tone_maps[parse_choice(value, {"neutral", "aces", "none"})];
@@ -58,7 +63,7 @@ inline void add_camera_options(CLI::App& command, JobCamera& camera) {
             [&](Text value) { camera.orbit = parse_orbit(value); });
   group.add("--eye", "X,Y,Z", "Stand there, in metres, +y up",
             [&](Text value) { camera.eye = parse_point(value); });
-  group.add("--target", "X,Y,Z", "What --eye looks at (default: the model's centre)",
+  group.add("--target", "X,Y,Z", "What --eye or --radius looks at (default: the model's centre)",
             [&](Text value) { camera.target = parse_point(value); });
   group.add("--fov", "DEGREES", "Vertical field of view (default 35)",
             [&](Text value) { camera.fov = parse_field_of_view(value); });
@@ -68,6 +73,38 @@ inline void add_camera_options(CLI::App& command, JobCamera& camera) {
             [&](Text value) { camera.intrinsics = parse_intrinsics(value); });
   group.add("--pose", "NUMBERS", "OpenCV's world-to-camera [R|t] by rows, or rvec,tvec",
             [&](Text value) { camera.pose = parse_pose(value); });
+}
+
+inline void add_lens_options(CLI::App& command, RenderJob& job) {
+  JobCamera& camera = job.camera;
+  const OptionGroup group(command, "Camera");
+  group.add("--cameras", "F.json", "A frame for each camera of NeRF's transforms.json",
+            [&](Text value) { camera.transforms = value; });
+  group.add("--radius", "METRES", "The orbit's distance from the target (default: as near as fits)",
+            [&](Text value) { camera.radius = parse_length(value); });
+  group.add("--projection", "KIND", "perspective (default), orthographic or panorama",
+            [&](Text value) {
+              camera.projection = static_cast<Projection>(
+                  parse_choice(value, {"perspective", "orthographic", "panorama"}));
+            });
+  group.add("--distortion", "K1,K2,P1,P2...", "OpenCV's radial-tangential lens",
+            [&](Text value) { camera.distortion = parse_distortion(value, false); });
+  group.add("--fisheye", "K1,K2,K3,K4", "OpenCV's fisheye lens",
+            [&](Text value) { camera.distortion = parse_distortion(value, true); });
+  command.get_option("--fisheye")->excludes("--distortion");
+  group.add("--aperture", "METRES", "For depth of field: the lens's diameter",
+            [&](Text value) { camera.aperture = parse_length(value); });
+  group.add("--focus", "METRES", "The depth that is sharp (default: the target's)",
+            [&](Text value) { camera.focus = parse_length(value); });
+  group.add("--motion-blur", "SHARE", "The share of a frame's time that is exposed, such as 0.5",
+            [&](Text value) { job.motion.shutter = parse_number(value, 0, 1); });
+  group.add("--blur-samples", "N", "Pictures averaged for those two (default 32)",
+            [&](Text value) { job.blur_samples = parse_count(value, 1, 4096); });
+}
+
+inline void add_normalize_option(CLI::App& command, RenderJob& job) {
+  command.add_flag("--normalize", job.normalize, "Centre the model, and scale it into a unit cube")
+      ->group("Import");
 }
 
 inline void add_light_options(CLI::App& command, RenderJob& job) {
@@ -93,18 +130,6 @@ inline void add_point_and_line_options(CLI::App& command, RenderJob& job) {
             [&](Text value) { job.lines = parse_choice(value, {"on", "off"}) == 0; });
 }
 
-inline void add_data_options(CLI::App& command, JobOutputs& outputs) {
-  const OptionGroup group(command, "Data beside the picture");
-  group.add("--depth", "F.npy", "Metres along the view axis; 0 for nothing",
-            [&](Text value) { outputs.depth = value; });
-  group.add("--ids", "F.npy", "An id for each object or instance; 0 for nothing",
-            [&](Text value) { outputs.ids = value; });
-  group.add("--normals", "F.npy", "World-space normals",
-            [&](Text value) { outputs.normals = value; });
-  group.add("--meta", "F.json", "The OpenCV camera, and what each id stands for",
-            [&](Text value) { outputs.meta = value; });
-}
-
 inline constexpr double longest_time = 1e9;
 
 inline void add_pose_options(CLI::App& command, auto& motion) {
@@ -124,8 +149,8 @@ inline void add_pose_options(CLI::App& command, auto& motion) {
 inline void add_film_options(CLI::App& command, JobMotion& motion) {
   const std::string heading =
       command.get_name() == "batch"
-          ? "Film (into an animated .png or .webp)"
-          : "Film (into an animated .png or .webp, or files named like frame_%04d.png)";
+          ? "Film (into an .mp4, or an animated .png or .webp)"
+          : "Film (into an .mp4, an animated .png or .webp, or files named like frame_%04d.png)";
   const OptionGroup group(command, heading);
   group.add("--fps", "N", "Draw the whole clip, at this many frames a second (default 30)",
             [&](Text value) {

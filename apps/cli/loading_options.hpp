@@ -48,7 +48,7 @@ inline void add_limit_options(CLI::App& command, LoadOptions& loading) {
             [&](Text value) { most.picture_side = parse_count(value, 1, limits::picture_side); });
   group.add("--max-texels", "N", "In all of its textures (default 2147483648)",
             [&, parse_total](Text value) { most.texels = parse_total(value); });
-  group.add("--max-nesting", "N", "Of JSON and XML (default 1024, most 4096)",
+  group.add("--max-nesting", "N", "Of JSON, XML and FBX (default 1024, most 4096)",
             [&](Text value) { most.nesting = parse_count(value, 1, limits::nesting); });
 }
 

@@ -46,6 +46,22 @@ std::vector<double> parse_numbers(std::string_view text, std::initializer_list<s
   return numbers;
 }
 
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\n"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t\n") + 1);
+}
+
+/// Without the spaces round each, and without empty ones.
+std::vector<std::string_view> items_of(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> items;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::string_view item = text.substr(start, text.find_first_of(separators, start) - start);
+    start += item.size() + 1;
+    if (!trimmed(item).empty()) items.push_back(trimmed(item));
+  }
+  return items;
+}
+
 }  // namespace
 
 int parse_count(std::string_view text, int least, int most) {
@@ -91,10 +107,8 @@ std::vector<BatchView> parse_views(std::string_view text, int& count) {
   std::vector<BatchView> views;
   count = to_number<int>(text) ? parse_count(text, 1, 10'000) : 0;
   const bool has_names = text[0] >= 'a' && text[0] <= 'z';
-  for (std::size_t start = 0; count == 0 && start < text.size();) {
-    const std::string_view part =
-        text.substr(start, text.find_first_of(has_names ? ",;" : ";", start) - start);
-    start += part.size() + 1;
+  if (count > 0) return views;
+  for (const std::string_view part : items_of(text, has_names ? ",;" : ";")) {
     if (!has_names) {
       const Orbit orbit = parse_orbit(part);
       views.push_back({std::to_string(views.size()), orbit.azimuth, orbit.elevation});
@@ -183,13 +197,75 @@ OpenCvPose parse_pose(std::string_view text) {
   return pose;
 }
 
+Length parse_length(std::string_view text) {
+  constexpr std::string_view expected = "metres, above 0";
+  const double value = parse_numbers(text, {1}, expected)[0];
+  if (value <= 0) refuse(text, expected);
+  return meters(value);
+}
+
+OpenCvDistortion parse_distortion(std::string_view text, bool is_fisheye) {
+  if (is_fisheye) return {parse_numbers(text, {4}, "K1,K2,K3,K4"), true};
+  return {parse_numbers(text, {1, 2, 4, 5, 6, 7, 8, 12, 14},
+                        "K1,K2,P1,P2, and perhaps K3 to K6, in OpenCV's order")};
+}
+
+std::vector<JobClass> parse_classes(std::string_view text) {
+  std::vector<JobClass> classes;
+  for (const std::string_view item : items_of(text, ",;\n")) {
+    const std::size_t sign = item.rfind('=');
+    const std::optional<std::uint32_t> label =
+        to_number<std::uint32_t>(trimmed(item.substr(sign + 1)));
+    if (!label) refuse(item, "NAME=N or N, where N is a whole number that is not negative");
+    classes.push_back(
+        {std::string(sign == std::string_view::npos ? "" : trimmed(item.substr(0, sign))), *label});
+  }
+  return classes;
+}
+
+std::vector<JobKeypoint> parse_keypoints(std::string_view text) {
+  std::vector<JobKeypoint> keypoints;
+  for (const std::string_view item : items_of(text, ";\n")) {
+    if (const std::size_t sign = item.rfind('@');
+        sign != std::string_view::npos && item.find(',', sign) != std::string_view::npos) {
+      keypoints.push_back(
+          {std::string(trimmed(item.substr(0, sign))), parse_point(item.substr(sign + 1))});
+    } else if (item.find_first_not_of("0123456789+-.eE, ()[]") == std::string_view::npos &&
+               item.find(',') != std::string_view::npos) {
+      keypoints.push_back({"", parse_point(item)});
+    } else {
+      for (const std::string_view name : items_of(item, ","))
+        keypoints.push_back({std::string(name)});
+    }
+  }
+  return keypoints;
+}
+
+std::vector<Output> parse_outputs(std::string_view text) {
+  if (text == "all") return {all_outputs.begin(), all_outputs.end()};
+  std::vector<Output> outputs;
+  for (const std::string_view item : items_of(text, ",; ")) {
+    std::string name(item);
+    std::ranges::replace(name, '-', '_');
+    const std::optional<Output> output = output_named(name);
+    if (!output) {
+      std::string listed = "all";
+      for (const Output known : all_outputs) (listed += ", ") += name_of(known);
+      refuse(item, "one of " + listed);
+    }
+    outputs.push_back(*output);
+  }
+  return outputs;
+}
+
 Background parse_background(std::string_view text) {
   if (text == "transparent") return TransparentBackground{};
   if (text == "environment") return EnvironmentBackground{};
   // A shell takes an unquoted # for a comment, so it may be left out.
   const std::string_view digits = text.starts_with('#') ? text.substr(1) : text;
   const std::optional<std::uint32_t> value = to_number<std::uint32_t>(digits, 16);
-  if (!value || digits.size() != 6) refuse(text, "transparent, environment or '#rrggbb'");
+  if (!value || digits.size() != 6)
+    refuse(text, "transparent, environment, '#rrggbb' or a photograph's file");
   return srgb(static_cast<std::uint8_t>(*value >> 16), static_cast<std::uint8_t>(*value >> 8),
               static_cast<std::uint8_t>(*value));
 }

@@ -19,6 +19,11 @@ namespace spinney::cli {
 [[nodiscard]] JobSun parse_sun(std::string_view text);
 [[nodiscard]] Intrinsics parse_intrinsics(std::string_view text);
 [[nodiscard]] OpenCvPose parse_pose(std::string_view text);
+[[nodiscard]] Length parse_length(std::string_view text);
+[[nodiscard]] OpenCvDistortion parse_distortion(std::string_view text, bool is_fisheye);
+[[nodiscard]] std::vector<JobClass> parse_classes(std::string_view text);
+[[nodiscard]] std::vector<JobKeypoint> parse_keypoints(std::string_view text);
+[[nodiscard]] std::vector<Output> parse_outputs(std::string_view text);
 [[nodiscard]] Background parse_background(std::string_view text);
 
 /// For a plain count, which needs `--orbit` too, it sets `count` and gives none.

@@ -4,8 +4,6 @@
 
 #include <utility>
 
-#include "viewer/overlay.hpp"
-
 namespace spinney::viewer {
 namespace {
 
@@ -153,8 +151,8 @@ void Viewer::run() {
       since_motion = {};
     });
     attempt([&] {
-      presenter_.present(last_picture,
-                         draw_panel(panel_text(last_picture.size), 1 + size.width / 1100));
+      presenter_.present(last_picture, draw_caption(panel_text(last_picture.size),
+                                                    std::min(1 + size.width / 1100, 8)));
     });
   }
 }

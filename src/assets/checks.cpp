@@ -55,6 +55,14 @@ void check_lens(const Intrinsics& lens) {
   check_finite("cy", lens.cy);
 }
 
+void check_lens(const Panorama&) {}
+
+template <class Distorting>
+void check_lens(const Distorting& lens) {
+  check_lens(lens.intrinsics);
+  for (const double term : lens.distortion) check_finite("a term of distortion", term);
+}
+
 void check_layers(const Material& material) {
   require(material.ior >= 1 || material.ior == 0, "ior", material.ior, "1 or more, or 0");
   check_fraction("specular", material.specular);

@@ -39,15 +39,14 @@ float alpha_of_map(const CookedTexture& texture, const TextureMap& map, const Ve
 }  // namespace
 
 bool is_drawn_at(const Material& material, const CookedTexture* texture, const Vec2& uv,
-                 float vertex_alpha) {
+                 float vertex_alpha, float least_blended) {
   if (material.alpha_mode == AlphaMode::opaque) return true;
   // A hair too much, so that opaque corners give 1 however their weights were rounded.
   float alpha = material.opacity * std::clamp(vertex_alpha * 1.000002f, 0.0f, 1.0f);
   if (texture != nullptr && !texture->alphas.empty()) {
     alpha *= alpha_of_map(*texture, material.base_color_map, uv);
   }
-  constexpr float least_seen = 0.5f / 255;
-  return alpha >= (material.alpha_mode == AlphaMode::mask ? material.alpha_cutoff : least_seen);
+  return alpha >= (material.alpha_mode == AlphaMode::mask ? material.alpha_cutoff : least_blended);
 }
 
 }  // namespace spinney

@@ -114,6 +114,20 @@ DVec3 direction_at(Angle azimuth, Angle elevation) {
           level * std::cos(azimuth.in_radians())};
 }
 
+DAffine pseudo_inverse(const DAffine& matrix) {
+  const glm::dmat3 linear(matrix);
+  const double size = glm::length(linear[0]) + glm::length(linear[1]) + glm::length(linear[2]);
+  if (size == 0) return DAffine(0);
+  const glm::dmat3 unit = linear / size;
+  const glm::dmat3 turned = glm::transpose(unit);
+  // Tikhonov's damping stands in for the axes that are lost.
+  const glm::dmat3 inverse = (std::abs(glm::determinant(unit)) > 1e-15
+                                  ? glm::inverse(unit)
+                                  : glm::inverse(turned * unit + glm::dmat3(1e-7)) * turned) /
+                             size;
+  return {inverse[0], inverse[1], inverse[2], inverse * -matrix[3]};
+}
+
 double largest_stretch(const glm::dmat3& linear) {
   // Gershgorin's bound on the largest eigenvalue of the Gram matrix.
   const glm::dmat3 gram = glm::transpose(linear) * linear;

@@ -51,6 +51,9 @@ void check_transform(const Transform& transform);
   return glm::inverse(glm::dmat3(matrix)) * (point - matrix[3]);
 }
 
+/// The inverse. For a flattened matrix, it takes each point to the nearest that comes closest.
+[[nodiscard]] DAffine pseudo_inverse(const DAffine& matrix);
+
 /// `to_matrix`, for hot loops.
 [[nodiscard]] inline DAffine matrix_of(const Transform& transform) {
   const glm::dquat q(transform.rotation);

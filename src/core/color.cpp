@@ -1,6 +1,7 @@
 #include "spinney/core/color.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/affine.hpp"
 #include "core/srgb.hpp"
@@ -18,6 +19,24 @@ float srgb_from_linear(float linear) {
 std::uint8_t srgb_level(float linear) {
   return static_cast<std::uint8_t>(
       std::lround(255 * srgb_from_linear(std::clamp(linear, 0.0f, 1.0f))));
+}
+
+SrgbDecoder::SrgbDecoder() {
+  static const auto linear = [] {
+    std::array<float, 256> table{};
+    for (std::size_t level = 0; level < table.size(); ++level) {
+      table[level] = linear_from_srgb(static_cast<float>(level) / 255);
+    }
+    return table;
+  }();
+  linear_ = linear.data();
+}
+
+Pixel straight_pixel(const Vec4& premultiplied) {
+  const auto alpha = static_cast<std::uint8_t>(std::lround(255 * std::min(premultiplied.a, 1.0f)));
+  if (alpha == 0) return {};
+  const Vec4 color = premultiplied / premultiplied.a;
+  return {srgb_level(color.r), srgb_level(color.g), srgb_level(color.b), alpha};
 }
 
 bool is_valid(const Color& color) {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "spinney/core/color.hpp"
+#include "spinney/core/image.hpp"
 #include "spinney/core/math.hpp"
 
 namespace spinney {
@@ -14,6 +14,25 @@ namespace spinney {
 
 /// The nearest of the 256 sRGB levels.
 [[nodiscard]] std::uint8_t srgb_level(float linear);
+
+/// Makes pixels linear and premultiplied, by a table.
+class SrgbDecoder {
+ public:
+  SrgbDecoder();
+
+  [[nodiscard]] Vec4 operator()(Pixel pixel) const {
+    return Vec4(linear_[pixel.red], linear_[pixel.green], linear_[pixel.blue], 1) *
+           (static_cast<float>(pixel.alpha) / 255);
+  }
+
+ private:
+  const float* linear_;
+};
+
+/// Likewise for one.
+[[nodiscard]] inline Vec4 premultiplied(Pixel pixel) { return SrgbDecoder()(pixel); }
+/// The reverse. Where alpha rounds to 0, so do the others.
+[[nodiscard]] Pixel straight_pixel(const Vec4& premultiplied);
 
 [[nodiscard]] inline Vec3 to_vector(const Color& color) {
   return {color.red, color.green, color.blue};

@@ -1,73 +1,146 @@
+#include <algorithm>
+#include <cmath>
 
 #include "core/fail.hpp"
 #include "core/lap_clock.hpp"
+#include "core/limits.hpp"
 #include "core/system/huge_pages.hpp"
-#include "engine/engine_state.hpp"
+#include "engine/view_job.hpp"
 #include "engine/viewpoint.hpp"
 #include "render/list/target_data.hpp"
-#include "scene/scene_data.hpp"
 
 namespace spinney {
 namespace {
 
-/// Makes every change to the scene that a picture needs, so that drawing only reads it. Levels of
-/// detail and a field's regions follow the eye, so with those the lock is kept for the picture.
-PassRequest prepare(Scene& scene, const Assets& assets, const RenderOptions& options,
-                    std::unique_lock<std::mutex>& lock, double& milliseconds) {
+void check_request(const Scene& scene, const RenderOptions& options, const RenderBuffers& buffers) {
+  const Size size = limits::checked_picture_size(options.size.width, options.size.height);
+  check_sample_count(options.samples);
+  check_look(options.background, options.exposure);
+  check_blur(options.depth_of_field, options.blur_samples);
+  const auto check_room = [&](Output output, const auto& view) {
+    if (!view.empty() && view.size() != size.area()) {
+      fail("the buffer for {} has {} values, but {}x{} needs {}", name_of(output), view.size(),
+           size.width, size.height, size.area());
+    }
+  };
+  for_each_output(check_room, buffers);
+  if (!options.flow_to && !(buffers.flow.empty() && buffers.occlusion.empty())) {
+    fail("flow and occlusion need a snapshot in `flow_to`");
+  }
+  if (options.flow_to &&
+      SnapshotData::of(*options.flow_to).scene_serial != SceneData::of(scene).serial) {
+    fail("`flow_to` is a snapshot of another scene");
+  }
+  if (const Image* backplate = options.backplate.get()) {
+    with_place("`backplate`",
+               [&] { limits::check_picture(backplate->size, backplate->pixels.size()); });
+  }
+}
+
+/// One that frames the scene must do so once for the whole exposure.
+bool frames_the_scene(const Scene& scene, const CameraChoice& camera) {
+  return std::holds_alternative<Orbit>(camera) ||
+         (std::holds_alternative<ActiveCamera>(camera) && !scene.active_camera());
+}
+
+void render_request(EngineState& state, Scene& scene, const Assets& assets,
+                    const RenderOptions& options, const RenderBuffers& buffers) {
+  check_request(scene, options, buffers);
   if (options.progress != nullptr) options.progress->start();
+  const bool has_aperture = options.depth_of_field && options.depth_of_field->aperture > Length();
+  const bool is_blurred =
+      (has_aperture || options.shutter) && !(buffers.color.empty() && buffers.radiance.empty());
+  RenderBuffers sharp = buffers;
+  if (is_blurred) {
+    sharp.color = {};
+    sharp.radiance = {};
+  }
+  if (sharp.objects != nullptr && sharp.ids.empty())
+    sharp.ids = resized(state.object_ids, options.size.area());
+
+  const std::optional<Viewpoint> moved = options.shutter ? options.shutter(0) : std::nullopt;
+  std::unique_lock<std::mutex> lock;
+  ViewJob job =
+      prepare_view(state, scene, assets, options, moved ? *moved : options.camera, sharp, lock);
+  const Viewpoint& viewpoint = job.request.viewpoint;
+  if (has_aperture && std::holds_alternative<Orthographic>(viewpoint.camera.lens)) {
+    fail("an orthographic camera has no depth of field");
+  }
+  job.request.share = is_blurred ? 1.0 / (options.blur_samples + 1) : 1;
+  draw_view(state, job);
+  if (sharp.objects != nullptr) annotate(state, job);
+  lock = {};
+
+  if (is_blurred) {
+    draw_blurred(state, scene, assets, options,
+                 frames_the_scene(scene, options.camera) ? viewpoint : options.camera, buffers,
+                 1 - job.request.share);
+    if (options.shutter) options.shutter(0);
+  }
+  if (options.backplate) {
+    lay_over_backplate(*options.backplate, options.size, job.request.look.white(), buffers);
+  }
+  if (options.progress != nullptr) options.progress->advance_to(1);
+}
+
+/// Whether a thread for each picture is faster than all threads for one after another.
+bool are_drawn_side_by_side(const EngineState& state, const SceneData& scene,
+                            std::span<const RenderRequest> requests) {
+  constexpr std::size_t most_pixels = std::size_t{512} * 512;
+  const auto is_small = [](const RenderRequest& request) {
+    return request.options.size.area() <= most_pixels && !request.options.shutter;
+  };
+  return state.renderer->draws_every_output() && !scene.follows_the_eye() &&
+         requests.size() >= state.workers.count() && std::ranges::all_of(requests, is_small);
+}
+
+}  // namespace
+
+void check_blur(const std::optional<DepthOfField>& depth_of_field, int blur_samples) {
+  if (blur_samples < 1 || blur_samples > 4096) {
+    fail("`blur_samples` is {}, but must be from 1 to 4096", blur_samples);
+  }
+  const DepthOfField lens = depth_of_field.value_or(DepthOfField());
+  if (!(lens.aperture >= Length() && lens.focus > Length()) ||
+      !std::isfinite((lens.aperture + lens.focus).in_meters())) {
+    fail("the aperture must not be negative, the focus must be above 0, and both must be finite");
+  }
+}
+
+ViewJob prepare_view(EngineState& state, Scene& scene, const Assets& assets,
+                     const RenderOptions& options, const CameraChoice& camera,
+                     const RenderBuffers& buffers, std::unique_lock<std::mutex>& lock) {
   SceneData& data = SceneData::of(scene);
   lock = std::unique_lock(data.drawing);
   LapClock clock;
   scene.update();
-  if (data.lods.owners().empty() && data.fields.owners().empty()) lock.unlock();
+  const bool has_ids = wants_surfaces(buffers);
+  if (has_ids) state.ids.build(data, options.ids_of);
+  if (!data.follows_the_eye()) lock.unlock();
   const Viewpoint viewpoint =
-      find_viewpoint(scene, assets, options.camera, options.size, options.layers, options.shadows);
+      find_viewpoint(scene, assets, camera, options.size, options.layers, options.shadows);
   if (lock.owns_lock()) {
     scene.update_lods(viewpoint.pose.translation);
     scene.update();
     data.update_fields(viewpoint.pose.translation, true);
   }
-  milliseconds += clock.lap();
-  return {.viewpoint = viewpoint,
-          .layers = options.layers,
-          .shadows = options.shadows,
-          .effects = options.effects,
-          .progress = options.progress};
-}
-
-template <class Value>
-std::span<Value> resized(Raster<Value>& raster, Size size) {
-  resize_large(raster.pixels, size.area());
-  raster.size = size;
-  return raster.pixels;
-}
-
-}  // namespace
-
-EngineState::EngineState(const EngineOptions& options) : workers(options.threads) {
-  const RendererMaker* maker = RendererMaker::of(options.backend);
-  renderer = maker != nullptr ? maker->make(workers) : make_default_renderer(workers);
-}
-
-std::shared_ptr<Fence> EngineState::start(const Scene& scene, const Assets& assets,
-                                          const PassRequest& request) {
-  LapClock clock;
-  DrawList list = builder.build(scene, assets, request);
-  list.progress = request.progress;
-  list_ms += clock.lap();
-  return renderer->draw(list);
-}
-
-void EngineState::draw(const Scene& scene, const Assets& assets, const PassRequest& request) {
-  const auto stop_if_cancelled = [&] {
-    if (request.progress != nullptr && request.progress->is_cancelled()) {
-      fail(ErrorKind::cancelled, "it was cancelled");
-    }
-  };
-  stop_if_cancelled();
-  if (const std::shared_ptr<Fence> fence = start(scene, assets, request)) fence->wait();
-  stop_if_cancelled();
-  if (request.progress != nullptr) request.progress->advance_to(1);
+  state.update_ms += clock.lap();
+  const bool has_flow = options.flow_to && !(buffers.flow.empty() && buffers.occlusion.empty());
+  return {
+      scene,
+      assets,
+      {.viewpoint = viewpoint,
+       .target = {.size = options.size, .samples = options.samples},
+       .look = look_of(options.environment, options.backplate ? Background() : options.background,
+                       options.tone_map, options.exposure, scene, options.layers),
+       .layers = options.layers,
+       .shadows = options.shadows,
+       .effects = options.effects,
+       .ids = has_ids ? &state.ids : nullptr,
+       .needs_every_output = buffers.objects != nullptr,
+       .progress = options.progress},
+      buffers,
+      has_flow ? &SnapshotData::of(*options.flow_to) : nullptr};
 }
 
 Engine::Engine(const EngineOptions& options)
@@ -76,22 +149,42 @@ Engine::Engine(Engine&& other) noexcept = default;
 Engine& Engine::operator=(Engine&& other) noexcept = default;
 Engine::~Engine() = default;
 
+void Engine::render_into(Scene& scene, const Assets& assets, const RenderOptions& options,
+                         const RenderBuffers& buffers) {
+  with_place("render", [&] {
+    state_->workers.run([&] { render_request(*state_, scene, assets, options, buffers); });
+  });
+}
+
+void Engine::render_into(Scene& scene, const Assets& assets,
+                         std::span<const RenderRequest> requests) {
+  const auto draw = [&](std::size_t i, EngineState& state) {
+    try {
+      render_request(state, scene, assets, requests[i].options, requests[i].buffers);
+    } catch (const Error& error) {
+      rethrow_at(fmt::format("render: camera {}", i), error);
+    }
+  };
+  state_->workers.run([&] {
+    SceneData& data = SceneData::of(scene);
+    if (!are_drawn_side_by_side(*state_, data, requests)) {
+      for (std::size_t i = 0; i < requests.size(); ++i) draw(i, *state_);
+      return;
+    }
+    {
+      const std::scoped_lock lock(data.drawing);
+      scene.update();  // While all threads can help.
+    }
+    state_->for_each_on_one_thread(requests.size(), draw);
+  });
+}
+
 void Engine::render(Scene& scene, const Assets& assets, const RenderOptions& options,
                     Image& picture) {
-  const auto work = [&] {
-    check_sample_count(options.samples);
-    check_look(options.background, options.exposure);
-    std::unique_lock<std::mutex> lock;
-    PassRequest request = prepare(scene, assets, options, lock, state_->update_ms);
-    request.look = look_of(options.environment, options.background, options.tone_map,
-                           options.exposure, scene, options.layers);
-    request.target = {.size = options.size,
-                      .samples = options.samples,
-                      .row_length = static_cast<std::size_t>(options.size.width),
-                      .color = resized(picture, options.size)};
-    state_->draw(scene, assets, request);
-  };
-  with_place("render", [&] { state_->workers.run(work); });
+  picture.size = with_place("render", [&] {
+    return limits::checked_picture_size(options.size.width, options.size.height);
+  });
+  render_into(scene, assets, options, {.color = resized(picture.pixels, picture.size.area())});
 }
 
 Image Engine::render(Scene& scene, const Assets& assets, const RenderOptions& options) {
@@ -100,35 +193,39 @@ Image Engine::render(Scene& scene, const Assets& assets, const RenderOptions& op
   return picture;
 }
 
-Surfaces Engine::render_surfaces(Scene& scene, const Assets& assets, const RenderOptions& options) {
-  Surfaces surfaces;
-  const auto work = [&] {
-    std::unique_lock<std::mutex> lock;
-    PassRequest request = prepare(scene, assets, options, lock, state_->update_ms);
-    request.target = {.kind = Target::Kind::surfaces,
-                      .size = options.size,
-                      .row_length = static_cast<std::size_t>(options.size.width),
-                      .depth = resized(surfaces.depth, options.size),
-                      .ids = resized(surfaces.ids, options.size),
-                      .normals = resized(surfaces.normals, options.size)};
-    state_->draw(scene, assets, request);
-  };
-  with_place("render", [&] { state_->workers.run(work); });
-  for (const PickTable::Entry& entry : state_->builder.pick_table().entries()) {
-    if (entry.count > 0) {
-      surfaces.id_ranges.push_back(
-          {entry.first_id, entry.count, entry.node, entry.instances != nullptr});
-    }
-  }
-  return surfaces;
+Rendering Engine::render_outputs(Scene& scene, const Assets& assets, const RenderOptions& options,
+                                 const std::vector<Output>& outputs) {
+  Rendering rendering;
+  render_into(scene, assets, options,
+              with_place("render", [&] { return rendering.buffers_for(options.size, outputs); }));
+  return rendering;
 }
 
-std::vector<StageCost> Engine::take_costs() {
-  std::vector<StageCost> costs = state_->renderer->take_costs();
-  costs.insert(costs.begin(), {{"update", std::exchange(state_->update_ms, 0)},
-                               {"list", std::exchange(state_->list_ms, 0)}});
-  return costs;
+Surfaces Engine::render_surfaces(Scene& scene, const Assets& assets, const RenderOptions& options) {
+  Rendering own =
+      render_outputs(scene, assets, options, {Output::depth, Output::ids, Output::normals});
+  return {std::move(own.depth), std::move(own.ids), std::move(own.normals), state_->ids.ranges()};
 }
+
+Snapshot Engine::snapshot(Scene& scene, const Assets& assets, const RenderOptions& options) {
+  std::optional<Snapshot> snapshot;
+  const auto work = [&] {
+    Raster<float> ranges(limits::checked_picture_size(options.size.width, options.size.height));
+    std::unique_lock<std::mutex> lock;
+    ViewJob job = prepare_view(*state_, scene, assets, options, options.camera,
+                               {.depth = ranges.pixels}, lock);
+    job.measures_range = job.request.needs_every_output = true;
+    job.request.share = 0;
+    draw_view(*state_, job);
+    snapshot =
+        SnapshotData::take(SceneData::of(scene), assets, options.layers,
+                           CameraModel(job.request.viewpoint, options.size), std::move(ranges));
+  };
+  with_place("snapshot", [&] { state_->workers.run(work); });
+  return *snapshot;  // NOLINT(bugprone-unchecked-optional-access): the work has set it, or thrown.
+}
+
+std::vector<StageCost> Engine::take_costs() { return state_->take_costs(); }
 
 std::vector<std::string> Engine::warnings() const { return state_->renderer->warnings(); }
 

@@ -41,8 +41,6 @@ Raster<Slab> measure_slabs(EngineState& engine, const Scene& scene, const Assets
                            const Patch& patch, Layers layers) {
   constexpr Size size = {fineness * texels, fineness * texels};
   std::vector<float> depths(size.area());
-  std::vector<std::uint32_t> ids(size.area());
-  std::vector<Vec3> normals(size.area());
   Raster<Slab> slabs{{texels, texels}, std::vector<Slab>(Size{texels, texels}.area())};
   for (const bool is_from_below : {false, true}) {
     const double eye = is_from_below ? -patch.side : patch.height + patch.side;
@@ -52,15 +50,13 @@ Raster<Slab> measure_slabs(EngineState& engine, const Scene& scene, const Assets
                  .target = {.kind = Target::Kind::surfaces,
                             .size = size,
                             .row_length = size.width,
-                            .depth = depths,
-                            .ids = ids,
-                            .normals = normals},
+                            .surfaces = {.depth = depths}},
                  .layers = layers,
                  .draws_both_sides = true});
     for (int y = 0; y < size.height; ++y) {
       for (int x = 0; x < size.width; ++x) {
-        if (ids[size.index(x, y)] == 0) continue;
         const double depth = depths[size.index(x, y)];
+        if (depth == 0) continue;
         const auto height = static_cast<float>(
             std::max(is_from_below ? eye + depth : eye - depth, 0.0) / patch.side * texels);
         // From below, +z is up in the picture.

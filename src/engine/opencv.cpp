@@ -1,6 +1,9 @@
 #include "spinney/engine/opencv.hpp"
 
+#include <algorithm>
+
 #include "assets/checks.hpp"
+#include "assets/lenses.hpp"
 #include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "render/list/view.hpp"
@@ -19,11 +22,32 @@ bool is_rotation(const glm::dmat3& matrix) {
 
 }  // namespace
 
-Viewpoint from_opencv(const Intrinsics& intrinsics, const OpenCvPose& pose) {
+Camera opencv_camera(const Intrinsics& intrinsics, const OpenCvDistortion& distortion) {
+  const std::vector<double>& terms = distortion.terms;
+  Camera camera = {intrinsics};
+  if (distortion.is_fisheye) {
+    if (terms.size() != 4)
+      fail("a fisheye has 4 terms of distortion, but {} were given", terms.size());
+    std::ranges::copy(terms, camera.lens.emplace<Fisheye>(Fisheye{intrinsics}).distortion.begin());
+  } else if (!terms.empty()) {
+    auto& own = camera.lens.emplace<RadialTangential>(RadialTangential{intrinsics}).distortion;
+    // OpenCV's calibration gives zeros for the terms that it was not asked to fit.
+    const auto end = terms.begin() + std::min(std::ssize(terms), std::ssize(own));
+    if (std::any_of(end, terms.end(), [](double term) { return term != 0; })) {
+      fail("the terms of distortion after the eighth, for thin prisms and tilt, must be 0");
+    }
+    std::copy(terms.begin(), end, own.begin());
+  }
+  check_camera(camera);
+  return camera;
+}
+
+Viewpoint from_opencv(const Intrinsics& intrinsics, const OpenCvPose& pose,
+                      const OpenCvDistortion& distortion) {
   if (!is_rotation(pose.rotation)) fail("from_opencv: the pose's matrix is not a rotation");
   if (!is_finite(pose.translation)) fail("from_opencv: the pose's translation is not finite");
-  const Camera camera{.lens = intrinsics};
-  with_place("from_opencv", [&] { check_camera(camera); });
+  const Camera camera =
+      with_place("from_opencv", [&] { return opencv_camera(intrinsics, distortion); });
   const glm::dmat3 world_from_camera = glm::inverse(pose.rotation);
   const glm::dmat3 axes = world_from_camera * flip_y_and_z();
   return {without_scale({axes[0], axes[1], axes[2], world_from_camera * -pose.translation}),
@@ -37,7 +61,7 @@ OpenCvPose opencv_pose(const Viewpoint& viewpoint) {
 }
 
 Intrinsics opencv_intrinsics(const Camera& camera, Size size) {
-  if (const auto* given = std::get_if<Intrinsics>(&camera.lens)) return *given;
+  if (const Intrinsics* given = intrinsics_of(camera)) return *given;
   const View view = make_view({.camera = camera}, size, 1);
   return {view.focal.x, view.focal.y, view.principal.x - 0.5, view.principal.y - 0.5};
 }

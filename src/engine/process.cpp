@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "assets/lenses.hpp"
 #include "core/fail.hpp"
 #include "engine/engine_state.hpp"
 #include "engine/viewpoint.hpp"
@@ -87,10 +88,7 @@ Viewpoint viewpoint_of(const Scene& scene, const Assets& assets, const RenderPas
 }
 
 std::optional<DVec3> lod_eye_of(const Scene& scene, const Assets& assets, const Frame& frame) {
-  const SceneData& data = SceneData::of(scene);
-  if (frame.lod_eye || (data.lods.owners().empty() && data.fields.owners().empty())) {
-    return frame.lod_eye;
-  }
+  if (frame.lod_eye || !SceneData::of(scene).follows_the_eye()) return frame.lod_eye;
   const RenderPass* last = nullptr;
   for_each_pass(frame, [&](PassPlace, const RenderPass& pass) { last = &pass; });
   std::optional<DVec3> eye;
@@ -171,11 +169,16 @@ void Engine::process(Scene& scene, Assets& assets, const Frame& frame) {
     scene.update();
     naming_pass(frame, place, [&] {
       PassRequest request = request_of(scene, pass);
+      if (!is_rectilinear(viewpoint.camera)) {
+        fail(
+            "a pass needs a pinhole or an orthographic camera; `Engine::render` draws through any");
+      }
       request.viewpoint = viewpoint;
       request.look = look_of(pass.environment, background_of(pass), pass.tone_map, pass.exposure,
                              scene, request.layers);
       request.target = open_target(pass, is_drawn_over_later(frame, place, pass.target));
-      TargetData::of(pass.target).fence = state_->start(scene, assets, request);
+      TargetData::of(pass.target).fence =
+          state_->renderer->draw(state_->build(scene, assets, request));
     });
     close_target(pass);
   };

@@ -1,16 +1,11 @@
 #include "spinney/engine/surfaces.hpp"
 
-#include <algorithm>
-
 #include "scene/scene_data.hpp"
 
 namespace spinney {
 
 const IdRange* Surfaces::range_of(std::uint32_t id) const {
-  const auto after = std::ranges::upper_bound(id_ranges, id, {}, &IdRange::first_id);
-  if (after == id_ranges.begin()) return nullptr;
-  const IdRange& range = *std::prev(after);
-  return id - range.first_id < range.count ? &range : nullptr;
+  return spinney::range_of(id_ranges, id);
 }
 
 Raster<std::uint8_t> mask_of(const Surfaces& surfaces, const Scene& scene, Entity entity) {

@@ -34,30 +34,80 @@ double middle_seen_from(double z, Sides wide, FunctionRef<Sides(double slope)> s
   return wide.middle;
 }
 
+using Reach = FunctionRef<double(const DVec3&)>;
+
+/// The least distance from the target at which all is in the picture.
+double radius_that_holds(const Orbit& orbit, const DVec3& target, const glm::dmat3& axes,
+                         const glm::dvec2& slopes, Reach reach_toward) {
+  double radius = 0;
+  for (const int axis : {0, 1}) {
+    for (const double sign : {-1.0, 1.0}) {
+      const DVec3 side =
+          axes[axis] * (sign / slopes[axis]) + (orbit.is_orthographic ? DVec3(0) : axes[2]);
+      radius = std::max(radius, reach_toward(side) - glm::dot(side, target));
+    }
+  }
+  return radius;
+}
+
+/// For an orbit with a target or a radius. `nearest` is how far along its z the eye must be.
+void aim_at_target(const Orbit& orbit, const glm::dvec2& slopes, double nearest, Reach reach_toward,
+                   Viewpoint& viewpoint) {
+  const glm::dmat3 axes(to_matrix(viewpoint.pose));
+  DVec3 target = orbit.target.value_or(DVec3(0));
+  for (int axis = 0; axis < 3 && !orbit.target && std::isfinite(nearest); ++axis) {
+    target[axis] = (reach_toward(glm::dmat3(1)[axis]) - reach_toward(-glm::dmat3(1)[axis])) / 2;
+  }
+  double radius = orbit.radius
+                      ? orbit.radius->in_meters()
+                      : std::max(radius_that_holds(orbit, target, axes, slopes, reach_toward),
+                                 nearest - glm::dot(axes[2], target));
+  if (!(radius > 0)) radius = 1;
+  viewpoint.pose.translation = target + axes[2] * radius;
+  if (orbit.is_orthographic) {
+    viewpoint.camera.lens = Orthographic{meters(2 * radius * slopes.y / orbit.fill)};
+  }
+}
+
+/// `size` is half of the width and the height that must be in the picture.
+Orthographic lens_that_holds(const glm::dvec2& size, const Orbit& orbit, Size picture) {
+  const double height = 2 * std::max(size.y, size.x * picture.height / picture.width) / orbit.fill;
+  return {meters(height > 0 ? height : 1)};
+}
+
 /// Slides each of the frustum's four sides inward until it touches a vertex. Each opposite pair
 /// then meets in a line, and the eye stands as far back as the farther one.
-Viewpoint frame_scene(const Orbit& orbit, Size size,
-                      FunctionRef<double(const DVec3&)> reach_toward) {
+Viewpoint frame_scene(const Orbit& orbit, Size size, Reach reach_toward) {
   const Quat rotation =
       rotation_about({0, 1, 0}, orbit.azimuth) * rotation_about({1, 0, 0}, -orbit.elevation);
   Viewpoint viewpoint{{.rotation = rotation}, {.lens = Perspective{orbit.vertical_fov}}};
   check_viewpoint(viewpoint, size);
-  if (!std::isfinite(orbit.fill) || orbit.fill <= 0) {
-    fail("fill is {}, but must be finite and above 0", orbit.fill);
-  }
+  check_orbit(orbit);
   const glm::dmat3 axes(to_matrix(viewpoint.pose));
   const double front = reach_toward(axes[2]);
-  if (!std::isfinite(front)) return viewpoint;
 
   // The least gap keeps the eye off the tip of something long that points at it.
   DVec3 eye(0, 0, front + 0.05 * (front + reach_toward(-axes[2])));
   const double slope_y = orbit.fill * std::tan(orbit.vertical_fov.in_radians() / 2);
   const glm::dvec2 slopes(slope_y * size.width / size.height, slope_y);
+  if (orbit.target || orbit.radius) {
+    aim_at_target(orbit, slopes, eye.z, reach_toward, viewpoint);
+    return viewpoint;
+  }
+  if (orbit.is_orthographic) viewpoint.camera.lens = Orthographic();
+  if (!std::isfinite(front)) return viewpoint;
   const auto sides_at = [&](int axis, double slope) {
     const double high = reach_toward(axes[2] * slope + axes[axis]);
     const double low = reach_toward(axes[2] * slope - axes[axis]);
     return Sides{slope, (high - low) / 2, (high + low) / 2};
   };
+  if (orbit.is_orthographic) {
+    const Sides across = sides_at(0, 0);
+    const Sides up = sides_at(1, 0);
+    const Orthographic lens = lens_that_holds({across.half_gap, up.half_gap}, orbit, size);
+    const DVec3 place(across.middle, up.middle, eye.z + lens.height.in_meters());
+    return {{axes * place, rotation}, {lens}};
+  }
   const std::array sides = {sides_at(0, slopes.x), sides_at(1, slopes.y)};
   for (const Sides& pair : sides) eye.z = std::max(eye.z, pair.half_gap / pair.slope);
   // If there is only one point, rounding is all the room that the sides have left.
@@ -79,6 +129,17 @@ Viewpoint viewpoint_of_entity(const Scene& scene, Entity entity) {
 }
 
 }  // namespace
+
+void check_orbit(const Orbit& orbit) {
+  if (!std::isfinite(orbit.fill) || orbit.fill <= 0) {
+    fail("fill is {}, but must be finite and above 0", orbit.fill);
+  }
+  const double radius = orbit.radius.value_or(1_m).in_meters();
+  if (!std::isfinite(radius) || radius <= 0) {
+    fail("the radius is {} m, but must be finite and above 0", radius);
+  }
+  if (!is_finite(orbit.target.value_or(DVec3(0)))) fail("the orbit's target is not finite");
+}
 
 void check_viewpoint(const Viewpoint& viewpoint, Size size) {
   limits::checked_picture_size(size.width, size.height);

@@ -13,7 +13,8 @@ namespace spinney {
                                        const CameraChoice& camera, Size size, Layers layers,
                                        bool shadows, std::span<const Entity> roots = {});
 
-/// Throws likewise.
+// These throw likewise.
+void check_orbit(const Orbit& orbit);
 void check_viewpoint(const Viewpoint& viewpoint, Size size);
 
 }  // namespace spinney

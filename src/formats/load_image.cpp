@@ -63,6 +63,11 @@ Picture load_picture(const std::filesystem::path& path, Picture (*decode)(Bytes)
 
 Image load_image(const std::filesystem::path& path) { return load_picture(path, decode_image); }
 
+Image load_photograph(const std::filesystem::path& path) {
+  return load_picture<Image>(
+      path, [](Bytes bytes) { return turned_as_exif_says(decode_image(bytes), bytes); });
+}
+
 Image load_texture_picture(const std::filesystem::path& path, ColorSpace space) {
   Image image = load_picture<Image>(
       path, [](Bytes bytes) { return decode_picture(bytes, limits::decoded_side); });

@@ -113,6 +113,15 @@ LocalBounds bounds_in_pose(const CookedGeometry& geometry, const Pose& pose) {
   return bounds;
 }
 
+Vec3 posed_position(const CookedGeometry& geometry, const Pose& pose, std::uint32_t vertex) {
+  Vec3 position = geometry.positions[vertex];
+  for (std::size_t target = 0; target < pose.weights.size(); ++target) {
+    const std::span<const Vec3> offsets = geometry.morph_targets[target].positions;
+    if (!offsets.empty()) position += pose.weights[target] * offsets[vertex];
+  }
+  return pose.joints.empty() ? position : skinned_position(geometry, pose.joints, vertex, position);
+}
+
 void DeformedGeometry::deform(const CookedGeometry& source, const Pose& pose) {
   const SkinnedArrays moved = {
       morphed(source.positions, source, &CookedMorphTarget::positions, pose, positions_),

@@ -28,6 +28,10 @@ struct Pose {
 /// Bounds a geometry under these joints, and any weights that are no larger in size than these.
 [[nodiscard]] LocalBounds bounds_in_pose(const CookedGeometry& geometry, const Pose& pose);
 
+/// Where the pose puts one vertex.
+[[nodiscard]] Vec3 posed_position(const CookedGeometry& geometry, const Pose& pose,
+                                  std::uint32_t vertex);
+
 /// A geometry in a pose: vertices and meshlet bounds of its own, and the rest shared. To renderers
 /// and rays it is a geometry like any other, but that it has no meshlet tree. It keeps its memory
 /// from one pose to the next.

@@ -55,11 +55,17 @@ Vec3 turned_normal(const Matrix& matrix, const Vec3& normal) {
   return result / (glm::length(result) + 1e-30f);
 }
 
-void skin_vertex(const GeometryArrays& geometry, std::span<const glm::mat4> joints,
-                 const SkinnedArrays& vertices, std::size_t i) {
+[[gnu::always_inline]] inline Matrix matrix_at(const GeometryArrays& geometry,
+                                               std::span<const glm::mat4> joints, std::size_t i) {
   Matrix matrix{};
   add_joints(geometry.influences[0][i], joints, matrix);
   if (!geometry.influences[1].empty()) add_joints(geometry.influences[1][i], joints, matrix);
+  return matrix;
+}
+
+void skin_vertex(const GeometryArrays& geometry, std::span<const glm::mat4> joints,
+                 const SkinnedArrays& vertices, std::size_t i) {
+  const Matrix matrix = matrix_at(geometry, joints, i);
   vertices.positions[i] = to_vector(turned(matrix, vertices.positions[i]) + matrix.origin);
   if (!vertices.normals.empty()) vertices.normals[i] = turned_normal(matrix, vertices.normals[i]);
   if (!vertices.tangents.empty()) {
@@ -69,6 +75,12 @@ void skin_vertex(const GeometryArrays& geometry, std::span<const glm::mat4> join
 }
 
 }  // namespace
+
+Vec3 skinned_position(const GeometryArrays& geometry, std::span<const glm::mat4> joints,
+                      std::uint32_t vertex, const Vec3& position) {
+  const Matrix matrix = matrix_at(geometry, joints, vertex);
+  return to_vector(turned(matrix, position) + matrix.origin);
+}
 
 void skin(const GeometryArrays& geometry, std::span<const glm::mat4> joints,
           const SkinnedArrays& vertices) {

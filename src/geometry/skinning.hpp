@@ -17,4 +17,9 @@ struct SkinnedArrays {
 void skin(const GeometryArrays& geometry, std::span<const glm::mat4> joints,
           const SkinnedArrays& vertices);
 
+/// Likewise for one vertex, which is at `position`.
+[[nodiscard]] Vec3 skinned_position(const GeometryArrays& geometry,
+                                    std::span<const glm::mat4> joints, std::uint32_t vertex,
+                                    const Vec3& position);
+
 }  // namespace spinney

@@ -29,4 +29,8 @@ struct PackedAnimation {
 [[nodiscard]] std::vector<std::byte> encode_animated_png(const PackedAnimation& animation);
 [[nodiscard]] std::vector<std::byte> encode_animated_webp(const PackedAnimation& animation);
 
+// These throw for what no film can hold.
+void check_frame_rate(double frames_per_second);
+void check_next_frame(const Image& frame, Size size, std::size_t number);
+
 }  // namespace spinney

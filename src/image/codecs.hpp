@@ -47,8 +47,19 @@ namespace spinney {
 [[nodiscard]] Image decode_exr_as_srgb(Bytes bytes, int longest_side);
 
 [[nodiscard]] std::vector<std::byte> encode_png(const Image& image);
+[[nodiscard]] std::vector<std::byte> encode_grey_png(const Raster<std::uint8_t>& image);
+[[nodiscard]] std::vector<std::byte> encode_grey_png(Raster<std::uint16_t> image);
+/// Each letter of `channels` names one 32-bit value of a pixel.
+[[nodiscard]] std::vector<std::byte> encode_exr(Size size, Bytes pixels, std::string_view channels,
+                                                bool holds_integers);
 [[nodiscard]] std::vector<std::byte> encode_jpeg(const Image& image);
 [[nodiscard]] std::vector<std::byte> encode_webp(const Image& image);
+
+/// For formats without alpha (jpeg.cpp).
+[[nodiscard]] Image over_white(Image image);
+
+/// Turns a picture upright, as the EXIF orientation of its JPEG file says (exif.cpp).
+[[nodiscard]] Image turned_as_exif_says(Image image, Bytes file);
 
 /// The pixels as the codec libraries take them.
 [[nodiscard]] inline unsigned char* channels_of(Image& image) {

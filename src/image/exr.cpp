@@ -1,4 +1,5 @@
-// Chooses the channels of an OpenEXR file that make its picture, and has the library read them.
+// Chooses the channels of an OpenEXR file that make its picture, and has the library read and write
+// them.
 
 #include <algorithm>
 #include <memory>
@@ -9,8 +10,8 @@
 #include "core/system/shared_library.hpp"
 #include "image/chunk_limit.hpp"
 #include "image/codecs.hpp"
+#include "image/exr_bridge.hpp"
 #include "image/exr_chunks.hpp"
-#include "image/exr_reader.hpp"
 #include "image/float_texels.hpp"
 
 namespace spinney {
@@ -25,7 +26,13 @@ struct ExrLibrary {
   std::string path = fmt::format("/proc/self/fd/{}", make_memory_file(built_in_exr_bridge()));
   SharedLibrary bridge{path.c_str(), "EXR pictures"};
   Symbol<decltype(spinney_open_exr)> open{bridge, "spinney_open_exr"};
+  Symbol<decltype(spinney_write_exr)> write{bridge, "spinney_write_exr"};
 };
+
+const ExrLibrary& exr_library() {
+  static const ExrLibrary library;
+  return library;
+}
 
 /// The prefixes of the channels' names, the most likely picture first.
 std::vector<std::string> exr_layers(const std::set<std::string>& names) {
@@ -98,7 +105,7 @@ Raster<Value> read_exr_pixels(Bytes bytes, int longest_side, Value (*convert)(co
   const bool is_grey =
       !source.has_chroma && source.channels[1].empty() && source.channels[2].empty();
 
-  static const ExrLibrary library;
+  const ExrLibrary& library = exr_library();
   std::unique_ptr<ExrReader> reader;
   with_exr_errors([&] { reader.reset(library.open.call(source)); });
   // It grows with what is read, so a file that only claims to be large costs little.
@@ -129,6 +136,16 @@ Pixel to_straight_srgb(const Vec4& texel) { return srgb_pixel(with_straight_alph
 
 HdrImage decode_exr(Bytes bytes, int longest_side) {
   return read_exr(bytes, longest_side, without_alpha);
+}
+
+std::vector<std::byte> encode_exr(Size size, Bytes pixels, std::string_view channels,
+                                  bool holds_integers) {
+  const ExrLibrary& library = exr_library();
+  std::vector<std::byte> file;
+  with_exr_errors([&] {
+    library.write.call({size.width, size.height, pixels, channels, holds_integers}, file);
+  });
+  return file;
 }
 
 Image decode_exr_as_srgb(Bytes bytes, int longest_side) {

@@ -45,6 +45,8 @@ void convert_inks(Image& image) {
   }
 }
 
+}  // namespace
+
 Image over_white(Image image) {
   for (Pixel& pixel : image.pixels) {
     if (pixel.alpha == 255) continue;
@@ -58,8 +60,6 @@ Image over_white(Image image) {
   }
   return image;
 }
-
-}  // namespace
 
 Image decode_jpeg(Bytes bytes, int longest_side) {
   // Some writers leave out only the end marker. With one added, a whole picture gives no warning.

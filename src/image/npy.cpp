@@ -17,6 +17,14 @@ template <>
 constexpr std::string_view npy_type<std::uint32_t> = "<u4";
 template <>
 constexpr std::string_view npy_type<std::uint8_t> = "|u1";
+template <>
+constexpr std::string_view npy_type<Pixel> = "|u1";
+
+template <class Value>
+std::string npy_channels() {
+  if constexpr (std::is_arithmetic_v<Value>) return "";
+  return fmt::format(", {}", std::same_as<Value, Pixel> ? 4 : sizeof(Value) / sizeof(float));
+}
 
 template <class Value>
 std::string npy_header(const Raster<Value>& raster, std::string_view function) {
@@ -29,7 +37,7 @@ std::string npy_header(const Raster<Value>& raster, std::string_view function) {
   constexpr std::size_t alignment = 64;
   std::string fields =
       fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}{}), }}",
-                  npy_type<Value>, size.height, size.width, std::same_as<Value, Vec3> ? ", 3" : "");
+                  npy_type<Value>, size.height, size.width, npy_channels<Value>());
   fields.append(alignment - 1 - (prefix_size + fields.size()) % alignment, ' ');
   fields += '\n';
   std::string header = "\x93NUMPY";
@@ -61,10 +69,16 @@ void save_npy(const std::filesystem::path& path, const Raster<Value>& raster) {
 template std::vector<std::byte> encode_npy(const Raster<float>&);
 template std::vector<std::byte> encode_npy(const Raster<std::uint32_t>&);
 template std::vector<std::byte> encode_npy(const Raster<std::uint8_t>&);
+template std::vector<std::byte> encode_npy(const Raster<Vec2>&);
 template std::vector<std::byte> encode_npy(const Raster<Vec3>&);
+template std::vector<std::byte> encode_npy(const Raster<Vec4>&);
+template std::vector<std::byte> encode_npy(const Raster<Pixel>&);
 template void save_npy(const std::filesystem::path&, const Raster<float>&);
 template void save_npy(const std::filesystem::path&, const Raster<std::uint32_t>&);
 template void save_npy(const std::filesystem::path&, const Raster<std::uint8_t>&);
+template void save_npy(const std::filesystem::path&, const Raster<Vec2>&);
 template void save_npy(const std::filesystem::path&, const Raster<Vec3>&);
+template void save_npy(const std::filesystem::path&, const Raster<Vec4>&);
+template void save_npy(const std::filesystem::path&, const Raster<Pixel>&);
 
 }  // namespace spinney

@@ -1,3 +1,4 @@
+#include <endian.h>
 #include <libdeflate.h>
 #include <spng.h>
 
@@ -14,6 +15,9 @@
 
 namespace spinney {
 namespace {
+
+constexpr int png_grey = 0;
+constexpr int png_rgba = 6;
 
 void check(int status) {
   if (status == SPNG_IO_EOF) fail("the PNG is truncated");
@@ -50,16 +54,18 @@ void append_chunk(std::vector<std::byte>& file, std::string_view type, Bytes con
 
 /// Each row as its difference from the one above: PNG's Up filter. On rendered pictures it packs
 /// nearly as well as choosing a filter for each row, at a fraction of the time.
-std::vector<unsigned char> filtered_rows(const Image& image) {
+template <class Value>
+std::vector<unsigned char> filtered_rows(const Raster<Value>& image) {
   constexpr unsigned char up_filter = 2;
-  const std::size_t width = sizeof(Pixel) * static_cast<std::size_t>(image.size.width);
+  const std::size_t width = sizeof(Value) * static_cast<std::size_t>(image.size.width);
   const auto height = static_cast<std::size_t>(image.size.height);
   std::vector<unsigned char> rows;
   resize_large(rows, (width + 1) * height);
   const std::vector<unsigned char> zeros(width);
   const unsigned char* above = zeros.data();
   for (std::size_t y = 0; y < height; ++y) {
-    const unsigned char* row = channels_of(image) + y * width;
+    const unsigned char* row =
+        reinterpret_cast<const unsigned char*>(image.pixels.data()) + y * width;
     unsigned char* output = &rows[y * (width + 1)];
     *output++ = up_filter;
     for (std::size_t i = 0; i < width; ++i) {
@@ -87,11 +93,12 @@ void append_size(std::vector<std::byte>& bytes, Size size) {
 }
 
 /// The container is written here so that libdeflate can pack the rows; libspng would use zlib.
-std::vector<std::byte> begin_file(Size size) {
+std::vector<std::byte> begin_file(Size size, int bits = 8, int color_type = png_rgba) {
   std::vector<std::byte> header;
   append_size(header, size);
-  // Eight bits, RGBA, deflate, per-row filters, not interlaced.
-  for (const int field : {8, 6, 0, 0, 0}) header.push_back(static_cast<std::byte>(field));
+  // The zeros say deflate, per-row filters and not interlaced.
+  for (const int field : {bits, color_type, 0, 0, 0})
+    header.push_back(static_cast<std::byte>(field));
 
   const Bytes signature = as_bytes("\x89PNG\r\n\x1a\n");
   std::vector<std::byte> file(signature.begin(), signature.end());
@@ -113,6 +120,14 @@ std::vector<std::byte> frame_control(const PackedAnimation& animation, std::size
   append_big_endian(control, ticks_per_second, 2);
   append_big_endian(control, 0, 2);  // It replaces the last frame, and is not blended over it.
   return control;
+}
+
+template <class Value>
+std::vector<std::byte> encode_still(const Raster<Value>& image, int bits, int color_type) {
+  std::vector<std::byte> file = begin_file(image.size, bits, color_type);
+  append_chunk(file, "IDAT", deflated(filtered_rows(image)));
+  append_chunk(file, "IEND", {});
+  return file;
 }
 
 /// `format` is libspng's name for `Value`.
@@ -150,11 +165,15 @@ Raster<float> decode_grey_png(Bytes bytes) {
   return grey;
 }
 
-std::vector<std::byte> encode_png(const Image& image) {
-  std::vector<std::byte> file = begin_file(image.size);
-  append_chunk(file, "IDAT", deflated(filtered_rows(image)));
-  append_chunk(file, "IEND", {});
-  return file;
+std::vector<std::byte> encode_png(const Image& image) { return encode_still(image, 8, png_rgba); }
+
+std::vector<std::byte> encode_grey_png(const Raster<std::uint8_t>& image) {
+  return encode_still(image, 8, png_grey);
+}
+
+std::vector<std::byte> encode_grey_png(Raster<std::uint16_t> image) {
+  for (std::uint16_t& value : image.pixels) value = htobe16(value);
+  return encode_still(image, 16, png_grey);
 }
 
 std::vector<std::byte> pack_png_frame(const Image& image) {

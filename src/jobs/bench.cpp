@@ -54,6 +54,8 @@ void plan_playing(RenderJob& job, int frames, const Subject& subject) {
 BenchResult bench_job(RenderJob job, int frames, const JobContext& context,
                       const std::function<void(const BenchResult&)>& report) {
   check_job(job);
+  if (is_video(job.outputs.picture))
+    fail("`outputs.picture`: a benchmark saves one picture, and no film");
   if (frames < 1) fail("bench_job: frames is {}, but must be above 0", frames);
   const JobOutputs paths = std::exchange(job.outputs, {});  // A numbered name makes no film here.
   Progress progress = start_job(context);
@@ -86,7 +88,14 @@ BenchResult bench_job(RenderJob job, int frames, const JobContext& context,
   const double first_ms = time_frame(0);
   Outputs outputs(job, subject);
   outputs.add_picture(paths.picture, picture);
-  outputs.add_data(paths, engine, first_options);
+  if (!data_paths(paths).empty()) {
+    Rendering rendering;
+    film.draw(0, first_options, outputs_for(job, paths, subject), rendering);
+    outputs.add_data(paths, first_options, rendering);
+  }
+  const std::string drawn = paths.picture.string();
+  outputs.add_transforms(paths.transforms,
+                         {{std::get<Viewpoint>(first_options.camera), first_options.size, drawn}});
   engine.take_costs();
   std::vector<double> times;
   for (int number = 1; number <= frames; ++number) times.push_back(time_frame(number));

@@ -1,3 +1,6 @@
+#include <cmath>
+
+#include "assets/lenses.hpp"
 #include "jobs/steps.hpp"
 
 namespace spinney {
@@ -36,9 +39,10 @@ Entity find_camera(const RenderJob& job, const Subject& subject, const std::stri
 CameraChoice camera_for(const RenderJob& job, const Subject& subject, Size size,
                         const DVec3& center) {
   const JobCamera& wanted = job.camera;
+  const bool is_orthographic = wanted.projection == Projection::orthographic;
   if (wanted.name) return find_camera(job, subject, *wanted.name);
   if (subject.setting && !subject.setting->cameras.empty() && !wanted.orbit && !wanted.eye &&
-      !wanted.pose) {
+      !wanted.pose && !wanted.radius && !is_orthographic) {
     const WorldCamera& first = subject.setting->cameras[0];
     return Viewpoint{look_at(first.eye, first.target),
                      {Perspective{wanted.fov.value_or(first.vertical_fov)}}};
@@ -46,17 +50,59 @@ CameraChoice camera_for(const RenderJob& job, const Subject& subject, Size size,
 
   Orbit orbit = wanted.orbit.value_or(Orbit{});
   orbit.vertical_fov = wanted.fov.value_or(orbit.vertical_fov);
-  Camera camera{.lens = Perspective{orbit.vertical_fov}};
-  if (wanted.intrinsics) camera.lens = *wanted.intrinsics;
-  if (wanted.pose) {
-    return from_opencv(opencv_intrinsics(camera, size), *wanted.pose);
+  if (!wanted.pose && !wanted.eye) {
+    if (wanted.target) orbit.target = wanted.target;
+    if (wanted.radius) orbit.radius = wanted.radius;
+    orbit.is_orthographic |= is_orthographic;
+    return orbit;
   }
-  if (!wanted.eye) return orbit;
-  if (wanted.target) return Viewpoint{look_at(*wanted.eye, *wanted.target), camera};
-  if (center == *wanted.eye) {
+
+  const DVec3 target = wanted.target.value_or(center);
+  if (target == wanted.eye) {
+    if (wanted.projection == Projection::panorama) return Viewpoint{{.translation = target}};
     fail("`camera.eye` is at the model's centre, so it needs a `camera.target`");
   }
-  return Viewpoint{look_at(*wanted.eye, center), camera};
+  Camera camera{.lens = Perspective{orbit.vertical_fov}};
+  if (wanted.intrinsics) camera.lens = *wanted.intrinsics;
+  const Intrinsics lens = opencv_intrinsics(camera, size);
+  Viewpoint viewpoint = wanted.pose ? from_opencv(lens, *wanted.pose)
+                                    : Viewpoint{look_at(*wanted.eye, target), camera};
+  if (is_orthographic) {
+    const double distance =
+        wanted.intrinsics ? 1 : glm::distance(viewpoint.pose.translation, target);
+    viewpoint.camera.lens = Orthographic{meters(distance * size.height / lens.fy)};
+  }
+  return viewpoint;
+}
+
+Viewpoint with_lens(const JobCamera& camera, Viewpoint viewpoint, Size size) {
+  if (camera.projection == Projection::panorama) viewpoint.camera.lens = Panorama();
+  if (camera.distortion.terms.empty()) return viewpoint;
+  if (std::holds_alternative<Orthographic>(viewpoint.camera.lens)) {
+    fail("`camera.distortion`: the camera is orthographic");
+  }
+  Intrinsics lens = opencv_intrinsics(viewpoint.camera, size);
+  if (camera.distortion.is_fisheye && !camera.intrinsics) {
+    // So that it has the same vertical field of view, but for its terms.
+    lens.fx = lens.fy = size.height / 2.0 / std::atan(size.height / 2.0 / lens.fy);
+  }
+  viewpoint.camera.lens = opencv_camera(lens, camera.distortion).lens;
+  return viewpoint;
+}
+
+void take_camera(const NerfFrame& frame, RenderJob& job) {
+  const Camera& own = frame.viewpoint.camera;
+  const std::span<const double> terms = distortion_of(own);
+  job.size = frame.size;
+  job.camera = {
+      .pose = opencv_pose(frame.viewpoint),
+      .intrinsics = opencv_intrinsics(own, frame.size),
+      .distortion = {{terms.begin(), terms.end()}, std::holds_alternative<Fisheye>(own.lens)},
+      .aperture = job.camera.aperture,
+      .focus = job.camera.focus};
+  if (std::holds_alternative<Orthographic>(own.lens))
+    job.camera.projection = Projection::orthographic;
+  if (std::holds_alternative<Panorama>(own.lens)) job.camera.projection = Projection::panorama;
 }
 
 std::string Subject::camera_name(std::size_t index) const {

@@ -18,16 +18,32 @@ class Film {
 
   [[nodiscard]] std::size_t frame_count() const { return frame_count_; }
 
-  /// The options' camera is a `Viewpoint`.
+  /// The options' camera is a `Viewpoint`. Their shutter is good while this lives.
   [[nodiscard]] RenderOptions prepare_frame(std::size_t frame);
+  /// Draws the frame that was prepared last, with its options.
+  void draw(std::size_t frame, RenderOptions options, const std::vector<Output>& outputs,
+            Rendering& rendering);
+
+  /// The job's target, or else the centre of all that the subject does.
+  [[nodiscard]] DVec3 center();
+  /// Where the camera is at a frame, or between two. The subject must be posed for it.
+  [[nodiscard]] Viewpoint viewpoint_at(double frame) const;
 
  private:
   void remove_ground();
+  /// The moment that the frame's flow leads to.
+  [[nodiscard]] Snapshot snapshot_for(std::size_t frame);
   void count_frames();
+  void measure();
   void pose(std::size_t frame);
+  /// Also moves a still's clip, about the time that it has.
+  void pose_between_frames(double frame);
+  /// The one of the job's `transforms`, if it has any.
+  [[nodiscard]] const NerfFrame* listed_camera_at(double frame) const;
+  [[nodiscard]] DepthOfField depth_of_field_for(const Viewpoint& viewpoint, Length aperture);
   /// The turntable's turn of the camera, about the vertical through `axis_`.
-  [[nodiscard]] Transform turn_at(std::size_t frame) const;
-  [[nodiscard]] Viewpoint frame_all(const Orbit& orbit, const Box& box);
+  [[nodiscard]] Transform turn_at(double frame) const;
+  [[nodiscard]] Viewpoint frame_all(const Orbit& orbit);
 
   const RenderJob& job_;
   Engine& engine_;
@@ -35,7 +51,10 @@ class Film {
   RenderOptions options_;
   std::size_t frame_count_ = 1;
   Duration clip_length_;
+  Duration start_;
   bool plays_ = false;
+  std::vector<NerfFrame> cameras_;
+  std::optional<Box> box_;  ///< Around all poses, once that is needed.
   DVec3 axis_{0};
   GroundOptions ground_options_;
   Entity ground_;

@@ -13,6 +13,15 @@ inline auto names_of(ToneMap) {
 inline auto names_of(Axis) {
   return std::to_array<std::string_view>({"x", "y", "z", "-x", "-y", "-z"});
 }
+inline auto names_of(Projection) {
+  return std::to_array<std::string_view>({"perspective", "orthographic", "panorama"});
+}
+inline auto names_of(IdsOf) { return std::to_array<std::string_view>({"parts", "objects"}); }
+inline auto names_of(Output) {
+  std::array<std::string_view, all_outputs.size()> names;
+  std::ranges::transform(all_outputs, names.begin(), [](Output output) { return name_of(output); });
+  return names;
+}
 inline auto names_of(CacheUse) {
   return std::to_array<std::string_view>({"none", "read", "read_and_write"});
 }
@@ -33,7 +42,8 @@ void read_value(const Json& json, Background& value) {
 }
 
 SPINNEY_FIELDS(Size, width, height)
-SPINNEY_FIELDS(Orbit, azimuth, elevation, vertical_fov, fill)
+SPINNEY_FIELDS(Orbit, azimuth, elevation, vertical_fov, fill, target, radius, is_orthographic)
+SPINNEY_FIELDS(OpenCvDistortion, terms, is_fisheye)
 SPINNEY_FIELDS(OpenCvPose, rotation, translation)
 SPINNEY_FIELDS(Intrinsics, fx, fy, cx, cy)
 SPINNEY_FIELDS(CacheOptions, use, folder, max_bytes)
@@ -41,13 +51,18 @@ SPINNEY_FIELDS(LoadOptions, threads, scene, variant, left_handed, up, unit, asse
                import_process, cache, limits, smooth_normals, progress, overrule)
 SPINNEY_FIELDS(Streaming, max_bytes, distance)
 SPINNEY_FIELDS(VulkanOptions, device, validate, max_bytes)
-SPINNEY_FIELDS(JobCamera, orbit, eye, target, pose, name, fov, intrinsics)
+SPINNEY_FIELDS(JobCamera, orbit, eye, target, pose, name, fov, intrinsics, transforms, radius,
+               projection, distortion, aperture, focus)
 SPINNEY_FIELDS(JobSun, azimuth, elevation, lux)
-SPINNEY_FIELDS(JobMotion, clip, time, seed, is_film, is_turntable, fps, duration)
-SPINNEY_FIELDS(JobOutputs, picture, depth, ids, normals, meta)
+SPINNEY_FIELDS(JobMotion, clip, time, seed, is_film, is_turntable, fps, duration, shutter, flow_to)
+SPINNEY_FIELDS(JobClass, pattern, label)
+SPINNEY_FIELDS(JobKeypoint, pattern, position)
+SPINNEY_FIELDS(JobLabels, ids_of, classes, keypoints, keypoint_radius, previewed)
+SPINNEY_FIELDS(JobOutputs, picture, depth, ids, normals, meta, radiance, labels, triangles,
+               barycentrics, coordinates, base_color, flow, occlusion, objects, preview, transforms)
 SPINNEY_FIELDS(RenderJob, model, outputs, size, samples, background, tone_map, exposure, camera,
                environment, sun, model_lights, shadows, ground, motion, loading, streaming, vulkan,
-               point_size, lines)
+               point_size, lines, normalize, backplate, blur_samples, labels)
 SPINNEY_FIELDS(BatchView, name, azimuth, elevation)
 SPINNEY_FIELDS(BatchJob, inputs, folder, each, format, views, workers, shard, shard_count, redo,
                fill_cache)

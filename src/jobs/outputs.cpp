@@ -4,8 +4,8 @@
 
 #include "core/bytes.hpp"
 #include "formats/export_files.hpp"
+#include "spinney/engine/output_files.hpp"
 #include "spinney/image/image_files.hpp"
-#include "spinney/image/npy.hpp"
 
 namespace spinney {
 namespace {
@@ -13,13 +13,44 @@ namespace {
 /// A model and its texture often share a name, which is also the natural name for its picture.
 void check_is_no_input(const RenderJob& job, const Subject& subject,
                        const std::filesystem::path& output) {
-  const std::filesystem::path environment = job.environment;
-  if (is_among_files(output, {&environment, 1}) || is_among_files(output, subject.side_files())) {
+  const std::array<std::filesystem::path, 3> inputs = {job.environment, job.backplate,
+                                                       job.camera.transforms};
+  if (is_among_files(output, inputs) || is_among_files(output, subject.side_files())) {
     fail("{}: this file is one of the inputs; choose another name", output.string());
   }
 }
 
+/// Those that have files of their own.
+std::vector<Output> written_by(const JobOutputs& paths) {
+  std::vector<Output> outputs;
+  if (!paths.picture.empty()) outputs.push_back(Output::color);
+  for (const DataFile& file : data_files) {
+    if (file.output && !(paths.*file.path).empty()) outputs.push_back(*file.output);
+  }
+  return outputs;
+}
+
+std::vector<Output> previewed_by(const RenderJob& job, JobOutputs paths) {
+  if (!job.labels.previewed.empty()) return job.labels.previewed;
+  paths.picture = job.outputs.picture;  // A film's frames may have no files of their own.
+  const std::vector<Output> written = written_by(paths);
+  return written.empty() ? std::vector{Output::color} : written;
+}
+
 }  // namespace
+
+std::vector<Output> outputs_for(const RenderJob& job, const JobOutputs& paths,
+                                const Subject& subject) {
+  if (paths == JobOutputs()) return {Output::color};
+  std::vector<Output> outputs = written_by(paths);
+  if (!paths.preview.empty())
+    std::ranges::copy(previewed_by(job, paths), std::back_inserter(outputs));
+  if ((!paths.meta.empty() && subject.field() != nullptr) ||
+      std::ranges::count(outputs, Output::objects) > 0) {
+    outputs.push_back(Output::ids);
+  }
+  return outputs;
+}
 
 void Outputs::add(const std::filesystem::path& path, std::string content) {
   if (path == "-") {
@@ -43,15 +74,36 @@ void Outputs::add_picture(const std::filesystem::path& path, const Image& pictur
       }));
 }
 
-void Outputs::add_data(const JobOutputs& paths, Engine& engine, const RenderOptions& options) {
-  if (data_paths(paths) == data_paths({})) return;
-  const Surfaces surfaces = with_file(job_.model.string(), [&] {
-    return engine.render_surfaces(subject_.scene, subject_.assets, options);
-  });
-  if (!paths.depth.empty()) add(paths.depth, encode_npy(surfaces.depth));
-  if (!paths.ids.empty()) add(paths.ids, encode_npy(surfaces.ids));
-  if (!paths.normals.empty()) add(paths.normals, encode_npy(surfaces.normals));
-  if (!paths.meta.empty()) add(paths.meta, metadata_of(subject_.scene, options, surfaces));
+void Outputs::add_data(const JobOutputs& paths, const RenderOptions& options,
+                       const Rendering& rendering) {
+  for (const DataFile& file : data_files) {
+    const std::filesystem::path& path = paths.*file.path;
+    if (path.empty() || !file.output || file.output == Output::objects) continue;
+    // A name without an ending, such as a pipe's, gets NumPy's format.
+    const std::filesystem::path whole = prefix_ + path.string();
+    const std::string ending = whole.has_extension() ? whole.extension().string() : ".npy";
+    add(path,
+        with_place(whole.string(), [&] { return encode_output(rendering, *file.output, ending); }));
+  }
+  if (!paths.objects.empty())
+    add(paths.objects, annotations_of(subject_.scene, options, rendering.objects));
+  if (!paths.meta.empty()) add(paths.meta, metadata_of(job_, subject_, options, rendering));
+  if (paths.preview.empty()) return;
+  add_picture(paths.preview, with_place(prefix_ + paths.preview.string(), [&] {
+                return preview_of(rendering, previewed_by(job_, paths));
+              }));
+}
+
+void Outputs::add_transforms(const std::filesystem::path& path, std::vector<NerfFrame> frames) {
+  if (path.empty()) return;
+  const std::filesystem::path whole = prefix_ + path.string();
+  const std::filesystem::path folder = std::filesystem::absolute(whole).parent_path();
+  for (NerfFrame& frame : frames) {
+    for (std::string* own : {&frame.picture, &frame.depth}) {
+      if (!own->empty()) *own = std::filesystem::proximate(std::filesystem::absolute(*own), folder);
+    }
+  }
+  add(path, with_place(whole.string(), [&] { return encode_nerf_cameras(frames); }));
 }
 
 std::vector<std::filesystem::path> Outputs::write(const JobContext& context,

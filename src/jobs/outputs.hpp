@@ -4,14 +4,22 @@
 #include <vector>
 
 #include "core/system/write_files.hpp"
-#include "jobs/steps.hpp"
+#include "jobs/film.hpp"
 
 namespace spinney {
 
-/// The camera, and what each id stands for, as JSON. The options' camera is a `Viewpoint`
-/// (metadata.cpp).
-[[nodiscard]] std::string metadata_of(const Scene& scene, const RenderOptions& options,
-                                      const Surfaces& surfaces);
+// The options' camera is a `Viewpoint` (metadata.cpp).
+
+/// The camera, the nodes, the keypoints and what each id stands for, as JSON. For a field, it needs
+/// the picture of ids.
+[[nodiscard]] std::string metadata_of(const RenderJob& job, Subject& subject,
+                                      const RenderOptions& options, const Rendering& rendering);
+[[nodiscard]] std::string annotations_of(const Scene& scene, const RenderOptions& options,
+                                         std::span<const ObjectAnnotation> objects);
+
+/// What must be drawn for these files.
+[[nodiscard]] std::vector<Output> outputs_for(const RenderJob& job, const JobOutputs& paths,
+                                              const Subject& subject);
 
 /// Files that are written together: all of them, or none. An empty path adds nothing, and "-" is
 /// standard output. The prefix goes before every other.
@@ -23,8 +31,10 @@ class Outputs {
   void add(const std::filesystem::path& path, std::string content);
   void add(const std::filesystem::path& path, std::span<const std::byte> content);
   void add_picture(const std::filesystem::path& path, const Image& picture);
-  /// Draws the depth, ids and normals, if any of them or their description is wanted.
-  void add_data(const JobOutputs& paths, Engine& engine, const RenderOptions& options);
+  /// All of `data_files`.
+  void add_data(const JobOutputs& paths, const RenderOptions& options, const Rendering& rendering);
+  /// The frames' paths become relative to it.
+  void add_transforms(const std::filesystem::path& path, std::vector<NerfFrame> frames);
 
   /// Returns their paths. `before_renaming` is as for `write_files`.
   std::vector<std::filesystem::path> write(

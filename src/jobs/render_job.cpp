@@ -2,9 +2,55 @@
 #include "jobs/numbering.hpp"
 #include "jobs/outputs.hpp"
 #include "spinney/image/animation_encoder.hpp"
+#include "spinney/image/video_encoder.hpp"
 
 namespace spinney {
 namespace {
+
+/// All of a film's pictures in one file.
+class FilmFile {
+ public:
+  FilmFile(std::string name, double fps) : name_(std::move(name)), fps_(fps) {}
+
+  void add(const Image& picture) {
+    with_place(name_, [&] {
+      if (!encoder_ && is_video(name_)) encoder_ = VideoEncoder(picture.size, fps_);
+      if (!encoder_)
+        encoder_ = AnimationEncoder(image_format_of(name_).value_or(ImageFormat::png), fps_);
+      std::visit([&](auto& encoder) { encoder.add(picture); }, *encoder_);
+    });
+  }
+
+  [[nodiscard]] std::vector<std::byte> finish() {
+    if (!encoder_) return {};
+    return with_place(name_, [&] {
+      return std::visit([](auto& encoder) { return encoder.finish(); }, *encoder_);
+    });
+  }
+
+ private:
+  std::string name_;
+  double fps_;
+  std::optional<std::variant<AnimationEncoder, VideoEncoder>> encoder_;
+};
+
+JobOutputs paths_of_frame(const RenderJob& job, std::size_t frame) {
+  JobOutputs paths = job.outputs;
+  if (!is_film(job)) return paths;
+  paths.picture = is_animation(job) ? "" : numbered(paths.picture, frame);
+  for (const DataFile& file : data_files) paths.*file.path = numbered(paths.*file.path, frame);
+  return paths;
+}
+
+/// Trainers read depth only as a PNG in millimetres.
+NerfFrame camera_of_frame(const RenderOptions& options, const JobOutputs& paths,
+                          const std::string& prefix) {
+  const bool has_picture = !paths.picture.empty() && paths.picture != "-";
+  const std::string depth = prefix + paths.depth.string();
+  return {std::get<Viewpoint>(options.camera), options.size,
+          has_picture ? prefix + paths.picture.string() : "",
+          image_format_of(depth) == ImageFormat::png ? depth : ""};
+}
 
 RenderResult draw_subject(const RenderJob& job, Subject& subject, Engine& engine,
                           const JobContext& context) {
@@ -19,37 +65,33 @@ RenderResult draw_frames(const RenderJob& job, const RenderOptions& options, Sub
                          Engine& engine, const JobContext& context, const std::string& prefix) {
   Film film(job, options, engine, subject);
   const JobOutputs& paths = job.outputs;
-  const std::string name = prefix + paths.picture.string();
-  std::optional<AnimationEncoder> encoder;
-  if (is_film(job) && !paths.picture.empty() && !is_numbered(paths.picture)) {
-    encoder.emplace(image_format_of(name).value_or(ImageFormat::png), job.motion.fps);
-  }
-
+  const std::vector<Output> wanted = outputs_for(job, paths, subject);
+  FilmFile whole_film(prefix + paths.picture.string(), job.motion.fps);
+  Rendering rendering;
   RenderResult result = {.frame_count = film.frame_count()};
   Progress progress(context.progress);
   for (std::size_t frame = 0; frame < film.frame_count(); ++frame) {
     if (context.on_step) context.on_step(frame, film.frame_count());
     RenderOptions posed = film.prepare_frame(frame);
     if (context.progress != nullptr) posed.progress = &progress;
-    if (!paths.picture.empty() || paths == JobOutputs()) {
-      with_file(job.model.string(),
-                [&] { engine.render(subject.scene, subject.assets, posed, result.picture); });
-      if (context.on_picture) context.on_picture(result.picture, posed);
-    }
-    JobOutputs own = paths;
-    if (is_film(job)) {
-      own = {encoder ? "" : numbered(paths.picture, frame), numbered(paths.depth, frame),
-             numbered(paths.ids, frame), numbered(paths.normals, frame),
-             numbered(paths.meta, frame)};
-    }
+    film.draw(frame, posed, wanted, rendering);
+    if (context.on_picture && !rendering.color.pixels.empty())
+      context.on_picture(rendering.color, posed);
+
+    const JobOutputs own = paths_of_frame(job, frame);
     Outputs outputs(job, subject, prefix);
-    outputs.add_picture(own.picture, result.picture);
-    outputs.add_data(own, engine, posed);
-    if (encoder) with_place(name, [&] { encoder->add(result.picture); });
-    if (encoder && frame + 1 == film.frame_count()) outputs.add(paths.picture, encoder->finish());
+    outputs.add_picture(own.picture, rendering.color);
+    outputs.add_data(own, posed, rendering);
+    result.cameras.push_back(camera_of_frame(posed, own, prefix));
+    if (is_animation(job)) whole_film.add(rendering.color);
+    if (frame + 1 == film.frame_count()) {
+      if (is_animation(job)) outputs.add(paths.picture, whole_film.finish());
+      outputs.add_transforms(paths.transforms, result.cameras);
+    }
     std::ranges::move(outputs.write(context), std::back_inserter(result.files));
     advance_job(context, static_cast<double>(frame + 1) / static_cast<double>(film.frame_count()));
   }
+  result.picture = std::move(rendering.color);
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "core/fail.hpp"
+#include "spinney/engine/keypoints.hpp"
 #include "spinney/jobs/subject.hpp"
 
 // The steps that several kinds of job share.
@@ -17,10 +18,60 @@ namespace spinney {
   return job.model.empty() ? "the world" : job.model.string();
 }
 
-/// Depth, ids, normals and their description.
-[[nodiscard]] inline std::array<std::filesystem::path, 4> data_paths(const JobOutputs& outputs) {
-  return {outputs.depth, outputs.ids, outputs.normals, outputs.meta};
+/// Whether the job is a film in which a clip or an effect plays, as opposed to only the camera
+/// moving.
+[[nodiscard]] bool is_played(const RenderJob& job);
+
+/// Whether it is a film whose pictures go into one file.
+[[nodiscard]] bool is_animation(const RenderJob& job);
+
+[[nodiscard]] bool is_video(const std::filesystem::path& path);
+
+/// A file beside the picture, of which each frame has its own.
+struct DataFile {
+  std::filesystem::path JobOutputs::* path;
+  std::string_view name;
+  std::optional<Output> output;
+};
+
+inline constexpr auto data_files = std::to_array<DataFile>({
+    {&JobOutputs::radiance, "radiance", Output::radiance},
+    {&JobOutputs::depth, "depth", Output::depth},
+    {&JobOutputs::normals, "normals", Output::normals},
+    {&JobOutputs::ids, "ids", Output::ids},
+    {&JobOutputs::labels, "labels", Output::labels},
+    {&JobOutputs::triangles, "triangles", Output::triangles},
+    {&JobOutputs::barycentrics, "barycentrics", Output::barycentrics},
+    {&JobOutputs::coordinates, "coordinates", Output::coordinates},
+    {&JobOutputs::base_color, "base_color", Output::base_color},
+    {&JobOutputs::flow, "flow", Output::flow},
+    {&JobOutputs::occlusion, "occlusion", Output::occlusion},
+    {&JobOutputs::objects, "objects", Output::objects},
+    {&JobOutputs::meta, "meta", std::nullopt},
+    {&JobOutputs::preview, "preview", std::nullopt},
+});
+
+/// Those that are wanted.
+[[nodiscard]] inline std::vector<std::filesystem::path> data_paths(const JobOutputs& outputs) {
+  std::vector<std::filesystem::path> paths;
+  for (const DataFile& file : data_files) {
+    if (!(outputs.*file.path).empty()) paths.push_back(outputs.*file.path);
+  }
+  return paths;
 }
+
+// (labels.cpp)
+void give_classes(const RenderJob& job, Subject& subject);
+/// Of patterns that match no node.
+void warn_of_patterns(const RenderJob& job, const Subject& subject,
+                      std::vector<std::string>& warnings);
+[[nodiscard]] std::vector<Keypoint> keypoints_for(const RenderJob& job, const Subject& subject);
+
+// (cameras.cpp)
+/// With the job's distortion or panorama.
+[[nodiscard]] Viewpoint with_lens(const JobCamera& camera, Viewpoint viewpoint, Size size);
+/// Makes the job's camera and size those of a frame. Its aperture and focus stay.
+void take_camera(const NerfFrame& frame, RenderJob& job);
 
 /// Starts the context's progress. Returns one for the job's parts, which is cancelled with it.
 inline Progress start_job(const JobContext& context) {

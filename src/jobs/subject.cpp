@@ -6,10 +6,12 @@
 #include "core/lap_clock.hpp"
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
-#include "jobs/steps.hpp"
 #include "spinney/engine/load.hpp"
 #include "spinney/formats/load_effect.hpp"
+#include "spinney/formats/load_image.hpp"
+#include "spinney/image/resize.hpp"
 #include "spinney/scene/animation.hpp"
+#include "spinney/scene/normalize.hpp"
 
 namespace spinney {
 namespace {
@@ -43,8 +45,8 @@ void add_effect(const RenderJob& job, Subject& subject) {
          "`motion.time` and `motion.duration`: an effect plays for {} seconds at most",
          limits::effect_time.in_seconds());
   }
-  subject.set_time(motion.time || is_film(job) ? motion.time.value_or(Duration())
-                                               : busy_time_of(effect));
+  subject.set_time(motion.time || is_played(job) ? motion.time.value_or(Duration())
+                                                 : busy_time_of(effect));
 }
 
 void add_world(World world, const RenderJob& job, Subject& subject) {
@@ -76,7 +78,24 @@ void add_file(const RenderJob& job, Subject& subject) {
   }
 }
 
+void normalize_subject(const RenderJob& job, Subject& subject) {
+  if (!subject.model) fail("{}: only a model can be normalized (`normalize`)", subject_name(job));
+  const double factor = with_file(job.model.string(), [&] {
+    return normalize_model(subject.scene, subject.assets, subject.instance.root);
+  });
+  std::optional<Fog> fog = subject.scene.fog();
+  if (!fog) return;
+  if (auto* linear = std::get_if<LinearFog>(&fog->thickness)) {
+    *linear = {linear->near * factor, linear->far * factor};
+  } else {
+    std::get<ExponentialFog>(fog->thickness).density /= factor;
+  }
+  subject.scene.set_fog(fog);
+}
+
 void light_and_pose(const RenderJob& job, Subject& subject) {
+  if (job.normalize) normalize_subject(job, subject);
+  give_classes(job, subject);
   if (job.sun) {
     subject.sun = subject.scene.create(
         "sun", look_at(DVec3(0), -direction_at(job.sun->azimuth, job.sun->elevation)));
@@ -134,7 +153,7 @@ void pose_subject(const RenderJob& job, Subject& subject) {
   const JobMotion& motion = job.motion;
   if (subject.effect() != nullptr) {
     if (motion.time) subject.set_time(*motion.time);
-  } else if (motion.clip || motion.time || (is_film(job) && !motion.is_turntable)) {
+  } else if (motion.clip || motion.time || (is_played(job) && !motion.is_turntable)) {
     pose_by_clip(job, subject);
   }
   subject.scene.update();
@@ -176,7 +195,9 @@ RenderOptions options_for(const RenderJob& job, const Subject& subject,
                            .environment = environment,
                            .tone_map = job.tone_map,
                            .exposure = job.exposure,
-                           .shadows = job.shadows.value_or(subject.setting.has_value())};
+                           .shadows = job.shadows.value_or(subject.setting.has_value()),
+                           .ids_of = job.labels.ids_of,
+                           .blur_samples = job.blur_samples};
   if (subject.setting && subject.setting->sky) options.background = EnvironmentBackground();
   options.background = job.background.value_or(options.background);
   // The engine would take the sun for a sign that the scene is lit in other units.
@@ -188,6 +209,15 @@ RenderOptions options_for(const RenderJob& job, const Subject& subject,
     options.size =
         picture_size_for(*subject.scene.camera(std::get<Entity>(camera_for(job, subject, {}, {}))));
   }
+  if (job.camera.projection == Projection::panorama && !job.size)
+    options.size = picture_size_for({Panorama()});
+  if (!job.backplate.empty()) {
+    const Image photograph = load_photograph(job.backplate);
+    options.size = job.size.value_or(photograph.size);
+    Workers(job.loading.threads).run([&] {
+      options.backplate = std::make_shared<const Image>(resized_to_cover(photograph, options.size));
+    });
+  }
   return options;
 }
 
@@ -197,9 +227,11 @@ RenderOptions options_for(const RenderJob& job, const Subject& subject) {
 
 std::vector<std::string> warnings_of(const RenderJob& job, const Subject& subject) {
   const Effect* effect = subject.effect();
-  if (effect == nullptr && !subject.model) return {};
+  std::vector<std::string> all;
+  warn_of_patterns(job, subject, all);
+  if (effect == nullptr && !subject.model) return all;
   const std::span own = subject.model ? subject.model->warnings() : effect->model().warnings();
-  std::vector<std::string> all(own.begin(), own.end());
+  all.insert(all.begin(), own.begin(), own.end());
   if (subject.model && job.shadows == true && !job.sun &&
       (!job.model_lights || subject.model->light_count() == 0)) {
     all.emplace_back(
@@ -213,7 +245,7 @@ std::vector<std::string> warnings_of(const RenderJob& job, const Subject& subjec
         "{}: some births were put off, at the limit of {} particles or of their vertices", name,
         Effect::max_particles));
   }
-  if (!is_film(job) && !job.motion.time && effect->particle_count() == 0) {
+  if (!is_played(job) && !job.motion.time && effect->particle_count() == 0) {
     all.push_back(fmt::format("{}: no particle lives at {:.3g} s; try another `motion.time`", name,
                               effect->time().in_seconds()));
   }

@@ -139,6 +139,7 @@ void Scene::remove_mesh(MeshId id) {
   unlink_from_node(*data_, mesh);
   data_->instances.erase(mesh);
   data_->batches.erase(mesh);
+  data_->ids.meshes.erase(mesh);
   data_->morph_weights.erase(mesh);
   data_->material_lists.erase(mesh);
   data_->mesh_tree.note_changed(mesh);

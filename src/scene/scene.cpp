@@ -24,11 +24,11 @@ bool SceneData::draws_node(std::uint32_t node, Layers layers, std::span<const En
 }
 
 bool SceneData::has_more_than_meshes(std::uint32_t node) const {
-  return user_data.find(node) != nullptr || cameras.find(node) != nullptr ||
-         lights.find(node) != nullptr || lods.find(node) != nullptr ||
-         fields.find(node) != nullptr || effects.find(node) != nullptr ||
-         skeletals.find(node) != nullptr || animators.find(node) != nullptr ||
-         own_assets.find(node) != nullptr ||
+  return user_data.find(node) != nullptr || labels.find(node) != nullptr ||
+         cameras.find(node) != nullptr || lights.find(node) != nullptr ||
+         lods.find(node) != nullptr || fields.find(node) != nullptr ||
+         effects.find(node) != nullptr || skeletals.find(node) != nullptr ||
+         animators.find(node) != nullptr || own_assets.find(node) != nullptr ||
          std::ranges::any_of(component_pools, [&](const auto& pool) { return pool->has(node); });
 }
 
@@ -76,6 +76,8 @@ void Scene::destroy(Entity entity) {
     data_->nodes[node] = {};
     data_->names.erase(node);
     data_->user_data.erase(node);
+    data_->labels.erase(node);
+    data_->ids.forget_node(node);
     data_->cameras.erase(node);
     data_->lights.erase(node);
     data_->light_targets.erase(node);
@@ -147,6 +149,33 @@ int Scene::render_order(Entity entity) const {
 
 void Scene::set_render_order(Entity entity, int order) {
   data_->nodes[data_->index_of(entity, "Scene::set_render_order")].render_order = order;
+}
+
+std::uint32_t Scene::id(Entity entity) {
+  const std::uint32_t node = data_->index_of(entity, "Scene::id");
+  data_->ids.grow_to(data_->nodes.size());
+  return data_->ids.give_to_node(node);
+}
+
+std::uint32_t Scene::label(Entity entity) const {
+  data_->index_of(entity, "Scene::label");
+  const std::uint32_t* label = data_->labels.find(object_of(entity).index());
+  return label != nullptr ? *label : 0;
+}
+
+void Scene::set_label(Entity entity, std::optional<std::uint32_t> label) {
+  const std::uint32_t node = data_->index_of(entity, "Scene::set_label");
+  if (label) {
+    data_->labels.set(node, *label);
+  } else {
+    data_->labels.erase(node);
+  }
+}
+
+Entity Scene::object_of(Entity entity) const {
+  std::uint32_t node = data_->index_of(entity, "Scene::object_of");
+  while (!data_->is_object(node)) node = data_->hierarchy.parent(node);
+  return data_->entity_at(node);
 }
 
 const std::any* Scene::user_data(Entity entity) const {

@@ -9,6 +9,7 @@
 #include "scene/change_queue.hpp"
 #include "scene/component_pool.hpp"
 #include "scene/hierarchy.hpp"
+#include "scene/id_store.hpp"
 #include "scene/pool.hpp"
 #include "scene/rays/mesh_tree.hpp"
 #include "spinney/effects/effect.hpp"
@@ -57,6 +58,7 @@ struct detail::SceneData {
   std::vector<Node> nodes;
   Pool<std::string> names;
   Pool<std::any> user_data;
+  Pool<std::uint32_t> labels;
   Pool<Camera> cameras;
   Pool<Light> lights;
   Pool<Entity> light_targets;  ///< They may have been destroyed.
@@ -81,8 +83,10 @@ struct detail::SceneData {
   Pool<std::vector<MaterialId>> material_lists;
   std::vector<std::uint32_t> free_meshes;
 
-  Entity active_camera;         ///< It may have been destroyed.
-  std::vector<Entity> playing;  ///< Of animators; likewise.
+  IdStore ids;
+  std::uint64_t serial = unique_number();  ///< Tells it from any other scene.
+  Entity active_camera;                    ///< It may have been destroyed.
+  std::vector<Entity> playing;             ///< Of animators; likewise.
   std::optional<Fog> fog;
   ChangeQueue queue;
   mutable MeshTree mesh_tree;
@@ -92,6 +96,13 @@ struct detail::SceneData {
   [[nodiscard]] bool has_mesh(std::uint32_t mesh) const { return mesh_generations[mesh] != 0; }
   [[nodiscard]] bool draws_node(std::uint32_t node, Layers layers) const {
     return (nodes[node].layers & layers) != 0 && hierarchy.is_shown(node);
+  }
+  [[nodiscard]] bool is_object(std::uint32_t node) const {
+    return labels.find(node) != nullptr || hierarchy.parent(node) == Hierarchy::no_node;
+  }
+  /// Whether drawing it from another place changes it.
+  [[nodiscard]] bool follows_the_eye() const {
+    return !lods.owners().empty() || !fields.owners().empty();
   }
   /// With `roots`, it must also be one of them or under one.
   [[nodiscard]] bool draws_node(std::uint32_t node, Layers layers,

@@ -90,7 +90,11 @@ TEST_F(Program, FilmsAClipWithOneCameraThatHoldsAllOfIt) {
       run("render model.glb -o f%02d.png --fps 4 --size 40x30 --orbit 0,0 --meta m.json").status,
       0);
   EXPECT_FALSE(std::filesystem::exists(folder / "f04.png"));
-  EXPECT_EQ(folder.read("m_0000.json"), folder.read("m_0003.json"));
+  const auto without_poses = [&](const char* name) {
+    return folder.read(name).substr(0, folder.read(name).find("\"nodes\""));
+  };
+  EXPECT_EQ(without_poses("m_0000.json"), without_poses("m_0003.json"));
+  EXPECT_NE(folder.read("m_0000.json"), folder.read("m_0003.json"));
   const auto columns = [&](const char* name) {
     const Image picture = load_image(folder / name);
     std::vector<int> covered;

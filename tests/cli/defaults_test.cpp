@@ -60,9 +60,9 @@ TEST_F(Program, KeepsTheGroundsShadowInEveryFrameOfATurntable) {
 }
 
 TEST_F(Program, RefusesANameThatSaysAnotherFormat) {
-  EXPECT_TRUE(refuses("render model.glb --depth d.png", 2, "--depth: d.png must end in .npy"));
+  EXPECT_TRUE(refuses("render model.glb --depth d.jpg", 2, "--depth: d.jpg must end in .npy"));
   EXPECT_TRUE(refuses("render model.glb --ids i.json", 2, "must end in .npy"));
-  EXPECT_TRUE(refuses("render model.glb --normals n.exr", 2, "must end in .npy"));
+  EXPECT_TRUE(refuses("render model.glb --normals n.png", 2, "must end in .npy"));
   EXPECT_TRUE(refuses("render model.glb --meta m.yaml", 2, "must end in .json"));
   EXPECT_TRUE(refuses("batch model.glb -o pics --depth tiff", 2, "must end in .npy"));
   EXPECT_EQ(run("render model.glb --size 8x8 --depth D.NPY --meta /dev/null").status, 0);

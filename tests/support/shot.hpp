@@ -37,6 +37,10 @@ struct Shot {
   [[nodiscard]] Surfaces surfaces(int threads = 1) {
     return Engine({threads}).render_surfaces(scene, assets, options);
   }
+  [[nodiscard]] Rendering outputs(const std::vector<Output>& wanted, int threads = 1) {
+    return Engine({threads}).render_outputs(scene, assets, options, wanted);
+  }
+  [[nodiscard]] Snapshot snapshot() { return Engine({1}).snapshot(scene, assets, options); }
   [[nodiscard]] Pixel center() {
     return picture().at(options.size.width / 2, options.size.height / 2);
   }

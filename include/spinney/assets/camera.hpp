@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <variant>
 
@@ -26,9 +27,24 @@ struct Intrinsics {
   double cy = 0;
 };
 
+/// OpenCV's radial-tangential model, which ROS calls plumb_bob or rational_polynomial.
+struct RadialTangential {
+  Intrinsics intrinsics{};
+  std::array<double, 8> distortion{};  ///< k1, k2, p1, p2, k3, k4, k5 and k6.
+};
+
+/// OpenCV's fisheye model, by Kannala and Brandt. With all zeros it is equidistant.
+struct Fisheye {
+  Intrinsics intrinsics{};
+  std::array<double, 4> distortion{};  ///< k1 to k4.
+};
+
+/// An equirectangular picture of all directions, 360° wide and 180° high. Its centre lies ahead.
+struct Panorama {};
+
 /// It looks down its node's -z, with +y up; the node's scale is ignored.
 struct Camera {
-  std::variant<Perspective, Orthographic, Intrinsics> lens{};
+  std::variant<Perspective, Orthographic, Intrinsics, RadialTangential, Fisheye, Panorama> lens{};
   /// Planes that are not given follow the scene's bounds.
   std::optional<Length> near_plane{};
   std::optional<Length> far_plane{};
@@ -37,7 +53,7 @@ struct Camera {
 };
 
 /// The size that shows all that the camera is meant to, with its longer side as given. Without an
-/// aspect ratio, it is square.
+/// aspect ratio, it is square, or for a panorama twice as wide as it is high.
 [[nodiscard]] Size picture_size_for(const Camera& camera, int longer_side = 1024);
 
 }  // namespace spinney

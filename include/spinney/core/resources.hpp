@@ -20,7 +20,7 @@ namespace limits {
 /// guard band.
 inline constexpr int picture_side = 16384;
 
-/// Of JSON and XML, which are walked by recursion.
+/// Of JSON, XML and FBX, which are walked by recursion.
 inline constexpr int nesting = 4096;
 
 inline constexpr int threads = 1024;

@@ -4,12 +4,15 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "spinney/core/image.hpp"
 #include "spinney/core/progress.hpp"
 #include "spinney/engine/frame.hpp"
+#include "spinney/engine/outputs.hpp"
+#include "spinney/engine/snapshot.hpp"
 #include "spinney/engine/surfaces.hpp"
 #include "spinney/render/backend.hpp"
 #include "spinney/render/stage_cost.hpp"
@@ -20,7 +23,15 @@ namespace detail {
 struct EngineState;
 }
 
+/// A thin lens. An orthographic camera can have none.
+struct DepthOfField {
+  Length aperture{};   ///< Its diameter: the focal length over the f-number.
+  Length focus = 1_m;  ///< The depth that is sharp.
+};
+
 struct RenderOptions {
+  static constexpr int usual_blur_samples = 32;
+
   Size size{1024, 1024};  ///< At most 16384 a side. See also `picture_size_for`.
   int samples = 4;        ///< 1 or 4.
   CameraChoice camera{};
@@ -34,6 +45,27 @@ struct RenderOptions {
   bool effects = true;  ///< Whether particles are drawn.
   /// A cancelled picture stops within a tile on the CPU; a GPU finishes what it has been given.
   Progress* progress = nullptr;
+
+  IdsOf ids_of = IdsOf::parts;
+  std::optional<Snapshot> flow_to{};  ///< Of the same scene, before or after.
+
+  /// These two blur colour and radiance, by averaging `blur_samples` pictures. The other outputs
+  /// are from the middle of the lens and of the exposure.
+  std::optional<DepthOfField> depth_of_field{};
+  /// For motion blur. It poses the scene for a moment of the exposure, from -0.5 to 0.5, and may
+  /// return where the camera is then. Its last call is for 0.
+  std::function<std::optional<Viewpoint>(double moment)> shutter{};
+  int blur_samples = usual_blur_samples;  ///< From 1 to 4096.
+
+  /// A photograph that shows in place of the background. One of another size goes through
+  /// `resized_to_cover` for each picture.
+  std::shared_ptr<const Image> backplate{};
+};
+
+/// One of several pictures.
+struct RenderRequest {
+  RenderOptions options{};
+  RenderBuffers buffers{};
 };
 
 struct EngineOptions {
@@ -47,9 +79,9 @@ struct EngineOptions {
 /// several engines to draw several pictures at once. They may `render` one scene while no thread
 /// changes it, and take turns if it has levels of detail or a field.
 ///
-/// Rendering calls `Scene::update`, `Scene::update_lods` and `Field::update`, and changes nothing
-/// else. It throws for an option out of range, and for a mesh whose geometry, material or textures
-/// are not in `assets`.
+/// Rendering calls `Scene::update`, `Scene::update_lods` and `Field::update`, gives out ids, and
+/// changes nothing else. It throws for an option out of range, and for a mesh whose geometry,
+/// material or textures are not in `assets`.
 class Engine {
  public:
   explicit Engine(const EngineOptions& options = {});
@@ -63,7 +95,22 @@ class Engine {
   /// Reuses the memory of `picture`.
   void render(Scene& scene, const Assets& assets, const RenderOptions& options, Image& picture);
 
-  /// Of the options, only the size, the camera and the layers matter.
+  /// Draws the outputs that have room in `buffers`. At one sample a pixel, they all come from one
+  /// pass of the CPU renderer.
+  void render_into(Scene& scene, const Assets& assets, const RenderOptions& options,
+                   const RenderBuffers& buffers);
+  /// Likewise for many cameras. Small pictures are drawn side by side, one on each thread. No two
+  /// may share a buffer.
+  void render_into(Scene& scene, const Assets& assets, std::span<const RenderRequest> requests);
+
+  [[nodiscard]] Rendering render_outputs(Scene& scene, const Assets& assets,
+                                         const RenderOptions& options,
+                                         const std::vector<Output>& outputs);
+
+  /// For `RenderOptions::flow_to`. It costs a pass of depth, and a copy of all instances' matrices.
+  [[nodiscard]] Snapshot snapshot(Scene& scene, const Assets& assets, const RenderOptions& options);
+
+  /// Of the options, only the size, the camera, the layers and `ids_of` matter.
   [[nodiscard]] Surfaces render_surfaces(Scene& scene, const Assets& assets,
                                          const RenderOptions& options = {});
 

@@ -13,6 +13,9 @@ namespace spinney {
 /// Reads what `decode_image` does.
 [[nodiscard]] Image load_image(const std::filesystem::path& path);
 
+/// Likewise, but a JPEG is turned upright as its EXIF orientation says, which textures never are.
+[[nodiscard]] Image load_photograph(const std::filesystem::path& path);
+
 /// Reads what `decode_hdr_image` does.
 [[nodiscard]] HdrImage load_hdr_image(const std::filesystem::path& path);
 

@@ -28,7 +28,7 @@ struct LoadLimits {
   std::size_t vertices = std::size_t{1} << 27;
   std::size_t instances = std::size_t{1} << 26;  ///< On all of its nodes.
   int picture_side = 16384;  ///< It can be no more. A larger texture is scaled down to it.
-  int nesting = 1024;        ///< Of JSON and XML; at most 4096.
+  int nesting = 1024;        ///< Of JSON, XML and FBX; at most 4096.
   /// In all of its textures. They are counted as they are decoded, so each thread may add one more.
   std::uint64_t texels = std::uint64_t{1} << 31;
   std::size_t nodes = std::size_t{1} << 24;

@@ -21,10 +21,12 @@ struct BatchJob {
   /// For each model. Its `model` and its picture's path must be empty, and its other outputs are
   /// names such as "depth.npy", which are put after the model's.
   RenderJob each{};
-  std::string format = "png";      ///< Or "jpg" or "webp".
-  std::vector<BatchView> views{};  ///< With none, there is the one of `each.camera`.
-  int workers = 0;                 ///< Models at a time. 0 means one for each usable CPU.
-  int shard = 0;                   ///< Below `shard_count`.
+  std::string format = "png";  ///< Or "jpg" or "webp", or for films "mp4".
+  /// With none, there is the one of `each.camera`, or one for each of its `transforms`. Several at
+  /// one elevation are a ring: they all look at the model's centre from one distance.
+  std::vector<BatchView> views{};
+  int workers = 0;  ///< Models at a time. 0 means one for each usable CPU.
+  int shard = 0;    ///< Below `shard_count`.
   int shard_count = 1;
   bool redo = false;        ///< Also draw what an earlier run has drawn.
   bool fill_cache = false;  ///< The cache is otherwise only read.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "spinney/engine/nerf.hpp"
 #include "spinney/engine/opencv.hpp"
 #include "spinney/foliage/field.hpp"
 #include "spinney/formats/load_model.hpp"
@@ -7,16 +8,25 @@
 
 namespace spinney {
 
-/// At most one of `orbit`, `eye`, `pose` and `name` may be set. With none, a world's first camera
-/// is used, or else the default orbit.
+enum class Projection : std::uint8_t { perspective, orthographic, panorama };
+
+/// At most one of `orbit`, `eye`, `pose`, `name` and `transforms` may be set. With none, a world's
+/// first camera is used, or else the default orbit.
 struct JobCamera {
   std::optional<Orbit> orbit{};
   std::optional<DVec3> eye{};
-  std::optional<DVec3> target{};  ///< For `eye`. Without it, the subject's centre.
+  std::optional<DVec3> target{};  ///< For `eye` or `radius`. Without it, the subject's centre.
   std::optional<OpenCvPose> pose{};
   std::optional<std::string> name{};       ///< Of one of the file's cameras, or its index.
   std::optional<Angle> fov{};              ///< Vertical.
   std::optional<Intrinsics> intrinsics{};  ///< For `eye` or `pose`.
+  std::filesystem::path transforms{};      ///< NeRF's transforms.json. Each camera is a frame.
+  std::optional<Length> radius{};          ///< Of the orbit.
+  /// An orthographic `eye` has the scale that the field of view has at the target.
+  Projection projection = Projection::perspective;
+  OpenCvDistortion distortion = OpenCvDistortion();
+  std::optional<Length> aperture{};  ///< As in `DepthOfField`.
+  std::optional<Length> focus{};     ///< Without it, the depth of the target.
 };
 
 /// A directional light, from where `direction_at` says.
@@ -26,8 +36,8 @@ struct JobSun {
   float lux = 1;
 };
 
-/// A job is a film if `is_film`, `is_turntable` or `duration` is set, or if the picture's name has
-/// a place for a number, such as `%04d`.
+/// A job is a film if `is_film`, `is_turntable`, `duration` or `JobCamera::transforms` is set, or
+/// if the picture's name has a place for a number, such as `%04d`.
 struct JobMotion {
   std::optional<NameOrIndex> clip{};  ///< Without it, the first, if there is a time or a film.
   std::optional<Duration> time{};     ///< In the clip or the effect.
@@ -36,15 +46,47 @@ struct JobMotion {
   bool is_turntable = false;  ///< The camera goes once round the subject.
   double fps = 30;
   std::optional<Duration> duration{};  ///< Without it, the clip's, or about 4 s for a turntable.
+  double shutter = 0;  ///< For motion blur: the share of a frame's time that is exposed, up to 1.
+  std::optional<Duration> flow_to{};  ///< From each frame, either way. Without it, one frame on.
 };
 
-/// Empty where a file is not wanted. docs/command-line.md describes each.
+/// A pattern is a node's name, or one with the wildcards of a shell, in any letter case.
+struct JobClass {
+  std::string pattern{};  ///< If it is empty, the whole subject.
+  std::uint32_t label = 0;
+};
+
+struct JobKeypoint {
+  std::string pattern{};  ///< There is one on each such node. If it is empty, in world space.
+  DVec3 position{0};
+};
+
+struct JobLabels {
+  IdsOf ids_of = IdsOf::parts;
+  std::vector<JobClass> classes{};       ///< Of two for one node, the later counts.
+  std::vector<JobKeypoint> keypoints{};  ///< They go into `JobOutputs::meta`.
+  Length keypoint_radius{};              ///< As in `Keypoint`.
+  std::vector<Output> previewed{};       ///< If there are none, those that are written.
+};
+
+/// Empty where a file is not wanted. docs/labels.md describes each.
 struct JobOutputs {
-  std::filesystem::path picture{};  ///< PNG, JPEG or WebP.
-  std::filesystem::path depth{};    ///< These three are NumPy files.
+  std::filesystem::path picture{};  ///< PNG, JPEG or WebP, or for a film MP4.
+  std::filesystem::path depth{};    ///< An output's file has one of its `endings_for`.
   std::filesystem::path ids{};
   std::filesystem::path normals{};
   std::filesystem::path meta{};  ///< JSON.
+  std::filesystem::path radiance{};
+  std::filesystem::path labels{};
+  std::filesystem::path triangles{};
+  std::filesystem::path barycentrics{};
+  std::filesystem::path coordinates{};
+  std::filesystem::path base_color{};
+  std::filesystem::path flow{};
+  std::filesystem::path occlusion{};
+  std::filesystem::path objects{};     ///< JSON.
+  std::filesystem::path preview{};     ///< A picture.
+  std::filesystem::path transforms{};  ///< NeRF's, with the cameras of all frames.
 
   bool operator==(const JobOutputs&) const = default;
 };
@@ -72,6 +114,11 @@ struct RenderJob {
   std::optional<VulkanOptions> vulkan{};  ///< Without them, the CPU draws.
   std::optional<float> point_size{};      ///< These two are as in `InstantiateOptions`.
   bool lines = true;
+  bool normalize = false;  ///< A model, in its rest pose, as `normalize_model` does.
+  /// A photograph in place of the background. Without a size, the picture takes its size.
+  std::filesystem::path backplate{};
+  int blur_samples = RenderOptions::usual_blur_samples;
+  JobLabels labels{};
 };
 
 struct RenderResult {
@@ -79,6 +126,7 @@ struct RenderResult {
   std::size_t frame_count = 0;
   std::vector<std::filesystem::path> files{};  ///< In the order that they were written.
   std::vector<std::string> warnings{};
+  std::vector<NerfFrame> cameras{};  ///< Of each frame, with the paths that it was written to.
 };
 
 /// Throws for options that are out of range or do not go together. It reads no file. `run_job`

@@ -41,15 +41,18 @@ struct Subject {
 /// Likewise for a world in memory.
 [[nodiscard]] Subject make_subject(const RenderJob& job, World world);
 
-/// Draws a subject that was made for a job with the same file, lights and seed. A job that names no
-/// clip and no time takes the pose that it has, and a film leaves it as it found it.
+/// Draws a subject that was made for a job with the same file, lights, seed, classes and
+/// `normalize`. A job that names no clip and no time takes the pose that it has, and a film leaves
+/// it as it found it.
 RenderResult run_job(const RenderJob& job, Subject& subject, Engine& engine,
                      const JobContext& context = {});
 
-/// All but the camera, with the defaults that suit the subject. It loads the job's environment.
+/// All but the camera, with the defaults that suit the subject. It loads the job's environment and
+/// backplate.
 [[nodiscard]] RenderOptions options_for(const RenderJob& job, const Subject& subject);
 
-/// For a picture of this size. `center` is what an eye without a target looks at.
+/// For a picture of this size. `center` is what an eye without a target looks at. It knows nothing
+/// of `transforms`, distortion and panoramas, which `run_job` adds.
 [[nodiscard]] CameraChoice camera_for(const RenderJob& job, const Subject& subject, Size size,
                                       const DVec3& center);
 

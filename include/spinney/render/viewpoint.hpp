@@ -18,6 +18,13 @@ struct Orbit {
   Angle elevation = 20_deg;
   Angle vertical_fov = 35_deg;
   double fill = 0.9;  ///< The share of the picture's width or height that the scene takes. Above 0.
+  /// It looks straight at this point in world space. Without it or a radius, it is slid sideways
+  /// until the scene's outline is centred.
+  std::optional<DVec3> target{};
+  /// From the target, or else from the centre of the scene's bounds. `fill` then does not count.
+  std::optional<Length> radius{};
+  /// Given a target or a radius, it has the scale that the field of view has at the target.
+  bool is_orthographic = false;
 };
 
 }  // namespace spinney

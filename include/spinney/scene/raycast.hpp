@@ -28,6 +28,8 @@ struct RaycastOptions {
   Length threshold = 1_m;
   /// Also hit what is cut out or wholly transparent, as three.js does: for an invisible proxy.
   bool ignores_alpha = false;
+  /// A blended surface is hit from this alpha on. At 0.5, rays meet what depth and ids show.
+  float min_alpha = 0.5f / 255;
 };
 
 /// In world space.

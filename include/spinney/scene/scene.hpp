@@ -97,6 +97,18 @@ class Scene {
   [[nodiscard]] int render_order(Entity entity) const;
   void set_render_order(Entity entity, int order);
 
+  /// What the node shows in a picture of ids, for as long as it lives. It is never 0. A node gets
+  /// it here or in the first such picture, so this counts as a change. See also ids.hpp.
+  [[nodiscard]] std::uint32_t id(Entity entity);
+
+  /// Its class, for semantic segmentation: its own, or else the nearest above it, or else 0.
+  [[nodiscard]] std::uint32_t label(Entity entity) const;
+  /// Without a value, it inherits again.
+  void set_label(Entity entity, std::optional<std::uint32_t> label);
+  /// An object is a root, or a node with a label of its own. This is the nearest at or above the
+  /// node.
+  [[nodiscard]] Entity object_of(Entity entity) const;
+
   /// Anything of yours. Null if the node has none; setting an empty value removes it.
   [[nodiscard]] const std::any* user_data(Entity entity) const;
   void set_user_data(Entity entity, std::any data);

@@ -18,6 +18,16 @@
 
 namespace spinney {
 
+namespace {
+
+int wait_for(pid_t child) {
+  int status = 0;
+  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  return status;
+}
+
+}  // namespace
+
 void leave_nothing_behind() {
   // Not SIGKILL, so that a file which is being renamed is finished first.
   std::signal(SIGTERM, SIG_DFL);
@@ -36,10 +46,8 @@ double resident_bytes_of(pid_t process) {
 }
 
 int stop_child(pid_t child) {
-  int status = 0;
   ::kill(child, SIGKILL);
-  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-  return status;
+  return wait_for(child);
 }
 
 bool read_more(int pipe, std::string& text) {
@@ -86,6 +94,7 @@ ChildProcess::ChildProcess(std::string_view role, const std::filesystem::path& p
   }
   posix_spawn_file_actions_addclosefrom_np(&actions, end);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    if (stream >= first_descriptor) continue;
     posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_WRONLY, 0);
   }
   const int failure = ::posix_spawnp(&id_, words[0], &actions, nullptr, words.data(), environ);
@@ -96,9 +105,6 @@ ChildProcess::ChildProcess(std::string_view role, const std::filesystem::path& p
   }
 }
 
-void ChildProcess::wait() {
-  while (::waitpid(id_, nullptr, 0) < 0 && errno == EINTR) continue;
-  id_ = 0;
-}
+int ChildProcess::wait() { return id_ == 0 ? 0 : wait_for(std::exchange(id_, 0)); }
 
 }  // namespace spinney

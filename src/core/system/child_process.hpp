@@ -28,7 +28,8 @@ void check_call(bool has_succeeded);
 [[nodiscard]] int make_memory_file(Bytes content);
 
 /// A fresh program, since a fork of one that has threads may hold their locks. It shares standard
-/// input, its output goes nowhere, and it is killed when this is destroyed.
+/// input, its output goes nowhere unless it is given a descriptor for that, and it is killed when
+/// this is destroyed.
 class ChildProcess {
  public:
   /// Runs `program`, or if that is empty the executable `built_in`, from memory. It gets the
@@ -43,9 +44,8 @@ class ChildProcess {
 
   [[nodiscard]] double resident_bytes() const { return resident_bytes_of(id_); }
 
-  /// Lets it end by itself.
-  void wait();
-  /// Returns its status.
+  // These return its status. The first lets it end by itself.
+  int wait();
   int stop() { return id_ == 0 ? 0 : stop_child(std::exchange(id_, 0)); }
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 namespace spinney {
@@ -18,6 +19,13 @@ void resize_large(std::vector<Element>& elements, std::size_t count) {
     ask_for_huge_pages(elements.data(), count * sizeof(Element));
   }
   elements.resize(count);
+}
+
+/// Likewise, and returns a view of them.
+template <class Element>
+[[nodiscard]] std::span<Element> resized(std::vector<Element>& elements, std::size_t count) {
+  resize_large(elements, count);
+  return elements;
 }
 
 }  // namespace spinney

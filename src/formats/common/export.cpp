@@ -1,4 +1,5 @@
 #include "formats/common/export.hpp"
+#include "assets/lenses.hpp"
 
 #include <algorithm>
 #include <array>
@@ -74,7 +75,10 @@ std::string to_plain_name(std::string_view name) {
 }
 
 Camera completed(Camera camera, const ModelData& model, Export& output) {
-  if (const auto* lens = std::get_if<Intrinsics>(&camera.lens)) {
+  if (!is_rectilinear(camera))
+    output.lacks("lens distortion and panoramas, so a camera loses that");
+  if (std::holds_alternative<Panorama>(camera.lens)) camera.lens = Perspective{90_deg};
+  if (const Intrinsics* lens = intrinsics_of(camera)) {
     output.lacks("cameras in pixels, so one becomes a centred field of view");
     camera.lens = Perspective{radians(2 * std::atan(std::max(lens->cy + 0.5, 1.0) / lens->fy))};
   }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <concepts>
+#include <functional>
 #include <initializer_list>
 #include <span>
 #include <string>
@@ -81,6 +83,12 @@ template <class Range, class Convert>
   JsonArray array;
   for (const auto& item : items) array.add(convert(item));
   return array.even_if_empty();
+}
+
+/// As NumPy prints it: four rows of four numbers.
+[[nodiscard]] inline JsonText rows_json(const DAffine& matrix) {
+  const glm::dmat4 rows = glm::transpose(glm::dmat4(matrix));
+  return array_of(std::array{rows[0], rows[1], rows[2], rows[3]}, std::identity());
 }
 
 [[nodiscard]] inline JsonText only_if(bool condition, const JsonText& value) {

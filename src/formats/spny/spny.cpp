@@ -229,10 +229,13 @@ class Fields {
     Camera& camera = named.camera;
     transfer(named.name);
     auto kind = static_cast<std::uint8_t>(camera.lens.index());
-    archive_.choice<std::uint8_t>(kind, 2);
-    if (archive_.is_reading() && kind == 1) camera.lens = Orthographic();
-    if (archive_.is_reading() && kind == 2) camera.lens = Intrinsics();
-    std::visit([this](auto& lens) { archive_.plain(lens); }, camera.lens);
+    archive_.choice<std::uint8_t>(kind, 5);
+    const auto kinds = std::to_array<decltype(camera.lens)>(
+        {Perspective(), Orthographic(), Intrinsics(), RadialTangential(), Fisheye(), Panorama()});
+    if (archive_.is_reading()) camera.lens = kinds.at(kind);
+    if (!std::holds_alternative<Panorama>(camera.lens)) {
+      std::visit([this](auto& lens) { archive_.plain(lens); }, camera.lens);
+    }
     (*this)(camera.near_plane, camera.far_plane);
     if (archive_.has_version(3)) transfer(camera.aspect_ratio);
   }

@@ -34,9 +34,8 @@ void spend_corners(std::size_t count, const LoadLimits& limits) {
 
 /// For each facet, or none. There are two conventions for its spare bits, with five to a channel:
 /// - VisCAM's and SolidView's has blue lowest, and the top bit set where there is a colour.
-/// - Materialise's has "COLOR=" and the whole part's RGBA in the header, red lowest, and the top
-/// bit
-///   clear where a facet has its own. MeshLab writes this header but sets the bit.
+/// - Materialise's has "COLOR=" and the whole part's RGBA in the header, red lowest, and the
+///   top bit clear where a facet has its own. MeshLab writes this header but sets the bit.
 std::vector<Vec3> read_colors(std::string_view header, std::span<const std::uint16_t> words) {
   const auto is_marked = [](std::uint16_t word) { return word >= 0x8000; };
   const std::size_t tag = header.find("COLOR=");

@@ -1,16 +1,18 @@
-// The only code that links OpenEXR. image/exr_reader.hpp says why.
+// The only code that links OpenEXR. image/exr_bridge.hpp says why.
 
+#include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfInputFile.h>
+#include <ImfOutputFile.h>
 #include <ImfRgbaFile.h>
 
 #include <IexBaseExc.h>
 #include <algorithm>
 #include <vector>
 
-#include "image/exr_reader.hpp"
+#include "image/exr_bridge.hpp"
 
 namespace spinney {
 namespace {
@@ -88,7 +90,42 @@ class ChromaReader final : public ExrReader {
   Imf::RgbaInputFile file_;
 };
 
+class SinkStream final : public Imf::OStream {
+ public:
+  explicit SinkStream(std::vector<std::byte>& file) : Imf::OStream(""), file_(file) {}
+
+  void write(const char* source, int count) override {
+    const Bytes bytes = as_bytes({source, static_cast<std::size_t>(count)});
+    file_.resize(std::max(file_.size(), position_ + bytes.size()));
+    std::ranges::copy(bytes, file_.data() + position_);
+    position_ += bytes.size();
+  }
+  std::uint64_t tellp() override { return position_; }
+  void seekp(std::uint64_t position) override { position_ = position; }
+
+ private:
+  std::vector<std::byte>& file_;
+  std::size_t position_ = 0;
+};
+
 }  // namespace
+
+void spinney_write_exr(const ExrPicture& picture, std::vector<std::byte>& file) {
+  constexpr std::size_t value_size = 4;
+  const Imf::PixelType type = picture.holds_integers ? Imf::UINT : Imf::FLOAT;
+  Imf::Header header(picture.width, picture.height);
+  Imf::FrameBuffer slices;
+  for (std::size_t i = 0; i < picture.channels.size(); ++i) {
+    const std::string name(1, picture.channels[i]);
+    header.channels().insert(name, Imf::Channel(type));
+    slices.insert(name, Imf::Slice::Make(type, &picture.pixels[i * value_size], header.dataWindow(),
+                                         picture.channels.size() * value_size));
+  }
+  SinkStream stream(file);
+  Imf::OutputFile output(stream, header, no_threads);
+  output.setFrameBuffer(slices);
+  output.writePixels(picture.height);
+}
 
 ExrReader* spinney_open_exr(const ExrSource& source) {
   if (source.has_chroma) return new ChromaReader(source);

@@ -22,7 +22,7 @@ constexpr std::string_view page_start = R"(<!DOCTYPE html>
   main { display: flex; flex-wrap: wrap; gap: 16px; }
   figure { margin: 0; max-width: 100%; }
   figure div { display: flex; flex-wrap: wrap; gap: 2px; }
-  img { display: block; width: 180px; height: 180px; object-fit: contain; background: #8882; }
+  img, video { display: block; width: 180px; height: 180px; object-fit: contain; background: #8882; }
   figcaption { contain: inline-size; margin-top: 4px; overflow-wrap: anywhere; }
 </style>
 )";
@@ -51,8 +51,13 @@ void write_contact_sheet(std::span<const Task> tasks, const BatchJob& batch) {
     if (!task.is_done) continue;
     page += "<figure><div>";
     for (const std::string& picture : pictures_of(task, batch)) {
-      page += fmt::format(R"(<a href="{0}"><img src="{0}" alt="{1}" loading="lazy"></a>)",
-                          percent_encoded(picture), to_html(picture));
+      const std::string address = percent_encoded(picture);
+      page +=
+          is_video(picture)
+              ? fmt::format(R"(<video src="{}" title="{}" preload="none" controls loop></video>)",
+                            address, to_html(picture))
+              : fmt::format(R"(<a href="{0}"><img src="{0}" alt="{1}" loading="lazy"></a>)",
+                            address, to_html(picture));
     }
     page += fmt::format("</div><figcaption>{}</figcaption></figure>\n", to_html(task.name));
   }

@@ -38,6 +38,11 @@ class BatchRunner {
   }  // No thread may start before a fork.
 
   void run() {
+    if (const std::filesystem::path& listed = batch_.each.camera.transforms; !listed.empty()) {
+      // Of these views, only the names count.
+      batch_.views =
+          views_round(static_cast<int>(load_nerf_cameras(listed, batch_.each.size).size()));
+    }
     make_folder(batch_.folder);
     Report report(batch_, settings_of(batch_, environment_), tasks_);
     std::vector<Task*> missing;

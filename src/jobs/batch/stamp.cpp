@@ -107,6 +107,11 @@ std::string settings_of(const BatchJob& batch, const Environment& environment) {
     const SharedBytes program =
         with_place("the program", [] { return read_file("/proc/self/exe"); });
     settings += std::to_string(digest_of(program.bytes));
+    for (const fs::path& input : {batch.each.backplate, batch.each.camera.transforms}) {
+      if (input.empty()) continue;
+      settings += std::to_string(
+          digest_of(with_place(input.string(), [&] { return read_file(input); }).bytes));
+    }
     if (const CookedEnvironment* cooked = CookedEnvironment::of(environment)) {
       settings += fmt::format(" {} {}", digest_of(std::as_bytes(cooked->texels)), cooked->scale);
     }

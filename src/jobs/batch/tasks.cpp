@@ -126,15 +126,21 @@ std::vector<fs::path> existing_outputs_of(const Task& task, const BatchJob& batc
     const auto add = [&](const fs::path& ending) {
       const fs::path path = batch.folder / (prefix + ending.string());
       std::error_code ignored;
-      const bool exists = !ending.empty() && fs::is_regular_file(path, ignored);
+      const bool exists = fs::is_regular_file(path, ignored);
       if (exists) files.push_back(path);
       return exists;
     };
     add(batch.format);
     for (const fs::path& ending : data_paths(batch.each.outputs)) {
-      if (!is_film(batch.each)) add(ending);
-      for (std::size_t frame = 0; is_film(batch.each) && add(numbered(ending, frame));) ++frame;
+      if (!is_played(batch.each)) add(ending);
+      for (std::size_t frame = 0; is_played(batch.each) && add(numbered(ending, frame));) ++frame;
     }
+  }
+  const fs::path transforms =
+      batch.folder / (task.name + '.' + batch.each.outputs.transforms.string());
+  if (std::error_code ignored;
+      !batch.each.outputs.transforms.empty() && fs::is_regular_file(transforms, ignored)) {
+    files.push_back(transforms);
   }
   return files;
 }

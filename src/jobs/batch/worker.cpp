@@ -4,6 +4,7 @@
 
 #include "jobs/batch/stamp.hpp"
 #include "jobs/numbering.hpp"
+#include "jobs/outputs.hpp"
 #include "spinney/scene/measure.hpp"
 
 namespace spinney {
@@ -27,8 +28,13 @@ bool shows_anything(const Image& picture, RenderOptions options, Engine& engine,
   const auto has_alpha = [](const Image& image) {
     return std::ranges::any_of(image.pixels, [](Pixel pixel) { return pixel.alpha != 0; });
   };
-  if (std::holds_alternative<TransparentBackground>(options.background)) return has_alpha(picture);
+  if (std::holds_alternative<TransparentBackground>(options.background) && !options.backplate) {
+    return has_alpha(picture);
+  }
   options.background = TransparentBackground();
+  options.backplate = nullptr;
+  options.depth_of_field = std::nullopt;
+  options.shutter = nullptr;
   const Size whole = picture.size;
   return std::ranges::any_of(
       std::array{Size{whole.width / 16 + 1, whole.height / 16 + 1}, whole}, [&](Size size) {
@@ -40,11 +46,30 @@ bool shows_anything(const Image& picture, RenderOptions options, Engine& engine,
 /// An earlier film may have been longer.
 void remove_frames_from(std::size_t first, const std::string& prefix, const JobOutputs& outputs) {
   for (const fs::path& ending : data_paths(outputs)) {
-    for (std::size_t frame = first;
-         !ending.empty() && fs::remove(prefix + numbered(ending, frame).string());) {
-      ++frame;
-    }
+    for (std::size_t frame = first; fs::remove(prefix + numbered(ending, frame).string());) ++frame;
   }
+}
+
+bool is_ring(std::span<const BatchView> views) {
+  const auto is_level = [&](const BatchView& view) { return view.elevation == views[0].elevation; };
+  return views.size() > 1 && std::ranges::all_of(views, is_level);
+}
+
+/// Gives the job's orbit a target, and the least radius that holds the model in each of the views.
+void stand_in_ring(RenderJob& job, std::span<const BatchView> views, const RenderOptions& options,
+                   Engine& engine, Subject& subject) {
+  Orbit& orbit = job.camera.orbit.emplace(job.camera.orbit.value_or(Orbit()));
+  const DVec3 target = Film(job, options, engine, subject).center();
+  orbit.target = target;
+  double radius = 0;
+  for (const BatchView& view : views) {
+    orbit.azimuth = view.azimuth;
+    orbit.elevation = view.elevation;
+    radius = std::max(
+        radius, glm::distance(Film(job, options, engine, subject).viewpoint_at(0).pose.translation,
+                              target));
+  }
+  orbit.radius = meters(radius);
 }
 
 TaskOutcome draw_views(const Task& task, const BatchJob& batch, const Environment& environment,
@@ -54,7 +79,7 @@ TaskOutcome draw_views(const Task& task, const BatchJob& batch, const Environmen
   job.outputs.picture = batch.format;
   check_is_no_way_out(task, job.loading);
   Subject subject = load_subject(job);
-  const RenderOptions options = options_for(job, subject, environment);
+  RenderOptions options = options_for(job, subject, environment);
   Engine engine = make_engine(job, context);
   make_folder((batch.folder / task.name).parent_path());
   bool shows = false;
@@ -63,12 +88,30 @@ TaskOutcome draw_views(const Task& task, const BatchJob& batch, const Environmen
         shows = shows || shows_anything(picture, posed, engine, subject);
       }};
   const std::vector<std::string> prefixes = prefixes_of(task, batch);
+  const bool is_listed = !job.camera.transforms.empty();
+  const std::vector<NerfFrame> listed =
+      is_listed ? load_nerf_cameras(job.camera.transforms, job.size) : std::vector<NerfFrame>();
+  if (!is_listed && !job.camera.radius && is_ring(batch.views))
+    stand_in_ring(job, batch.views, options, engine, subject);
+  const fs::path transforms = std::exchange(job.outputs.transforms, {});
+  std::vector<NerfFrame> cameras;
   for (std::size_t i = 0; i < prefixes.size(); ++i) {
-    if (!batch.views.empty()) job.camera.orbit = {batch.views[i].azimuth, batch.views[i].elevation};
+    if (is_listed) {
+      take_camera(listed.at(i), job);
+      options.size = listed[i].size;
+    } else if (!batch.views.empty()) {
+      Orbit& orbit = job.camera.orbit.emplace(job.camera.orbit.value_or(Orbit()));
+      orbit.azimuth = batch.views[i].azimuth;
+      orbit.elevation = batch.views[i].elevation;
+    }
     const std::string prefix = batch.folder / prefixes[i];
     const RenderResult result = draw_frames(job, options, subject, engine, inspecting, prefix);
     if (is_film(job)) remove_frames_from(result.frame_count, prefix, job.outputs);
+    cameras.push_back(result.cameras[0]);
   }
+  Outputs last(batch.each, subject, batch.folder / (task.name + '.'));
+  last.add_transforms(transforms, std::move(cameras));
+  last.write({});
   if (!shows) {
     remove_outputs(task, batch);
     fail("{}: it draws nothing: no part of it shows in any picture", task.path);

@@ -7,8 +7,10 @@ namespace spinney {
 namespace {
 
 /// Empty if this kind of target does not show the material.
-std::optional<Phase> phase_of(const Material& material, Target::Kind kind, Faces faces) {
+std::optional<Phase> phase_of(const DrawMaterial& drawn, Target::Kind kind, Faces faces) {
+  const Material& material = *drawn.material;
   const bool is_color = kind == Target::Kind::color;
+  if (kind == Target::Kind::surfaces && !drawn.is_surface()) return std::nullopt;
   if (material.shading == Shading::shadow_catcher) {
     return is_color ? std::optional(blended_phase) : std::nullopt;
   }
@@ -32,8 +34,6 @@ bool is_shadow_map(const Pass& pass) { return pass.target.kind == Target::Kind::
 }  // namespace
 
 void Batcher::fill(const Job& job, std::span<const Drawable> drawables) {
-  job.pass.placements.clear();
-  for (std::vector<Batch>& batches : job.pass.batches) batches.clear();
   for (std::vector<Candidate>& candidates : candidates_) candidates.clear();
   emitters_.clear();
   for (const Drawable& drawable : drawables) {
@@ -54,7 +54,7 @@ void Batcher::add(const Job& job, const Drawable& drawable) {
   const std::uint32_t material =
       is_shadow_map(job.pass) ? drawable.own_material : drawable.material;
   const std::optional<Phase> phase =
-      phase_of(*job.pass.materials[material].material, job.pass.target.kind, job.faces);
+      phase_of(job.pass.materials[material], job.pass.target.kind, job.faces);
   if (!phase) return;
 
   const Placement& placement = drawable.placement;

@@ -21,7 +21,7 @@ enum class Faces : std::uint8_t {
 class Batcher {
  public:
   struct Job {
-    Pass& pass;  ///< Its target, view and materials are set.
+    Pass& pass;  ///< It has just been started.
     DVec3 eye;   ///< The pass's, relative to the camera's.
     const Frustum& frustum;
     Deformer& deformer;

@@ -26,10 +26,40 @@ double reach_of(const Volume& volume) {
   return glm::length(volume.center) + glm::length(volume.box().size()) / 2;
 }
 
+/// Makes a placement show these ids. They must be contiguous.
+void show_ids(const Identity& identity, Placement& placement) {
+  placement.first_id = identity.runs.empty() ? identity.id : identity.runs[0].base;
+  if (identity.runs.empty()) placement.last_numbered = 0;
+}
+
+/// For a field or an effect.
+void number_whole(const PassRequest& request, std::uint32_t node, const Identity& identity,
+                  std::uint64_t count, Placement& placement) {
+  if (request.sources != nullptr) {
+    placement.first_id = request.sources->add(node, identity, count);
+  } else {
+    show_ids(identity, placement);
+  }
+}
+
 }  // namespace
+
+View Gatherer::open_view(const PassRequest& request) {
+  View view = make_view(request.viewpoint, request.target.size, 0);
+  if (!request.viewpoint.camera.far_plane) view.far = std::numeric_limits<double>::max();
+  view.oversampling = request.oversampling;
+  return view;
+}
+
+View Gatherer::fitted_view(const PassRequest& request) const {
+  View view = make_view(request.viewpoint, request.target.size, reach_, largest_object_);
+  view.oversampling = request.oversampling;
+  return view;
+}
 
 void Gatherer::gather(const Job& job) {
   const SceneData& scene = SceneData::of(job.scene);
+  if (job.request.sources != nullptr) job.request.sources->clear();
   drawables_.clear();
   materials_.reset(job.assets);
   reach_ = 0;
@@ -73,9 +103,12 @@ void Gatherer::add_effect(const Job& job, std::uint32_t node, const Effect& effe
 
   const int order = scene.nodes[node].render_order;
   const MaterialId override = job.request.material_override;
+  Placement placement = {.matrix = matrix};
+  if (const IdTable* ids = job.request.ids) {
+    number_whole(job.request, node, ids->of_effect(node), 1, placement);
+  }
   for (const auto& [appearance, meshlets] : mesher.parts()) {
-    // What only lightens or darkens the picture has no surface.
-    if (job.ids != nullptr && appearance->blend != Blend::normal) continue;
+    placement.rank = next_rank(order);
     const std::optional<Texture>& texture = appearance->texture;
     const std::uint32_t material =
         override ? materials_.number_of(override)
@@ -83,17 +116,14 @@ void Gatherer::add_effect(const Job& job, std::uint32_t node, const Effect& effe
                                    .textures = {texture ? &CookedTexture::of(*texture) : nullptr},
                                    .alpha_cutoff = appearance->material.alpha_cutoff,
                                    .blend = appearance->blend});
-    drawables_.push_back(
-        {.geometry = &mesher.geometry(),
-         .meshlets = meshlets,
-         .bounds = bounds,
-         .placement = {.matrix = matrix,
-                       .first_id = job.ids != nullptr ? job.ids->id_of_effect_on(node) : 0,
-                       .rank = next_rank(order)},
-         .material = material,
-         .own_material = material,
-         .render_order = order,
-         .is_particles = !override});
+    drawables_.push_back({.geometry = &mesher.geometry(),
+                          .meshlets = meshlets,
+                          .bounds = bounds,
+                          .placement = placement,
+                          .material = material,
+                          .own_material = material,
+                          .render_order = order,
+                          .is_particles = !override});
   }
 }
 
@@ -102,7 +132,10 @@ void Gatherer::add_field(const Job& job, std::uint32_t node, const Field& field)
   const FieldData& data = FieldData::of(field);
   const int order = scene.nodes[node].render_order;
   Placement placement = {.matrix = scene.hierarchy.world_matrix(node),
-                         .first_id = job.ids != nullptr ? job.ids->first_id_of(field) : 0};
+                         .last_numbered = static_cast<std::uint32_t>(field.plant_count())};
+  if (const IdTable* ids = job.request.ids) {
+    number_whole(job.request, node, ids->of_field(node), field.plant_count() + 1, placement);
+  }
   placement.matrix[3] -= job.view.eye;
   largest_object_ = std::max(largest_object_,
                              data.region_width() * largest_stretch(glm::dmat3(placement.matrix)));
@@ -112,8 +145,7 @@ void Gatherer::add_field(const Job& job, std::uint32_t node, const Field& field)
 
   const std::uint32_t ground = materials_.add(
       {&data.layers.look.material, data.layers.look.textures, 0, data.layers.blends});
-  const std::uint32_t ground_id =
-      placement.first_id + static_cast<std::uint32_t>(field.plant_count());
+  const std::uint32_t ground_id = placement.first_id + placement.last_numbered;
   // Its levels follow the true frustum even when culling is off, or the picture would change.
   const Frustum frustum(job.view, job.request.target.size, DVec3(0));
   for (const TerrainChunks::Chunk& chunk :
@@ -148,13 +180,17 @@ void Gatherer::add_mesh(const Job& job, std::uint32_t mesh) {
   const std::uint32_t node = scene.meshes[mesh].node.index();
   const MeshRenderer& renderer = scene.mesh_renderers[mesh];
   const BatchedMesh* batch = scene.batch_of(mesh);
-  Drawable drawable{.placement = {.first_id = job.ids != nullptr ? job.ids->first_id_of(mesh) : 0},
-                    .render_order = scene.nodes[node].render_order,
+  Drawable drawable{.render_order = scene.nodes[node].render_order,
                     .is_culled = renderer.frustum_culled,
                     .culls_instances = batch != nullptr ? batch->per_object_frustum_culled
                                                         : renderer.frustum_culled,
                     .casts_shadow = renderer.cast_shadow && job.wants_casters,
                     .receives_shadow = renderer.receive_shadow};
+
+  const Identity identity =
+      job.request.ids != nullptr ? job.request.ids->of_mesh(mesh) : Identity();
+  SourceTable* sources = job.request.sources;
+  if (sources == nullptr) show_ids(identity, drawable.placement);
 
   const std::size_t first = drawables_.size();
   finder_.for_each_part(scene, job.assets, mesh, [&](const MeshPart& part) {
@@ -163,6 +199,9 @@ void Gatherer::add_mesh(const Job& job, std::uint32_t mesh) {
       drawable.placement.rank = next_rank(drawable.render_order);
     }
     if (drawable.geometry == nullptr) drawable.pose = add_poses(part, job.deformer);
+    if (sources != nullptr) {
+      drawable.placement.first_id = sources->add(scene.mesh_at(mesh), node, identity, part);
+    }
     add_part(job, mesh, part, drawable);
   });
 
@@ -210,8 +249,8 @@ void Gatherer::add_part(const Job& job, std::uint32_t mesh, const MeshPart& part
   largest_object_ = std::max(largest_object_, 2 * stretch * part.bounds.radius);
   drawable.stroke_margin =
       std::max(stroke_width(*materials()[drawable.material].material, *part.geometry),
-               stroke_width(*materials()[drawable.own_material].material, *part.geometry)) /
-      2;
+               stroke_width(*materials()[drawable.own_material].material, *part.geometry)) *
+      job.view.stroke_scale() / 2;
   drawable.is_seen = !drawable.is_culled || job.frustum.may_hold(volume, drawable.stroke_margin);
   drawables_.push_back(drawable);
 }

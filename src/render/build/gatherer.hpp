@@ -8,7 +8,6 @@
 #include "render/build/drawable.hpp"
 #include "render/build/material_table.hpp"
 #include "render/build/pass_request.hpp"
-#include "render/build/pick_table.hpp"
 #include "render/build/plant_lister.hpp"
 #include "render/build/terrain_chunks.hpp"
 #include "scene/mesh_parts.hpp"
@@ -24,7 +23,6 @@ class Gatherer {
     const PassRequest& request;
     const View& view;
     const Frustum& frustum;
-    const PickTable* ids;  ///< Null if none are wanted.
     bool wants_casters;
     Deformer& deformer;
   };
@@ -32,13 +30,15 @@ class Gatherer {
   /// Throws an error that names the mesh for an id that the stores do not know.
   void gather(const Job& job);
 
+  /// The request's view, for the job. Planes that follow the scene's reach cut nothing off, so
+  /// culling can do without them.
+  [[nodiscard]] static View open_view(const PassRequest& request);
+  /// Likewise for drawing what has been gathered.
+  [[nodiscard]] View fitted_view(const PassRequest& request) const;
+
   [[nodiscard]] std::span<const Drawable> drawables() const { return drawables_; }
   [[nodiscard]] const PlantLister& plants() const { return plants_; }
   [[nodiscard]] std::span<const DrawMaterial> materials() const { return materials_.all(); }
-  /// No less than the distance from the eye to any vertex, seen or not.
-  [[nodiscard]] double reach() const { return reach_; }
-  /// No less than the size of any one mesh or instance.
-  [[nodiscard]] double largest_object() const { return largest_object_; }
 
  private:
   void add_mesh(const Job& job, std::uint32_t mesh);
@@ -57,8 +57,8 @@ class Gatherer {
   std::vector<std::unique_ptr<particles::Mesher>> meshers_;
   std::size_t mesher_count_ = 0;
   MaterialTable materials_;
-  double reach_ = 0;
-  double largest_object_ = 0;
+  double reach_ = 0;  ///< No less than the distance from the eye to any vertex, seen or not.
+  double largest_object_ = 0;  ///< No less than the size of any one mesh or instance.
   std::int64_t rank_count_ = 0;
   std::vector<BatchItem> items_;
   std::vector<std::uint32_t> part_of_instance_;

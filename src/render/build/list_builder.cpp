@@ -33,24 +33,19 @@ DrawList ListBuilder::build(const Scene& scene, const Assets& assets, const Pass
   placed_lights_.clear();
   if (is_color) {
     collect_lights(scene, request.viewpoint.pose.translation, request.layers, placed_lights_);
-  } else {
-    pick_table_.build(scene);
   }
 
-  // Planes that follow the scene's reach cut nothing off, so culling can do without them.
-  View view = make_view(request.viewpoint, target.size, 0);
-  if (!request.viewpoint.camera.far_plane) view.far = std::numeric_limits<double>::max();
+  View view = Gatherer::open_view(request);
   gatherer_.gather(
       {.scene = scene,
        .assets = assets,
        .request = request,
        .view = view,
        .frustum = frustum_of(view, target.size, DVec3(0)),
-       .ids = is_color ? nullptr : &pick_table_,
        .wants_casters =
            request.shadows && std::ranges::any_of(placed_lights_, &PlacedLight::casts_shadow),
        .deformer = deformer_});
-  view = make_view(request.viewpoint, target.size, gatherer_.reach(), gatherer_.largest_object());
+  view = gatherer_.fitted_view(request);
 
   light_the_scene(view, target.size, request.shadows);
   bool has_transmission = false;
@@ -75,9 +70,22 @@ DrawList ListBuilder::build(const Scene& scene, const Assets& assets, const Pass
       .kind = Target::Kind::radiance, .size = target.size, .samples = target.samples};
   if (has_transmission) add_pass(radiance, Faces::without_glass);
   if (has_far_walls) add_pass(radiance, Faces::with_back_of_glass);
-  add_pass(target, request.draws_both_sides ? Faces::both : Faces::as_materials_say);
+  const Faces faces = request.draws_both_sides ? Faces::both : Faces::as_materials_say;
+  add_pass(target, faces);
+  // Plants dissolve from one level into the next, but only in colour.
+  Pass& own = passes_[pass_count_ - 1];
+  if (is_color && !target.surfaces.empty() &&
+      !(request.shares_visibility && target.samples == 1 && own.plant_blocks.empty())) {
+    own.target.surfaces = {};
+    fill_pass({.kind = Target::Kind::surfaces,
+               .size = target.size,
+               .row_length = target.row_length,
+               .surfaces = target.surfaces},
+              view, view.eye, faces);
+    ++pass_count_;
+  }
   deformer_.run();
-  return {std::span(passes_).first(pass_count_)};
+  return {std::span(passes_).first(pass_count_), request.progress, request.share};
 }
 
 Frustum ListBuilder::frustum_of(const View& view, Size size, const DVec3& eye) const {
@@ -88,14 +96,7 @@ Pass& ListBuilder::fill_pass(const Target& target, const View& view, const DVec3
                              Faces faces) {
   if (pass_count_ == passes_.size()) passes_.emplace_back();
   Pass& pass = passes_[pass_count_];
-  pass = {.target = target,
-          .view = view,
-          .materials = gatherer_.materials(),
-          .batches = std::move(pass.batches),
-          .placements = std::move(pass.placements),
-          .plant_blocks = std::move(pass.plant_blocks),
-          .plant_types = std::move(pass.plant_types),
-          .plant_levels = std::move(pass.plant_levels)};
+  pass.start(target, view, gatherer_.materials());
   const DVec3 eye = view.eye - camera_eye;
   const Frustum frustum = frustum_of(view, target.size, eye);
   batcher_.fill({pass, eye, frustum, deformer_, faces}, gatherer_.drawables());

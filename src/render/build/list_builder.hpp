@@ -14,14 +14,14 @@ class ListBuilder {
   /// Tests hold the pictures with and without culling against each other.
   explicit ListBuilder(bool culls = true) : culls_(culls) {}
 
-  /// The shadow maps and radiance that the request needs, and then its own pass. The list is good
-  /// until the next call, or until the scene changes. Throws an error that names the mesh for an id
-  /// that the stores do not know.
+  /// The shadow maps and radiance that the request needs, and then its own pass or two. The list is
+  /// good until the next call, or until the scene changes. Throws an error that names the mesh for
+  /// an id that the stores do not know.
   [[nodiscard]] DrawList build(const Scene& scene, const Assets& assets,
                                const PassRequest& request);
 
-  /// What the ids of the last list of surfaces stand for.
-  [[nodiscard]] const PickTable& pick_table() const { return pick_table_; }
+  /// Those of the last list.
+  [[nodiscard]] const PlantLister& plants() const { return gatherer_.plants(); }
 
  private:
   /// The next of `passes_`, filled. It counts once `pass_count_` does.
@@ -31,7 +31,6 @@ class ListBuilder {
   [[nodiscard]] Frustum frustum_of(const View& view, Size size, const DVec3& eye) const;
 
   bool culls_;
-  PickTable pick_table_;
   Gatherer gatherer_;
   Deformer deformer_;
   Batcher batcher_;

@@ -1,8 +1,7 @@
 #include "render/build/plant_lister.hpp"
 
+#include <algorithm>
 #include <utility>
-
-#include "core/affine.hpp"
 
 namespace spinney {
 
@@ -32,6 +31,7 @@ void PlantLister::add_block(const DAffine& field_matrix, const DVec3& origin,
 void PlantLister::add(const FieldData& field, const Placement& placement,
                       std::optional<std::uint32_t> override, MaterialTable& materials) {
   std::uint64_t number = 0;
+  const std::size_t first_block = blocks_.size();
   for (const auto& [square, slot] : field.regions) {
     if (slot.region) {
       add_block(placement.matrix, field.origin_of(square), slot.region->groups, slot.region->runs,
@@ -40,9 +40,9 @@ void PlantLister::add(const FieldData& field, const Placement& placement,
     number += slot.summary.plant_count();
   }
   ListedField& listed = fields_.emplace_back(
-      ListedField{&field, placement, static_cast<std::uint32_t>(materials.all().size()), override});
+      ListedField{&field, placement, static_cast<std::uint32_t>(materials.all().size()), override,
+                  first_block, blocks_.size() - first_block});
   listed.placement.instance = Placement::of_plants;
-  listed.placement.last_numbered = static_cast<std::uint32_t>(number);
   for (const Meadow& meadow : field.meadows) {
     for (const auto& [square, bed] : meadow.tiles) {
       add_block(placement.matrix, DVec3(square.x, 0, square.z) * Meadow::tile_side, bed.groups,
@@ -107,11 +107,41 @@ void PlantLister::add_type(const CookedType& type, const ListedField& listed,
   pass.plant_types.push_back(drawn);
 }
 
+std::optional<PlantLister::FoundPlant> PlantLister::find(std::uint32_t id) const {
+  const auto listed = std::ranges::find_if(fields_, [&](const ListedField& one) {
+    return id - one.placement.first_id < one.placement.last_numbered;
+  });
+  if (listed == fields_.end()) return std::nullopt;
+  std::uint32_t number = id - listed->placement.first_id;
+  const std::span blocks = std::span(blocks_).subspan(listed->first_block, listed->block_count);
+  const auto after = std::ranges::upper_bound(blocks, number, {}, &PlantBlock::first_number);
+  if (after == blocks.begin()) return std::nullopt;
+  const PlantBlock& block = *std::prev(after);
+  number -= block.first_number;
+  const PlantRun& run =
+      *std::prev(std::ranges::upper_bound(block.runs, number, {}, &PlantRun::first_number));
+  if (number - run.first_number >= run.plants.size()) return std::nullopt;
+  const PackedPlant& plant = run.plants[number - run.first_number];
+  return FoundPlant{&plant, &listed->field->types[plant.type],
+                    static_cast<std::size_t>(listed - fields_.begin()), &block};
+}
+
+void PlantLister::fill_one(Pass& pass, const FoundPlant& found, LonePlant& storage) const {
+  const ListedField& listed = fields_[found.field];
+  std::uint32_t material = listed.first_material;
+  for (std::size_t type = 0; type < found.plant->type; ++type) {
+    for (const CookedLevel& level : listed.field->types[type].levels) {
+      material += static_cast<std::uint32_t>(level.parts.size());
+    }
+  }
+  add_type(*found.type, listed, material, false, pass);
+  storage = {*found.plant, {.first_child = &storage.plant, .child_count = 1, .holds_plants = true}};
+  storage.plant.type = 0;
+  pass.plant_blocks.push_back({found.block->matrix, &storage.group, {}, found.block->viewer});
+}
+
 void PlantLister::fill(Pass& pass, const DVec3& eye, const Frustum& frustum,
                        bool draws_both_sides) const {
-  pass.plant_blocks.clear();
-  pass.plant_types.clear();
-  pass.plant_levels.clear();
   for (std::size_t i = 0; i < blocks_.size(); ++i) {
     const bool is_idle =
         pass.target.kind == Target::Kind::shadow_map && blocks_[i].root->casts_to == 0;

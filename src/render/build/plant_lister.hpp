@@ -1,12 +1,14 @@
 #pragma once
 
+#include "core/affine.hpp"
 #include "foliage/field_data.hpp"
 #include "render/build/frustum.hpp"
 #include "render/build/material_table.hpp"
 
 namespace spinney {
 
-/// Collects the plants of a scene's fields, and puts them into passes. It never looks at a plant.
+/// Collects the plants of a scene's fields, and puts them into passes. It looks at a plant only
+/// when asked for that one.
 class PlantLister {
  public:
   void clear();
@@ -22,12 +24,37 @@ class PlantLister {
   /// `eye` is the pass's, relative to the camera's.
   void fill(Pass& pass, const DVec3& eye, const Frustum& frustum, bool draws_both_sides) const;
 
+  struct FoundPlant {
+    const PackedPlant* plant;
+    const CookedType* type;
+    std::size_t field;
+    const PlantBlock* block;
+
+    /// Relative to the eye.
+    [[nodiscard]] DAffine matrix() const {
+      return compose(block->matrix, DAffine(plant->matrix()));
+    }
+  };
+
+  /// What a pass of one plant points to.
+  struct LonePlant {
+    PackedPlant plant;
+    PlantGroup group;
+  };
+
+  /// The stored plant that shows this id. Empty for the ground and meadows.
+  [[nodiscard]] std::optional<FoundPlant> find(std::uint32_t id) const;
+  /// For a pass from the camera's eye that has no other plants.
+  void fill_one(Pass& pass, const FoundPlant& found, LonePlant& storage) const;
+
  private:
   struct ListedField {
     const FieldData* field;
     Placement placement;
     std::uint32_t first_material;  ///< Each part of each level of each type has one, in order.
     std::optional<std::uint32_t> override;
+    std::size_t first_block;  ///< These are of its stored plants.
+    std::size_t block_count;
   };
 
   void add_block(const DAffine& field_matrix, const DVec3& origin,

@@ -24,8 +24,14 @@ void find_what_shows(Tile& tile) {
   tile.end_stage(masked_stage);
 }
 
+void write_surfaces(Tile& tile) {
+  write_visibility(tile);
+  if (tile.setup->pass->target.surfaces.need_materials()) shade_surfaces(tile);
+}
+
 void draw_color(Tile& tile, bool has_items) {
-  const KeptSamples& kept = tile.setup->pass->target.kept;
+  const Target& target = tile.setup->pass->target;
+  const KeptSamples& kept = target.kept;
   if (!has_items && kept.loads_color && (kept.loads_depth || !kept.stores)) return;
   if (!has_items && !tile.setup->shows_environment() && !kept.loads_color && !kept.stores) {
     write_empty(tile);
@@ -37,16 +43,21 @@ void draw_color(Tile& tile, bool has_items) {
   tile.end_stage(shade_stage);
   blend_translucent(tile);
   tile.end_stage(blend_stage);
-  resolve(tile);
+  if (!target.color.empty()) resolve(tile);
+  if (!target.radiance.empty()) write_radiance(tile);
   if (kept.stores) store_depth(tile);
+  if (target.surfaces.empty()) return;
+  rasterize_solid(tile, blended_phase);
+  write_surfaces(tile);
 }
 
 void draw_surfaces(Tile& tile, bool has_items) {
-  write_empty(tile);
-  if (!has_items) return;
+  if (!has_items) {
+    write_empty(tile);
+    return;
+  }
   find_what_shows(tile);
-  shade_visible(tile);
-  tile.end_stage(shade_stage);
+  write_surfaces(tile);
 }
 
 void draw_radiance(Tile& tile) {
@@ -85,6 +96,11 @@ namespace spinney::cpu {
 
 HWY_EXPORT(run_bin_job);
 HWY_EXPORT(draw_tile);
+HWY_EXPORT(develop_pixels);
+
+void develop(const Look& look, std::span<const Vec4> radiance, std::span<Pixel> pixels) {
+  HWY_DYNAMIC_DISPATCH(develop_pixels)(look, radiance, pixels);
+}
 
 CpuRenderer::CpuRenderer(Workers& workers, bool culls)
     : workers_(workers), culls_(culls), tiles_(workers.count()) {}
@@ -97,7 +113,7 @@ std::shared_ptr<Fence> CpuRenderer::draw(const DrawList& list) {
     return pass.target.kind != Target::Kind::shadow_map;
   };
   const double share_of_pass =
-      1 / static_cast<double>(std::ranges::count_if(list.passes, is_picture));
+      list.share / static_cast<double>(std::ranges::count_if(list.passes, is_picture));
   for (std::size_t index = 0; index < list.passes.size() && !list.is_cancelled(); ++index) {
     if (is_picture(list.passes[index])) {
       bin(list, index, pass_, pictures_);

@@ -12,6 +12,10 @@ namespace spinney::cpu {
 
 struct Tile;
 
+/// Exposes, tone maps and encodes premultiplied radiance, over the look's background if that is a
+/// colour.
+void develop(const Look& look, std::span<const Vec4> radiance, std::span<Pixel> pixels);
+
 /// Draws on the CPU: bins in parallel, then finishes one tile at a time on each worker. Its memory
 /// grows to fit the largest frame so far.
 class CpuRenderer final : public Renderer {
@@ -23,6 +27,7 @@ class CpuRenderer final : public Renderer {
 
   std::shared_ptr<Fence> draw(const DrawList& list) override;
 
+  [[nodiscard]] bool draws_every_output() const override { return true; }
   std::vector<StageCost> take_costs() override;
 
   /// Since the costs were last taken.

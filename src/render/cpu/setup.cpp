@@ -51,7 +51,7 @@ Program make_program(const Pass& pass, const Batch& batch, Phase phase,
       .alpha_cutoff = drawn.alpha_cutoff,
       .maps = {},
       .terrain = drawn.terrain,
-      .attributes = {.normal = is_lit || pass.target.kind == Target::Kind::surfaces,
+      .attributes = {.normal = is_lit,
                      .color = !batch.geometry->colors.empty(),
                      .tint = batch.is_tinted,
                      .contact = is_lit && batch.receives_shadow && !pass.shadow_maps.empty(),
@@ -61,8 +61,10 @@ Program make_program(const Pass& pass, const Batch& batch, Phase phase,
       .is_lit = is_lit,
       .is_layered = is_lit && pass.target.is_shaded() && is_layered(*drawn.material),
       .is_shadow_catcher = drawn.material->shading == Shading::shadow_catcher,
-      .stroke_radius = static_cast<std::int32_t>(
-          std::ceil(stroke_width(*drawn.material, *batch.geometry) * subpixels / 2))};
+      .is_surface = drawn.is_surface(),
+      .stroke_radius =
+          static_cast<std::int32_t>(std::ceil(stroke_width(*drawn.material, *batch.geometry) *
+                                              pass.view.stroke_scale() * subpixels / 2))};
   const bool is_terrain = !drawn.terrain.empty();
   program.attributes.uvs[1] = is_terrain;
   const std::size_t slots =

@@ -62,6 +62,7 @@ struct Program {
   bool is_lit = false;
   bool is_layered = false;
   bool is_shadow_catcher = false;
+  bool is_surface = true;  ///< As in `DrawMaterial`.
   /// Half the width of its lines or points, in subpixels, or 0 if it fills triangles.
   std::int32_t stroke_radius = 0;
 };
@@ -103,11 +104,6 @@ struct Intermediates {
   std::array<RadianceMips, 2> radiances;
 };
 
-/// The radiance that exposure brings to 1: what stands in for colours that are not exposed.
-[[nodiscard]] inline float radiance_of_white(const Look& look) {
-  return 1 / std::max(look.exposure, 1e-20f);
-}
-
 struct ViewLight {
   DrawLight light;  ///< Its position and axis are in view space.
   Rect rect;        ///< It lights nothing outside.
@@ -143,7 +139,9 @@ struct Setup {
     return programs[draws[draw].program];
   }
 
-  [[nodiscard]] bool wants_color() const { return pass->target.is_shaded(); }
+  [[nodiscard]] bool wants_tints() const {
+    return pass->target.is_shaded() || !pass->target.surfaces.base_color.empty();
+  }
   [[nodiscard]] bool wants_ids() const { return pass->target.kind != Target::Kind::shadow_map; }
   [[nodiscard]] bool shows_environment() const {
     return std::holds_alternative<EnvironmentBackground>(pass->look.background);

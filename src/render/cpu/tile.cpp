@@ -29,9 +29,9 @@ bool Tile::begin(const Setup& pass_setup, std::size_t index, std::span<const Bin
   std::ranges::sort(entries[masked_phase], {}, &Entry::order);
   std::ranges::sort(entries[blended_phase], {},
                     [](const Entry& entry) { return entry.item->draw; });
-  const KeptSamples& kept = setup->pass->target.kept;
-  blends = !entries[blended_phase].empty() || kept.loads_color || kept.stores ||
-           setup->pass->has_transmission;
+  const Target& target = setup->pass->target;
+  blends = !entries[blended_phase].empty() || target.kept.loads_color || target.kept.stores ||
+           setup->pass->has_transmission || !target.radiance.empty();
 
   slots.assign(1, {});
   slot_buckets.assign(1, 0);
@@ -59,7 +59,7 @@ std::uint32_t Tile::add_slot(const Object& object, std::uint32_t first_triangle,
     bucket_programs.push_back(program);
   }
   Vec3 tint(1);
-  if (setup->programs[program].attributes.tint && setup->wants_color()) {
+  if (setup->programs[program].attributes.tint && setup->wants_tints()) {
     tint = object.plant != nullptr
                ? object.plant->color()
                : to_vector(setup->draws[object.draw].placement->block->colors[object.instance]);
@@ -73,10 +73,8 @@ bool Tile::wins_tie(std::uint32_t id, std::uint32_t other) const {
   if (other == 0) return false;  // The far plane is not part of the view.
   const auto key = [&](std::uint32_t triangle) {
     const Slot& slot = slots[triangle >> slot_shift];
-    const CookedGeometry& geometry = *setup->program_of(slot.object.draw).geometry;
     return std::tuple(setup->draws[slot.object.draw].placement->rank, slot.object.instance,
-                      geometry.source_triangles[slot.first_triangle + (triangle & triangle_mask)],
-                      triangle & back_bit);
+                      source_triangle(triangle), triangle & back_bit);
   };
   return key(id) > key(other);
 }

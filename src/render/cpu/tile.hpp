@@ -125,7 +125,7 @@ struct alignas(64) Tile {
   /// Each pixel's resolved colour so far: tone mapped and premultiplied.
   alignas(64) std::array<Vec4, tile_pixels> sums;
   /// Each sample's premultiplied radiance. Only a tile that `blends` fills it: one with something
-  /// to blend, or whose target keeps its samples, or in a pass that has transmission.
+  /// to blend, or whose target keeps its samples or wants radiance, or in a pass with transmission.
   alignas(64) std::array<Vec4, max_samples * plane_stride> radiances;
   /// In a pass with fog, the part of each sample's alpha that is fog and has no radiance.
   alignas(64) std::array<float, max_samples * plane_stride> fog_shares;
@@ -143,6 +143,7 @@ struct alignas(64) Tile {
   std::array<std::vector<Entry>, phase_count> entries;
   std::vector<Slot> slots;
   std::vector<std::uint32_t> slot_buckets;     ///< Their programs' numbers within the tile.
+  std::vector<std::uint32_t> slot_ids;         ///< What they show in the picture of ids.
   std::vector<std::uint32_t> bucket_programs;  ///< Bucket 0 is the background.
   std::vector<std::uint32_t> program_buckets;
   std::vector<std::uint32_t> bucket_ends;
@@ -170,6 +171,13 @@ struct alignas(64) Tile {
   /// Returns the id of the slot's first triangle, seen from the front.
   std::uint32_t add_slot(const Object& object, std::uint32_t first_triangle,
                          std::uint32_t first_vertex);
+
+  /// Its number in the author's order.
+  [[nodiscard]] std::uint32_t source_triangle(std::uint32_t id) const {
+    const Slot& slot = slots[id >> slot_shift];
+    return setup->program_of(slot.object.draw)
+        .geometry->source_triangles[slot.first_triangle + (id & triangle_mask)];
+  }
 
   /// The rule of `Placement::rank`: whether triangle `id` shows where `other` is just as near.
   [[nodiscard]] bool wins_tie(std::uint32_t id, std::uint32_t other) const;

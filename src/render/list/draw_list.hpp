@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
@@ -42,6 +43,11 @@ struct DrawMaterial {
   float alpha_cutoff = 0;                   ///< For the masked phase. It overrides the material's.
   std::span<const TerrainBlend> terrain{};  ///< If there are any, they replace its factors.
   Blend blend = Blend::normal;              ///< For the blended phase.
+
+  /// What only lightens or darkens the picture shows in no depth and no ids.
+  [[nodiscard]] bool is_surface() const {
+    return blend == Blend::normal && material->shading != Shading::shadow_catcher;
+  }
 };
 
 /// One place where a batch is drawn, or a block of them.
@@ -53,11 +59,15 @@ struct Placement {
   DAffine matrix{1};  ///< From the block's space, or the geometry's if there is no block.
   const InstanceBlock* block = nullptr;
   std::uint32_t instance = 0;  ///< An index into the block's matrices, or `whole_block`.
-  std::uint32_t first_id = 0;  ///< The id output shows this plus the instance's index.
+  std::uint32_t first_id = 0;
   /// At equal depth, the higher rank shows; then the later instance; then the later triangle. It
   /// does not depend on the camera, so coplanar surfaces do not flicker.
   std::int64_t rank = 0;
   std::uint32_t last_numbered = whole_block;  ///< Later instances share the id of this one.
+
+  [[nodiscard]] std::uint32_t id_of(std::uint32_t index) const {
+    return first_id + std::min(index, last_numbered);
+  }
 };
 
 /// Part of a geometry with one material, at a run of the pass's placements.
@@ -133,7 +143,7 @@ struct Target {
   enum class Kind : std::uint8_t {
     color,
     radiance,    ///< Before tone mapping. It stays with the renderer, for transmissive surfaces.
-    surfaces,    ///< Depth, ids and normals.
+    surfaces,    ///< What lies at each pixel's centre, without light.
     shadow_map,  ///< Depth, which stays with the renderer.
   };
 
@@ -141,11 +151,29 @@ struct Target {
   Size size{};
   int samples = 1;  ///< 1 or 4, and 1 unless it is shaded.
   std::size_t row_length = 0;
+
+  // Each view is written unless it is empty. These are for `Kind::color`.
   std::span<Pixel> color{};
+  std::span<Vec4> radiance{};
   KeptSamples kept{};
-  std::span<float> depth{};
-  std::span<std::uint32_t> ids{};
-  std::span<Vec3> normals{};
+
+  /// With `Kind::color`, they need one sample and `Renderer::draws_every_output`.
+  struct SurfaceViews {
+    std::span<float> depth{};
+    std::span<std::uint32_t> ids{};
+    std::span<Vec3> normals{};
+    // These always need it.
+    std::span<Vec3> base_color{};
+    std::span<std::uint32_t> triangles{};  ///< 1 + the number in the author's order.
+    std::span<std::uint8_t> coverage{};    ///< 255 where anything shows.
+
+    [[nodiscard]] bool need_materials() const { return !normals.empty() || !base_color.empty(); }
+    [[nodiscard]] bool empty() const {
+      return depth.empty() && ids.empty() && triangles.empty() && coverage.empty() &&
+             !need_materials();
+    }
+  };
+  SurfaceViews surfaces{};
 
   [[nodiscard]] bool is_shaded() const { return kind == Kind::color || kind == Kind::radiance; }
   [[nodiscard]] std::size_t index(int x, int y) const {
@@ -170,6 +198,9 @@ struct Look {
   [[nodiscard]] glm::mat3 environment_from(const glm::mat3& world_from_view) const {
     return environment_from_world ? *environment_from_world * world_from_view : world_from_view;
   }
+
+  /// The radiance that exposure brings to 1: what stands in for colours that are not exposed.
+  [[nodiscard]] float white() const { return 1 / std::max(exposure, 1e-20f); }
 
   [[nodiscard]] Vec3 emission_of(const Material& material) const {
     if (material.shading == Shading::unlit) return Vec3(0);
@@ -196,12 +227,16 @@ struct Pass {
   std::vector<PlantBlock> plant_blocks{};
   std::vector<PlantTypeDraw> plant_types{};
   std::vector<PlantLevelDraw> plant_levels{};
+
+  /// Makes it a pass that draws nothing yet, and keeps the memory of its lists.
+  void start(const Target& into, const View& from, std::span<const DrawMaterial> all_materials);
 };
 
 struct DrawList {
   std::span<const Pass> passes;
   /// A renderer advances it. Once that is cancelled, it may leave the targets unfinished.
   Progress* progress = nullptr;
+  double share = 1;  ///< Of that progress, which this list stands for.
 
   [[nodiscard]] bool is_cancelled() const {
     return progress != nullptr && progress->is_cancelled();

@@ -1,7 +1,6 @@
 #include "spinney/render/render_target.hpp"
 
 #include <algorithm>
-#include <array>
 #include <limits>
 
 #include "core/fail.hpp"
@@ -33,15 +32,8 @@ void TargetData::make_room_for_samples() {
 }
 
 void TargetData::fill_samples_from_picture() {
-  std::array<float, 256> linear{};
-  for (std::size_t level = 0; level < linear.size(); ++level) {
-    linear[level] = linear_from_srgb(static_cast<float>(level) / 255);
-  }
   for (auto color = colors.begin(); color != colors.end();) {
-    color = std::ranges::transform(picture.pixels, color, [&](Pixel pixel) {
-              return Vec4(linear[pixel.red], linear[pixel.green], linear[pixel.blue], 1) *
-                     (static_cast<float>(pixel.alpha) / 255);
-            }).out;
+    color = std::ranges::transform(picture.pixels, color, premultiplied).out;
   }
   std::ranges::fill(distances, std::numeric_limits<float>::infinity());
 }

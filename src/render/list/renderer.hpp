@@ -30,6 +30,9 @@ class Renderer {
   /// targets' pixels must stay where they are until it has been waited for.
   virtual std::shared_ptr<Fence> draw(const DrawList& list) = 0;
 
+  /// Whether it writes all of a target's surfaces, and can do so in a pass of colour.
+  [[nodiscard]] virtual bool draws_every_output() const { return false; }
+
   /// As `Engine::take_costs`. Empty if it does not measure its stages.
   virtual std::vector<StageCost> take_costs() { return {}; }
 

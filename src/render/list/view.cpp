@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "assets/lenses.hpp"
+#include "core/affine.hpp"
+
 namespace spinney {
 
 View make_view(const Viewpoint& viewpoint, Size size, double scene_reach, double largest_object) {
@@ -15,7 +18,9 @@ View make_view(const Viewpoint& viewpoint, Size size, double scene_reach, double
   if (const auto* perspective = std::get_if<Perspective>(&camera.lens)) {
     view.focal =
         glm::dvec2(view.principal.y / std::tan(perspective->vertical_fov.in_radians() / 2));
-  } else if (const auto* intrinsics = std::get_if<Intrinsics>(&camera.lens)) {
+  } else if (std::holds_alternative<Panorama>(camera.lens)) {
+    view.focal = view.principal / glm::dvec2(pi, pi / 2);
+  } else if (const Intrinsics* intrinsics = intrinsics_of(camera)) {
     view.focal = {intrinsics->fx, intrinsics->fy};
     view.principal = {intrinsics->cx + 0.5, intrinsics->cy + 0.5};
   } else {

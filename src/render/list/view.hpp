@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 
 #include "spinney/core/image.hpp"
 #include "spinney/render/viewpoint.hpp"
@@ -19,6 +20,12 @@ struct View {
   /// Distances along the view axis.
   double near = 0;
   double far = std::numeric_limits<double>::infinity();
+  /// Set in a view that is resampled for a lens: its pixels to one of the picture's, by which lines
+  /// and points are wider. Fog then goes by the distance from the eye, so that views meet without a
+  /// crease.
+  std::optional<float> oversampling{};
+
+  [[nodiscard]] float stroke_scale() const { return oversampling.value_or(1); }
 
   /// How far ahead a point lies that is given relative to the eye.
   [[nodiscard]] double depth_of(const DVec3& from_eye) const {
@@ -26,8 +33,9 @@ struct View {
   }
 };
 
-/// For planes that the camera leaves open: `scene_reach` is the farthest that anything is from the
-/// eye, and no triangle is larger than `largest_object`.
+/// A lens that distorts is taken as the pinhole that fits its centre. For planes that the camera
+/// leaves open: `scene_reach` is the farthest that anything is from the eye, and no triangle is
+/// larger than `largest_object`.
 [[nodiscard]] View make_view(const Viewpoint& viewpoint, Size size, double scene_reach,
                              double largest_object = std::numeric_limits<double>::infinity());
 

@@ -74,7 +74,7 @@ void DrawPlan::add_entries(const Pass& pass, ResourceCache& resources) {
     add(draw,
         {.object = add_object(matrix, pass.view,
                               is_tinted ? to_vector(block->colors[placement.instance]) : Vec3(1)),
-         .id = placement.first_id + placement.instance});
+         .id = placement.id_of(placement.instance)});
   }
 }
 
@@ -98,7 +98,7 @@ void DrawPlan::add_block(const Pass& pass, const Placement& placement, Draw draw
     for (const std::uint32_t place : places_) {
       if (block.are_mirrored[place] != mirrors) continue;
       add(draw, {block.instances->address + place * sizeof(InstanceData), object,
-                 placement.first_id + tree.order()[place]});
+                 placement.id_of(tree.order()[place])});
     }
   }
 }

@@ -178,6 +178,7 @@ StepData ListRecorder::step_for(const Target& target) {
         start + kept.plane_length * static_cast<std::size_t>(target.samples) * sizeof(Vec4) +
         kept.first * sizeof(float);
   }
+  if (target.color.empty()) return step;
   const Slice pixels = slot_.scratch(Place::download, target.size.area() * sizeof(Pixel));
   step.pixels = pixels.address;
   slot_.when_done([pixels, target] {
@@ -187,6 +188,22 @@ StepData ListRecorder::step_for(const Target& target) {
                   pixels.bytes + static_cast<std::size_t>(y) * row, row);
     }
   });
+  return step;
+}
+
+// The attachments hold exposed radiance, so that it fits half floats.
+StepData ListRecorder::step_for_radiance(const Pass& pass) {
+  const std::span<Vec4> radiance = pass.target.radiance;
+  const Slice exposed = slot_.scratch(Place::download, radiance.size_bytes());
+  slot_.when_done([exposed, radiance, scale = Vec4(Vec3(pass.look.white()), 1)] {
+    for (std::size_t i = 0; i < radiance.size(); ++i) {
+      radiance[i] = read_unaligned<Vec4>(exposed.bytes + i * sizeof(Vec4)) * scale;
+    }
+  });
+  StepData step{};
+  step.size = {pass.target.size.width, pass.target.size.height};
+  step.radiances = exposed.address;
+  step.writes_radiance = 1;
   return step;
 }
 
@@ -231,7 +248,10 @@ void ListRecorder::record_shaded(const Pass& pass) {
   device_.vkCmdBindDescriptorSets(slot_.commands(), VK_PIPELINE_BIND_POINT_COMPUTE,
                                   context_.layouts.computing.get(), 0, count_of(sets), sets.data(),
                                   0, nullptr);
-  run(target.samples == 1 ? Shader::resolve : Shader::resolve_samples, step, target.size);
+  const Shader resolve = target.samples == 1 ? Shader::resolve : Shader::resolve_samples;
+  if (!target.radiance.empty()) run(resolve, step_for_radiance(pass), target.size);
+  if (!target.color.empty() || target.kind == Target::Kind::radiance)
+    run(resolve, step, target.size);
   if (target.kind != Target::Kind::radiance) return;
   radiances_.push_back(step.radiances);
   for (Size level = target.size; level.area() > 1; level = halved(level)) {
@@ -265,10 +285,11 @@ void ListRecorder::record_surfaces(const Pass& pass) {
       for (int x = 0; x < target.size.width; ++x) {
         const std::size_t from = target.size.index(x, y);
         const auto shape = read_unaligned<Vec4>(shapes + from * sizeof(Vec4));
-        target.normals[target.index(x, y)] = shape;
-        target.depth[target.index(x, y)] = shape.w;
-        target.ids[target.index(x, y)] =
-            read_unaligned<std::uint32_t>(ids + from * sizeof(std::uint32_t));
+        const auto id = read_unaligned<std::uint32_t>(ids + from * sizeof(std::uint32_t));
+        const Target::SurfaceViews& views = target.surfaces;
+        if (!views.normals.empty()) views.normals[target.index(x, y)] = shape;
+        if (!views.depth.empty()) views.depth[target.index(x, y)] = shape.w;
+        if (!views.ids.empty()) views.ids[target.index(x, y)] = id;
       }
     }
   });

@@ -28,6 +28,7 @@ class ListRecorder {
   VkDescriptorSet bind(const Pass& pass, glm::ivec2 corner);
   void draw_whole_view(AttachmentLayout target_layout, Shader fragment, int count);
   [[nodiscard]] StepData step_for(const Target& target);
+  [[nodiscard]] StepData step_for_radiance(const Pass& pass);
   void run(Shader shader, const StepData& step, Size size);
 
   Context& context_;

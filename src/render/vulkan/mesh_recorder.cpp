@@ -102,7 +102,7 @@ void MeshRecorder::record(const Pass& pass, AttachmentLayout target_layout,
                      objects.address,
                      radiances[draw.batch->side == Side::front ? 1 : 0],
                      draw.card_axis,
-                     stroke_width(*material.material, geometry) / 2,
+                     stroke_width(*material.material, geometry) * pass.view.stroke_scale() / 2,
                      static_cast<std::uint32_t>(geometry.topology),
                      arrays.indices.address,
                      {}};

@@ -57,13 +57,12 @@ class DrawPlan::PlantPicker {
       for (std::uint32_t part = level.first_placement;
            part < level.first_placement + level.placement_count; ++part) {
         const Placement& placement = pass_.placements[part];
-        picks_.push_back(
-            {first_buckets_[part] + kinds * card.meshlet + (dissolve.is_partial() ? 2 : 0) +
-                 mirrors,
-             run_,
-             {(number - run_->first_number) * sizeof(PackedPlant), object_,
-              placement.first_id + std::min(block_.first_number + number, placement.last_numbered),
-              dissolve, glm::packSnorm2x16(card.turn)}});
+        picks_.push_back({first_buckets_[part] + kinds * card.meshlet +
+                              (dissolve.is_partial() ? 2 : 0) + mirrors,
+                          run_,
+                          {(number - run_->first_number) * sizeof(PackedPlant), object_,
+                           placement.id_of(block_.first_number + number), dissolve,
+                           glm::packSnorm2x16(card.turn)}});
       }
     };
     choose_levels(std::span(pass_.plant_levels).subspan(type.first_level, type.level_count),

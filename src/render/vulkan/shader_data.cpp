@@ -51,6 +51,7 @@ PassData data_of(const Pass& pass, glm::ivec2 corner) {
     data.backdrop = {to_vector(*color), 1};
   }
   if (!pass.fog) return data;
+  data.fogs_by_distance = flag(view.oversampling.has_value());
   data.fog_color = to_vector(pass.fog->color);
   if (const auto* linear = std::get_if<LinearFog>(&pass.fog->thickness)) {
     data.has_linear_fog = 1;

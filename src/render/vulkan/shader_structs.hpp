@@ -44,6 +44,7 @@ struct PassData {
   float environment_scale;
   int samples;
   float unlit_white;
+  Flag fogs_by_distance;
   vec4 environment_levels[environment_level_count];
 };
 

@@ -22,6 +22,7 @@ struct Query {
   double far;
   double threshold;
   bool ignores_alpha;
+  float min_alpha;
   Search search;
   std::vector<RayHit> hits{};
   PartFinder finder = PartFinder();
@@ -175,9 +176,9 @@ struct PartSearch {
     };
     if (material.alpha_mode != AlphaMode::opaque && !query.ignores_alpha) {
       const bool reads_second = material.base_color_map.uv_set == 1 && !geometry.uvs[1].empty();
-      if (!is_drawn_at(material, base_color_texture,
-                       interpolated(geometry.uvs[reads_second ? 1 : 0]),
-                       geometry.colors.empty() ? 1 : interpolated(geometry.colors).a)) {
+      if (!is_drawn_at(
+              material, base_color_texture, interpolated(geometry.uvs[reads_second ? 1 : 0]),
+              geometry.colors.empty() ? 1 : interpolated(geometry.colors).a, query.min_alpha)) {
         return;
       }
     }

@@ -67,6 +67,7 @@ Query make_query(const Ray& ray, const RaycastOptions& options, rays::Search sea
               options.far ? options.far->in_meters() : std::numeric_limits<double>::infinity(),
               options.threshold.in_meters(),
               options.ignores_alpha,
+              options.min_alpha,
               search};
   if (!is_finite(ray.origin) || query.ray.direction == DVec3(0)) {
     fail("raycast: the ray is not finite, or has no direction");

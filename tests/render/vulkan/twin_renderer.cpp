@@ -16,9 +16,7 @@ Surfaces surfaces_from(Renderer& renderer, Pass pass) {
   pass.target = {.kind = Target::Kind::surfaces,
                  .size = size,
                  .row_length = static_cast<std::size_t>(size.width),
-                 .depth = surfaces.depth.pixels,
-                 .ids = surfaces.ids.pixels,
-                 .normals = surfaces.normals.pixels};
+                 .surfaces = {surfaces.depth.pixels, surfaces.ids.pixels, surfaces.normals.pixels}};
   if (const std::shared_ptr<Fence> fence = renderer.draw({{&pass, 1}})) fence->wait();
   return surfaces;
 }
@@ -65,7 +63,10 @@ void TwinRenderer::compare_surfaces(Pass pass) {
   if (pass.target.is_shaded()) {
     // A colour pass has no ids, so it is given some, and drawn as if all were solid.
     std::uint32_t id = 1;
-    for (Placement& placement : pass.placements) placement.first_id = id += 1u << 21;
+    for (Placement& placement : pass.placements) {
+      placement.first_id = id += 1u << 21;
+      placement.last_numbered = (1u << 21) - 1;
+    }
     for (PlantTypeDraw& type : pass.plant_types) type.fade = 0;
     std::ranges::copy(std::exchange(pass.batches[blended_phase], {}),
                       std::back_inserter(pass.batches[opaque_phase]));
@@ -108,7 +109,7 @@ void TwinRenderer::compare_colors(const DrawList& list) {
 
 std::shared_ptr<Fence> TwinRenderer::draw(const DrawList& list) {
   compare_surfaces(list.passes.back());
-  if (!list.passes.back().target.is_shaded()) return cpu_.draw(list);
+  if (list.passes.back().target.color.empty()) return cpu_.draw(list);
   compare_colors(list);
   return nullptr;
 }

@@ -41,6 +41,36 @@ class OnVulkan : public testing::Test {
   Shot shot;
 };
 
+TEST_F(OnVulkan, GivesEveryOutputThatTheCpuDoes) {
+  shot.add(make_sphere(0.5_m), {.emissive = {20, 1, 0}},
+           {Affine(to_matrix({{-0.4, 0, 0}})), Affine(to_matrix({{0.3, 0, 1}}))});
+  shot.scene.set_parent(shot.scene.nodes()[0], shot.scene.create());
+  shot.scene.set_fog(Fog{{0, 0, 1}, LinearFog{0_m, 8_m}});
+  shot.options.exposure = 0.25f;
+  shot.options.ids_of = IdsOf::objects;
+  shot.options.flow_to = engine.snapshot(shot.scene, shot.assets, shot.options);
+  const std::vector<Output> all(all_outputs.begin(), all_outputs.end());
+  for (const Camera& camera : {Camera(), Camera{Fisheye{{90, 90, 20, 32}}}}) {
+    shot.look({0.2, 0, 4}, DVec3(0), camera);
+    const Rendering expected = shot.outputs(all);
+    const Rendering actual = engine.render_outputs(shot.scene, shot.assets, shot.options, all);
+    for_each_output(
+        [](Output output, const auto& a, const auto& b) {
+          EXPECT_TRUE(output <= Output::radiance || a == b) << name_of(output);
+        },
+        expected, actual);
+    EXPECT_EQ(actual.objects.at(0).mask, expected.objects.at(0).mask);
+    EXPECT_TRUE(
+        is_near(Vec3(actual.radiance.at(32, 32)), Vec3(expected.radiance.at(32, 32)), 0.03));
+    EXPECT_GT(actual.radiance.at(32, 32).r, 5);
+    EXPECT_LE(count_differing(actual.color, expected.color, 2), 4);
+    const Rendering own = engine.render_outputs(shot.scene, shot.assets, shot.options,
+                                                {Output::radiance, Output::ids});
+    EXPECT_EQ(own.radiance, actual.radiance);
+    EXPECT_EQ(std::ranges::max(own.ids.pixels), std::ranges::max(expected.ids.pixels));
+  }
+}
+
 TEST(BothRenderers, AreNotSaidToAgreeIfOneIsALevelBrighter) {
   std::vector<Pixel> grey(16, {100, 100, 100, 255});
   const Target target = {.size = {4, 4}, .row_length = 4, .color = grey};

@@ -72,7 +72,7 @@ void flush_masked(Tile& tile) {
   if (queue.count == 0) return;
   const Fragments fragments = queue.padded();
   if (queue.dissolves) dissolve(tile, fragments);
-  const bool is_masked = queue.program->phase == masked_phase;
+  const bool is_masked = queue.program->phase != opaque_phase;
   tile.costs.counters[alpha_tests] += is_masked ? fragments.count : 0;
   queue.count = 0;
   std::uint64_t blocks = 0;

@@ -51,6 +51,7 @@ void flush_masked(Tile& tile);
 
 // Whole phases (visibility.cpp and blend.cpp).
 
+/// In the blended phase, it takes the surfaces among them as masked.
 void rasterize_solid(Tile& tile, Phase phase);
 void blend_translucent(Tile& tile);
 

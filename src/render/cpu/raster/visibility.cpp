@@ -22,7 +22,7 @@ Phase take_up(Tile& tile, const Object& object) {
   if (queue.program != &program) flush_masked(tile);
   queue.dissolves = object.dissolve.is_partial() || (queue.dissolves && queue.count > 0);
   queue.program = &program;
-  return phase;
+  return masked_phase;
 }
 
 void draw_meshlet(Tile& tile, const Object& object, std::uint32_t index) {
@@ -177,6 +177,7 @@ OpenMeshlet::OpenMeshlet(Tile& tile, const Object& object, std::uint32_t index)
 
 void rasterize_solid(Tile& tile, Phase phase) {
   for (const Entry& entry : tile.entries[phase]) {
+    if (phase == blended_phase && !tile.setup->program_of(entry.item->draw).is_surface) continue;
     if (!is_hidden(tile, entry.item->bounds)) draw_item(tile, *entry.item, *entry.bins);
   }
   flush_masked(tile);

@@ -95,14 +95,10 @@ HWY_INLINE Int encoded(const Float4& color, const Color* backdrop) {
   return hn::IfThenElseZero(alpha > splat(0), channels | hn::ShiftLeft<24>(alpha));
 }
 
-template <class Value>
-void fill(const Tile& tile, std::span<Value> picture, const Value& value) {
-  if (picture.empty()) return;
-  const Rect pixels = tile.pixels();
-  for (int y = pixels.top; y <= pixels.bottom; ++y) {
-    std::fill_n(&picture[tile.setup->pass->target.index(pixels.left, y)],
-                pixels.right - pixels.left + 1, value);
-  }
+/// Premultiplied, as radiance.
+Vec4 radiance_behind(const Look& look) {
+  const Color* backdrop = std::get_if<Color>(&look.background);
+  return backdrop != nullptr ? Vec4(to_vector(*backdrop) * look.white(), 1) : Vec4(0);
 }
 
 }  // namespace
@@ -156,10 +152,10 @@ void resolve(Tile& tile) {
 void write_radiance(const Tile& tile) {
   const Setup& setup = *tile.setup;
   const Pass& pass = *setup.pass;
-  const float white = radiance_of_white(pass.look);
-  const Color* backdrop = std::get_if<Color>(&pass.look.background);
-  const Vec4 behind = backdrop != nullptr ? Vec4(to_vector(*backdrop) * white, 1) : Vec4(0);
-  const Vec4 fog = pass.fog ? Vec4(to_vector(pass.fog->color) * white, 0) : Vec4(0);
+  const Vec4 behind = radiance_behind(pass.look);
+  const Vec4 fog = pass.fog ? Vec4(to_vector(pass.fog->color) * pass.look.white(), 0) : Vec4(0);
+  Vec4* texels =
+      setup.radiance != nullptr ? setup.radiance->texels.data() : pass.target.radiance.data();
   const Rect pixels = tile.pixels();
   for (int y = pixels.top; y <= pixels.bottom; ++y) {
     for (int x = pixels.left; x <= pixels.right; ++x) {
@@ -170,7 +166,7 @@ void write_radiance(const Tile& tile) {
         if (pass.fog) mean += fog * tile.fog_shares[address];
       }
       mean /= static_cast<float>(setup.samples.size());
-      setup.radiance->texels[pass.target.size.index(x, y)] = mean + behind * (1 - mean.a);
+      texels[pass.target.size.index(x, y)] = mean + behind * (1 - mean.a);
     }
   }
 }
@@ -179,31 +175,21 @@ void write_empty(const Tile& tile) {
   const Pass& pass = *tile.setup->pass;
   const Int background = encoded(splat(Vec4(0)), std::get_if<Color>(&pass.look.background));
   fill(tile, pass.target.color, std::bit_cast<Pixel>(hn::GetLane(background)));
-  fill(tile, pass.target.depth, 0.0f);
-  fill(tile, pass.target.ids, 0u);
-  fill(tile, pass.target.normals, Vec3(0));
+  fill(tile, pass.target.radiance, radiance_behind(pass.look));
+  write_no_surfaces(tile);
 }
 
-void write_surfaces(Tile& tile, const Fragments& fragments, Run run) {
-  const Setup& setup = *tile.setup;
-  const Target& target = setup.pass->target;
-  std::array<Vec4, shading_run> normals;
-  for (std::size_t i = 0; i < run.size(); ++i) {
-    store_rows({setup.world_from_view * run[i].normal, splat(0.0f)}, &normals[i * lanes]);
-  }
-
-  const Rect pixels = tile.pixels();
-  for (std::size_t i = 0; i < fragments.count; ++i) {
-    const std::uint32_t pixel = fragments.places[i] & pixel_mask;
-    const int x = pixels.left + static_cast<int>((pixel >> 3 & 56) | (pixel & 7));
-    const int y = pixels.top + static_cast<int>((pixel >> 6 & 56) | (pixel >> 3 & 7));
-    if (x > pixels.right || y > pixels.bottom) continue;  // Whole rows of blocks are rasterized.
-    const Object& object = tile.slots[fragments.ids[i] >> slot_shift].object;
-    const std::size_t index = target.index(x, y);
-    target.depth[index] = setup.projection.distance_at(tile.depths[pixel]);
-    const Placement& placement = *setup.draws[object.draw].placement;
-    target.ids[index] = placement.first_id + std::min(object.instance, placement.last_numbered);
-    target.normals[index] = normals[i];
+void develop_pixels(const Look& look, std::span<const Vec4> radiance, std::span<Pixel> pixels) {
+  for (std::size_t first = 0; first < pixels.size(); first += lanes) {
+    const std::size_t count = std::min(lanes, pixels.size() - first);
+    const Float4 light =
+        load_rows([&](std::size_t lane) { return &radiance[first + std::min(lane, count - 1)]; });
+    // A highlight that is spread thin covers little, but must stay as bright as its light says.
+    const Float clear = hn::Max(light.w, saturate(largest(light.xyz) * splat(look.exposure)));
+    const Float3 color = tone_mapped(look, straightened({light.xyz, clear})) * clear;
+    PerLane<std::uint32_t> levels;
+    store(encoded({color, light.w}, std::get_if<Color>(&look.background)), levels.data());
+    std::memcpy(static_cast<void*>(&pixels[first]), levels.data(), count * sizeof(Pixel));
   }
 }
 

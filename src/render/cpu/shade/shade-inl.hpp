@@ -105,6 +105,17 @@ HWY_INLINE ViewPlanePoint view_plane_point(const Tile& tile, const std::uint32_t
           (down - splat(projection.principal_y)) * splat(1 / projection.focal_y)};
 }
 
+/// Sets the tile's part of one of the target's views, unless that is empty.
+template <class Value>
+void fill(const Tile& tile, std::span<Value> picture, const Value& value) {
+  if (picture.empty()) return;
+  const Rect pixels = tile.pixels();
+  for (int y = pixels.top; y <= pixels.bottom; ++y) {
+    std::fill_n(&picture[tile.setup->pass->target.index(pixels.left, y)],
+                pixels.right - pixels.left + 1, value);
+  }
+}
+
 /// Sets the position and the wanted attributes, and puts the colours of the vertices and the
 /// instance, or white, into `base_color` and `alpha` (interpolate.cpp).
 void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attributes& wanted,
@@ -149,7 +160,7 @@ void add_environment_light(const Setup& setup, Run run);
 void find_shadows(Tile& tile, const ViewLight& light, Run run);
 
 /// Sets `fog` (fog.cpp).
-void find_fog(const Fog& fog, Run run);
+void find_fog(const Fog& fog, const View& view, Run run);
 
 /// Sets `radiance` and `alpha` to the environment behind the fragments.
 void look_at_environment(const Tile& tile, const Fragments& fragments, Run run);
@@ -158,6 +169,9 @@ void look_at_environment(const Tile& tile, const Fragments& fragments, Run run);
 
 /// Shades each triangle that shows at a pixel once, whatever the number of its samples there.
 void shade_visible(Tile& tile);
+
+/// Applies the material of each, without light, for the normals and base colours.
+void shade_surfaces(Tile& tile);
 
 void shade_into_samples(Tile& tile, const Program* program, const Fragments& fragments);
 
@@ -181,14 +195,22 @@ void add_to_pixels(Tile& tile, const Fragments& fragments, Run run);
 /// Writes the tile's colour to the target.
 void resolve(Tile& tile);
 
-/// Writes its radiance, over the background, for transmissive surfaces to look through.
+/// Writes its radiance over the background: to the target, or for transmissive surfaces to look
+/// through.
 void write_radiance(const Tile& tile);
 
-/// Writes a tile that shows nothing but a transparent or one-coloured background, or no surface.
+/// Writes a tile that shows nothing but a transparent or one-coloured background.
 void write_empty(const Tile& tile);
 
-/// Writes depth, ids and normals to the target.
-void write_surfaces(Tile& tile, const Fragments& fragments, Run run);
+/// As `develop`.
+void develop_pixels(const Look& look, std::span<const Vec4> radiance, std::span<Pixel> pixels);
+
+// The target's surfaces (surfaces.cpp).
+
+/// Writes those that the visibility buffer holds, and zeros to the others.
+void write_visibility(Tile& tile);
+void write_no_surfaces(const Tile& tile);
+void write_normals_and_colors(Tile& tile, const Fragments& fragments, Run run);
 
 }  // namespace spinney::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -75,7 +75,6 @@ void shade_run(Tile& tile, const Program* program, const Fragments& fragments, T
   } else if (!program->is_layered) {
     apply_material(*program, run);
   }
-  if (!tile.setup->wants_color()) return;
   if (program->is_layered && program->material->shading == Shading::blinn_phong) {
     shade_blinn_phong(tile, *program, run);
   } else if (program->is_layered) {
@@ -87,7 +86,7 @@ void shade_run(Tile& tile, const Program* program, const Fragments& fragments, T
   }
   const std::optional<Fog>& fog = tile.setup->pass->fog;
   if (fog && program->material->fog) {
-    find_fog(*fog, run);
+    find_fog(*fog, tile.setup->pass->view, run);
   } else if (fog) {
     for (Packet& packet : run) packet.fog = splat(0.0f);
   }
@@ -102,6 +101,20 @@ void shade(Tile& tile, const Program* program, const Fragments& fragments, Outpu
     const Run run = storage.for_fragments(part);
     shade_run(tile, program, part, storage.triangles, run);
     output(tile, part, run);
+  }
+}
+
+void shade_unlit_surfaces(Tile& tile, const Program& program, const Fragments& fragments) {
+  Attributes wanted = program.attributes;
+  wanted.normal = true;
+  wanted.contact = wanted.scale = false;
+  RunStorage storage;
+  for (std::size_t first = 0; first < fragments.count; first += shading_run) {
+    const Fragments part = fragments.part(first, shading_run);
+    const Run run = storage.for_fragments(part);
+    interpolate(tile, *program.geometry, wanted, part, storage.triangles, run);
+    (program.terrain.empty() ? apply_material : blend_terrain)(program, run);
+    write_normals_and_colors(tile, part, run);
   }
 }
 
@@ -162,34 +175,47 @@ Fragments padded(FragmentList& list, std::size_t first, std::size_t end) {
   return {&list.ids[first], &list.places[first], end - first};
 }
 
-}  // namespace
-
-void shade_visible(Tile& tile) {
+/// Calls `visit` with each program that shows and its fragments. A null one is the environment.
+void for_each_visible(Tile& tile, bool shows_environment,
+                      FunctionRef<void(const Program*, const Fragments&)> visit) {
   const Setup& setup = *tile.setup;
-  const bool shows_environment = setup.shows_environment();
   const Int unwanted_id = splat(shows_environment ? -1 : 0);
   tile.visible.grow_to(setup.samples.size() * tile_pixels + max_lanes);
   const std::size_t count = setup.samples.size() == 1 ? list_fragments<1, 0>(tile, unwanted_id, 0)
                                                       : list_fragments<4, 0>(tile, unwanted_id, 0);
   if (count == 0) return;
 
-  Output output = tile.blends ? lay_over_samples : add_to_pixels;
-  if (!setup.wants_color()) output = write_surfaces;
   const auto program_of = [&](std::size_t bucket) {
     return bucket == 0 ? nullptr : &setup.programs[tile.bucket_programs[bucket]];
   };
   if (const std::size_t buckets = tile.bucket_programs.size();
       buckets == (shows_environment ? 1 : 2)) {
-    shade(tile, program_of(buckets - 1), padded(tile.visible, 0, count), output);
+    visit(program_of(buckets - 1), padded(tile.visible, 0, count));
     return;
   }
   sort_by_bucket(tile, count);
   std::size_t first = 0;
   for (std::size_t bucket = 0; bucket < tile.bucket_ends.size(); ++bucket) {
     const std::size_t end = tile.bucket_ends[bucket];
-    if (end > first) shade(tile, program_of(bucket), padded(tile.sorted, first, end), output);
+    if (end > first) visit(program_of(bucket), padded(tile.sorted, first, end));
     first = whole_vectors(end);
   }
+}
+
+}  // namespace
+
+void shade_visible(Tile& tile) {
+  for_each_visible(tile, tile.setup->shows_environment(),
+                   [&](const Program* program, const Fragments& fragments) HWY_ATTR {
+                     shade(tile, program, fragments,
+                           tile.blends ? lay_over_samples : add_to_pixels);
+                   });
+}
+
+void shade_surfaces(Tile& tile) {
+  for_each_visible(tile, false, [&](const Program* program, const Fragments& fragments) HWY_ATTR {
+    shade_unlit_surfaces(tile, *program, fragments);
+  });
 }
 
 void shade_into_samples(Tile& tile, const Program* program, const Fragments& fragments) {

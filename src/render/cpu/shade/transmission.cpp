@@ -91,7 +91,7 @@ void add_transmitted_light(const Setup& setup, const Program& program, Run run, 
   const RadianceMips& mips =
       *(program.side == Side::front ? setup.behind_front_faces : setup.behind_back_faces);
   const Float one = splat(1.0f);
-  const Float white = splat(radiance_of_white(setup.pass->look));
+  const Float white = splat(setup.pass->look.white());
   for (std::size_t i = 0; i < run.size(); ++i) {
     Packet& surface = run[i];
     LayerPacket& layer = layers[i];

@@ -34,8 +34,9 @@ void light(inout Surface surface) {
   if (has_transmission) let_background_through(surface, openness);
 }
 
-float fog_at(float away) {
+float fog_at(vec3 position) {
   if (pass.fog_rate == 0 || !material.takes_fog) return 0;
+  const float away = pass.fogs_by_distance ? length(position) : -position.z;
   const float way = (away - pass.fog_start) * pass.fog_rate;
   return pass.has_linear_fog ? smoothstep(0, 1, way) : 1 - exp(-way * way);
 }
@@ -64,10 +65,10 @@ void main() {
     light(surface);
   }
   if (adds || subtracts || multiplies) {
-    change_samples(surface.radiance, surface.alpha * (1 - fog_at(-surface.position.z)));
+    change_samples(surface.radiance, surface.alpha * (1 - fog_at(surface.position)));
     return;
   }
-  const float fog = fog_at(-surface.position.z) * surface.alpha;
+  const float fog = fog_at(surface.position) * surface.alpha;
   const vec3 exposed = mix(surface.radiance * pass.exposure, vec3(0), isnan(surface.radiance));
   radiance = vec4(clamp(exposed, 0, 60000) * (surface.alpha - fog), surface.alpha);
   fog_share = vec4(fog, 0, 0, surface.alpha);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <string>
+#include <vector>
 
 #include "core/bytes.hpp"
 
@@ -31,5 +32,16 @@ class ExrReader {
 
 /// The caller owns the reader, which `source` must outlive.
 extern "C" ExrReader* spinney_open_exr(const ExrSource& source);
+
+struct ExrPicture {
+  int width = 0;
+  int height = 0;
+  Bytes pixels;
+  std::string_view channels;  ///< A letter for each 32-bit value of a pixel.
+  bool holds_integers = false;
+};
+
+/// Without loss. It throws the library's exceptions.
+extern "C" void spinney_write_exr(const ExrPicture& picture, std::vector<std::byte>& file);
 
 }  // namespace spinney

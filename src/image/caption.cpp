@@ -1,12 +1,16 @@
-#include "viewer/overlay.hpp"
+#include "spinney/image/caption.hpp"
 
 #include <stb/stb_easy_font.h>
 
 #include <array>
 
-namespace spinney::viewer {
+#include "core/fail.hpp"
+#include "spinney/core/math.hpp"
 
-Image draw_panel(const std::string& text, int scale) {
+namespace spinney {
+
+Image draw_caption(std::string_view text, int scale) {
+  if (scale < 1 || scale > 8) fail("draw_caption: scale is {}, but must be from 1 to 8", scale);
   constexpr int margin = 5;
   constexpr std::size_t longest = 2000;
   std::string plain;
@@ -34,4 +38,4 @@ Image draw_panel(const std::string& text, int scale) {
   return panel;
 }
 
-}  // namespace spinney::viewer
+}  // namespace spinney
