@@ -16,6 +16,8 @@ using particles::Purpose;
 
 namespace {
 
+constexpr std::int64_t frames_between_checkpoints = 64;
+
 struct VertexCount {
   std::size_t operator()(std::monostate) const { return 0; }
   std::size_t operator()(const particles::Sprite& sprite) const { return sprite.corners.size(); }
@@ -37,6 +39,7 @@ EffectSimulation::EffectSimulation(const EffectData& data, std::uint64_t seed)
 }
 
 void EffectSimulation::clear() {
+  checkpoints_.clear();
   for (EmitterState& state : states_) {
     state.particles.clear();
     state.spawn_states.clear();
@@ -53,8 +56,31 @@ void EffectSimulation::seek(double frames) {
   constexpr double steps_a_frame = 256;
   time_ = std::round(frames * steps_a_frame) / steps_a_frame;
   const auto frame = static_cast<std::int64_t>(std::ceil(time_));
-  if (frame_ < 0 || frame < frame_) start();
-  while (frame_ < frame && !has_ended()) step();
+  if (frame_ < 0) start();
+  if (frame < frame_) go_back_to(frame);
+  while (frame_ < frame && !has_ended()) {
+    step();
+    if (keeps_checkpoints_ && frame_ % frames_between_checkpoints == 0) keep_checkpoint();
+  }
+}
+
+void EffectSimulation::go_back_to(std::int64_t frame) {
+  keeps_checkpoints_ = frame > frames_between_checkpoints;
+  std::erase_if(checkpoints_, [&](const Checkpoint& kept) { return kept.frame > frame; });
+  if (checkpoints_.empty()) return start();
+  const Checkpoint& last = checkpoints_.back();
+  states_ = last.states;
+  frame_ = last.frame;
+  particle_count_ = last.particle_count;
+  litter_count_ = last.litter_count;
+  vertex_count_ = last.vertex_count;
+  has_reached_limit_ = last.has_reached_limit;
+}
+
+void EffectSimulation::keep_checkpoint() {
+  if (checkpoints_.size() == 2) checkpoints_.erase(checkpoints_.begin());
+  checkpoints_.push_back(
+      {states_, frame_, particle_count_, litter_count_, vertex_count_, has_reached_limit_});
 }
 
 void EffectSimulation::set_seed(std::uint64_t seed) {

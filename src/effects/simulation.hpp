@@ -53,6 +53,17 @@ class detail::EffectSimulation {
     std::size_t vertices = 0;              ///< That each particle takes to draw.
   };
 
+  struct Checkpoint {
+    std::vector<EmitterState> states;
+    std::int64_t frame = 0;
+    std::size_t particle_count = 0;
+    std::size_t litter_count = 0;
+    std::size_t vertex_count = 0;
+    bool has_reached_limit = false;
+  };
+
+  void go_back_to(std::int64_t frame);
+  void keep_checkpoint();
   void start();
   void replay();
   void step();
@@ -74,6 +85,9 @@ class detail::EffectSimulation {
   std::size_t litter_count_ = 0;
   std::size_t vertex_count_ = 0;
   bool has_reached_limit_ = false;
+  /// Motion blur and flow step back in every frame of a film, and must not start over each time.
+  bool keeps_checkpoints_ = false;
+  std::vector<Checkpoint> checkpoints_;  ///< The last two, in order.
 };
 
 }  // namespace spinney

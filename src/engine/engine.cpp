@@ -44,8 +44,11 @@ bool frames_the_scene(const Scene& scene, const CameraChoice& camera) {
 }
 
 void render_request(EngineState& state, Scene& scene, const Assets& assets,
-                    const RenderOptions& options, const RenderBuffers& buffers) {
+                    const RenderOptions& options, RenderBuffers buffers) {
   check_request(scene, options, buffers);
+  std::vector<Vec4> own_radiance;
+  if (options.backplate && buffers.radiance.empty())
+    buffers.radiance = resized(own_radiance, buffers.color.size());
   if (options.progress != nullptr) options.progress->start();
   const bool has_aperture = options.depth_of_field && options.depth_of_field->aperture > Length();
   const bool is_blurred =

@@ -18,6 +18,28 @@ glm::dmat3 corners_of(const MeshPose& mesh, std::uint32_t instance, std::uint32_
   return {corner(0), corner(1), corner(2)};
 }
 
+/// Of the point on a triangle's edges that the ray passes closest to.
+DVec3 weights_nearest_to(const Ray& ray, const glm::dmat3& corners) {
+  const auto beside_ray = [&](int corner) {
+    return glm::cross(corners[corner] - ray.origin, ray.direction);
+  };
+  DVec3 nearest(1, 0, 0);
+  double least = INFINITY;
+  for (int from = 0; from < 3; ++from) {
+    const int to = (from + 1) % 3;
+    const DVec3 start = beside_ray(from);
+    const DVec3 edge = beside_ray(to) - start;
+    const double share = std::clamp(-glm::dot(start, edge) / glm::dot(edge, edge), 0.0, 1.0);
+    const double distance = glm::length(start + edge * share);
+    if (!(distance < least)) continue;
+    least = distance;
+    nearest = DVec3(0);
+    nearest[from] = 1 - share;
+    nearest[to] = share;
+  }
+  return nearest;
+}
+
 template <class Value>
 void write_to(std::span<Value> buffer, std::size_t pixel,
               const std::type_identity_t<Value>& value) {
@@ -108,8 +130,7 @@ LabelWriter::Hit LabelWriter::meet(const Ray& ray, double distance) const {
   const bool is_close = least > -1 && is_finite(along);
   const DVec3 on_plane = corners_ * weights;
   if (least >= 0) return {weights, is_close ? on_plane : sampled, on_plane};
-  weights = glm::max(weights, 0.0);
-  weights /= weights.x + weights.y + weights.z;
+  weights = weights_nearest_to(ray, corners_);
   return {weights, is_close ? on_plane : sampled, corners_ * weights};
 }
 

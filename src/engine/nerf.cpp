@@ -37,7 +37,11 @@ std::optional<Size> stated_size(const NerfKeys& keys) {
 Intrinsics nerf_intrinsics(const NerfKeys& keys, Size size) {
   const auto focal = [&](std::string_view length, std::string_view angle, int side) {
     if (keys[length]) return keys[length].number();
-    return keys[angle] ? side / (2 * std::tan(keys[angle].number() / 2)) : 0;
+    if (!keys[angle]) return 0.0;
+    const double radians = keys[angle].number();
+    if (!(radians > 0 && radians < pi))
+      fail("{} is {}, but must be in radians, from 0 to π", angle, radians);
+    return side / (2 * std::tan(radians / 2));
   };
   const double fx = focal("fl_x", "camera_angle_x", size.width);
   const double fy = focal("fl_y", "camera_angle_y", size.height);
@@ -46,19 +50,20 @@ Intrinsics nerf_intrinsics(const NerfKeys& keys, Size size) {
           keys["cy"].number_or(size.height / 2.0) - 0.5};
 }
 
-Camera nerf_camera(const NerfKeys& keys, Size size) {
+Viewpoint nerf_viewpoint(const NerfKeys& keys, const Transform& pose, Size size) {
   const std::string model = to_lower(keys["camera_model"].text_or("opencv"));
-  if (model == "equirectangular") return {Panorama()};
+  if (model == "equirectangular") return {pose, {Panorama()}};
   const Size stated = stated_size(keys).value_or(size);
   const Intrinsics given = nerf_intrinsics(keys, stated);
   const glm::dvec2 scale(1.0 * size.width / stated.width, 1.0 * size.height / stated.height);
   const Intrinsics lens = {given.fx * scale.x, given.fy * scale.y, (given.cx + 0.5) * scale.x - 0.5,
                            (given.cy + 0.5) * scale.y - 0.5};
-  if (model == "orthophoto") return {Orthographic{meters(size.height / lens.fy)}};
+  if (model == "orthophoto") return orthographic_viewpoint(pose, lens, size);
 
   const auto term = [&](std::string_view key) { return keys[key].number_or(0); };
+  if (term("k5") != 0 || term("k6") != 0) fail("k5 and k6 must be 0");
   if (model == "opencv_fisheye" || keys["is_fisheye"].flag_or(false)) {
-    return opencv_camera(lens, {{term("k1"), term("k2"), term("k3"), term("k4")}, true});
+    return {pose, opencv_camera(lens, {{term("k1"), term("k2"), term("k3"), term("k4")}, true})};
   }
   constexpr auto pinholes = std::to_array<std::string_view>(
       {"opencv", "pinhole", "simple_pinhole", "radial", "simple_radial"});
@@ -68,13 +73,16 @@ Camera nerf_camera(const NerfKeys& keys, Size size) {
   // Here k4 multiplies r⁸, which OpenCV's model has no term for.
   if (term("k4") != 0) fail("k4 must be 0 unless the lens is a fisheye");
   const std::vector terms = {term("k1"), term("k2"), term("p1"), term("p2"), term("k3")};
-  return terms == std::vector(5, 0.0) ? opencv_camera(lens) : opencv_camera(lens, {terms});
+  return {pose, terms == std::vector(5, 0.0) ? opencv_camera(lens) : opencv_camera(lens, {terms})};
 }
 
 Transform nerf_pose(const Json& json) {
   const std::span<const Json> rows = json.items();
   if (rows.size() != 3 && rows.size() != 4) json.fail("expected 4 rows of 4 numbers");
   const glm::dvec4 none(0);
+  if (rows.size() == 4 && glm::distance(rows[3].vector_or(none), glm::dvec4(0, 0, 0, 1)) > 1e-5) {
+    json.fail("its last row is not 0, 0, 0, 1: it may be transposed");
+  }
   const DAffine matrix = glm::transpose(
       glm::dmat3x4(rows[0].vector_or(none), rows[1].vector_or(none), rows[2].vector_or(none)));
   // Files from Blender may carry the scale of the camera's parent.
@@ -129,7 +137,7 @@ std::vector<NerfFrame> load_nerf_cameras(const std::filesystem::path& path,
     for (const Json& json : document.root().required("frames").items()) {
       const NerfKeys keys = {document.root(), json};
       NerfFrame& frame = frames.emplace_back();
-      frame.viewpoint.pose = nerf_pose(json.required("transform_matrix"));
+      const Transform pose = nerf_pose(json.required("transform_matrix"));
       frame.picture = json["file_path"].text_or("");
       frame.depth = json["depth_file_path"].text_or("");
       json.with_place([&] {
@@ -137,7 +145,7 @@ std::vector<NerfFrame> load_nerf_cameras(const std::filesystem::path& path,
           fail("its lens is in pixels, but it has no keys w and h; give `size`");
         }
         frame.size = size.value_or(stated_size(keys).value_or(size_in_the_paper));
-        frame.viewpoint.camera = nerf_camera(keys, frame.size);
+        frame.viewpoint = nerf_viewpoint(keys, pose, frame.size);
         check_viewpoint(frame.viewpoint, frame.size);
       });
     }

@@ -56,9 +56,9 @@ std::vector<std::byte> encode_as_picture(const Raster<Value>& raster, const std:
     return encode_grey_png(raster);
   } else if constexpr (std::is_arithmetic_v<Value>) {
     if (ending == ".png") return encode_16_bits(raster);
-    constexpr bool is_whole = std::is_integral_v<Value>;
-    return encode_exr(raster.size, std::as_bytes(std::span(raster.pixels)), is_whole ? "Y" : "Z",
-                      is_whole);
+    // OpenCV reads a channel of any other name, such as Z, as zeros.
+    return encode_exr(raster.size, std::as_bytes(std::span(raster.pixels)), "Y",
+                      std::is_integral_v<Value>);
   } else {
     if constexpr (std::same_as<Value, Vec2>) {
       if (ending == ".flo") return encode_flo(raster);

@@ -42,7 +42,8 @@ void draw_blurred(EngineState& state, Scene& scene, const Assets& assets,
 /// Fills `objects`, given the `ids` (annotate.cpp).
 void annotate(EngineState& state, const ViewJob& job);
 
-/// Puts a picture under colour and radiance. `white` is as in `Look` (backplate.cpp).
+/// Puts a picture under radiance, and under colour if there is any. Only radiance tells light that
+/// is added from a surface that covers. `white` is as in `Look` (backplate.cpp).
 void lay_over_backplate(const Image& backplate, Size size, float white,
                         const RenderBuffers& buffers);
 

@@ -130,6 +130,15 @@ Viewpoint viewpoint_of_entity(const Scene& scene, Entity entity) {
 
 }  // namespace
 
+Viewpoint orthographic_viewpoint(Transform pose, const Intrinsics& lens, Size size) {
+  if (std::abs(lens.fx - lens.fy) > 1e-6 * lens.fy) {
+    fail("an orthographic camera needs square pixels, but fx is {} and fy is {}", lens.fx, lens.fy);
+  }
+  const DVec3 aside((size.width - 1) / 2.0 - lens.cx, lens.cy - (size.height - 1) / 2.0, 0);
+  pose.translation += glm::dmat3(to_matrix({.rotation = pose.rotation})) * aside / lens.fy;
+  return {pose, {Orthographic{meters(size.height / lens.fy)}}};
+}
+
 void check_orbit(const Orbit& orbit) {
   if (!std::isfinite(orbit.fill) || orbit.fill <= 0) {
     fail("fill is {}, but must be finite and above 0", orbit.fill);

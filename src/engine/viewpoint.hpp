@@ -13,6 +13,9 @@ namespace spinney {
                                        const CameraChoice& camera, Size size, Layers layers,
                                        bool shadows, std::span<const Entity> roots = {});
 
+/// With `lens` in pixels to the metre. The eye steps aside, since such a camera's axis is centred.
+[[nodiscard]] Viewpoint orthographic_viewpoint(Transform pose, const Intrinsics& lens, Size size);
+
 // These throw likewise.
 void check_orbit(const Orbit& orbit);
 void check_viewpoint(const Viewpoint& viewpoint, Size size);

@@ -90,7 +90,7 @@ BenchResult bench_job(RenderJob job, int frames, const JobContext& context,
   outputs.add_picture(paths.picture, picture);
   if (!data_paths(paths).empty()) {
     Rendering rendering;
-    film.draw(0, first_options, outputs_for(job, paths, subject), rendering);
+    film.draw(0, {&first_options, 1}, outputs_for(job, paths, subject), {&rendering, 1});
     outputs.add_data(paths, first_options, rendering);
   }
   const std::string drawn = paths.picture.string();

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "assets/lenses.hpp"
+#include "engine/viewpoint.hpp"
 #include "jobs/steps.hpp"
 
 namespace spinney {
@@ -67,9 +68,10 @@ CameraChoice camera_for(const RenderJob& job, const Subject& subject, Size size,
   const Intrinsics lens = opencv_intrinsics(camera, size);
   Viewpoint viewpoint = wanted.pose ? from_opencv(lens, *wanted.pose)
                                     : Viewpoint{look_at(*wanted.eye, target), camera};
+  if (is_orthographic && wanted.intrinsics)
+    return orthographic_viewpoint(viewpoint.pose, lens, size);
   if (is_orthographic) {
-    const double distance =
-        wanted.intrinsics ? 1 : glm::distance(viewpoint.pose.translation, target);
+    const double distance = glm::distance(viewpoint.pose.translation, target);
     viewpoint.camera.lens = Orthographic{meters(distance * size.height / lens.fy)};
   }
   return viewpoint;

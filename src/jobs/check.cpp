@@ -64,6 +64,11 @@ void check_job_lens(const RenderJob& job) {
         "an orthographic `camera.projection` cannot be given with `camera.name` or "
         "`camera.aperture`");
   }
+  const std::vector<double>& terms = camera.distortion.terms;
+  if (!job.outputs.transforms.empty() && terms.size() > 5 &&
+      std::any_of(terms.begin() + 5, terms.end(), [](double term) { return term != 0; })) {
+    fail("`outputs.transforms` cannot hold the k4, k5 and k6 of `camera.distortion`");
+  }
   if (camera.focus && !camera.aperture) fail("`camera.focus` needs `camera.aperture`");
   static_cast<void>(opencv_camera(camera.intrinsics.value_or(Intrinsics{1, 1}), camera.distortion));
   check_blur(DepthOfField{camera.aperture.value_or(Length()), camera.focus.value_or(1_m)},
@@ -149,6 +154,12 @@ void check_views(const BatchJob& batch) {
     fail(
         "`views` cannot be given with `camera.eye`, `camera.pose`, `camera.name` or "
         "`camera.transforms`");
+  }
+  const JobOutputs& outputs = batch.each.outputs;
+  if (!camera.transforms.empty() && !(outputs.flow.empty() && outputs.occlusion.empty())) {
+    fail(
+        "each camera of `camera.transforms` is a view of its own in a batch, so there is no flow "
+        "between them");
   }
   std::set<std::string_view> names;
   for (const BatchView& view : batch.views) {

@@ -219,12 +219,27 @@ RenderOptions Film::prepare_frame(std::size_t frame) {
   return options;
 }
 
-void Film::draw(std::size_t frame, RenderOptions options, const std::vector<Output>& outputs,
-                Rendering& rendering) {
-  const RenderBuffers buffers = rendering.buffers_for(options.size, outputs);
-  if (!buffers.flow.empty() || !buffers.occlusion.empty()) options.flow_to = snapshot_for(frame);
-  with_file(job_.model.string(),
-            [&] { engine_.render_into(subject_.scene, subject_.assets, options, buffers); });
+std::size_t Film::frames_at_once() const {
+  constexpr std::size_t most_pixels = std::size_t{32} * 256 * 256;
+  std::size_t area = options_.size.area();
+  for (const NerfFrame& listed : cameras_) area = std::max(area, listed.size.area());
+  if (plays_ || job_.motion.shutter > 0 || area > most_pixels / 8) return 1;
+  return std::min({frame_count_, most_pixels / area, std::size_t{64}});
+}
+
+void Film::draw(std::size_t first, std::span<const RenderOptions> frames,
+                const std::vector<Output>& outputs, std::span<Rendering> renderings) {
+  std::vector<RenderRequest> requests;
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    auto& [options, buffers] = requests.emplace_back(
+        RenderRequest{frames[i], renderings[i].buffers_for(frames[i].size, outputs)});
+    if (!buffers.flow.empty() || !buffers.occlusion.empty())
+      options.flow_to = snapshot_for(first + i);
+  }
+  with_file(job_.model.string(), [&] {
+    if (requests.size() > 1) return engine_.render_into(subject_.scene, subject_.assets, requests);
+    engine_.render_into(subject_.scene, subject_.assets, requests[0].options, requests[0].buffers);
+  });
 }
 
 Snapshot Film::snapshot_for(std::size_t frame) {

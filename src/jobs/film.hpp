@@ -20,9 +20,11 @@ class Film {
 
   /// The options' camera is a `Viewpoint`. Their shutter is good while this lives.
   [[nodiscard]] RenderOptions prepare_frame(std::size_t frame);
-  /// Draws the frame that was prepared last, with its options.
-  void draw(std::size_t frame, RenderOptions options, const std::vector<Output>& outputs,
-            Rendering& rendering);
+  /// How many may be prepared and then drawn in one call. More than one if only the camera moves.
+  [[nodiscard]] std::size_t frames_at_once() const;
+  /// Draws the frames that were prepared last, from `first` on, with their options.
+  void draw(std::size_t first, std::span<const RenderOptions> frames,
+            const std::vector<Output>& outputs, std::span<Rendering> renderings);
 
   /// The job's target, or else the centre of all that the subject does.
   [[nodiscard]] DVec3 center();

@@ -67,14 +67,23 @@ RenderResult draw_frames(const RenderJob& job, const RenderOptions& options, Sub
   const JobOutputs& paths = job.outputs;
   const std::vector<Output> wanted = outputs_for(job, paths, subject);
   FilmFile whole_film(prefix + paths.picture.string(), job.motion.fps);
-  Rendering rendering;
+  const std::size_t at_once = film.frames_at_once();
+  std::vector<Rendering> renderings(at_once);
+  std::vector<RenderOptions> prepared;
   RenderResult result = {.frame_count = film.frame_count()};
   Progress progress(context.progress);
   for (std::size_t frame = 0; frame < film.frame_count(); ++frame) {
     if (context.on_step) context.on_step(frame, film.frame_count());
-    RenderOptions posed = film.prepare_frame(frame);
-    if (context.progress != nullptr) posed.progress = &progress;
-    film.draw(frame, posed, wanted, rendering);
+    if (frame % at_once == 0) {
+      prepared.resize(std::min(at_once, film.frame_count() - frame));
+      for (std::size_t i = 0; i < prepared.size(); ++i) {
+        prepared[i] = film.prepare_frame(frame + i);
+        if (context.progress != nullptr) prepared[i].progress = &progress;
+      }
+      film.draw(frame, prepared, wanted, renderings);
+    }
+    const RenderOptions& posed = prepared[frame % at_once];
+    const Rendering& rendering = renderings[frame % at_once];
     if (context.on_picture && !rendering.color.pixels.empty())
       context.on_picture(rendering.color, posed);
 
@@ -91,7 +100,7 @@ RenderResult draw_frames(const RenderJob& job, const RenderOptions& options, Sub
     std::ranges::move(outputs.write(context), std::back_inserter(result.files));
     advance_job(context, static_cast<double>(frame + 1) / static_cast<double>(film.frame_count()));
   }
-  result.picture = std::move(rendering.color);
+  result.picture = std::move(renderings[(film.frame_count() - 1) % at_once].color);
   return result;
 }
 

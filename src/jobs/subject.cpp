@@ -151,9 +151,13 @@ void pose_by_clip(const RenderJob& job, Subject& subject) {
 
 void pose_subject(const RenderJob& job, Subject& subject) {
   const JobMotion& motion = job.motion;
+  const bool measures_motion =
+      motion.shutter > 0 || !job.outputs.flow.empty() || !job.outputs.occlusion.empty();
   if (subject.effect() != nullptr) {
     if (motion.time) subject.set_time(*motion.time);
-  } else if (motion.clip || motion.time || (is_played(job) && !motion.is_turntable)) {
+  } else if (motion.clip || motion.time || (is_played(job) && !motion.is_turntable) ||
+             (measures_motion && !is_film(job) && subject.model &&
+              !subject.model->clips().empty())) {
     pose_by_clip(job, subject);
   }
   subject.scene.update();

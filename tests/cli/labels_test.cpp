@@ -34,6 +34,20 @@ TEST_F(Labelling, WritesEveryOutputAndTheFlowOfAClip) {
   EXPECT_EQ(load_image(folder / "p.png").size, (Size{200, 90}));
 }
 
+TEST_F(Labelling, TakesTheFirstClipForFlowAndAnOrthographicCamerasPrincipalPoint) {
+  expect_done("render puppet.glb --flow a.npy" + std::string(front));
+  expect_done("render puppet.glb --flow b.npy --animation 0" + std::string(front));
+  EXPECT_EQ(folder.read("a.npy"), folder.read("b.npy"));
+  const std::string aside =
+      "render puppet.glb --objects o.json --size 40x30 --projection orthographic --eye 0,0,4 "
+      "--target 0,0,0 --intrinsics ";
+  expect_done(aside + "10,10,22.5,16.5");
+  const JsonDocument objects(folder.read("o.json"));
+  EXPECT_EQ(objects.root()["objects"].items()[0]["whole_box"].vector_or(glm::dvec4(0)),
+            glm::dvec4(23, 7, 10, 10));
+  EXPECT_TRUE(contains(run(aside + "5,10,22.5,16.5").errors, "square pixels"));
+}
+
 TEST_F(Labelling, DescribesNodesObjectsAndKeypoints) {
   expect_done(
       "render puppet.glb --meta m.json --objects o.json --classes ' 2, NECK = 5' "
@@ -66,6 +80,7 @@ TEST_F(Labelling, DrawsTheSameFramesFromTheCamerasThatItWrote) {
                        R"("file_path": "a_2.png", "depth_file_path": "d_0002.png")"));
   expect_done("render model.glb -o b_%d.png --cameras t.json");
   EXPECT_EQ(run("batch model.glb -o views --cameras t.json").status, 0);
+  EXPECT_TRUE(refuses("batch model.glb -o views --cameras t.json --flow f.npy", 2, "no flow"));
   EXPECT_GT(load_image(folder / "a_0.png").at(20, 15).alpha, 0);
   for (const int i : {0, 1, 2}) {
     const Image first = load_image(folder / fmt::format("a_{}.png", i));
@@ -148,6 +163,7 @@ TEST_F(Labelling, RefusesWhatDoesNotGoTogether) {
            {"--fisheye 0,0,0", "K1,K2,K3,K4"},
            {"--fisheye 0,0,0,0 --distortion 0,0,0,0", "excludes"},
            {"--projection panorama --distortion 0.1", "another --projection"},
+           {"--distortion 0,0,0,0,0,0.1 --transforms t.json", "k4, k5 and k6"},
            {"--focus 2", "needs --aperture"},
            {"--radius 2 --eye 1,1,1", "--radius is for --orbit"},
            {"--classes wheel", "NAME=N"},

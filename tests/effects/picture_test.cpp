@@ -75,6 +75,8 @@ TEST_F(EffectPicture, AddedLightShowsOverABackgroundAndInATransparentPicture) {
   EXPECT_TRUE(is_near(shot.center(), shown({0.3, 0.3, 0})));
   shot.options.background = TransparentBackground();
   EXPECT_TRUE(is_near(shot.center(), {255, 0, 0, 51}));
+  shot.options.backplate = std::make_shared<Image>(Size{1, 1}, std::vector{shown({0.1, 0.3, 0})});
+  EXPECT_TRUE(is_near(shot.center(), shown({0.3, 0.3, 0})));
 }
 
 TEST_F(EffectPicture, SubtractsFromAndMultipliesAGreyBackground) {

@@ -48,6 +48,19 @@ TEST(Births, KeepToTheirDelayIntervalCountAndLife) {
   EXPECT_EQ(ages_at(model, 16), Ages());
 }
 
+TEST(Births, AreTheSameWhenTimeStepsBackAndForth) {
+  const EffectModel model = effect_of(
+      {emitter("Common/MaxGeneration/Infinite=True Common/GenerationTime=7 Common/Life=30")});
+  Effect effect(model);
+  for (int frame = 60; frame < 400; frame += 9) {
+    for (const int wanted : {frame + 40, frame}) effect.set_time(frames(wanted));
+    Ages ages;
+    for (const Particle& particle : EffectSimulation::of(effect).particles_of(1))
+      ages.push_back(particle.age);
+    ASSERT_EQ(ages, ages_at(model, frame));
+  }
+}
+
 TEST(Births, GoByEachParentsAgeAndEndWithIt) {
   const EffectModel model = effect_of({emitter(
       "Common/MaxGeneration/Value=2 Common/GenerationTime=3 Common/Life=4",

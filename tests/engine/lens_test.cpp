@@ -74,6 +74,33 @@ TEST(Lenses, BendColourAsTheyBendIdsAndBlendOnlyColour) {
   }
 }
 
+TEST(Lenses, KeepCoordinatesUnderTheirPixelsOnSlivers) {
+  Shot shot;
+  GeometryData blinds;
+  for (int i = 0; i < 300; ++i) {
+    const float y = static_cast<float>(i) / 300 - 0.5f;
+    blinds.positions.insert(blinds.positions.end(),
+                            {{-1, y, 0}, {1, y + 0.3f, 0}, {1, y + 0.302f, 0}});
+  }
+  shot.add(Geometry(blinds), unlit({1, 1, 1}));
+  shot.options.size = odd_size;
+  const Camera camera = opencv_camera(odd_lens, {{-0.25, 0.09}});
+  shot.look({0, 0, 2.5}, DVec3(0), camera);
+  const Rendering drawn = shot.outputs({Output::ids, Output::coordinates});
+  const Viewpoint viewpoint = {look_at({0, 0, 2.5}, DVec3(0)), camera};
+  int seen = 0;
+  for (int y = 0; y < odd_size.height; ++y) {
+    for (int x = 0; x < odd_size.width; ++x) {
+      if (drawn.ids.at(x, y) == 0) continue;
+      ++seen;
+      const glm::dvec2 pixel =
+          pixel_of(viewpoint, odd_size, drawn.coordinates.at(x, y)).value_or(glm::dvec2(-9));
+      ASSERT_LT(glm::distance(pixel, glm::dvec2(x, y)), 0.4);
+    }
+  }
+  EXPECT_GT(seen, 50);
+}
+
 TEST(Lenses, LeaveTheBackgroundOutsideAFisheyesCircleAndSeeBehindInsideIt) {
   Shot shot;
   shot.add(make_box(4_m), {.shading = Shading::unlit, .side = Side::back});

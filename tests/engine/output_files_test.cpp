@@ -74,6 +74,15 @@ TEST(NerfCameras, AreReadAsThePapersDataHasThem) {
   EXPECT_ERROR(load(R"("fl_x": 100,)"), "no keys w and h");
   EXPECT_ERROR(load(R"("camera_angle_x": 1, "camera_model": "FISHEYE624",)"), "FISHEYE624");
   EXPECT_KIND(load(R"("camera_angle_x": -1,)"), bad_file);
+  EXPECT_ERROR(load(R"("camera_angle_x": 45,)"), "must be in radians");
+  EXPECT_ERROR(load(R"("camera_angle_x": 1, "k5": 0.1,)"), "k5 and k6");
+  EXPECT_TRUE(is_near(
+      pixel_in(load(
+          R"("camera_model": "ORTHOPHOTO", "fl_x": 5, "cx": 30, "cy": 40, "w": 64, "h": 48,)")),
+      {39.5, 34.5, 0}, 1e-3));
+  EXPECT_ERROR(load_nerf_cameras(folder.write("t.json", R"({"camera_angle_x": 1, "frames": [
+      {"transform_matrix": [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 4, 1]]}]})")),
+               "transposed");
 }
 
 TEST(NerfCameras, ComeBackAsTheyWereWritten) {
