@@ -44,9 +44,9 @@ Body::Body(btDynamicsWorld& world, Shapes& shapes, Entity entity, const RigidBod
     : entity_(entity),
       made_from_(component),
       pose_(pose),
-      shape_(shapes.get(component, rounded(pose.scale))),
-      solid_(world, {entity, {}, unique_number()}, shape_.collider, to_bullet(pose, shape_.center),
-             is_dynamic() ? component.mass : 0,
+      collider_(shapes.get(component, rounded(pose.scale))),
+      solid_(world, {entity, {}, unique_number()}, collider_.shape, body_pose(pose),
+             is_dynamic() ? component.mass : 0, collider_.moments,
              component.kind == BodyKind::kinematic ? btCollisionObject::CF_KINEMATIC_OBJECT : 0) {
   check(component);
   btRigidBody& body = solid_.body();
@@ -55,10 +55,8 @@ Body::Body(btDynamicsWorld& world, Shapes& shapes, Entity entity, const RigidBod
   body.setLinearVelocity(to_bullet(component.velocity));
   body.setAngularVelocity(to_bullet(component.angular_velocity));
 
-  btVector3 low;
-  btVector3 high;
-  shape_.collider->getAabb(btTransform::getIdentity(), low, high);
-  const double thinnest = (high - low)[(high - low).minAxis()];
+  const btVector3 size = collider_.size();
+  const double thinnest = size[size.minAxis()];
   // The ground has no thickness, so a fast body is swept along its way.
   body.setCcdMotionThreshold(thinnest / 4);
   body.setCcdSweptSphereRadius(thinnest / 4);
@@ -70,6 +68,8 @@ Body::Body(btDynamicsWorld& world, Shapes& shapes, Entity entity, const RigidBod
 
 bool Body::suits(const RigidBody& component, const Transform& pose) const {
   return component.model.native() == made_from_.model.native() &&
+         address_of(component.source) == address_of(made_from_.source) &&
+         component.center_of_mass == made_from_.center_of_mass &&
          component.size == made_from_.size && component.shape == made_from_.shape &&
          component.kind == made_from_.kind && component.mass == made_from_.mass &&
          glm::length(pose.scale - pose_.scale) <= 1e-4f * glm::length(pose_.scale);
@@ -84,7 +84,7 @@ bool Body::take_changes(RigidBody& component, const Transform& pose) {
   const bool is_moved = pose.translation != pose_.translation || pose.rotation != pose_.rotation;
   pose_ = {pose.translation, pose.rotation, pose_.scale};
   if (is_moved && component.kind != BodyKind::kinematic) {
-    body.setCenterOfMassTransform(to_bullet(pose, shape_.center));
+    body.setCenterOfMassTransform(body_pose(pose));
     was_above_ground_ = false;
   }
   if (!is_dynamic()) return is_moved && component.kind == BodyKind::fixed;
@@ -106,7 +106,7 @@ bool Body::take_changes(RigidBody& component, const Transform& pose) {
 void Body::follow(double share) {
   if (made_from_.kind != BodyKind::kinematic) return;
   btTransform& now = solid_.body().getWorldTransform();
-  const btTransform goal = to_bullet(pose_, shape_.center);
+  const btTransform goal = body_pose(pose_);
   now = btTransform(now.getRotation().slerp(goal.getRotation(), share),
                     now.getOrigin().lerp(goal.getOrigin(), share));
 }
@@ -133,8 +133,9 @@ void Body::publish(Scene& scene, RigidBody& component) {
   component.velocity = from_bullet(body.getLinearVelocity());
   component.angular_velocity = from_bullet(body.getAngularVelocity());
   if (!is_dynamic() || !body.isActive()) return;
-  const btQuaternion turn = body.getOrientation();
-  Transform pose = {from_bullet(body.getWorldTransform()(to_bullet(-shape_.center))),
+  const btTransform node = body.getWorldTransform() * collider_.node_from_body.inverse();
+  const btQuaternion turn = node.getRotation();
+  Transform pose = {from_bullet(node.getOrigin()),
                     glm::dquat(turn.w(), turn.x(), turn.y(), turn.z()), pose_.scale};
   if (const Entity parent = scene.parent(entity_)) {
     const DAffine inverse(glm::inverse(glm::dmat4(scene.world_matrix(parent))));

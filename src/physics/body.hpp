@@ -30,10 +30,14 @@ class Body {
   void wake() { solid_.body().activate(); }
 
  private:
+  [[nodiscard]] btTransform body_pose(const Transform& node_pose) const {
+    return to_bullet(node_pose, DVec3(0)) * collider_.node_from_body;
+  }
+
   Entity entity_;
   RigidBody made_from_;
   Transform pose_;  ///< The node's, as of the last frame.
-  Shape shape_;
+  Collider collider_;
   Solid solid_;
   bool was_above_ground_ = false;
 };

@@ -31,16 +31,16 @@ struct Identity {
 /// A body, which is in the world for as long as it lives.
 class Solid {
  public:
-  /// With a mass of 0, it is static, or kinematic if that flag is given.
+  /// With a mass of 0, it is static, or kinematic if that flag is given. `moments` are of inertia,
+  /// for a mass of 1.
   Solid(btDynamicsWorld& world, Identity identity, std::shared_ptr<btCollisionShape> shape,
-        const btTransform& pose, double mass = 0, int flags = 0)
+        const btTransform& pose, double mass = 0, const btVector3& moments = {0, 0, 0},
+        int flags = 0)
       : world_(world),
         identity_(std::move(identity)),
         shape_(std::move(shape)),
         body_(mass, nullptr, shape_.get()) {
-    btVector3 inertia(0, 0, 0);
-    if (mass > 0) shape_->calculateLocalInertia(mass, inertia);
-    body_.setMassProps(mass, inertia);
+    body_.setMassProps(mass, moments * mass);
     body_.setCollisionFlags(body_.getCollisionFlags() | flags);
     body_.setCenterOfMassTransform(pose);
     body_.setUserPointer(&identity_);
@@ -54,6 +54,7 @@ class Solid {
   ~Solid() { world_.removeRigidBody(&body_); }
 
   [[nodiscard]] btRigidBody& body() { return body_; }
+  [[nodiscard]] const btRigidBody& body() const { return body_; }
 
  private:
   btDynamicsWorld& world_;

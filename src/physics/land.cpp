@@ -139,7 +139,8 @@ bool Land::update(Scene& scene, std::span<const Box> reaches) {
   const SceneData& data = SceneData::of(scene);
   for (const std::uint32_t node : data.fields.owners()) {
     const Entity entity = data.entity_at(node);
-    const DAffine matrix = scene.world_matrix(entity);
+    if (hidden_ == HiddenFields::are_skipped && !data.draws_node(node, all_layers)) continue;
+    const DAffine matrix = compose(simulation_from_world_, scene.world_matrix(entity));
     if (is_collapsed(glm::dmat3(matrix))) continue;
     sites_.push_back({entity, &FieldData::of(*scene.field(entity)), matrix,
                       DAffine(glm::inverse(glm::dmat4(matrix)))});

@@ -8,10 +8,15 @@
 
 namespace spinney::physics {
 
+enum class HiddenFields : std::uint8_t { are_skipped, count };
+
 /// Colliders for the ground and plants of the cells that dynamic bodies are near.
 class Land {
  public:
-  explicit Land(btDynamicsWorld& world) : world_(world) {}
+  /// With a matrix, "world space" below is the simulation's.
+  explicit Land(btDynamicsWorld& world, const DAffine& simulation_from_world = DAffine(1),
+                HiddenFields hidden = HiddenFields::count)
+      : world_(world), simulation_from_world_(simulation_from_world), hidden_(hidden) {}
 
   /// `reaches` are boxes in world space. Returns whether any land that had colliders has changed.
   bool update(Scene& scene, std::span<const Box> reaches);
@@ -57,6 +62,8 @@ class Land {
   void add_plants(const Site& site, Square cell, Patch& patch);
 
   btDynamicsWorld& world_;
+  DAffine simulation_from_world_;
+  HiddenFields hidden_;
   std::vector<Site> sites_;
   std::map<std::pair<Entity, Square>, Patch> patches_;
   std::uint64_t update_count_ = 0;

@@ -1,36 +1,19 @@
 #include "spinney/physics/physics.hpp"
 
-#include <BulletCollision/Gimpact/btGImpactCollisionAlgorithm.h>
-
 #include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "physics/body.hpp"
+#include "physics/bullet_world.hpp"
 #include "physics/land.hpp"
 
 namespace spinney {
 
 using namespace physics;
 
-namespace physics {
-
-/// Bullet's hook for new contacts is a global, so this takes its place.
-class SmoothWorld final : public btDiscreteDynamicsWorld {
- public:
-  using btDiscreteDynamicsWorld::btDiscreteDynamicsWorld;
-
-  void performDiscreteCollisionDetection() override {
-    btDiscreteDynamicsWorld::performDiscreteCollisionDetection();
-    smooth_ground_contacts(*getDispatcher());
-  }
-};
-
-}  // namespace physics
-
 class Physics::Simulation {
  public:
   Simulation(const PhysicsOptions& options, std::shared_ptr<ModelPool> models)
       : options_(options), shapes_(std::move(models)) {
-    btGImpactCollisionAlgorithm::registerAlgorithm(&dispatcher_);
     world_.setGravity(to_bullet(options.gravity));
   }
 
@@ -103,8 +86,8 @@ class Physics::Simulation {
   /// touch.
   void note_contacts() {
     std::map<Pair, Contact> now;
-    for (int i = 0; i < dispatcher_.getNumManifolds(); ++i) {
-      const btPersistentManifold& manifold = *dispatcher_.getManifoldByIndexInternal(i);
+    for (int i = 0; i < world_.dispatcher.getNumManifolds(); ++i) {
+      const btPersistentManifold& manifold = *world_.dispatcher.getManifoldByIndexInternal(i);
       if (manifold.getNumContacts() == 0) continue;
       const auto* first = static_cast<const Identity*>(manifold.getBody0()->getUserPointer());
       const auto* second = static_cast<const Identity*>(manifold.getBody1()->getUserPointer());
@@ -139,11 +122,7 @@ class Physics::Simulation {
   }
 
   PhysicsOptions options_;
-  btDefaultCollisionConfiguration configuration_;
-  btCollisionDispatcher dispatcher_{&configuration_};
-  btDbvtBroadphase broadphase_;
-  btSequentialImpulseConstraintSolver solver_;
-  SmoothWorld world_{&dispatcher_, &broadphase_, &solver_, &configuration_};
+  BulletWorld world_;
   Shapes shapes_;
   Land land_{world_};
   std::map<Entity, Body> bodies_;

@@ -1,5 +1,6 @@
 #include "spinney/physics/physics.hpp"
 
+#include "physics/sample_solids.hpp"
 #include "support/fields.hpp"
 #include "world/plant_builder.hpp"
 
@@ -183,6 +184,36 @@ TEST_F(Bodies, RestOnALargePlantOfAnotherRegionUntilItIsErased) {
   field.update(DVec3(0));
   run_for(3_s);
   EXPECT_NEAR(place_of(entity).y, 2.5, 0.05);
+}
+
+TEST_F(Bodies, TakeTheirShapesFromMemoryAndMayBeCompound) {
+  const Geometry bowl = make_bowl(1_m);
+  const Model model = world::model_of(make_sphere(25_cm).to_data(), {});
+  const Entity holder =
+      add({.shape = BodyShape::compound, .kind = BodyKind::fixed, .source = bowl}, {});
+  const Entity held = add({.shape = BodyShape::sphere, .source = model}, {{0, 0.3, 0}});
+  run_for(2_s);
+  EXPECT_NEAR(place_of(held).y, -0.75, 0.04);
+  body_of(holder).source = make_bowl(2_m);
+  run_for(2_s);
+  EXPECT_NEAR(place_of(held).y, -1.75, 0.08);
+  EXPECT_EQ(physics.usage().shapes, 2);
+  body_of(held).model = ball;
+  EXPECT_ERROR(run_for(frames(1)), "both a model and a source");
+}
+
+TEST_F(Bodies, TurnAboutTheirTrueCentreOfMassOrAGivenOne) {
+  const RigidBody spinning = {.angular_velocity = {0, 0, 3}, .source = make_cone({.height = 4_m})};
+  const Entity cone = add(spinning, {});
+  const Entity loaded = add(spinning, {.translation = {20, 0, 0}, .scale = Vec3(2)});
+  body_of(loaded).shape = BodyShape::box;
+  body_of(loaded).center_of_mass = DVec3(0, 1, 0);
+  run_for(0.5_s);
+  const DVec3 center = shot.scene.world_matrix(cone) * glm::dvec4(0, -1, 0, 1);
+  EXPECT_TRUE(is_near(center, {0, -1 - 9.81 / 8, 0}, 0.03));
+  EXPECT_TRUE(is_near(shot.scene.world_matrix(loaded) * glm::dvec4(0, 1, 0, 1),
+                      center + DVec3(20, 3, 0), 1e-4));
+  EXPECT_NEAR(place_of(cone).x, -std::sin(1.5), 0.01);
 }
 
 TEST_F(Bodies, AreNamedInAnError) {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <variant>
 
 #include "spinney/foliage/field.hpp"
 #include "spinney/formats/model_pool.hpp"
@@ -15,7 +16,11 @@
 namespace spinney {
 
 /// The first three are fitted to the model's bounds. A capsule lies along their longest side.
-enum class BodyShape : std::uint8_t { box, sphere, capsule, convex_hull, concave_mesh };
+/// A compound is up to 64 convex hulls that follow a concave model.
+enum class BodyShape : std::uint8_t { box, sphere, capsule, convex_hull, concave_mesh, compound };
+
+/// Triangles in memory, or none.
+using BodySource = std::variant<std::monostate, Model, Geometry>;
 
 enum class BodyKind : std::uint8_t {
   dynamic,    ///< Forces move it, and it moves its node.
@@ -24,11 +29,11 @@ enum class BodyKind : std::uint8_t {
 };
 
 /// A component, for `add_component`. Any member may be changed between frames, and so may its
-/// node's transform. Vectors are in world space. The centre of mass is the middle of the model's
-/// bounds.
+/// node's transform. Vectors are in world space.
 struct RigidBody {
   std::filesystem::path model{};
-  /// Without a model, a box of this size round the node's origin stands for one. In metres.
+  /// Without a model or a source, a box of this size round the node's origin stands for one. In
+  /// metres.
   Vec3 size{1};
   BodyShape shape = BodyShape::convex_hull;
   BodyKind kind = BodyKind::dynamic;
@@ -40,6 +45,10 @@ struct RigidBody {
   DVec3 angular_velocity{0};  ///< In radians a second.
   DVec3 impulse{0};  ///< In newton seconds. The next step applies these two, and zeroes them.
   DVec3 angular_impulse{0};
+  BodySource source{};  ///< A `Model` or a `Geometry`, in place of `model`.
+  /// In the node's own space. Without it, that of the triangles' volume, or the middle of a box, a
+  /// sphere or a capsule. It does not change the moments of inertia.
+  std::optional<DVec3> center_of_mass{};
 
   /// `offset` is from the centre of mass.
   void apply_impulse(const DVec3& more, const DVec3& offset = DVec3(0)) {
