@@ -35,8 +35,9 @@ void check_dropped(const Scene& scene, std::span<const Entity> objects) {
   std::set<Entity> all;
   for (const Entity object : objects) {
     SceneData::of(scene).index_of(object, "drop");
-    if (!all.insert(object).second)
+    if (!all.insert(object).second) {
       fail("drop: {} is given twice", describe_dropped(scene, object));
+    }
   }
   for (const Entity object : objects) {
     for (Entity above = scene.parent(object); above; above = scene.parent(above)) {

@@ -63,23 +63,35 @@ DroppedObject::DroppedObject(const Scene& scene, const Assets& assets, Entity en
   form_ = store.get(key, make);
 }
 
+// Not through world space, whose rounding would give each pose a key of its own.
+DAffine DroppedObject::form_from(const Scene& scene, Entity node) const {
+  DAffine matrix(1);
+  for (; node && node != entity_; node = scene.parent(node)) {
+    matrix = compose(to_matrix(scene.transform(node)), matrix);
+  }
+  // A joint may be anywhere in the scene.
+  if (!node) matrix = compose(pseudo_inverse(scene.world_matrix(entity_)), matrix);
+  return compose(form_from_node_, matrix);
+}
+
 void DroppedObject::for_each_part(const Scene& scene, const Assets& assets,
                                   FunctionRef<void(const PlacedPart&)> visit) const {
   const SceneData& data = SceneData::of(scene);
+  std::vector<glm::mat4> joints;
   data.for_each_drawn_mesh(all_layers, {&entity_, 1}, [&](std::uint32_t mesh) {
-    const auto form_from_part = [&](const MeshPart& part) {
-      if (!part.pose.joints.empty()) {
-        const DAffine node_from_world = pseudo_inverse(scene.world_matrix(entity_));
-        return compose(form_from_node_, compose(node_from_world, part.matrix));
-      }
-      // Not through world space, whose rounding would give each pose a key of its own.
-      DAffine matrix(1);
-      for (Entity node = data.meshes[mesh].node; node != entity_; node = scene.parent(node)) {
-        matrix = compose(to_matrix(scene.transform(node)), matrix);
-      }
-      return compose(form_from_node_, matrix);
+    const Entity node = data.meshes[mesh].node;
+    const auto place = [&](MeshPart& part) {
+      part.matrix = form_from(scene, node);
+      if (part.pose.joints.empty()) return;
+      const Skeletal& skeletal = *scene.skeletal(node);
+      const auto form_from_joint = [&](std::size_t joint) {
+        return form_from(scene, skeletal.joints[joint]);
+      };
+      part.matrix = pose_joints(*part.geometry, form_from_joint, skeletal.inverse_binds,
+                                part.block != nullptr ? &part.matrix : nullptr, joints);
+      part.pose.joints = joints;
     };
-    for_each_placed_part(data, assets, mesh, form_from_part, visit);
+    for_each_placed_part(data, assets, mesh, place, visit);
   });
 }
 

@@ -26,6 +26,7 @@ class DroppedObject {
   [[nodiscard]] Transform transform_for(const btTransform& pose) const;
 
  private:
+  [[nodiscard]] DAffine form_from(const Scene& scene, Entity node) const;
   void for_each_part(const Scene& scene, const Assets& assets,
                      FunctionRef<void(const PlacedPart&)> visit) const;
 

@@ -17,20 +17,27 @@ double median_size(std::span<const DroppedObject> objects) {
   return sizes[(sizes.size() - 1) / 2];
 }
 
-/// Round the centre of mass, with a little to spare.
-double clear_radius(const Form& form, const Collider& collider, double scale) {
-  if (form.shape == BodyShape::sphere) return 0.51 * collider.size().x();
-  if (form.shape < BodyShape::convex_hull) return 0.51 * collider.size().length();
+struct FormExtent {
+  double radius = 0;     ///< Round the centre of mass.
+  double thickness = 0;  ///< The least along any principal axis.
+};
+
+FormExtent extent_of(const Form& form) {
+  const DVec3 size = form.box.size();
+  if (form.shape < BodyShape::convex_hull) {
+    return {glm::length(size) / 2, std::min({size.x, size.y, size.z})};
+  }
   double radius = 0;
-  for (const Hull& hull : form.hulls) {
-    for (const DVec3& point : hull)
+  Box box;
+  const auto include = [&](std::span<const DVec3> points) {
+    for (const DVec3& point : points) {
       radius = std::max(radius, glm::distance(point, form.mass.center));
-  }
-  for (const Face& face : form.faces) {
-    for (const DVec3& point : face)
-      radius = std::max(radius, glm::distance(point, form.mass.center));
-  }
-  return 1.02 * radius * scale;
+      box.include(point * form.mass.axes);
+    }
+  };
+  for (const Hull& hull : form.hulls) include(hull);
+  for (const Face& face : form.faces) include(face);
+  return {radius, std::min({box.size().x, box.size().y, box.size().z})};
 }
 
 std::optional<double> in_units(const std::optional<Length>& length, double zero, double unit) {
@@ -42,10 +49,11 @@ std::optional<double> in_units(const std::optional<Length>& length, double zero,
 
 // Mass goes with length and not with volume, since the solver lets a body sink into one that is
 // thousands of times lighter.
-Fall::Faller::Faller(btDynamicsWorld& world, const Collider& collider, const btTransform& pose)
+Fall::Faller::Faller(btDynamicsWorld& world, const Collider& collider, double thickness,
+                     const btTransform& pose)
     : body_from_node(collider.node_from_body.inverse()),
       size(collider.size().length()),
-      max_move(std::max(collider.size()[collider.size().minAxis()] / 8, size / 150)),
+      max_move(std::max(thickness / 8, std::min(thickness / 4, size / 150))),
       solid(world, {}, collider.shape, pose, size, collider.moments),
       anchor(pose) {
   btRigidBody& body = solid.body();
@@ -76,17 +84,21 @@ Fall::Fall(Scene& scene, const Assets& assets, std::span<const Entity> entities,
   std::vector<Collider> colliders;
   std::vector<btTransform> poses;
   std::vector<double> radii;
+  std::vector<double> thicknesses;
   double smallest = 1;
   for (const DroppedObject& object : objects) {
-    // A gap of two margins is left between objects.
-    const double margin = std::min(0.002 * object.size(), 0.00025) / unit_;
     const double scale = object.scale() / unit_;
+    const FormExtent extent = extent_of(object.form());
+    // It is the gap that is left under an object, and all the thickness that a card has.
+    const bool is_flat = extent.thickness * object.scale() < 0.001;
+    const double margin = std::min(0.002 * object.size(), 0.00025) / unit_ * (is_flat ? 2 : 1);
     const Collider& collider =
         colliders.emplace_back(make_collider(object.form(), {.scale = scale, .margin = margin}));
     btTransform pose = object.pose();
     pose.setOrigin((pose.getOrigin() - to_bullet(origin_)) / unit_);
     poses.push_back(pose * collider.node_from_body);
-    radii.push_back(clear_radius(object.form(), collider, scale));
+    radii.push_back(1.02 * extent.radius * scale);
+    thicknesses.push_back(extent.thickness * scale + 2 * margin);
     smallest = std::min(smallest, object.size() / unit_);
   }
   // In a step, gravity moves the smallest object by a thousandth of its size.
@@ -96,7 +108,7 @@ Fall::Fall(Scene& scene, const Assets& assets, std::span<const Entity> entities,
                             options.seed, obstacles_);
   }
   for (std::size_t i = 0; i < objects.size(); ++i) {
-    fallers_.emplace_back(world_, colliders[i], poses[i]);
+    fallers_.emplace_back(world_, colliders[i], thicknesses[i], poses[i]);
   }
 }
 

@@ -24,7 +24,8 @@ class Fall {
 
  private:
   struct Faller {
-    Faller(btDynamicsWorld& world, const Collider& collider, const btTransform& pose);
+    Faller(btDynamicsWorld& world, const Collider& collider, double thickness,
+           const btTransform& pose);
 
     btTransform body_from_node;
     double size;

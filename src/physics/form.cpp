@@ -7,8 +7,9 @@
 namespace spinney::physics {
 
 Form form_of(std::vector<Face> faces, BodyShape shape) {
-  if (shape > BodyShape::compound)
+  if (shape > BodyShape::compound) {
     fail("shape is {}, which is no BodyShape", static_cast<int>(shape));
+  }
   std::erase_if(faces, [](const Face& face) { return area_vector(face) == DVec3(0); });
   if (faces.empty()) fail("it has no triangles of any size");
   Form form = {shape, box_of(faces)};

@@ -53,10 +53,10 @@ Obstacles::Obstacles(btDynamicsWorld& world, Scene& scene, const Assets& assets,
 
 void Obstacles::for_each_part(std::uint32_t mesh,
                               FunctionRef<void(const PlacedPart&)> visit) const {
-  const auto matrix_of_part = [&](const MeshPart& part) {
-    return compose(simulation_from_world_, part.matrix);
+  const auto place = [&](MeshPart& part) {
+    part.matrix = compose(simulation_from_world_, part.matrix);
   };
-  for_each_placed_part(SceneData::of(scene_), assets_, mesh, matrix_of_part, visit);
+  for_each_placed_part(SceneData::of(scene_), assets_, mesh, place, visit);
 }
 
 void Obstacles::add_solids(std::span<const Face> faces) {

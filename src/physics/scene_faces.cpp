@@ -19,13 +19,13 @@ void add_faces(const CookedGeometry& geometry, MeshletRange meshlets, const DAff
 }
 
 void for_each_placed_part(const SceneData& scene, const Assets& assets, std::uint32_t mesh,
-                          FunctionRef<DAffine(const MeshPart&)> matrix_of_part,
+                          FunctionRef<void(MeshPart&)> place,
                           FunctionRef<void(const PlacedPart&)> visit) {
-  PartFinder().for_each_part(scene, assets, mesh, [&](const MeshPart& part) {
+  PartFinder().for_each_part(scene, assets, mesh, [&](MeshPart part) {
     if (part.geometry->topology != Topology::triangles) return;
-    const DAffine matrix = matrix_of_part(part);
+    place(part);
     if (part.block == nullptr) {
-      visit({part, part.pose, matrix});
+      visit({part, part.pose, part.matrix});
       return;
     }
     // The tree's order depends on when it was last sorted.
@@ -33,7 +33,7 @@ void for_each_placed_part(const SceneData& scene, const Assets& assets, std::uin
                                      part.block->tree.order().end());
     std::ranges::sort(order);
     for (const std::uint32_t i : order) {
-      visit({part, part.pose_of(i), compose(matrix, DAffine(part.block->matrices[i]))});
+      visit({part, part.pose_of(i), compose(part.matrix, DAffine(part.block->matrices[i]))});
     }
   });
 }

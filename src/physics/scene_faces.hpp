@@ -20,10 +20,10 @@ struct PlacedPart {
   }
 };
 
-/// Visits those of triangles, in an order that depends only on the mesh. `matrix_of_part` stands in
-/// for `MeshPart::matrix`, and so chooses the space.
+/// Visits those of triangles, in an order that depends only on the mesh. `place` takes each part
+/// from world space to the one that is wanted.
 void for_each_placed_part(const SceneData& scene, const Assets& assets, std::uint32_t mesh,
-                          FunctionRef<DAffine(const MeshPart&)> matrix_of_part,
+                          FunctionRef<void(MeshPart&)> place,
                           FunctionRef<void(const PlacedPart&)> visit);
 
 }  // namespace spinney::physics

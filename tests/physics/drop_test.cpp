@@ -83,6 +83,52 @@ TEST(Drop, KeepsABallInABowlButOnTopOfItsHull) {
   }
 }
 
+TEST(Drop, PutsADieOnTheBottomOfACupWithThickWalls) {
+  const std::array<glm::dvec2, 6> outline = {{{0, 0}, {4, 0}, {4, 9}, {3.5, 9}, {3.5, 1}, {0, 1}}};
+  const auto at = [&](std::size_t ring, int step) {
+    const DVec3 outward = direction_at(degrees(step % 12 * 30), 0_deg);
+    return (outward * outline[ring].x + DVec3(0, outline[ring].y, 0)) / 100.0;
+  };
+  std::vector<physics::Face> faces;
+  for (std::size_t ring = 0; ring + 1 < outline.size(); ++ring) {
+    for (int step = 0; step < 12; ++step) {
+      faces.push_back({at(ring, step), at(ring, step + 1), at(ring + 1, step + 1)});
+      faces.push_back({at(ring, step), at(ring + 1, step + 1), at(ring + 1, step)});
+    }
+  }
+  Shot shot;
+  const Entity cup = shot.add(geometry_of_faces(faces), {}, {{0, 0.002, 0}});
+  const Entity die = shot.add(make_box(2_cm), {}, {{0.01, 0.12, 0}});
+  EXPECT_TRUE(drop_in(shot, {cup, die}, {.scatters = false}).has_settled);
+  EXPECT_NEAR(lowest_of(shot, die), 0.01, 0.001);
+}
+
+TEST(Drop, TakesASkinAsItIsPosedAndKeepsOneShapeForIt) {
+  GeometryData data = make_box(10_cm).to_data();
+  data.influences.assign(data.positions.size(), {.weights = {1, 0, 0, 0}});
+  Shot shot;
+  const Entity figure = shot.add(Geometry(std::move(data)), {});
+  const Entity joint = shot.scene.create("", {{0, -0.2, 0}}, figure);
+  shot.scene.set_skeletal(figure, {.joints = {joint}, .inverse_binds = {Affine(1)}});
+  ShapeCache shapes;
+  for (const std::uint64_t seed : {1u, 2u}) {
+    EXPECT_TRUE(drop_in(shot, {figure}, {.seed = seed, .shapes = &shapes}).has_settled);
+    EXPECT_NEAR(height_of(shot, joint), 0.05, 0.001);
+  }
+  EXPECT_EQ(shapes.size(), 1);
+}
+
+TEST(Drop, LandsACardOnASurfaceThoughNeitherHasAnyThickness) {
+  Shot shot;
+  shot.add(make_plane({4_m, 4_m}), {}, {.rotation = rotation_about({1, 0, 0}, -90_deg)});
+  const Entity sheet = shot.add(make_plane({8_cm, 5_cm}), {});
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    EXPECT_TRUE(
+        drop_in(shot, {sheet}, {.seed = seed, .floor = {}, .center = {0, 0.3, 0}}).has_settled);
+    EXPECT_NEAR(lowest_of(shot, sheet), 0, 0.001);
+  }
+}
+
 TEST(Drop, StandsAStoolOfInstancesAstrideAnObstacle) {
   Shot shot;
   shot.add(make_box(20_cm), {}, {{0, 0.1, 0}});
