@@ -136,7 +136,7 @@ std::vector<Piece> pieces_of(std::span<const Face> faces) {
   }
   cap_holes(mesh, piece_of_vertex, pieces);
   for (Piece& piece : pieces) measure_piece(piece);
-  std::ranges::stable_sort(pieces, std::greater(), &Piece::area);
+  std::ranges::sort(pieces, std::greater(), &Piece::area);
   return pieces;
 }
 
