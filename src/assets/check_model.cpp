@@ -131,6 +131,23 @@ void check_skin(const ModelData& model, const ModelData::Skin& skin) {
   }
 }
 
+void check_robot_joint(const ModelData& model, const RobotJoint& joint) {
+  check_index(joint.node, model.nodes, "nodes");
+  check_transform(joint.origin);
+  if (!(std::abs(glm::length(joint.axis) - 1) < 1e-6)) fail("its axis is not a unit vector");
+  const double lower = joint.lower.value_or(std::numeric_limits<double>::lowest());
+  const double upper = joint.upper.value_or(std::numeric_limits<double>::max());
+  if (!is_finite(DVec3(lower, upper, joint.value)) || lower > upper) {
+    fail("its value or its limits are out of range");
+  }
+  if (!joint.mimic) return;
+  check_index(joint.mimic->leader, model.joints, "joints");
+  if (model.joints[joint.mimic->leader].mimic) fail("it mimics a mimic joint");
+  if (!std::isfinite(joint.mimic->multiplier) || !std::isfinite(joint.mimic->offset)) {
+    fail("its multiplier or its offset is not finite");
+  }
+}
+
 void check_channel(const ModelData& model, const Channel& channel,
                    std::set<const Keyframes*>& checked) {
   check_index(channel.node, model.nodes, "nodes");
@@ -168,6 +185,7 @@ void check_model(const ModelData& model) {
   check_each(model.lights, "lights", [](const auto& one) { check_light(one.light); });
   check_each(model.skins, "skins", [&](const ModelData::Skin& skin) { check_skin(model, skin); });
   check_each(model.batches, "batches", [&](const auto& batch) { check_batch(model, batch); });
+  check_each(model.joints, "joints", [&](const auto& joint) { check_robot_joint(model, joint); });
   if (model.fog) with_place("fog", [&] { check_fog(*model.fog); });
   check_each(model.nodes, "nodes", [&](const ModelData::Node& node) { check_node(model, node); });
   std::set<const Keyframes*> checked;

@@ -43,10 +43,20 @@ void mirror(Geometry& geometry) {
   geometry = Geometry(std::move(data));
 }
 
+void mirror(Transform& transform) {
+  transform.translation.x = -transform.translation.x;
+  transform.rotation.y = -transform.rotation.y;
+  transform.rotation.z = -transform.rotation.z;
+}
+
+/// A mirror also reverses the sense of a turn, so that its axis changes as a rotation does.
+void mirror(RobotJoint& joint) {
+  mirror(joint.origin);
+  joint.axis *= joint.type == JointType::prismatic ? DVec3(-1, 1, 1) : DVec3(1, -1, -1);
+}
+
 void mirror(ModelData::Node& node) {
-  node.transform.translation.x = -node.transform.translation.x;
-  node.transform.rotation.y = -node.transform.rotation.y;
-  node.transform.rotation.z = -node.transform.rotation.z;
+  mirror(node.transform);
   if (!node.instances) return;
   std::vector<Affine> matrices;
   for (const Affine& matrix : node.instances->matrices()) matrices.push_back(mirrored(matrix));
@@ -81,6 +91,7 @@ Model with_other_handedness(const Model& model) {
   ModelData data = ModelData::of(model);
   for (Geometry& geometry : data.geometries) mirror(geometry);
   for (ModelData::Node& node : data.nodes) mirror(node);
+  for (RobotJoint& joint : data.joints) mirror(joint);
   for (ModelData::Skin& skin : data.skins) {
     for (Affine& matrix : skin.inverse_binds) matrix = mirrored(matrix);
   }

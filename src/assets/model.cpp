@@ -96,6 +96,7 @@ std::span<const std::string> Model::side_file_names() const { return data_->side
 std::string_view Model::copyright() const { return data_->annotations.copyright; }
 float Model::exposure() const { return data_->exposure; }
 std::span<const std::string> Model::warnings() const { return data_->warning_lines; }
+bool Model::states_up() const { return !data_->lacks_units && !data_->lacks_up; }
 bool Model::is_from_cache() const { return data_->is_from_cache; }
 
 }  // namespace spinney

@@ -7,6 +7,7 @@
 
 #include "assets/annotations.hpp"
 #include "assets/material_maps.hpp"
+#include "assets/robot_joint.hpp"
 #include "assets/side_file_list.hpp"
 #include "core/function_ref.hpp"
 #include "geometry/cooked_geometry.hpp"
@@ -119,6 +120,7 @@ struct detail::ModelData {
   std::vector<Skin> skins;
   std::vector<Clip> clips;
   std::vector<Batch> batches;
+  std::vector<RobotJoint> joints;
   std::optional<Fog> fog;
   std::vector<std::string> scenes;
   std::vector<std::string> variants;
@@ -127,6 +129,7 @@ struct detail::ModelData {
   /// Its file did not say which way is up, or how long a unit is. The first node is then above all
   /// others, and is there to carry them.
   bool lacks_units = false;
+  bool lacks_up = false;  ///< It no longer `lacks_units`, but nothing has said which way is up.
   std::vector<std::string> warnings;
   Annotations annotations;
 

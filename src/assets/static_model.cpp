@@ -58,11 +58,13 @@ ModelData bake(ModelData model) {
   }
 
   ModelData baked = model;
+  baked.lacks_up = model.lacks_up || model.lacks_units;
   baked.lacks_units = false;
   baked.has_shadow_flags = false;
   baked.geometries.clear();
   baked.meshes.assign(1, {});
   baked.nodes = {{.name = model.name, .transform = {pose.origin()}, .mesh = 0}};
+  baked.joints.clear();
   baked.skins.clear();
   baked.clips.clear();
   baked.cameras.clear();

@@ -52,6 +52,7 @@ class Capture {
     for (const auto& [entity, node] : entities_) {
       if (const Animator* animator = data_.animators.find(entity.index())) {
         add_source(entity, *animator);
+        add_joints(entity, *animator);
       }
     }
     return std::move(model_);
@@ -283,6 +284,33 @@ class Capture {
     }
   }
 
+  /// A joint goes with its link, and a mimic joint whose leader has gone moves on its own.
+  void add_joints(Entity root, const Animator& animator) {
+    const std::vector<double>* values = data_.joint_values.find(root.index());
+    if (values == nullptr) return;
+    const std::vector<RobotJoint>& joints = ModelData::of(animator.model()).joints;
+    const std::size_t first = model_.joints.size();
+    std::vector<OptionalIndex> numbers(joints.size());
+    ++robot_count_;
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+      const OptionalIndex node = number_of(animator.nodes()[joints[i].node]);
+      if (!node) continue;
+      numbers[i] = model_.joints.size();
+      RobotJoint& joint = model_.joints.emplace_back(joints[i]);
+      joint.node = *node;
+      joint.value = (*values)[i];
+      while (!joint_names_.insert(joint.name).second) {
+        joint.name += fmt::format("#{}", robot_count_);
+      }
+    }
+    for (RobotJoint& joint : std::span(model_.joints).subspan(first)) {
+      if (!joint.mimic) continue;
+      const OptionalIndex leader = numbers[joint.mimic->leader];
+      joint.mimic->leader = leader.value_or(0);
+      if (!leader) joint.mimic.reset();
+    }
+  }
+
   void add_copyright(const std::string& credit) {
     std::string& all = model_.annotations.copyright;
     if (!credit.empty() && credits_.insert(credit).second) {
@@ -300,6 +328,8 @@ class Capture {
   std::map<MaterialId, std::size_t> surfaces_;
   std::map<TextureId, std::size_t> textures_;
   std::set<std::string> credits_;
+  std::set<std::string> joint_names_;
+  std::size_t robot_count_ = 0;
 };
 
 }  // namespace

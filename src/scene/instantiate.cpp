@@ -199,6 +199,11 @@ ModelInstance instantiate(Scene& scene, Assets& assets, const Model& model,
              [&] { check_material({.point_size = options.point_size.value_or(1)}); });
   ModelInstance instance = Instantiation(scene, assets, ModelData::of(model), options).run();
   SceneData::of(scene).animators.set(instance.root.index(), Animator(model, instance.nodes));
+  std::vector<double> values;
+  for (const RobotJoint& joint : ModelData::of(model).joints) values.push_back(joint.value);
+  if (!values.empty()) {
+    SceneData::of(scene).joint_values.set(instance.root.index(), std::move(values));
+  }
   return instance;
 }
 

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "assets/material_maps.hpp"
+#include "assets/model_data.hpp"
 #include "core/fail.hpp"
 #include "scene/scene_data.hpp"
 
@@ -142,6 +143,10 @@ class Optimizer {
     keep_each(data_.light_targets.components());
     for (const Skeletal& skeletal : data_.skeletals.components()) keep_each(skeletal.joints);
     for (const Animator& animator : data_.animators.components()) {
+      for (const RobotJoint& joint : ModelData::of(animator.model()).joints) {
+        const Entity link = animator.nodes()[joint.node];
+        if (scene_.contains(link)) is_kept_[link.index()] = true;
+      }
       keep_each(animator.animated_nodes());
     }
   }

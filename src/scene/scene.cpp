@@ -88,6 +88,7 @@ void Scene::destroy(Entity entity) {
     data_->effects.erase(node);
     data_->skeletals.erase(node);
     data_->animators.erase(node);
+    data_->joint_values.erase(node);
     data_->own_assets.erase(node);
     for (const std::unique_ptr<ComponentPool>& pool : data_->component_pools) pool->erase(node);
     data_->entity_generations[node] = 0;

@@ -67,6 +67,7 @@ struct detail::SceneData {
   Pool<Lod> lods;
   Pool<Skeletal> skeletals;
   Pool<Animator> animators;
+  Pool<std::vector<double>> joint_values;  ///< On a robot's root, in step with its model's joints.
   Pool<OwnAssets> own_assets;
   Pool<std::unique_ptr<Field>> fields;
   Pool<std::unique_ptr<Effect>> effects;

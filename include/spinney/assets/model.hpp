@@ -66,6 +66,10 @@ class Model {
   /// the picture out. Rendering uses it by default; see `exposure_of`.
   [[nodiscard]] float exposure() const;
 
+  /// Whether its file or `LoadOptions::up` said which way is up, so that it stands along +y. If
+  /// not, as for OBJ, PLY, STL and OFF, it has the file's own axes.
+  [[nodiscard]] bool states_up() const;
+
   /// Whether it was read from the cache, rather than imported.
   [[nodiscard]] bool is_from_cache() const;
 

@@ -18,6 +18,7 @@ void add_space_node(ModelData& model) {
   for (ModelData::Skin& skin : model.skins) {
     for (std::size_t& joint : skin.joints) ++joint;
   }
+  for (RobotJoint& joint : model.joints) ++joint.node;
   for (Clip& clip : model.clips) {
     for (Channel& channel : clip.channels) ++channel.node;
   }
@@ -69,6 +70,7 @@ void apply_units(const LoadOptions& options, bool has_space_node, ModelData& mod
   }
   space.scale = glm::sign(space.scale) * unit;
   scale_lengths(double{unit} / stated, model);
+  model.lacks_up = !options.up && (model.lacks_up || model.lacks_units);
   model.lacks_units = false;
 }
 
