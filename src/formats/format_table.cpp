@@ -23,6 +23,7 @@
 #include "formats/three/read.hpp"
 #include "formats/three/writer.hpp"
 #include "formats/threemf/read.hpp"
+#include "formats/urdf/read.hpp"
 
 namespace spinney {
 
@@ -109,6 +110,16 @@ Match recognise_fbx(Start file) {
                   file.extension == ".fbx" && file.starts("", "fbxheaderextension"));
 }
 
+/// A long licence may come before the first element.
+Match recognise_urdf(Start file) {
+  const bool is_named = is_among(" .urdf .xacro ", file.extension);
+  const bool is_page = file.starts("<", "<html");
+  return match_of(file.starts("<", "<robot ") || file.starts("<", "<robot>") ||
+                      file.starts("<", "<robot\n") ||
+                      (is_named && file.starts("<", "") && !is_page),
+                  is_named);
+}
+
 template <bool IsScene>
 Match recognise_json(Start file) {
   const bool is_hidden =
@@ -176,6 +187,7 @@ constexpr auto formats = std::to_array<Format>({
     {" .3mf ", recognise_3mf, threemf::read_model, nullptr, cached, false, true},
     {" .dae ", recognise_collada, read_by_assimp<SourceFormat::collada>, nullptr, isolated, false,
      true},
+    {" .urdf ", recognise_urdf, urdf::read_model, nullptr, cached, false, true},
     {other_names, recognise_other, read_by_assimp<SourceFormat::other>, nullptr, isolated},
 });
 

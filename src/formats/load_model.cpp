@@ -11,6 +11,7 @@
 #include "formats/common/units.hpp"
 #include "formats/common/warning_lines.hpp"
 #include "formats/format_table.hpp"
+#include "formats/import_part.hpp"
 #include "formats/spny/spny.hpp"
 
 namespace spinney {
@@ -121,6 +122,18 @@ Model load(const ModelBytes& file, const std::shared_ptr<const void>& owner,
 }
 
 }  // namespace
+
+ModelData import_part(const ModelBytes& file, const Format& format, const LoadOptions& options) {
+  const LoadOptions own = {.threads = options.threads,
+                           .import_process = options.import_process,
+                           .limits = options.limits,
+                           .smooth_normals = options.smooth_normals};
+  // The limits of `import_process` are not to outlast this part.
+  LoadGuard& guard = *LoadGuard::current();
+  const ScopedValue allowance(guard.allowance, guard.allowance);
+  const CacheEntry none;
+  return Import(file, own, none).run(format, nullptr);
+}
 
 Model load_model(const ModelBytes& file, const LoadOptions& options) {
   Model model = ModelData::seal({});

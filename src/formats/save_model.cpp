@@ -24,6 +24,9 @@ std::vector<std::string> save(const fs::path& path, const Model& model) {
   if (!data.variants.empty()) {
     warnings.insert("only the material variant that was loaded is written");
   }
+  if (!data.joints.empty() && format.extensions != " .spny ") {
+    warnings.insert("the robot's pose is written, but only .spny keeps its joints");
+  }
   for (const std::string& thing : data.annotations.omissions) {
     warnings.insert("it is written without " + thing);
   }

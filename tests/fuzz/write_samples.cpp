@@ -11,6 +11,7 @@
 #include "support/ktx2_writer.hpp"
 #include "support/mesh_files.hpp"
 #include "support/picture_files.hpp"
+#include "support/sample_robot.hpp"
 #include "support/sample_scene.hpp"
 
 namespace spinney::test {
@@ -39,7 +40,7 @@ void save_as_one_text(const fs::path& path, const Shot& shot) {
 
 void write_samples(const fs::path& folder) {
   for (const char* format : {"3mf", "effect", "fbx", "gltf", "ktx2", "obj", "off", "picture", "ply",
-                             "scene_json", "spny", "stl"}) {
+                             "scene_json", "spny", "stl", "urdf"}) {
     fs::remove_all(folder / format);
     fs::create_directories(folder / format);
   }
@@ -60,6 +61,7 @@ void write_samples(const fs::path& folder) {
   write(folder / "effect/busy.tree", busy_project().packed());
   write(folder / "effect/wedge.efkmodel", wedge_efkmodel());
 
+  write(folder / "urdf/arm.urdf", sample_robot);
   for (const auto& [name, file] : sample_meshes()) write(folder / name, file);
   for (const auto& [name, file] : sample_pictures()) {
     write(folder / "picture" / name, as_text(file));

@@ -40,6 +40,12 @@ struct LoadLimits {
   std::optional<std::uint64_t> memory_bytes{};
 };
 
+/// The folder that `package://NAME/` stands for in a URDF file.
+struct Package {
+  std::string name;
+  std::filesystem::path folder;
+};
+
 struct LoadOptions {
   int threads = 0;  ///< As for `Engine`.
   /// One of the file's scenes, and one of its material variants. Without them, its defaults.
@@ -65,6 +71,9 @@ struct LoadOptions {
   Progress* progress = nullptr;
   /// `up` and `unit`, where they are given, take the place of what a file states.
   bool overrule = false;
+  /// A robot may read anything under these, whatever `asset_root` says. A package that is not
+  /// among them is sought in the folders above the file.
+  std::vector<Package> packages{};
 };
 
 /// Gives a side file's content by its path relative to the model, or nothing if there is no such
@@ -81,7 +90,7 @@ struct ModelBytes {
   Resolver resolver{};  ///< It is used in place of the folder.
 };
 
-/// Loads glTF 2.0, `.spny`, three.js Scene JSON, OBJ, PLY, STL, OFF, 3MF, FBX, or Collada or
+/// Loads glTF 2.0, `.spny`, three.js Scene JSON, OBJ, PLY, STL, OFF, 3MF, FBX, URDF, or Collada or
 /// another of Assimp's formats. Throws an error that names the file, the place in it and the cause.
 /// What could be repaired is in the model's `warnings`.
 [[nodiscard]] Model load_model(const std::filesystem::path& path, const LoadOptions& options = {});

@@ -108,10 +108,13 @@ CacheEntry::CacheEntry(const fs::path& source, const LoadOptions& options) {
   }
   // Side files are found from where a link is, not from where it leads.
   const fs::path place = fs::canonical(fs::absolute(source, error).parent_path(), error);
-  const std::string key =
+  std::string key =
       fmt::format("{} {} {} {} {} {} {}", importer_version, options.smooth_normals,
                   options.limits.picture_side, options.limits.nesting, describe(options.scene),
                   describe(options.variant), (place / source.filename()).string());
+  for (const Package& package : options.packages) {
+    key += '\0' + package.name + '\0' + fs::weakly_canonical(package.folder, error).string();
+  }
   path_ = folder / fmt::format("{:016x}{}", digest_of(as_bytes(key)), entry_suffix);
   if (options.cache.use == CacheUse::read_and_write) max_bytes_ = options.cache.max_bytes;
   // It may have been made by hand, or by a release that left its entries open to all.

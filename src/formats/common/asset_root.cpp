@@ -21,11 +21,26 @@ constexpr auto picture_and_material_endings =
     std::to_array<std::string_view>({".avif", ".bmp", ".dds", ".exr", ".hdr", ".jpeg", ".jpg",
                                      ".ktx2", ".mtl", ".png", ".tga", ".tif", ".tiff", ".webp"});
 
+/// A robot's file is often in a folder such as "urdf", with one of these beside it.
+constexpr auto mesh_folders = std::to_array<std::string_view>({"mesh", "meshes"});
+
+constexpr auto mesh_endings = std::to_array<std::string_view>(
+    {".3ds", ".3mf", ".bin", ".dae", ".fbx", ".glb", ".gltf", ".obj", ".off", ".ply", ".stl"});
+
 bool is_among(std::span<const std::string_view> names, const fs::path& name) {
   return std::ranges::find(names, to_lower(name.native())) != names.end();
 }
 
+bool is_robot_part(const fs::path& path) {
+  return is_among(mesh_endings, path.extension()) ||
+         is_among(picture_and_material_endings, path.extension());
+}
+
 }  // namespace
+
+bool is_under(const fs::path& path, const fs::path& folder) {
+  return !folder.empty() && std::ranges::mismatch(folder, path).in1 == folder.end();
+}
 
 AssetRoot::AssetRoot(const fs::path& model_folder, const std::optional<fs::path>& given)
     : is_given_(given.has_value()) {
@@ -42,9 +57,17 @@ bool AssetRoot::allows(const fs::path& path, SideFileUse use) const {
   const auto [in_root, in_path] = std::ranges::mismatch(root_, path);
   if (in_root == root_.end()) return true;
   const bool is_in_sibling = std::next(in_root) == root_.end() && in_path != path.end();
-  return !is_given_ && use == SideFileUse::decoded && is_in_sibling &&
-         is_among(conventional_folders, *in_path) &&
+  if (is_given_ || !is_in_sibling || use == SideFileUse::buffer) return false;
+  if (use == SideFileUse::robot_part && is_among(mesh_folders, *in_path)) {
+    return is_robot_part(path);
+  }
+  return is_among(conventional_folders, *in_path) &&
          is_among(picture_and_material_endings, path.extension());
+}
+
+bool AssetRoot::allows_in_package(const fs::path& path, const fs::path& opened) const {
+  return allows(path, SideFileUse::robot_part) ||
+         (!is_given_ && is_under(path, opened) && is_robot_part(path));
 }
 
 void AssetRoot::refuse(std::string_view uri) const {

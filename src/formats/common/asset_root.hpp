@@ -6,8 +6,12 @@
 
 namespace spinney {
 
-/// What a side file is wanted for. The bytes of a buffer go into the model as they are.
-enum class SideFileUse : std::uint8_t { decoded, buffer };
+/// What a side file is wanted for. The bytes of a buffer go into the model as they are. A
+/// robot's part is a mesh, or what that needs, and may be in a package.
+enum class SideFileUse : std::uint8_t { decoded, buffer, robot_part };
+
+/// Neither path has links in it. Nothing is under an empty one.
+[[nodiscard]] bool is_under(const std::filesystem::path& path, const std::filesystem::path& folder);
 
 /// Where a model's side files may be, as `LoadOptions::asset_root` says.
 class AssetRoot {
@@ -18,6 +22,9 @@ class AssetRoot {
 
   /// The path has no links in it.
   [[nodiscard]] bool allows(const std::filesystem::path& path, SideFileUse use) const;
+  /// Likewise for a robot's part in a package that was found, of which `opened` is open to it.
+  [[nodiscard]] bool allows_in_package(const std::filesystem::path& path,
+                                       const std::filesystem::path& opened) const;
   [[noreturn]] void refuse(std::string_view uri) const;
 
  private:

@@ -49,8 +49,8 @@ void visit_fields(std::string_view names, const auto& visit, auto& member, auto&
 #define SPINNEY_FIELDS(Struct, ...)                           \
   template <class Value>                                      \
     requires std::same_as<std::remove_const_t<Value>, Struct> \
-  void fields(Value& value, const auto& visit) {              \
-    auto& [__VA_ARGS__] = value;                              \
+  void fields(Value& whole, const auto& visit) {              \
+    auto& [__VA_ARGS__] = whole;                              \
     visit_fields(#__VA_ARGS__, visit, __VA_ARGS__);           \
   }
 

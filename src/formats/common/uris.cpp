@@ -10,6 +10,7 @@
 #include "core/fail.hpp"
 #include "core/function_ref.hpp"
 #include "core/percent_encoding.hpp"
+#include "core/text.hpp"
 #include "formats/common/data_uri.hpp"
 #include "formats/common/encoding.hpp"
 
@@ -73,13 +74,31 @@ std::optional<fs::path> find_file(const fs::path& folder, const fs::path& relati
   return fs::is_regular_file(*path, error) ? path : std::nullopt;
 }
 
-/// Offers `take` each relative path that the URI may stand for, until it takes one.
-bool search_for(std::string_view uri, std::string& remark,
-                FunctionRef<bool(const std::string&)> take) {
+/// The real path of a file in a package, if it is there and is allowed.
+std::optional<fs::path> find_in_package(const fs::path& folder, std::string_view path,
+                                        FunctionRef<bool(const fs::path&)> allows) {
+  for (const std::string& spelling : spellings_of(path)) {
+    if (is_absolute_path(spelling)) continue;
+    const std::optional<fs::path> found = find_file(folder, spelling);
+    if (!found) continue;
+    std::error_code error;
+    const fs::path real = fs::canonical(*found, error);
+    if (!error && allows(real)) return real;
+  }
+  return std::nullopt;
+}
+
+void check_length_of(std::string_view uri) {
   constexpr std::size_t longest_path = 4096;
   if (uri.size() > longest_path) {
     fail("its URI is {} bytes long, and is not a data: URI", uri.size());
   }
+}
+
+/// Offers `take` each relative path that the URI may stand for, until it takes one.
+bool search_for(std::string_view uri, std::string& remark,
+                FunctionRef<bool(const std::string&)> take) {
+  check_length_of(uri);
   const std::vector<std::string> spellings = spellings_of(uri);
   for (const std::string& path : spellings) {
     if (!is_absolute_path(path) && take(path)) return true;
@@ -114,6 +133,7 @@ bool is_absolute_path(std::string_view path) {
 UriReader::UriReader(const ModelBytes& file, const LoadOptions& options)
     : folder_(file.folder),
       root_(file.folder.value_or(""), options.asset_root),
+      packages_(checked_packages(options.packages)),
       resolver_(file.resolver),
       max_bytes_(options.limits.file_bytes) {}
 
@@ -163,7 +183,61 @@ void UriReader::try_to_read(const UriOutcome& earlier) const {
   }
 }
 
+const Package* UriReader::given_package(std::string_view uri, SideFileUse use) const {
+  const std::optional<PackageUri> parts = split_package_uri(uri);
+  if (!parts || use != SideFileUse::robot_part) return nullptr;
+  const auto found = std::ranges::find(packages_, parts->package, &Package::name);
+  return found != packages_.end() ? &*found : nullptr;
+}
+
+bool UriReader::is_in_given_package(const fs::path& path, SideFileUse use) const {
+  return use == SideFileUse::robot_part && std::ranges::any_of(packages_, [&](const Package& own) {
+           return is_under(path, own.folder);
+         });
+}
+
+/// No message tells a file that is missing from one that may not be read.
+fs::path UriReader::locate_in_package(std::string_view uri, const PackageUri& parts,
+                                      std::string& remark) const {
+  check_length_of(uri);
+  const auto find_in = [&](const PackageGuess& place) {
+    return find_in_package(place.folder, parts.path, [&](const fs::path& real) {
+      return is_in_given_package(real, SideFileUse::robot_part) ||
+             (folder_ && root_.allows_in_package(real, place.opened));
+    });
+  };
+  if (const Package* given = given_package(uri, SideFileUse::robot_part)) {
+    if (const std::optional<fs::path> found = find_in({given->folder})) return *found;
+    fail(ErrorKind::missing_file, R"("{}" is not inside {}, the folder that `packages` gives "{}")",
+         uri, given->folder.string(), given->name);
+  }
+  std::vector<PackageGuess> guesses;
+  if (folder_) guesses = guess_package(*folder_, parts.package);
+  for (const PackageGuess& guess : guesses) {
+    const std::optional<fs::path> found = find_in(guess);
+    if (!found) continue;
+    if (guess.has_other_name) {
+      remark =
+          fmt::format(R"(using {} for the package "{}")", guess.folder.string(), parts.package);
+    }
+    return *found;
+  }
+  for (const PackageGuess& guess : guesses) {
+    if (guess.opened != guess.folder) continue;
+    fail(ErrorKind::missing_file,
+         R"("{}" is missing or may not be read in {}, the package that was found; `packages` can )"
+         "give another folder",
+         uri, guess.folder.string());
+  }
+  fail(ErrorKind::missing_file,
+       R"("{}" is not found where the robot may read: give the folder of "{}" with `packages`)",
+       uri, parts.package);
+}
+
 fs::path UriReader::locate(std::string_view uri, std::string& remark, SideFileUse use) const {
+  if (const auto parts = split_package_uri(uri); parts && use == SideFileUse::robot_part) {
+    return locate_in_package(uri, *parts, remark);
+  }
   if (!folder_) {
     fail("\"{}\" cannot be read: the model came from memory, without a folder or a resolver", uri);
   }
@@ -173,7 +247,7 @@ fs::path UriReader::locate(std::string_view uri, std::string& remark, SideFileUs
     const std::optional<fs::path> found = find_file(*folder_, path);
     std::error_code error;
     real = fs::weakly_canonical(found.value_or(*folder_ / "." / path), error);
-    const bool is_allowed = !error && root_.allows(real, use);
+    const bool is_allowed = !error && (root_.allows(real, use) || is_in_given_package(real, use));
     // Whether the file is there or not, so that the message does not give that away.
     is_outside |= !is_allowed && (found || path.find("../") != std::string::npos);
     return found && is_allowed;
@@ -198,7 +272,7 @@ SharedBytes UriReader::resolve(std::string_view uri, std::string& remark) const 
 
 SharedBytes UriReader::read_side_file(std::string_view uri, std::string& remark,
                                       SideFileUse use) const {
-  if (resolver_) return resolve(uri, remark);
+  if (resolver_ && given_package(uri, use) == nullptr) return resolve(uri, remark);
   const fs::path path = locate(uri, remark, use);
   {
     const std::scoped_lock lock(mutex_);
@@ -215,9 +289,11 @@ std::optional<fs::path> folder_of_model(const fs::path& path) {
 std::optional<fs::path> find_side_file(const fs::path& model, std::string_view name,
                                        const LoadOptions& options) {
   try {
+    const std::string ending = to_lower(model.extension().string());
+    const bool is_robot = ending == ".urdf" || ending == ".xacro" || name.starts_with("package:");
     std::string remark;
     return UriReader({.bytes = {}, .folder = folder_of_model(model)}, options)
-        .locate(name, remark, SideFileUse::decoded);
+        .locate(name, remark, is_robot ? SideFileUse::robot_part : SideFileUse::decoded);
   } catch (const Error&) {
     return std::nullopt;
   }

@@ -12,6 +12,7 @@
 #include "assets/side_file_list.hpp"
 #include "core/system/read_file.hpp"
 #include "formats/common/asset_root.hpp"
+#include "formats/common/packages.hpp"
 #include "spinney/formats/load_model.hpp"
 
 namespace spinney {
@@ -53,9 +54,15 @@ class UriReader {
   [[nodiscard]] SharedBytes read_side_file(std::string_view uri, std::string& remark,
                                            SideFileUse use) const;
   [[nodiscard]] SharedBytes resolve(std::string_view uri, std::string& remark) const;
+  [[nodiscard]] const Package* given_package(std::string_view uri, SideFileUse use) const;
+  [[nodiscard]] bool is_in_given_package(const std::filesystem::path& path, SideFileUse use) const;
+  [[nodiscard]] std::filesystem::path locate_in_package(std::string_view uri,
+                                                        const PackageUri& parts,
+                                                        std::string& remark) const;
 
   std::optional<std::filesystem::path> folder_;
   AssetRoot root_;
+  std::vector<Package> packages_;
   Resolver resolver_;
   std::uint64_t max_bytes_;
   mutable std::mutex mutex_;

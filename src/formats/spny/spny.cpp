@@ -61,7 +61,7 @@ class Fields {
 
   void transfer(UriOutcome& outcome) {
     (*this)(outcome.uri, outcome.digest);
-    archive_.choice(outcome.use, SideFileUse::buffer);
+    archive_.choice(outcome.use, SideFileUse::robot_part);
   }
   void transfer(Origin& origin) { (*this)(origin.source_digest, origin.uris); }
 
@@ -71,8 +71,18 @@ class Fields {
             model.meshes, model.nodes, model.cameras, model.lights, model.skins, model.clips,
             model.batches, model.fog, model.scenes, model.variants, model.is_left_handed,
             model.has_shadow_flags, model.lacks_units, model.warnings);
-    if (archive_.has_version(3)) transfer(model.annotations);
+    if (archive_.has_version(3)) (*this)(model.annotations, model.lacks_up, model.joints);
   }
+
+  void transfer(RobotJoint& joint) {
+    Quat& rotation = joint.origin.rotation;
+    transfer(joint.name);
+    archive_.choice(joint.type, JointType::prismatic);
+    archive_.plain(joint.node, joint.origin.translation, rotation.x, rotation.y, rotation.z,
+                   rotation.w, joint.axis);
+    (*this)(joint.lower, joint.upper, joint.mimic, joint.value);
+  }
+  void transfer(RobotJoint::Mimic& mimic) { (*this)(mimic.leader, mimic.multiplier, mimic.offset); }
 
   void transfer(Annotations& annotations) {
     std::vector<std::pair<std::pair<Annotated, std::size_t>, Annotation>> entries(
