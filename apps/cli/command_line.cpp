@@ -30,6 +30,7 @@ constexpr const char* render_examples = R"(Examples:
   spinney render model.glb -o sunny.png --ground --sun -40,50,2 --shadows on
   spinney render model.glb -o walk.webp --animation Walk --fps 30 --size 512x512
   spinney render model.glb -o turn_%03d.png --turntable
+  spinney render arm.urdf -o arm.png --package arm=ros/arm --joints elbow=1.2,slide=0.05
   spinney render fire.efkefc -o fire.webp --fps 30 --background '#000000'
   spinney render model.glb -o lit.png --environment sky.hdr --background environment
   spinney render model.glb -o rgb.png --depth depth.npy --ids ids.npy --meta meta.json
@@ -38,7 +39,7 @@ constexpr const char* render_examples = R"(Examples:
       --pose 1,0,0,0,0,-1,0,0,0,0,-1,4)";
 
 constexpr const char* model_help =
-    "glTF, OBJ, PLY, STL, 3MF, FBX, Collada, three.js JSON, .spny and others";
+    "glTF, OBJ, PLY, STL, 3MF, FBX, Collada, URDF, three.js JSON, .spny and others";
 
 void add_path(CLI::App& command, Text name, Text help, std::filesystem::path& path) {
   command.add_option_function<std::string>(
@@ -76,11 +77,15 @@ std::vector<std::string> look_arguments_of(const CLI::App& command) {
   std::vector<std::string> arguments;
   for (const CLI::Option* option : command.get_options()) {
     const std::string& heading = option->get_group();
-    const bool is_look =
-        heading == "Picture" || heading == "Light" || heading == "Import" || heading == "World";
+    const bool is_look = heading == "Picture" || heading == "Light" || heading == "Import" ||
+                         heading == "World" || option->get_name() == "--joints";
     if (option->count() == 0 || !is_look || option->get_name() == "--size") continue;
-    arguments.push_back(option->get_name());
-    if (option->get_expected_min() > 0) arguments.push_back(option->results().back());
+    const bool is_list = option->get_multi_option_policy() == CLI::MultiOptionPolicy::Join;
+    for (const std::string& value :
+         std::span(option->results()).last(is_list ? option->count() : 1)) {
+      arguments.push_back(option->get_name());
+      if (option->get_expected_min() > 0) arguments.push_back(value);
+    }
   }
   return arguments;
 }

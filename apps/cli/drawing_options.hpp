@@ -139,6 +139,8 @@ inline void add_pose_options(CLI::App& command, auto& motion) {
   group.add(
       "--time", "SECONDS", "Where in that clip or the first (default 0), or in an effect",
       [&](Text value) { motion.time = seconds(parse_number(value, -longest_time, longest_time)); });
+  group.add_list("--joints", "NAME=VALUE,...", "Pose a robot, in radians or metres",
+                 [&](Text value) { motion.joints = parse_joints(value); });
   if constexpr (requires { motion.seed; }) {
     group.add("--seed", "N", "Another playing of an effect (default 0)", [&](Text value) {
       motion.seed = static_cast<std::uint32_t>(parse_count(value, 0, 2'000'000'000));

@@ -78,6 +78,8 @@ inline void add_import_options(CLI::App& command, LoadOptions& loading) {
       .add_flag("--smooth-normals", loading.smooth_normals,
                 "Where glTF has no normals, make smooth ones, not flat")
       ->group("Import");
+  group.add_list("--package", "NAME=DIR,...", "Where a robot's package://NAME/ is",
+                 [&](Text value) { loading.packages = parse_packages(value); });
   add_asset_root_option(command, loading);
   add_limit_options(command, loading);
 }

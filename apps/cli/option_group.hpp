@@ -31,6 +31,13 @@ class OptionGroup {
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   }
 
+  /// For a list between commas, which grows each time that the option is given.
+  void add_list(Text name, Text value_name, Text help,
+                const std::function<void(Text)>& take) const {
+    add(name, value_name, help, take);
+    command_.get_option(name)->multi_option_policy(CLI::MultiOptionPolicy::Join);
+  }
+
  private:
   CLI::App& command_;
   std::string heading_;

@@ -44,6 +44,14 @@ std::string to_table(const SubjectInfo& info) {
   for (const auto& [name, length] : info.clips) {
     add_item(name, fmt::format("{:.3g} s", length.in_seconds()));
   }
+  if (!info.joints.empty()) add_row("joints", info.joints.size());
+  for (const JointState& joint : info.joints) {
+    std::string detail = fmt::format("{} at {:.4g}", name_of(joint.type), joint.value);
+    if (joint.lower && joint.upper) {
+      detail += fmt::format(", from {:.4g} to {:.4g}", *joint.lower, *joint.upper);
+    }
+    add_item(joint.name, joint.is_mimic ? detail + ", mimic" : detail);
+  }
   add_row("scenes", info.scenes.size());
   for (const std::string& name : info.scenes) add_item(name, "");
   add_row("variants", info.variants.size());

@@ -210,6 +210,31 @@ OpenCvDistortion parse_distortion(std::string_view text, bool is_fisheye) {
                         "K1,K2,P1,P2, and perhaps K3 to K6, in OpenCV's order")};
 }
 
+std::vector<JointValue> parse_joints(std::string_view text) {
+  constexpr std::string_view expected = "NAME=VALUE, in radians or metres";
+  std::vector<JointValue> joints;
+  for (const std::string_view item : items_of(text, ",;\n")) {
+    const std::size_t sign = item.rfind('=');
+    if (sign == 0 || sign == std::string_view::npos) refuse(item, expected);
+    joints.push_back({std::string(trimmed(item.substr(0, sign))),
+                      parse_numbers(item.substr(sign + 1), {1}, expected)[0]});
+  }
+  return joints;
+}
+
+std::vector<Package> parse_packages(std::string_view text) {
+  std::vector<Package> packages;
+  for (const std::string_view item : items_of(text, ",\n")) {
+    const std::size_t sign = item.find('=');
+    const std::string_view name = trimmed(item.substr(0, sign));
+    if (sign >= item.size() - 1 || name.empty() || name.find_first_of("/\\") != std::string::npos) {
+      refuse(item, "NAME=DIR");
+    }
+    packages.push_back({std::string(name), trimmed(item.substr(sign + 1))});
+  }
+  return packages;
+}
+
 std::vector<JobClass> parse_classes(std::string_view text) {
   std::vector<JobClass> classes;
   for (const std::string_view item : items_of(text, ",;\n")) {

@@ -23,6 +23,8 @@ namespace spinney::cli {
 [[nodiscard]] OpenCvDistortion parse_distortion(std::string_view text, bool is_fisheye);
 [[nodiscard]] std::vector<JobClass> parse_classes(std::string_view text);
 [[nodiscard]] std::vector<JobKeypoint> parse_keypoints(std::string_view text);
+[[nodiscard]] std::vector<JointValue> parse_joints(std::string_view text);
+[[nodiscard]] std::vector<Package> parse_packages(std::string_view text);
 [[nodiscard]] std::vector<Output> parse_outputs(std::string_view text);
 [[nodiscard]] Background parse_background(std::string_view text);
 

@@ -44,7 +44,11 @@ SubjectInfo info_of(const RenderJob& job, const JobContext& context) {
     fail(ErrorKind::bad_file, "{}: its nodes' transforms are too large to compute with",
          job.model.string());
   }
-  if (subject.model) describe_model(*subject.model, info);
+  if (subject.model) {
+    describe_model(*subject.model, info);
+    info.joints = joints_of(subject.scene, subject.instance.root);
+    for (JointState& joint : info.joints) joint.link = {};
+  }
   if (const Field* field = subject.field()) describe_field(*field, info);
   if (const Effect* effect = subject.effect()) {
     info.textures = effect->model().texture_count();

@@ -47,14 +47,17 @@ SPINNEY_FIELDS(OpenCvDistortion, terms, is_fisheye)
 SPINNEY_FIELDS(OpenCvPose, rotation, translation)
 SPINNEY_FIELDS(Intrinsics, fx, fy, cx, cy)
 SPINNEY_FIELDS(CacheOptions, use, folder, max_bytes)
+SPINNEY_FIELDS(Package, name, folder)
+SPINNEY_FIELDS(JointValue, name, value)
 SPINNEY_FIELDS(LoadOptions, threads, scene, variant, left_handed, up, unit, asset_root,
-               import_process, cache, limits, smooth_normals, progress, overrule)
+               import_process, cache, limits, smooth_normals, progress, overrule, packages)
 SPINNEY_FIELDS(Streaming, max_bytes, distance)
 SPINNEY_FIELDS(VulkanOptions, device, validate, max_bytes)
 SPINNEY_FIELDS(JobCamera, orbit, eye, target, pose, name, fov, intrinsics, transforms, radius,
                projection, distortion, aperture, focus)
 SPINNEY_FIELDS(JobSun, azimuth, elevation, lux)
-SPINNEY_FIELDS(JobMotion, clip, time, seed, is_film, is_turntable, fps, duration, shutter, flow_to)
+SPINNEY_FIELDS(JobMotion, clip, time, seed, is_film, is_turntable, fps, duration, shutter, flow_to,
+               joints)
 SPINNEY_FIELDS(JobClass, pattern, label)
 SPINNEY_FIELDS(JobKeypoint, pattern, position)
 SPINNEY_FIELDS(JobLabels, ids_of, classes, keypoints, keypoint_radius, previewed)
@@ -66,7 +69,7 @@ SPINNEY_FIELDS(RenderJob, model, outputs, size, samples, background, tone_map, e
 SPINNEY_FIELDS(BatchView, name, azimuth, elevation)
 SPINNEY_FIELDS(BatchJob, inputs, folder, each, format, views, workers, shard, shard_count, redo,
                fill_cache)
-SPINNEY_FIELDS(ConvertJob, model, output, clip, time, loading)
+SPINNEY_FIELDS(ConvertJob, model, output, clip, time, loading, joints)
 SPINNEY_FIELDS(GrowJob, recipe, folder, replace, demo_plants, loading)
 
 namespace {

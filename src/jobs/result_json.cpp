@@ -27,6 +27,16 @@ std::string to_json(const SubjectInfo& info) {
   json.add("cameras", array_of(info.cameras, [](const SubjectInfo::CameraInfo& camera) {
              return JsonObject{{"name", camera.name}, {"projection", camera.projection}};
            }));
+  if (!info.joints.empty()) {
+    json.add("joints", array_of(info.joints, [](const JointState& joint) {
+               JsonObject own = {
+                   {"name", joint.name}, {"type", name_of(joint.type)}, {"value", joint.value}};
+               if (joint.lower) own.add("lower", *joint.lower);
+               if (joint.upper) own.add("upper", *joint.upper);
+               own.add("mimic", joint.is_mimic);
+               return own;
+             }));
+  }
   json.add("lights", info.lights);
   json.add("from_cache", info.is_from_cache);
   json.add("load_ms", static_cast<float>(info.load_ms));

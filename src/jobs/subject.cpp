@@ -11,6 +11,7 @@
 #include "spinney/formats/load_image.hpp"
 #include "spinney/image/resize.hpp"
 #include "spinney/scene/animation.hpp"
+#include "spinney/scene/joints.hpp"
 #include "spinney/scene/normalize.hpp"
 
 namespace spinney {
@@ -93,6 +94,13 @@ void normalize_subject(const RenderJob& job, Subject& subject) {
   subject.scene.set_fog(fog);
 }
 
+void pose_by_joints(const RenderJob& job, Subject& subject) {
+  if (job.motion.joints.empty()) return;
+  if (!subject.model) fail("{}: only a robot has joints (`motion.joints`)", subject_name(job));
+  with_place(job.model.string(),
+             [&] { set_joints(subject.scene, subject.instance.root, job.motion.joints); });
+}
+
 void light_and_pose(const RenderJob& job, Subject& subject) {
   if (job.normalize) normalize_subject(job, subject);
   give_classes(job, subject);
@@ -153,6 +161,7 @@ void pose_subject(const RenderJob& job, Subject& subject) {
   const JobMotion& motion = job.motion;
   const bool measures_motion =
       motion.shutter > 0 || !job.outputs.flow.empty() || !job.outputs.occlusion.empty();
+  pose_by_joints(job, subject);
   if (subject.effect() != nullptr) {
     if (motion.time) subject.set_time(*motion.time);
   } else if (motion.clip || motion.time || (is_played(job) && !motion.is_turntable) ||

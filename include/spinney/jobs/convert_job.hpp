@@ -12,6 +12,7 @@ struct ConvertJob {
   std::optional<NameOrIndex> clip{};
   std::optional<Duration> time{};
   LoadOptions loading{};
+  std::vector<JointValue> joints{};  ///< A robot is written in this pose.
 };
 
 struct ConvertResult {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "spinney/jobs/subject.hpp"
+#include "spinney/scene/joints.hpp"
 
 namespace spinney {
 
@@ -40,6 +41,7 @@ struct SubjectInfo {
   bool is_from_cache = false;
   double load_ms = 0;
   std::vector<std::string> warnings{};
+  std::vector<JointState> joints{};  ///< Their links are empty, since the scene is gone.
 };
 
 /// Of the job's file, in the job's pose.

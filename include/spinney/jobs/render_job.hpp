@@ -1,5 +1,6 @@
 #pragma once
 
+#include "spinney/assets/joint.hpp"
 #include "spinney/engine/nerf.hpp"
 #include "spinney/engine/opencv.hpp"
 #include "spinney/foliage/field.hpp"
@@ -48,6 +49,7 @@ struct JobMotion {
   std::optional<Duration> duration{};  ///< Without it, the clip's, or about 4 s for a turntable.
   double shutter = 0;  ///< For motion blur: the share of a frame's time that is exposed, up to 1.
   std::optional<Duration> flow_to{};  ///< From each frame, either way. Without it, one frame on.
+  std::vector<JointValue> joints{};   ///< Of a robot, as for `set_joints`.
 };
 
 /// A pattern is a node's name, or one with the wildcards of a shell, in any letter case.
