@@ -82,7 +82,7 @@ std::optional<fs::path> find_in_package(const fs::path& folder, std::string_view
     const std::optional<fs::path> found = find_file(folder, spelling);
     if (!found) continue;
     std::error_code error;
-    const fs::path real = fs::canonical(*found, error);
+    fs::path real = fs::canonical(*found, error);
     if (!error && allows(real)) return real;
   }
   return std::nullopt;

@@ -117,8 +117,8 @@ Shape Shapes::adopt(ModelData mesh) {
   const std::vector<DAffine> world = mesh.world_matrices();
   for (std::size_t i = 0; i < world.size(); ++i) {
     const ModelData::Node& node = mesh.nodes[i];
-    if (node.mesh)
-      shape.pieces.push_back({world[i], *node.mesh, node.instances, node.morph_weights});
+    if (!node.mesh) continue;
+    shape.pieces.push_back({world[i], *node.mesh, node.instances, node.morph_weights});
   }
   return shape;
 }
