@@ -100,8 +100,9 @@ void labels_of_many_cameras(benchmark::State& state) {
         {heap.options, rendering.buffers_for(heap.options.size, {Output::color, Output::depth})});
   }
   const auto one_by_one = [&] {
-    for (const auto& [options, buffers] : requests)
+    for (const auto& [options, buffers] : requests) {
       heap.engine.render_into(heap.scene, heap.assets, options, buffers);
+    }
   };
   compare_in_turn(state, one_by_one,
                   [&] { heap.engine.render_into(heap.scene, heap.assets, requests); });

@@ -259,8 +259,9 @@ std::vector<JobKeypoint> parse_keypoints(std::string_view text) {
                item.find(',') != std::string_view::npos) {
       keypoints.push_back({"", parse_point(item)});
     } else {
-      for (const std::string_view name : items_of(item, ","))
+      for (const std::string_view name : items_of(item, ",")) {
         keypoints.push_back({std::string(name)});
+      }
     }
   }
   return keypoints;
@@ -289,8 +290,9 @@ Background parse_background(std::string_view text) {
   // A shell takes an unquoted # for a comment, so it may be left out.
   const std::string_view digits = text.starts_with('#') ? text.substr(1) : text;
   const std::optional<std::uint32_t> value = to_number<std::uint32_t>(digits, 16);
-  if (!value || digits.size() != 6)
+  if (!value || digits.size() != 6) {
     refuse(text, "transparent, environment, '#rrggbb' or a photograph's file");
+  }
   return srgb(static_cast<std::uint8_t>(*value >> 16), static_cast<std::uint8_t>(*value >> 8),
               static_cast<std::uint8_t>(*value));
 }

@@ -14,6 +14,7 @@
 #include "spinney/assets/model.hpp"
 #include "spinney/assets/texture.hpp"
 #include "spinney/core/color.hpp"
+#include "spinney/core/decompose.hpp"
 #include "spinney/core/error.hpp"
 #include "spinney/core/id.hpp"
 #include "spinney/core/image.hpp"

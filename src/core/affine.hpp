@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "core/bytes.hpp"
-#include "spinney/core/math.hpp"
+#include "spinney/core/decompose.hpp"
 
 namespace spinney {
 
@@ -98,15 +98,6 @@ void check_transform(const Transform& transform);
   const DVec3 sizes = glm::abs(terms);
   return terms.x + terms.y + terms.z < -1e-6 * (sizes.x + sizes.y + sizes.z);
 }
-
-/// A matrix as transforms. Shear needs two: the matrix is `outer` applied after `inner`.
-struct Decomposition {
-  Transform outer;
-  std::optional<Transform> inner;
-};
-
-/// Takes any finite matrix, also a mirrored, sheared or singular one.
-[[nodiscard]] Decomposition decompose(const DAffine& matrix);
 
 /// x, y, z and w of the unit quaternion. Zero is taken as no rotation.
 [[nodiscard]] inline Vec4 unit_xyzw(const Quat& rotation) {

@@ -4,12 +4,14 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <atomic>
 #include <exception>
 #include <mutex>
 #include <optional>
+#include <tuple>
 
 #include "core/fail.hpp"
 #include "core/limits.hpp"
@@ -27,6 +29,15 @@ namespace {
 
 /// Whether this thread is at work for some `Workers`.
 thread_local bool is_among_workers = false;
+
+/// A fork has none of oneTBB's threads, but may have locks that they held. So if any had been
+/// started, it does all of its work on the caller's thread, and never calls oneTBB.
+std::atomic<bool> is_fork_of_threads = false;
+
+void expect_threads() {
+  [[maybe_unused]] static const int registered =
+      ::pthread_atfork(nullptr, nullptr, [] { is_fork_of_threads = true; });
+}
 
 /// Hands the caller's load guard on to its tasks. It also tells ThreadSanitizer, which cannot see
 /// inside oneTBB, that they come after the caller's work so far and before the rest of it. Tasks
@@ -82,6 +93,7 @@ Workers::Workers(int count) : arena_(std::make_unique<Arena>()) {
   if (count < 0 || count > limits::threads) {
     fail("threads is {}, but must be from 0 (one a CPU) to {}", count, limits::threads);
   }
+  if (is_fork_of_threads) return;
   const int cpus = tbb::info::default_concurrency();
   // Unless told that it may, oneTBB starts no more threads than there are CPUs, and prints so.
   if (count > cpus) {
@@ -91,15 +103,19 @@ Workers::Workers(int count) : arena_(std::make_unique<Arena>()) {
   const auto allowed = static_cast<int>(
       tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
   arena_->tasks.initialize(std::min(count == 0 ? usable_cpus() : count, allowed));
+  if (this->count() > 1) expect_threads();
 }
 
-Workers::~Workers() = default;
+Workers::~Workers() {
+  if (is_fork_of_threads) std::ignore = arena_.release();
+}
 
 std::size_t Workers::count() const {
-  return static_cast<std::size_t>(arena_->tasks.max_concurrency());
+  return is_fork_of_threads ? 1 : static_cast<std::size_t>(arena_->tasks.max_concurrency());
 }
 
 void Workers::run(FunctionRef<void()> work) {
+  if (is_fork_of_threads) return work();
   ForkAndJoin order;
   arena_->tasks.execute([&] { order.run_task(work); });
 }
@@ -112,12 +128,21 @@ void Workers::for_each(std::size_t count, FunctionRef<void(std::size_t, std::siz
   run([&] { parallel_for(std::min(this->count(), count), take_indices); });
 }
 
+void run_isolated(FunctionRef<void()> work) {
+  if (is_fork_of_threads) return work();
+  tbb::this_task_arena::isolate(work);
+}
+
 void parallel_for(std::size_t count, FunctionRef<void(std::size_t)> body) {
-  if (count <= 1) {
+  if (count <= 1 || is_fork_of_threads) {
     cancellation_point();
-    if (count == 1) body(0);
+    for (std::size_t index = 0; index < count; ++index) {
+      if (index > 0) cancellation_point();
+      body(index);
+    }
     return;
   }
+  if (!is_among_workers) expect_threads();
   if (Workers* workers = is_among_workers ? nullptr : workers_within_quota()) {
     workers->run([&] { parallel_for(count, body); });
     return;

@@ -30,6 +30,9 @@ class Workers {
   std::unique_ptr<Arena> arena_;
 };
 
+/// While `work` waits for a parallel loop, its thread takes up nothing from outside it.
+void run_isolated(FunctionRef<void()> work);
+
 /// Calls `body` for each index below `count`. If calls throw, the error of the lowest index is
 /// rethrown, so that a message does not depend on scheduling.
 void parallel_for(std::size_t count, FunctionRef<void(std::size_t)> body);

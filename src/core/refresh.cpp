@@ -1,6 +1,6 @@
 #include "core/refresh.hpp"
 
-#include <oneapi/tbb/task_arena.h>
+#include "core/parallel.hpp"
 
 namespace spinney {
 
@@ -8,7 +8,7 @@ void Refresh::run(FunctionRef<void()> work) {
   const std::scoped_lock lock(mutex_);
   if (is_fresh_.load(std::memory_order_relaxed)) return;
   // A thread that waits for a parallel loop may be given other work, which could want this lock.
-  tbb::this_task_arena::isolate(work);
+  run_isolated(work);
   is_fresh_.store(true, std::memory_order_release);
 }
 

@@ -177,8 +177,9 @@ class Annotator {
     const glm::ivec2 corner = place * step - glm::ivec2(size_.width, size_.height);
     for (int y = corner.y; y < corner.y + step; ++y) {
       for (int x = corner.x; x < corner.x + step; ++x) {
-        if (std::min(x, y) < 0 || x >= size_.width || y >= size_.height)
+        if (std::min(x, y) < 0 || x >= size_.width || y >= size_.height) {
           add_run({y, x, x + 1}, tally);
+        }
       }
     }
   }

@@ -73,8 +73,9 @@ std::optional<glm::dvec2> CameraModel::undistorted(const glm::dvec2& wanted) con
     for (int halvings = 0;; ++halvings, step /= 2) {
       if (halvings == 12) return std::nullopt;
       reached = distorted(ideal + step);
-      if (glm::length(ideal + step) <= widest_radius_ && glm::distance(reached, wanted) < miss)
+      if (glm::length(ideal + step) <= widest_radius_ && glm::distance(reached, wanted) < miss) {
         break;
+      }
     }
     ideal += step;
   }

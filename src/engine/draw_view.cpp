@@ -58,8 +58,9 @@ void draw_pinhole(EngineState& state, const ViewJob& job) {
   Target::SurfaceViews& views = request.target.surfaces = {
       buffers.depth, buffers.ids, buffers.normals, buffers.base_color, buffers.triangles};
   const bool finds_points = LabelWriter::needs_points(buffers);
-  if (finds_points && views.depth.empty())
+  if (finds_points && views.depth.empty()) {
     views.depth = resized(state.face.depth.pixels, size.area());
+  }
   if (finds_points && views.triangles.empty()) {
     views.triangles = resized(state.face.triangles.pixels, size.area());
   }
@@ -101,8 +102,9 @@ Vec4 filtered(const Raster<Value>& face, const LensTap& tap, const Decode& decod
   Vec4 sum(0);
   for (int y = first.y; y <= last.y; ++y) {
     const float height = overlap(y, low.y, high.y);
-    for (int x = first.x; x <= last.x; ++x)
+    for (int x = first.x; x <= last.x; ++x) {
       sum += decode(face.at(x, y)) * (height * overlap(x, low.x, high.x));
+    }
   }
   return sum / ((high.x - low.x) * (high.y - low.y));
 }
@@ -117,8 +119,9 @@ void resample_light(const Rendering& face, std::span<const LensTap> taps,
   if (buffers.color.empty()) return;
   std::array<Vec4, taps_a_run> means;
   std::array<Pixel, taps_a_run> pixels;
-  for (std::size_t i = 0; i < taps.size(); ++i)
+  for (std::size_t i = 0; i < taps.size(); ++i) {
     means[i] = filtered(face.color, taps[i], SrgbDecoder());
+  }
   cpu::develop({}, std::span(means).first(taps.size()), std::span(pixels).first(taps.size()));
   for (std::size_t i = 0; i < taps.size(); ++i) buffers.color[taps[i].pixel] = pixels[i];
 }
@@ -191,8 +194,9 @@ void draw_through_lens(EngineState& state, const ViewJob& job) {
     parallel_for_runs(face.taps.size(), taps_a_run, [&](std::size_t first, std::size_t end) {
       const std::span taps = std::span(face.taps).subspan(first, end - first);
       resample_light(state.face, taps, job.buffers);
-      if (!own.ids.empty())
+      if (!own.ids.empty()) {
         resample_surfaces(state.face, pinhole, taps, labelling, job.measures_range);
+      }
     });
   }
 }
@@ -208,8 +212,9 @@ bool wants_surfaces(const RenderBuffers& buffers) {
 }
 
 void draw_view(EngineState& state, const ViewJob& job) {
-  if (job.buffers.color.empty() && job.buffers.radiance.empty() && !wants_surfaces(job.buffers))
+  if (job.buffers.color.empty() && job.buffers.radiance.empty() && !wants_surfaces(job.buffers)) {
     return;
+  }
   (is_rectilinear(job.request.viewpoint.camera) ? draw_pinhole : draw_through_lens)(state, job);
 }
 

@@ -47,8 +47,9 @@ void render_request(EngineState& state, Scene& scene, const Assets& assets,
                     const RenderOptions& options, RenderBuffers buffers) {
   check_request(scene, options, buffers);
   std::vector<Vec4> own_radiance;
-  if (options.backplate && buffers.radiance.empty())
+  if (options.backplate && buffers.radiance.empty()) {
     buffers.radiance = resized(own_radiance, buffers.color.size());
+  }
   if (options.progress != nullptr) options.progress->start();
   const bool has_aperture = options.depth_of_field && options.depth_of_field->aperture > Length();
   const bool is_blurred =
@@ -58,8 +59,9 @@ void render_request(EngineState& state, Scene& scene, const Assets& assets,
     sharp.color = {};
     sharp.radiance = {};
   }
-  if (sharp.objects != nullptr && sharp.ids.empty())
+  if (sharp.objects != nullptr && sharp.ids.empty()) {
     sharp.ids = resized(state.object_ids, options.size.area());
+  }
 
   const std::optional<Viewpoint> moved = options.shutter ? options.shutter(0) : std::nullopt;
   std::unique_lock<std::mutex> lock;

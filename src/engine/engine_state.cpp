@@ -9,8 +9,9 @@
 namespace spinney {
 
 void stop_if_cancelled(const Progress* progress) {
-  if (progress != nullptr && progress->is_cancelled())
+  if (progress != nullptr && progress->is_cancelled()) {
     fail(ErrorKind::cancelled, "it was cancelled");
+  }
 }
 
 EngineState::EngineState(const EngineOptions& options) : workers(options.threads) {

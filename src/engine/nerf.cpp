@@ -39,8 +39,9 @@ Intrinsics nerf_intrinsics(const NerfKeys& keys, Size size) {
     if (keys[length]) return keys[length].number();
     if (!keys[angle]) return 0.0;
     const double radians = keys[angle].number();
-    if (!(radians > 0 && radians < pi))
+    if (!(radians > 0 && radians < pi)) {
       fail("{} is {}, but must be in radians, from 0 to π", angle, radians);
+    }
     return side / (2 * std::tan(radians / 2));
   };
   const double fx = focal("fl_x", "camera_angle_x", size.width);
@@ -118,8 +119,9 @@ JsonObject nerf_lens_json(const NerfFrame& frame) {
   const std::span<const double> terms = distortion_of(camera);
   for (std::size_t i = 0; i < terms.size(); ++i) {
     if (i < names.size()) json.add(names[i], terms[i]);
-    if (i >= names.size() && terms[i] != 0)
+    if (i >= names.size() && terms[i] != 0) {
       fail("transforms.json cannot hold a lens's k4, k5 and k6");
+    }
   }
   return json;
 }

@@ -26,8 +26,9 @@ Camera opencv_camera(const Intrinsics& intrinsics, const OpenCvDistortion& disto
   const std::vector<double>& terms = distortion.terms;
   Camera camera = {intrinsics};
   if (distortion.is_fisheye) {
-    if (terms.size() != 4)
+    if (terms.size() != 4) {
       fail("a fisheye has 4 terms of distortion, but {} were given", terms.size());
+    }
     std::ranges::copy(terms, camera.lens.emplace<Fisheye>(Fisheye{intrinsics}).distortion.begin());
   } else if (!terms.empty()) {
     auto& own = camera.lens.emplace<RadialTangential>(RadialTangential{intrinsics}).distortion;

@@ -5,6 +5,7 @@
 #include "core/parallel.hpp"
 #include "formats/export_files.hpp"
 #include "formats/format_table.hpp"
+#include "formats/spny/spny.hpp"
 
 namespace spinney {
 namespace {
@@ -39,6 +40,14 @@ std::vector<std::string> save(const fs::path& path, const Model& model) {
 }
 
 }  // namespace
+
+std::vector<std::byte> encode_model(const Model& model) {
+  std::vector<std::byte> file;
+  spny::write_model(ModelData::of(model), {}, [&](std::span<const Bytes> pieces) {
+    for (const Bytes piece : pieces) file.insert(file.end(), piece.begin(), piece.end());
+  });
+  return file;
+}
 
 std::vector<std::string> save_model(const fs::path& path, const Model& model,
                                     const SaveOptions& options) {

@@ -9,8 +9,9 @@ namespace spinney {
 void check_frame_rate(double frames_per_second) {
   // A frame lasts whole milliseconds, which APNG stores in 16 bits.
   const bool is_storable = frames_per_second >= 0.02 && frames_per_second <= 1000;
-  if (!is_storable)
+  if (!is_storable) {
     fail("frames_per_second is {}, but must be from 0.02 to 1000", frames_per_second);
+  }
 }
 
 void check_next_frame(const Image& frame, Size size, std::size_t number) {

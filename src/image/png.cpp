@@ -12,11 +12,13 @@
 #include "image/animation.hpp"
 #include "image/byte_writer.hpp"
 #include "image/codecs.hpp"
+#include "spinney/image/image_files.hpp"
 
 namespace spinney {
 namespace {
 
 constexpr int png_grey = 0;
+constexpr int png_rgb = 2;
 constexpr int png_rgba = 6;
 
 void check(int status) {
@@ -97,8 +99,9 @@ std::vector<std::byte> begin_file(Size size, int bits = 8, int color_type = png_
   std::vector<std::byte> header;
   append_size(header, size);
   // The zeros say deflate, per-row filters and not interlaced.
-  for (const int field : {bits, color_type, 0, 0, 0})
+  for (const int field : {bits, color_type, 0, 0, 0}) {
     header.push_back(static_cast<std::byte>(field));
+  }
 
   const Bytes signature = as_bytes("\x89PNG\r\n\x1a\n");
   std::vector<std::byte> file(signature.begin(), signature.end());
@@ -166,6 +169,15 @@ Raster<float> decode_grey_png(Bytes bytes) {
 }
 
 std::vector<std::byte> encode_png(const Image& image) { return encode_still(image, 8, png_rgba); }
+
+std::vector<std::byte> encode_rgb_png(const Image& image) {
+  with_place("encode_rgb_png", [&] { limits::check_picture(image.size, image.pixels.size()); });
+  Raster<std::array<std::uint8_t, 3>> rgb(image.size);
+  for (std::size_t i = 0; i < rgb.pixels.size(); ++i) {
+    rgb.pixels[i] = {image.pixels[i].red, image.pixels[i].green, image.pixels[i].blue};
+  }
+  return encode_still(rgb, 8, png_rgb);
+}
 
 std::vector<std::byte> encode_grey_png(const Raster<std::uint8_t>& image) {
   return encode_still(image, 8, png_grey);

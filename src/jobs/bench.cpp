@@ -54,8 +54,9 @@ void plan_playing(RenderJob& job, int frames, const Subject& subject) {
 BenchResult bench_job(RenderJob job, int frames, const JobContext& context,
                       const std::function<void(const BenchResult&)>& report) {
   check_job(job);
-  if (is_video(job.outputs.picture))
+  if (is_video(job.outputs.picture)) {
     fail("`outputs.picture`: a benchmark saves one picture, and no film");
+  }
   if (frames < 1) fail("bench_job: frames is {}, but must be above 0", frames);
   const JobOutputs paths = std::exchange(job.outputs, {});  // A numbered name makes no film here.
   Progress progress = start_job(context);

@@ -68,8 +68,9 @@ CameraChoice camera_for(const RenderJob& job, const Subject& subject, Size size,
   const Intrinsics lens = opencv_intrinsics(camera, size);
   Viewpoint viewpoint = wanted.pose ? from_opencv(lens, *wanted.pose)
                                     : Viewpoint{look_at(*wanted.eye, target), camera};
-  if (is_orthographic && wanted.intrinsics)
+  if (is_orthographic && wanted.intrinsics) {
     return orthographic_viewpoint(viewpoint.pose, lens, size);
+  }
   if (is_orthographic) {
     const double distance = glm::distance(viewpoint.pose.translation, target);
     viewpoint.camera.lens = Orthographic{meters(distance * size.height / lens.fy)};
@@ -102,8 +103,9 @@ void take_camera(const NerfFrame& frame, RenderJob& job) {
       .distortion = {{terms.begin(), terms.end()}, std::holds_alternative<Fisheye>(own.lens)},
       .aperture = job.camera.aperture,
       .focus = job.camera.focus};
-  if (std::holds_alternative<Orthographic>(own.lens))
+  if (std::holds_alternative<Orthographic>(own.lens)) {
     job.camera.projection = Projection::orthographic;
+  }
   if (std::holds_alternative<Panorama>(own.lens)) job.camera.projection = Projection::panorama;
 }
 

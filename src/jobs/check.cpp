@@ -32,8 +32,9 @@ void check_placing(const JobCamera& camera) {
         "`camera.transforms`");
   }
   if (camera.radius && places > 0 && !camera.orbit) fail("`camera.radius` is for `camera.orbit`");
-  if (camera.target && !camera.eye && !camera.radius)
+  if (camera.target && !camera.eye && !camera.radius) {
     fail("`camera.target` needs `camera.eye` or `camera.radius`");
+  }
   if (camera.target && camera.target == camera.eye) {
     fail("`camera.eye` and `camera.target` are the same point");
   }
@@ -57,8 +58,9 @@ void check_job_lens(const RenderJob& job) {
       (camera.fov || distorts || !is_plain || job.motion.is_turntable)) {
     fail("`camera.transforms` has its own lenses and places, and takes no others");
   }
-  if (distorts && !is_plain)
+  if (distorts && !is_plain) {
     fail("`camera.distortion` cannot be given with another `camera.projection`");
+  }
   if (camera.projection == Projection::orthographic && (camera.name || camera.aperture)) {
     fail(
         "an orthographic `camera.projection` cannot be given with `camera.name` or "
@@ -113,12 +115,15 @@ void check_outputs(const RenderJob& job, const std::string& prefix) {
     check_ending(file.name, outputs.*file.path, prefix, endings);
   }
   check_ending("transforms", outputs.transforms, prefix, {".json"});
-  if (!job.labels.previewed.empty() && outputs.preview.empty())
+  if (!job.labels.previewed.empty() && outputs.preview.empty()) {
     fail("`labels.previewed` needs `outputs.preview`");
-  if (!job.labels.keypoints.empty() && outputs.meta.empty())
+  }
+  if (!job.labels.keypoints.empty() && outputs.meta.empty()) {
     fail("`labels.keypoints` needs `outputs.meta`");
-  if (!(job.labels.keypoint_radius >= Length()))
+  }
+  if (!(job.labels.keypoint_radius >= Length())) {
     fail("`labels.keypoint_radius` must not be negative");
+  }
 }
 
 void check_drawing(const RenderJob& job, const std::string& prefix) {
@@ -197,8 +202,9 @@ void check_job(const RenderJob& job) {
     fail("`outputs.picture`: {} must end in .png, .jpg or .webp, or for a film .mp4",
          picture.string());
   }
-  if (is_video(picture) && is_numbered(picture))
+  if (is_video(picture) && is_numbered(picture)) {
     fail("`outputs.picture`: an MP4 holds all frames, and takes no number");
+  }
   if (is_animation(job) && !job.outputs.transforms.empty()) {
     fail("`outputs.transforms` needs a picture for each frame, with a name like frame_%04d.png");
   }
@@ -227,8 +233,9 @@ void check_job(const BatchJob& job) {
       job.format.find_first_of("./") != std::string::npos) {
     fail("`format` must be png, jpg or webp, or for films mp4");
   }
-  if (has_films && !job.each.outputs.transforms.empty())
+  if (has_films && !job.each.outputs.transforms.empty()) {
     fail("`outputs.transforms` is for stills, and not for films");
+  }
   if (has_films && image_format_of("a." + job.format) == ImageFormat::jpeg) {
     fail("`format`: a JPEG cannot be animated");
   }

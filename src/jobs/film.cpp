@@ -189,8 +189,9 @@ DepthOfField Film::depth_of_field_for(const Viewpoint& viewpoint, Length apertur
   if (job_.camera.focus) return {aperture, *job_.camera.focus};
   const double depth =
       CameraModel(viewpoint, options_.size).depth_of(axis_ - viewpoint.pose.translation);
-  if (!(depth > 0))
+  if (!(depth > 0)) {
     fail("`camera.aperture` needs `camera.focus`, since the model's centre is not ahead");
+  }
   return {aperture, meters(depth)};
 }
 
@@ -208,8 +209,9 @@ RenderOptions Film::prepare_frame(std::size_t frame) {
   RenderOptions options = options_;
   options.camera = viewpoint;
   if (const NerfFrame* listed = listed_camera_at(now)) options.size = listed->size;
-  if (job_.camera.aperture)
+  if (job_.camera.aperture) {
     options.depth_of_field = depth_of_field_for(viewpoint, *job_.camera.aperture);
+  }
   if (job_.motion.shutter > 0) {
     options.shutter = [this, now](double moment) {
       pose_between_frames(now + moment * job_.motion.shutter);
@@ -233,8 +235,9 @@ void Film::draw(std::size_t first, std::span<const RenderOptions> frames,
   for (std::size_t i = 0; i < frames.size(); ++i) {
     auto& [options, buffers] = requests.emplace_back(
         RenderRequest{frames[i], renderings[i].buffers_for(frames[i].size, outputs)});
-    if (!buffers.flow.empty() || !buffers.occlusion.empty())
+    if (!buffers.flow.empty() || !buffers.occlusion.empty()) {
       options.flow_to = snapshot_for(first + i);
+    }
   }
   with_file(job_.model.string(), [&] {
     if (requests.size() > 1) return engine_.render_into(subject_.scene, subject_.assets, requests);

@@ -43,8 +43,9 @@ std::vector<Output> outputs_for(const RenderJob& job, const JobOutputs& paths,
                                 const Subject& subject) {
   if (paths == JobOutputs()) return {Output::color};
   std::vector<Output> outputs = written_by(paths);
-  if (!paths.preview.empty())
+  if (!paths.preview.empty()) {
     std::ranges::copy(previewed_by(job, paths), std::back_inserter(outputs));
+  }
   if ((!paths.meta.empty() && subject.field() != nullptr) ||
       std::ranges::count(outputs, Output::objects) > 0) {
     outputs.push_back(Output::ids);
@@ -85,8 +86,9 @@ void Outputs::add_data(const JobOutputs& paths, const RenderOptions& options,
     add(path,
         with_place(whole.string(), [&] { return encode_output(rendering, *file.output, ending); }));
   }
-  if (!paths.objects.empty())
+  if (!paths.objects.empty()) {
     add(paths.objects, annotations_of(subject_.scene, options, rendering.objects));
+  }
   if (!paths.meta.empty()) add(paths.meta, metadata_of(job_, subject_, options, rendering));
   if (paths.preview.empty()) return;
   add_picture(paths.preview, with_place(prefix_ + paths.preview.string(), [&] {

@@ -15,8 +15,9 @@ class FilmFile {
   void add(const Image& picture) {
     with_place(name_, [&] {
       if (!encoder_ && is_video(name_)) encoder_ = VideoEncoder(picture.size, fps_);
-      if (!encoder_)
+      if (!encoder_) {
         encoder_ = AnimationEncoder(image_format_of(name_).value_or(ImageFormat::png), fps_);
+      }
       std::visit([&](auto& encoder) { encoder.add(picture); }, *encoder_);
     });
   }
@@ -84,8 +85,9 @@ RenderResult draw_frames(const RenderJob& job, const RenderOptions& options, Sub
     }
     const RenderOptions& posed = prepared[frame % at_once];
     const Rendering& rendering = renderings[frame % at_once];
-    if (context.on_picture && !rendering.color.pixels.empty())
+    if (context.on_picture && !rendering.color.pixels.empty()) {
       context.on_picture(rendering.color, posed);
+    }
 
     const JobOutputs own = paths_of_frame(job, frame);
     Outputs outputs(job, subject, prefix);

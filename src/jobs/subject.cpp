@@ -222,8 +222,9 @@ RenderOptions options_for(const RenderJob& job, const Subject& subject,
     options.size =
         picture_size_for(*subject.scene.camera(std::get<Entity>(camera_for(job, subject, {}, {}))));
   }
-  if (job.camera.projection == Projection::panorama && !job.size)
+  if (job.camera.projection == Projection::panorama && !job.size) {
     options.size = picture_size_for({Panorama()});
+  }
   if (!job.backplate.empty()) {
     const Image photograph = load_photograph(job.backplate);
     options.size = job.size.value_or(photograph.size);

@@ -78,8 +78,9 @@ void IdTable::number_instances(SceneData& scene, std::uint32_t mesh, std::size_t
 void IdTable::find_object(std::uint32_t node) {
   const Hierarchy& hierarchy = scene_->hierarchy;
   std::uint32_t top = node;
-  while (objects_[top] == Hierarchy::no_node && !scene_->is_object(top))
+  while (objects_[top] == Hierarchy::no_node && !scene_->is_object(top)) {
     top = hierarchy.parent(top);
+  }
   if (objects_[top] == Hierarchy::no_node) objects_[top] = top;
   for (; node != top; node = hierarchy.parent(node)) objects_[node] = objects_[top];
 }

@@ -55,8 +55,9 @@ TEST(Births, AreTheSameWhenTimeStepsBackAndForth) {
   for (int frame = 60; frame < 400; frame += 9) {
     for (const int wanted : {frame + 40, frame}) effect.set_time(frames(wanted));
     Ages ages;
-    for (const Particle& particle : EffectSimulation::of(effect).particles_of(1))
+    for (const Particle& particle : EffectSimulation::of(effect).particles_of(1)) {
       ages.push_back(particle.age);
+    }
     ASSERT_EQ(ages, ages_at(model, frame));
   }
 }

@@ -124,8 +124,9 @@ TEST(Lenses, KeepTheSizeOfPointsAndFogByDistance) {
   foggy.add(make_sphere({3_m, 96, 48}), {.shading = Shading::unlit, .side = Side::back});
   foggy.scene.set_fog(Fog{{0, 0, 0}, LinearFog{0_m, 6_m}});
   foggy.options.camera = Viewpoint{.camera = {Panorama()}};
-  for (const Vec4& light : foggy.outputs({Output::radiance}).radiance.pixels)
+  for (const Vec4& light : foggy.outputs({Output::radiance}).radiance.pixels) {
     ASSERT_NEAR(light.r, 0.5, 0.01);
+  }
 }
 
 TEST(Lenses, DrawAWidePictureInPartsWithoutASeam) {
@@ -142,8 +143,9 @@ TEST(Lenses, AreStoredInOurFormatAndRefusedByPasses) {
   Shot shot;
   shot.add_wall({});
   const Camera fisheye = cameras_of_each_kind()[3];
-  for (const Camera& camera : cameras_of_each_kind())
+  for (const Camera& camera : cameras_of_each_kind()) {
     shot.scene.set_camera(shot.scene.create(), camera);
+  }
   const ScratchFolder folder;
   static_cast<void>(save_scene(folder / "a.spny", shot.scene, shot.assets));
   const Model model = load_model(folder / "a.spny");
@@ -159,8 +161,9 @@ TEST(Lenses, AreStoredInOurFormatAndRefusedByPasses) {
 /// The columns of a row that are neither empty nor full.
 int blurred_columns(const Raster<Vec4>& radiance, int y) {
   int count = 0;
-  for (int x = 0; x < radiance.size.width; ++x)
+  for (int x = 0; x < radiance.size.width; ++x) {
     count += radiance.at(x, y).a > 0.01 && radiance.at(x, y).a < 0.99 ? 1 : 0;
+  }
   return count;
 }
 

@@ -280,12 +280,14 @@ TEST(Flow, WarpsOnePictureIntoTheOtherForSkinsMorphsAndInstances) {
       const std::size_t ball = Size{2, 2}.index(x / 80, y / 80);
       const Vec4 found = before.radiance.at(there.x, there.y);
       if (found.a > 0) warped.at(ball) += glm::distance(after.radiance.at(x, y), found);
-      if (before.radiance.at(x, y).a > 0)
+      if (before.radiance.at(x, y).a > 0) {
         unwarped.at(ball) += glm::distance(after.radiance.at(x, y), before.radiance.at(x, y));
+      }
     }
   }
-  for (std::size_t ball = 0; ball < 4; ++ball)
+  for (std::size_t ball = 0; ball < 4; ++ball) {
     EXPECT_LT(warped.at(ball), unwarped.at(ball) / 8) << ball;
+  }
 }
 
 TEST(Flow, HidesWhatWasNotThereAndNeedsASnapshotOfItsOwnScene) {
@@ -331,8 +333,9 @@ TEST(Annotations, HoldTheMaskThatEachObjectHasAloneThroughEveryKindOfCamera) {
     const Rendering drawn = shot.outputs({Output::ids, Output::objects}, 2);
     ASSERT_EQ(drawn.objects.size(), 6);
     for (const ObjectAnnotation& object : drawn.objects) {
-      for (const Entity node : shot.scene.nodes())
+      for (const Entity node : shot.scene.nodes()) {
         shot.scene.set_visible(node, node == object.node);
+      }
       const Raster<std::uint8_t> alone = mask_of(shot.surfaces(), shot.scene, object.node);
       EXPECT_EQ(whole_mask_of(object, odd_size), alone);
       EXPECT_EQ(object.visible_pixels, std::ranges::count(drawn.ids.pixels, object.id));

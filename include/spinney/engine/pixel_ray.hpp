@@ -16,4 +16,12 @@ namespace spinney {
 [[nodiscard]] std::optional<glm::dvec2> pixel_of(const Viewpoint& viewpoint, Size size,
                                                  const DVec3& point);
 
+// Likewise for many, which is far quicker for a lens that distorts. A pixel that no ray reaches
+// gives an empty one.
+[[nodiscard]] std::vector<std::optional<Ray>> rays_through(const Viewpoint& viewpoint, Size size,
+                                                           std::span<const glm::dvec2> pixels);
+[[nodiscard]] std::vector<std::optional<glm::dvec2>> pixels_of(const Viewpoint& viewpoint,
+                                                               Size size,
+                                                               std::span<const DVec3> points);
+
 }  // namespace spinney

@@ -23,4 +23,7 @@ struct SaveOptions {
 std::vector<std::string> save_model(const std::filesystem::path& path, const Model& model,
                                     const SaveOptions& options = {});
 
+/// The bytes of a `.spny` file, for `load_model` in another process.
+[[nodiscard]] std::vector<std::byte> encode_model(const Model& model);
+
 }  // namespace spinney

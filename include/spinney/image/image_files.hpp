@@ -21,6 +21,8 @@ enum class ImageFormat : std::uint8_t {
 [[nodiscard]] std::optional<ImageFormat> image_format_of(const std::filesystem::path& path);
 
 [[nodiscard]] std::vector<std::byte> encode_image(const Image& image, ImageFormat format);
+/// A PNG of three channels, for programs that take no other. Alpha is dropped.
+[[nodiscard]] std::vector<std::byte> encode_rgb_png(const Image& image);
 
 /// Writes the format that the name stands for, and throws if it stands for none. The file appears
 /// whole or not at all.

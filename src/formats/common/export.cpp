@@ -75,8 +75,9 @@ std::string to_plain_name(std::string_view name) {
 }
 
 Camera completed(Camera camera, const ModelData& model, Export& output) {
-  if (!is_rectilinear(camera))
+  if (!is_rectilinear(camera)) {
     output.lacks("lens distortion and panoramas, so a camera loses that");
+  }
   if (std::holds_alternative<Panorama>(camera.lens)) camera.lens = Perspective{90_deg};
   if (const Intrinsics* lens = intrinsics_of(camera)) {
     output.lacks("cameras in pixels, so one becomes a centred field of view");

@@ -91,8 +91,9 @@ TaskOutcome draw_views(const Task& task, const BatchJob& batch, const Environmen
   const bool is_listed = !job.camera.transforms.empty();
   const std::vector<NerfFrame> listed =
       is_listed ? load_nerf_cameras(job.camera.transforms, job.size) : std::vector<NerfFrame>();
-  if (!is_listed && !job.camera.radius && is_ring(batch.views))
+  if (!is_listed && !job.camera.radius && is_ring(batch.views)) {
     stand_in_ring(job, batch.views, options, engine, subject);
+  }
   const fs::path transforms = std::exchange(job.outputs.transforms, {});
   std::vector<NerfFrame> cameras;
   for (std::size_t i = 0; i < prefixes.size(); ++i) {

@@ -13,8 +13,9 @@ namespace spinney {
                                              const DVec3& eye) {
   const bool has_own_id = !source.identity.runs.empty();
   if (has_own_id && !source.mesh) {
-    if (const std::optional<PlantLister::FoundPlant> plant = plants.find(number))
+    if (const std::optional<PlantLister::FoundPlant> plant = plants.find(number)) {
       return plant->matrix();
+    }
   }
   DAffine matrix = has_own_id && source.mesh ? source.pose.matrix_of(number - source.first_number)
                                              : scene.hierarchy.world_matrix(source.identity.object);

@@ -41,8 +41,9 @@ void include_vertices(const Batch& batch, const DAffine& matrix, Box& box) {
   for (const Meshlet& meshlet :
        geometry.meshlets.subspan(batch.meshlets.first, batch.meshlets.count)) {
     const Box bounds = Volume::of(matrix, meshlet.bounds.center, meshlet.bounds.half_size).box();
-    if (glm::min(bounds.min, box.min) == box.min && glm::max(bounds.max, box.max) == box.max)
+    if (glm::min(bounds.min, box.min) == box.min && glm::max(bounds.max, box.max) == box.max) {
       continue;
+    }
     for (const std::uint32_t vertex :
          geometry.meshlet_vertices.subspan(meshlet.first_vertex, meshlet.vertex_count)) {
       box.include(transform_point(matrix, geometry.positions[vertex]));

@@ -250,8 +250,9 @@ void ListRecorder::record_shaded(const Pass& pass) {
                                   0, nullptr);
   const Shader resolve = target.samples == 1 ? Shader::resolve : Shader::resolve_samples;
   if (!target.radiance.empty()) run(resolve, step_for_radiance(pass), target.size);
-  if (!target.color.empty() || target.kind == Target::Kind::radiance)
+  if (!target.color.empty() || target.kind == Target::Kind::radiance) {
     run(resolve, step, target.size);
+  }
   if (target.kind != Target::Kind::radiance) return;
   radiances_.push_back(step.radiances);
   for (Size level = target.size; level.area() > 1; level = halved(level)) {

@@ -1,0 +1,91 @@
+"""Makes a data set on many cores or machines."""
+
+import hashlib
+import os
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from . import _native, _values
+from ._camera import Camera
+from ._scene import Scene
+from ._values import PathLike
+from ._workers import Crash, results_of
+from ._writer import Encoder, FrameWriter, Sample, Writer
+
+MakeScene = Callable[[int, int], Scene | tuple[Scene, Camera]]
+
+
+def progress_bar(total: int | None, done: int, unit: str, shows: bool) -> Any:
+    from tqdm.auto import tqdm  # It takes as long to import as all of Spinney.
+
+    return tqdm(total=total, initial=done, unit=unit, disable=not shows)
+
+
+def seed_of_frame(seed: int, index: int) -> int:
+    """It has 32 bits, which every generator takes, and no two frames of a run share one."""
+    key = hashlib.sha256(str(seed).encode()).digest()
+    start, step = int.from_bytes(key[:4], "big"), int.from_bytes(key[4:8], "big") | 1
+    return (start + step * index) % 2**32
+
+
+def _draw(
+    make_scene: MakeScene, options: dict[str, Any], encoder: Encoder, index: int, seed: int
+) -> Sample | str:
+    try:
+        made = make_scene(index, seed)
+        scene, camera = made if isinstance(made, tuple) else (made, None)
+        return encoder(_values.instance(scene, "what make_scene returns", Scene), camera, options)
+    except _native.Error as error:
+        return str(error)
+
+
+def generate(
+    make_scene: MakeScene,
+    count: int,
+    writer: Writer | PathLike,
+    *,
+    seed: int = 0,
+    workers: int | None = None,
+    client: Any = None,
+    progress: bool = True,
+    **options: Any,
+) -> dict[int, str]:
+    """Fills a writer, or a folder of pictures, up to `count` frames, and closes it.
+
+    `make_scene(index, seed)` returns a scene, or a scene and a camera. It must depend on nothing
+    but those two numbers; the files are then the same however the work is split or interrupted.
+    The other keywords go to `Scene.render`.
+
+    It runs in `workers` processes, by default one for each core, or with 0 in this one. Given a
+    Dask `client` or a scheduler's address, it runs there. Only this process writes files.
+
+    A frame that meets a bad file, or crashes its process, is left out with a warning. The result
+    has the reason for each by its index. Any other exception stops the run.
+    """
+    if workers is not None and client is not None:
+        raise ValueError("give workers or client, not both")
+    seed = _values.seed_of(seed)
+    processes = _native.usable_cpus() if workers is None else _values.whole(workers, "workers")
+    if client is not None or processes > 1:
+        options = {"threads": 1, **options}
+    draw = partial(_draw, make_scene, options)
+    with FrameWriter(writer) if isinstance(writer, str | os.PathLike) else writer as own:
+        indices = own.remaining(count)
+        if own._last_seed not in (None, seed):
+            raise ValueError(f"{own.folder} was begun with the seed {own._last_seed}, not {seed}")
+        calls = ((own._encoder(), index, seed_of_frame(seed, index)) for index in indices)
+        with (
+            results_of(draw, calls, min(processes, len(indices)), client) as results,
+            progress_bar(count, min(own.count, count), "frame", progress) as bar,
+        ):
+            for result in results:
+                if isinstance(result, Sample):
+                    own._commit(result, seed=seed)
+                else:
+                    error = "its process crashed" if isinstance(result, Crash) else result
+                    index = own._commit(Sample(), seed=seed, error=error)
+                    warnings.warn(f"frame {index} is left out: {error}", stacklevel=2)
+                bar.update()
+        return own.failures
