@@ -15,6 +15,7 @@ namespace {
 // The GIL guards these.
 int released_calls = 0;
 int gil_keepers = 0;  ///< While a fork or the interpreter's end is near, calls keep the GIL.
+thread_local int own_released_calls = 0;  ///< Those that have called back into Python.
 
 using EnginePool = std::multimap<BorrowedEngine::Kind, std::unique_ptr<Engine>>;
 /// Never destroyed, since its threads and drivers may be gone by then.
@@ -22,12 +23,17 @@ EnginePool* idle_engines = nullptr;
 
 class Released {
  public:
-  Released() : state_((++released_calls, PyEval_SaveThread())) {}
+  Released() {
+    ++released_calls;
+    ++own_released_calls;
+    state_ = PyEval_SaveThread();
+  }
   Released(const Released&) = delete;
   Released& operator=(const Released&) = delete;
   ~Released() {
     PyEval_RestoreThread(state_);
     --released_calls;
+    --own_released_calls;
   }
 
  private:
@@ -38,7 +44,7 @@ class Released {
 /// ended takes the process down.
 void wait_for_released_calls() {
   ++gil_keepers;
-  while (released_calls > 0) {
+  while (released_calls > own_released_calls) {
     const py::gil_scoped_release released;
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
@@ -93,6 +99,11 @@ void raise_in_python(const Error& error) {
 }  // namespace
 
 void TicketLock::lock() {
+  // The queue must empty before a fork, so nobody joins it.
+  while (gil_keepers > 0 && serving_ != next_) {
+    const Released released;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
   const std::uint64_t ticket = next_++;
   if (serving_ == ticket) return;
   const Released released;

@@ -181,6 +181,7 @@ void bind_stage(py::module_& module) {
       .def("cameras", &Stage::cameras)
       .def("save", [](Stage& stage, const std::string& path,
                       bool states_up) { return to_texts(stage.save(path, states_up)); })
+      .def("shape_hash", &Stage::shape_hash)
       .def("save_shape", &Stage::save_shape)
       .def("render", &Stage::render)
       .def("snapshot", &Stage::snapshot)
@@ -204,6 +205,8 @@ void bind_stage(py::module_& module) {
              })(stage, node));
            })
       .def("id", on_node(+[](Scene& scene, Entity node) { return scene.id(node); }))
+      .def("is_object",
+           on_node(+[](Scene& scene, Entity node) { return scene.object_of(node) == node; }))
       .def("label", on_node(+[](Scene& scene, Entity node) { return scene.label(node); }))
       .def("set_label", on_node(+[](Scene& scene, Entity node, std::optional<std::uint32_t> label) {
              scene.set_label(node, label);

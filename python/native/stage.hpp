@@ -53,6 +53,7 @@ class Stage {
   [[nodiscard]] std::vector<PlacedCamera> cameras(Entity node,
                                                   const std::optional<std::array<int, 2>>& sides);
   std::vector<std::string> save(const std::string& path, bool states_up);
+  [[nodiscard]] std::size_t shape_hash(Entity node);
   void save_shape(Entity node, const std::string& path, const Triple& scale);
 
   // Looking (stage_views.cpp).

@@ -131,7 +131,6 @@ std::pair<Entity, std::optional<Environment>> Stage::attach_world(Entity node,
     const Entity root = instantiate(scene_, std::move(world.field), world.setting).root;
     scene_.set_transform(root, upright(true));
     scene_.set_parent(root, node);
-    scene_.set_label(root, scene_.label(node));  // So that each plant keeps an id of its own.
     return std::pair(root, sky);
   };
   return result_of_released(attach, &lock_);
@@ -316,6 +315,31 @@ std::vector<std::string> Stage::save(const std::string& path, bool states_up) {
   return result_of_released(write, &lock_);
 }
 
+// Of all that can change the shape of what is under a node.
+std::size_t Stage::shape_hash(Entity node) {
+  const std::scoped_lock turn(lock_);
+  check(node);
+  std::size_t hash = 0;
+  const auto add = [&](const auto& values) {
+    const std::span bytes = std::as_bytes(std::span(values));
+    hash = hash * 31 + std::hash<std::string_view>()(
+                           {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  };
+  for (const Entity part : all_under(node)) {
+    if (part != node) add(to_rows(to_matrix(scene_.transform(part))));
+    add(std::array{scene_.is_visible(part), scene_.object_of(part) == node});
+    for (const MeshId mesh : scene_.meshes(part)) {
+      const std::span<const Vec3> positions =
+          assets_.geometries.get(scene_.mesh(mesh).geometry).positions();
+      add(own_assets_.contains(mesh)
+              ? positions
+              : positions.first(std::min<std::size_t>(positions.size(), 64)));
+      add(scene_.morph_weights(mesh));
+    }
+  }
+  return hash;
+}
+
 // In its own space times `scale`, and without the other objects that are under it.
 void Stage::save_shape(Entity node, const std::string& path, const Triple& scale) {
   const auto write = [&](Progress&) {
@@ -324,8 +348,12 @@ void Stage::save_shape(Entity node, const std::string& path, const Triple& scale
     std::erase_if(others, [&](Entity part) {
       return part == node || !scene_.is_visible(part) || scene_.object_of(part) != part;
     });
-    const Undo undo([&, parent = scene_.parent(node), transform = scene_.transform(node)] {
-      scene_.set_parent(node, parent);
+    const Entity parent = scene_.parent(node);
+    const Undo undo([&, siblings = scene_.children(parent), transform = scene_.transform(node)] {
+      for (const Entity sibling : siblings) {  // So that they are in their old order.
+        scene_.set_parent(sibling, {});
+        scene_.set_parent(sibling, parent);
+      }
       scene_.set_transform(node, transform);
       for (const Entity other : others) scene_.set_visible(other, true);
     });

@@ -23,7 +23,7 @@ def _pose_of(seen: Annotation, camera: Camera) -> tuple[Record, Array]:
     matrix = camera.extrinsics @ seen.matrix
     scale = np.linalg.norm(matrix[:3, :3], axis=0)
     rotation = matrix[:3, :3] / np.maximum(scale, 1e-30)
-    if np.abs(rotation.T @ rotation - np.eye(3)).max() > 1e-4 or np.linalg.det(rotation) < 0:
+    if np.abs(rotation.T @ rotation - np.eye(3)).max() > 1e-3 or np.linalg.det(rotation) < 0:
         raise ValueError(
             f"BOP has no pose for an object of label {seen.label}: it is mirrored or sheared"
         )
@@ -73,6 +73,8 @@ def _encode_view(frame: Frame, ending: str) -> Sample:
 def _encode(
     ending: str, known: set[int], scene: Scene, camera: Camera | None, options: dict[str, Any]
 ) -> Sample:
+    if options.get("ids_of", "objects") != "objects":
+        raise ValueError("BOP has poses of objects; give a part a label to make it one")
     outputs = ["color", "depth", "ids", "objects"]
     frame = scene.render(camera, outputs, **with_a_background(scene, options))
     sample = _encode_view(frame, ending)
@@ -115,26 +117,43 @@ class BopWriter(Writer):
         return f"{self._split}/{scene:06d}/" + name.format(f"{image:06d}")
 
     def _admit(self, sample: Sample) -> None:
+        new = {
+            label: self._stored_model(label) or files[models.model_name(label)]
+            for label, files in sample.models.items()
+            if label not in self._shapes
+        }
+        shapes = self._shapes | {label: models.signature_of_model(new[label]) for label in new}
         for label, signature in sample.shapes:
-            if label not in self._shapes:
-                self._shapes[label] = self._store_model(label, sample.models[label])
-            if not models.are_alike(self._shapes[label], signature):
+            if not models.are_alike(shapes[label], signature):
                 raise ValueError(
                     f"BOP has one model for each label, but label {label} has two shapes or sizes"
                 )
+        for label in new:
+            if self._stored_model(label) is None:
+                self._store_model(label, sample.models[label])
+        self._shapes = shapes
 
-    def _store_model(self, label: int, files: dict[str, bytes]) -> models.Signature:
-        """One that an earlier run or another split has stored stays."""
+    def _models_info(self) -> dict[str, Any]:
+        path = self.folder / "models/models_info.json"
+        return dict(json.loads(path.read_text())) if path.exists() else {}
+
+    def _stored_model(self, label: int) -> bytes | None:
+        """Of an earlier run, or of another split."""
+        path = self.folder / "models" / models.model_name(label)
+        if not path.exists():
+            return None
+        if str(label) not in self._models_info():
+            raise FileExistsError(f"{path} is not this data set's; choose an empty folder")
+        return path.read_bytes()
+
+    def _store_model(self, label: int, files: dict[str, bytes]) -> None:
+        """The PLY file comes last, since it stands for all."""
         folder, name = self.folder / "models", models.model_name(label)
-        index = folder / "models_info.json"
-        infos = json.loads(index.read_text()) if index.exists() else {}
-        if str(label) not in infos:
-            folder.mkdir(exist_ok=True)
-            for each, content in files.items():
-                (folder / each).write_bytes(content)
-            infos[str(label)] = models.model_info(files[name])
-            replace_file(index, [_by_lines({key: infos[key] for key in sorted(infos, key=int)})])
-        return models.signature_of_model((folder / name).read_bytes())
+        infos = self._models_info() | {str(label): models.model_info(files[name])}
+        listed = _by_lines({key: infos[key] for key in sorted(infos, key=int)})
+        replace_file(folder / "models_info.json", [listed])
+        for each in sorted(files, key=lambda each: each == name):
+            replace_file(folder / each, [files[each]])
 
     def _take(self, record: Record) -> None:
         super()._take(record)

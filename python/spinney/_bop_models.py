@@ -1,5 +1,6 @@
 """The 3D models of a BOP data set, in millimetres."""
 
+import re
 import tempfile
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -14,7 +15,7 @@ from ._scene import Scene
 from ._values import Array
 
 Signature = list[float]
-"""The number of triangles, and then lengths that tell shapes apart."""
+"""The number of triangles, two corners of the box, and the vertices' mean and spread in it."""
 
 _signatures: WeakKeyDictionary[object, dict[tuple[object, ...], Signature]] = WeakKeyDictionary()
 _MOST_KEPT_OF_ONE = 1024
@@ -24,6 +25,18 @@ def model_name(label: int) -> str:
     return f"obj_{label:06d}.ply"
 
 
+def _for_the_toolkit(ply: bytes) -> tuple[bytes, bool]:
+    """It has other names for UVs, and misreads faces that choose among textures, so those go."""
+    header, end, body = ply.partition(b"\nend_header\n")
+    header = header.replace(b" s\nproperty float t\n", b" texture_u\nproperty float texture_v\n")
+    found = re.search(rb"element face (\d+)\n.*(\nproperty int texnumber)$", header)
+    if found is None:
+        return header + end + body, True
+    faces = np.frombuffer(body[-17 * int(found[1]) :], np.uint8).reshape(-1, 17)
+    header = re.sub(rb"comment TextureFile .*\n", b"", header.removesuffix(found[2]))
+    return header + end + body[: -faces.size] + faces[:, :13].tobytes(), False
+
+
 def model_files(node: Node, label: int, scale: Array) -> dict[str, bytes]:
     """The PLY file of an object, and any texture, by their names."""
     if isinstance(content := node._added.content, Instances):
@@ -31,7 +44,9 @@ def model_files(node: Node, label: int, scale: Array) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory() as folder:
         path = _values.path_bytes(Path(folder, model_name(label)))
         node._stage.save_shape(node._entity, path, _values.triple(1000 * scale, "scale"))
-        return {file.name: file.read_bytes() for file in sorted(Path(folder).iterdir())}
+        files = {file.name: file.read_bytes() for file in sorted(Path(folder).iterdir())}
+    ply, keeps_texture = _for_the_toolkit(files[model_name(label)])
+    return {**(files if keeps_texture else {}), model_name(label): ply}
 
 
 def corners_of(ply: bytes) -> Array:
@@ -44,15 +59,17 @@ def signature_of_model(ply: bytes) -> Signature:
     corners = corners_of(ply)
     if len(corners) == 0:
         raise ValueError("an object of a BOP data set must have triangles")
-    lengths = corners.min(axis=0), corners.max(axis=0), corners.mean(axis=0), corners.std(axis=0)
-    return [len(corners) // 3, *np.concatenate(lengths).tolist()]
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    shares = (corners - low) / np.maximum(high - low, 0.01 * np.max(high - low) or 1)
+    numbers = low, high, shares.mean(axis=0), shares.std(axis=0)
+    return [len(corners) // 3, *np.concatenate(numbers).tolist()]
 
 
 def signature_of(seen: Annotation, node: Node, scale: Array) -> Signature:
     """Remembered, since it costs as much as writing the model."""
     content = node._added.content
     known = _signatures.setdefault(node._scene if content is None else content, {})
-    key = (node._entity if content is None else None, seen.bounds.round(6).tobytes(), *scale)
+    key = (node._stage.shape_hash(node._entity), seen.bounds.round(6).tobytes(), *scale)
     signature = known.get(key)
     if signature is None:
         if len(known) >= _MOST_KEPT_OF_ONE:
@@ -63,8 +80,10 @@ def signature_of(seen: Annotation, node: Node, scale: Array) -> Signature:
 
 
 def are_alike(first: Signature, second: Signature) -> bool:
-    slack = 1e-4 * float(np.linalg.norm(np.subtract(first[4:7], first[1:4])))
-    return first[0] == second[0] and np.allclose(first[1:], second[1:], rtol=0, atol=slack)
+    """The size may be off as far as a rotation that was typed by hand makes it."""
+    gaps = np.abs(np.subtract(first, second))
+    size = np.linalg.norm(np.subtract(first[4:7], first[1:4]))
+    return bool(gaps[0] == 0 and gaps[1:7].max() <= 1e-3 * size and gaps[7:].max() <= 5e-6)
 
 
 def diameter_of(points: Array) -> float:

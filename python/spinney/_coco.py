@@ -85,11 +85,17 @@ class CocoWriter(Writer):
         self, folder: PathLike, *, categories: Mapping[int, str] | None = None, format: str = "png"
     ) -> None:
         self._ending = picture_ending(format)
-        self._categories = {
+        self._categories: dict[int, str] = {}
+        names = {
             _values.whole(label, "a category's label", 1): str(name)
             for label, name in (categories or {}).items()
         }
         super().__init__(folder, ".journal", {"kind": "coco", "format": self._ending})
+        kept = self.folder / ".categories"  # For a later run that is not given them.
+        if kept.exists():
+            names = dict(json.loads(kept.read_text())) | names
+        replace_file(kept, [json.dumps(sorted(names.items()))])
+        self._categories |= names
 
     def _encoder(self) -> Encoder:
         return partial(_encode, self._ending)

@@ -140,6 +140,7 @@ class Frame:
         self.camera = camera
         self.outputs = tuple(outputs)
         self._native_objects: list[Any] = []
+        self._shows_parts = False
 
     if not TYPE_CHECKING:
 
@@ -153,6 +154,7 @@ class Frame:
             raise TypeError("this frame is of one camera; index an output, such as frame.color")
         frame = Frame(self.camera[index], {name: vars(self)[name][index] for name in self.outputs})
         frame._native_objects = self._native_objects and self._native_objects[index]
+        frame._shows_parts = self._shows_parts
         return frame
 
     def __iter__(self) -> Iterator["Frame"]:
@@ -167,8 +169,16 @@ class Frame:
         return {**self.__dict__, "_native_objects": []}
 
     def mask(self, node: "Node") -> NDArray[np.bool_]:
-        """Where an object, or any of its instances, shows. It needs the output `ids`."""
-        return np.isin(self.ids, [node.id, *node.instance_ids])
+        """Where an object, or any of its instances, shows. It needs the output `ids`.
+
+        With `ids_of="parts"`, it may be any node, and stands for all that is under it.
+        """
+        if not self._shows_parts:
+            if not node._stage.is_object(node._entity):
+                raise ValueError(f"{node.name!r} shows its object's id; give it a label of its own")
+            return np.isin(self.ids, [node.id, *node.instance_ids])
+        parts = [node, *node.descendants()]
+        return np.isin(self.ids, [each for part in parts for each in (part.id, *part.instance_ids)])
 
     def preview(self, outputs: Sequence[str] | None = None) -> NDArray[np.uint8]:
         """The outputs side by side in false colours, for people to look at."""

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -12,9 +12,10 @@ from ._camera import Camera
 from ._scene import Scene
 from ._values import PathLike
 from ._workers import Crash, results_of
-from ._writer import Encoder, FrameWriter, Sample, Writer
+from ._writer import Encoder, FrameWriter, Sample, Writer, sample_of
 
 MakeScene = Callable[[int, int], Scene | tuple[Scene, Camera]]
+MOST_FAILURES_IN_A_ROW = 16
 
 
 def progress_bar(total: int | None, done: int, unit: str, shows: bool) -> Any:
@@ -36,7 +37,7 @@ def _draw(
     try:
         made = make_scene(index, seed)
         scene, camera = made if isinstance(made, tuple) else (made, None)
-        return encoder(_values.instance(scene, "what make_scene returns", Scene), camera, options)
+        return sample_of(encoder, scene, camera, options)
     except _native.Error as error:
         return str(error)
 
@@ -62,30 +63,43 @@ def generate(
     Dask `client` or a scheduler's address, it runs there. Only this process writes files.
 
     A frame that meets a bad file, or crashes its process, is left out with a warning. The result
-    has the reason for each by its index. Any other exception stops the run.
+    has the reason for each by its index. 16 in a row, or any other exception, stop the run.
     """
-    if workers is not None and client is not None:
-        raise ValueError("give workers or client, not both")
-    seed = _values.seed_of(seed)
-    processes = _native.usable_cpus() if workers is None else _values.whole(workers, "workers")
-    if client is not None or processes > 1:
-        options = {"threads": 1, **options}
-    draw = partial(_draw, make_scene, options)
     with FrameWriter(writer) if isinstance(writer, str | os.PathLike) else writer as own:
-        indices = own.remaining(count)
+        if workers is not None and client is not None:
+            raise ValueError("give workers or client, not both")
+        processes = _native.usable_cpus() if workers is None else _values.whole(workers, "workers")
+        if client is not None or processes > 1:
+            options = {"threads": 1, **options}
+        seed, indices = _values.seed_of(seed), own.remaining(count)
         if own._last_seed not in (None, seed):
             raise ValueError(f"{own.folder} was begun with the seed {own._last_seed}, not {seed}")
+        draw = partial(_draw, make_scene, options)
         calls = ((own._encoder(), index, seed_of_frame(seed, index)) for index in indices)
         with (
             results_of(draw, calls, min(processes, len(indices)), client) as results,
             progress_bar(count, min(own.count, count), "frame", progress) as bar,
         ):
-            for result in results:
-                if isinstance(result, Sample):
-                    own._commit(result, seed=seed)
-                else:
-                    error = "its process crashed" if isinstance(result, Crash) else result
-                    index = own._commit(Sample(), seed=seed, error=error)
-                    warnings.warn(f"frame {index} is left out: {error}", stacklevel=2)
-                bar.update()
-        return own.failures
+            return _commit_all(zip(indices, results, strict=True), own, seed, bar)
+
+
+def _commit_all(
+    results: Iterable[tuple[int, Any]], writer: Writer, seed: int, bar: Any
+) -> dict[int, str]:
+    """Failures are journalled only once a later frame has worked, so that a rerun can mend them."""
+    failures: dict[int, str] = {}
+    for index, result in results:
+        if isinstance(result, Sample):
+            for error in failures.values():
+                writer._commit(Sample(), seed=seed, error=error)
+            failures.clear()
+            writer._commit(result, seed=seed)
+        else:
+            failures[index] = "its process crashed" if isinstance(result, Crash) else result
+            if len(failures) == MOST_FAILURES_IN_A_ROW:
+                raise _native.Error(f"{len(failures)} frames in a row failed: {failures[index]}")
+            warnings.warn(f"frame {index} is left out: {failures[index]}", stacklevel=3)
+        bar.update()
+    if failures and writer.count == 0:
+        raise _native.Error(f"every frame failed: {failures[0]}")
+    return writer.failures | failures

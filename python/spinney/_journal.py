@@ -13,12 +13,12 @@ from ._native import Error
 Record = dict[str, Any]
 
 
-def replace_file(path: Path, pieces: Iterable[str]) -> None:
+def replace_file(path: Path, pieces: Iterable[str | bytes]) -> None:
     """A run that is killed leaves the old file or the new one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{path.name}.part")
-    with temporary.open("w") as file:
-        file.writelines(pieces)
+    with temporary.open("wb") as file:
+        file.writelines(piece.encode() if isinstance(piece, str) else piece for piece in pieces)
     temporary.replace(path)
 
 

@@ -43,6 +43,8 @@ class Sampler:
 
     def choice(self, items: Sequence[Item]) -> Item:
         """One of the items."""
+        if isinstance(items, str):
+            raise TypeError(f"expected a list to choose from, such as [{items!r}]")
         return items[int(self.random.integers(len(items)))]
 
     def _toward(self, azimuth: float, sine: float) -> Array:

@@ -348,6 +348,7 @@ class Scene:
             _options.device_of(backend, device),
         )
         frames = self._draw(cameras, names, settings, flow_to, motion_blur)
+        frames._shows_parts = ids_of.lower() == "parts"
         return frames[0] if isinstance(camera, Camera) else frames
 
     def _draw(
@@ -425,7 +426,8 @@ class Scene:
         Labels and the environment are not saved.
         """
         states_up = os.path.splitext(path)[1].lower() not in (".obj", ".ply", ".stl")
-        warn_of(self._stage.save(_values.path_bytes(path), states_up))
+        texts = self._stage.save(_values.path_bytes(path), states_up)
+        warn_of(texts if states_up else (text.replace("+y up", f"+{self.up} up") for text in texts))
 
     def _repr_png_(self) -> bytes:
         framing: dict[str, Any] = {} if self.camera else {"size": (480, 360)}

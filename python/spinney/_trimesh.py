@@ -38,15 +38,25 @@ def _material(given: Any) -> Material:
     )
 
 
+def _linear(colors: Any) -> Array | None:
+    """glTF's vertex colours are linear, whatever their type."""
+    if colors is None:
+        return None
+    return np.asarray(colors / (np.iinfo(colors.dtype).max if colors.dtype.kind == "u" else 1))
+
+
 def shape_of(given: Any) -> Shape:
     if hasattr(given, "vertex_nodes"):  # A path.
         return Lines(given.vertices, given.vertex_nodes)
+    if not hasattr(given, "vertices"):
+        raise TypeError(f"a {type(given).__name__} cannot be added to a scene")
     if not hasattr(given, "faces"):
         return Points(given.vertices, colors=given.colors if len(given.colors) > 0 else None)
     visual = given.visual
     looks: dict[str, Any] = {}
     if visual.kind == "texture":
         looks["material"] = _material(visual.material)
+        looks["colors"] = _linear(visual.vertex_attributes.get("color"))
         if visual.uv is not None:
             looks["uvs"] = np.asarray(visual.uv) * (1, -1) + (0, 1)
     elif visual.kind == "vertex":
@@ -60,7 +70,12 @@ def shape_of(given: Any) -> Shape:
 
 def parts_of(given: Any) -> Iterator[tuple[str, Shape, Array]]:
     """The name, shape and matrix of each part of a trimesh.Scene."""
-    shapes = {name: shape_of(geometry) for name, geometry in given.geometry.items()}
+    shapes = {
+        name: shape_of(geometry)
+        for name, geometry in given.geometry.items()
+        if not geometry.is_empty
+    }
     for name in given.graph.nodes_geometry:
         matrix, geometry = given.graph[name]
-        yield str(name), shapes[geometry], matrix
+        if geometry in shapes:
+            yield str(name), shapes[geometry], matrix

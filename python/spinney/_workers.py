@@ -2,15 +2,17 @@
 
 import math
 import multiprocessing
+import os
 import pickle
 import signal
 import time
+import traceback
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
 from itertools import islice, starmap
 from typing import Any
@@ -75,18 +77,50 @@ class Workers(ABC):
                 yield Crash()
 
 
-_inherited: Function
+class _Child:
+    """What a process of the pool knows."""
+
+    function: Function
+    is_calling = False
+    is_interrupted = False
+
+
+def _interrupt(*_: object) -> None:
+    """Between calls, an exception would break the pool's pipes."""
+    _Child.is_interrupted = True
+    if _Child.is_calling:
+        raise KeyboardInterrupt
 
 
 def _start_process(function: Function) -> None:
-    global _inherited
-    _inherited = function
+    _Child.function = function
     _native.end_with_parent()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
+    signal.signal(signal.SIGINT, _interrupt)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
+def _survives_pickling(error: Exception) -> bool:
+    """One that does not would break the pool, and pass for a crash."""
+    try:
+        pickle.loads(pickle.dumps(error))
+    except Exception:
+        return False
+    return True
 
 
 def _call_inherited(*arguments: Any) -> Any:
-    return _inherited(*arguments)
+    try:
+        _Child.is_calling = True
+        if _Child.is_interrupted:
+            raise KeyboardInterrupt
+        return _Child.function(*arguments)
+    except Exception as error:
+        if _survives_pickling(error):
+            raise
+        story = traceback.format_exc()
+    finally:
+        _Child.is_calling = False
+    raise RuntimeError(story)
 
 
 class LocalWorkers(Workers):
@@ -103,12 +137,16 @@ class LocalWorkers(Workers):
         return ProcessPoolExecutor(self._count, context, _start_process, (self._function,))
 
     def submit(self, arguments: tuple[Any, ...]) -> Any:
+        # A new process inherits the mask, so that nothing interrupts it before it is ready.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
             return self._pool.submit(_call_inherited, *arguments)
         except BrokenProcessPool as error:
             failed: Future[Any] = Future()
             failed.set_exception(error)
             return failed
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
     def window(self) -> int:
         return 4 * self._count
@@ -118,6 +156,10 @@ class LocalWorkers(Workers):
         self._pool = self._start()
 
     def close(self) -> None:
+        for process in list((self._pool._processes or {}).values()):
+            if process.pid and process.is_alive():
+                with suppress(ProcessLookupError):
+                    os.kill(process.pid, signal.SIGINT)
         self._pool.shutdown(cancel_futures=True)
 
 
@@ -146,7 +188,9 @@ class DaskWorkers(Workers):
         self._threads, self._counted_at = 0, -math.inf
 
     def submit(self, arguments: tuple[Any, ...]) -> Any:
-        return self._client.submit(_call_pickled, self._function, pickle.dumps(arguments), pure=False)
+        return self._client.submit(
+            _call_pickled, self._function, pickle.dumps(arguments), pure=False
+        )
 
     def window(self) -> int:
         if time.monotonic() > self._counted_at + 1:  # Workers come and go.
@@ -169,8 +213,8 @@ class DaskWorkers(Workers):
 def results_of(
     function: Function, calls: Iterable[tuple[Any, ...]], processes: int, client: Any
 ) -> Iterator[Iterator[Any]]:
-    """With neither a client nor processes, the calls are made here."""
-    if client is None and processes == 0:
+    """With neither a client nor processes, or where Python allows none, calls are made here."""
+    if client is None and (processes == 0 or multiprocessing.current_process().daemon):
         yield starmap(function, calls)
         return
     workers = LocalWorkers(function, processes) if client is None else DaskWorkers(function, client)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import threading
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -39,6 +40,14 @@ class Sample:
 
 
 Encoder = Callable[[Scene, Camera | None, dict[str, Any]], Sample]
+
+
+def sample_of(
+    encoder: Encoder, scene: Scene, camera: Camera | None, options: dict[str, Any]
+) -> Sample:
+    if camera is not None:
+        _values.instance(camera, "the camera", Camera)
+    return encoder(_values.instance(scene, "the scene", Scene), camera, options)
 
 
 def picture_ending(format: str) -> str:
@@ -97,16 +106,24 @@ class Writer(ABC):
     def add(self, scene: Scene, camera: Camera | None = None, **options: Any) -> int:
         """Renders and writes a frame, and returns its index. It takes `Scene.render`'s keywords.
 
-        A script that is run again does not double its frames: as long as they repeat those in the
-        folder, from the first on, they are passed over. Loop over `remaining` to skip drawing them.
+        A script that is run again does not double its frames: those that repeat the folder's, from
+        the first on, are passed over. Loop over `remaining` to skip drawing them, or to add others.
         """
-        if camera is not None:
-            _values.instance(camera, "camera", Camera)
-        sample = self._encoder()(_values.instance(scene, "scene", Scene), camera, options)
+        sample = sample_of(self._encoder(), scene, camera, options)
         with self._lock:
             old = next(self._repeated, None) if self._repeated else None
-            if old is not None and old.get("digest") == sample.digest():
-                return int(old["index"])
+            if old is not None:
+                index, is_same = int(old["index"]), old["digest"] == sample.digest()
+                if index == 0:
+                    fate = "this run repeats them" if is_same else "this run's go after them"
+                    warnings.warn(f"{self.folder} has {self._count} frames; {fate}", stacklevel=2)
+                if is_same:
+                    return index
+                if index > 0:
+                    raise ValueError(
+                        f"{self.folder}: this run repeats an earlier one, but differs at frame "
+                        f"{index}; choose another folder, or add frames in a loop over `remaining`"
+                    )
             self._repeated = None
             return self._commit(sample)
 

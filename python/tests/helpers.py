@@ -60,7 +60,7 @@ def start_python(code, *arguments, **options):
 def run_python(code, *arguments):
     with start_python(code, *arguments, stdout=subprocess.PIPE, text=True) as process:
         try:
-            output = process.communicate(timeout=300)[0]
+            output = process.communicate(timeout=240)[0]
         finally:
             process.kill()
     assert process.returncode == 0

@@ -53,21 +53,31 @@ def test_processes_draw_the_same_while_a_thread_is_drawing(method):
         thread.join()
 
 
-# Each would take minutes. The other thread can only speak if the GIL is released.
+# None would end in good time. The other thread can only speak if the GIL is released.
 LONG_CALLS = {
     "drawing": "sp.render(sp.Mesh.sphere(), size=(4000, 4000), aperture=0.1, focus=2, "
     "blur_samples=4096)",
-    "loading": "[sp.load('big.obj', cache=False) for _ in range(10**5)]",
+    "generating": "sp.generate(lambda index, seed: time.sleep(600), 9, 'out', progress=False)",
+    "loading": "sp.load('slow.dae')",
 }
+
+# Each node holds the next twice, and Assimp makes every copy.
+DOUBLING = '<node id="n{0}"><instance_node url="#n{1}"/><instance_node url="#n{1}"/></node>'
+SLOW = f"""<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
+  <library_nodes>{"".join(DOUBLING.format(at, at + 1) for at in range(40))}<node id="n40"/>
+  </library_nodes><library_visual_scenes>
+    <visual_scene id="s"><node><instance_node url="#n0"/></node></visual_scene>
+  </library_visual_scenes><scene><instance_visual_scene url="#s"/></scene>
+</COLLADA>"""
 
 
 @pytest.mark.parametrize("name", LONG_CALLS)
 def test_ctrl_c_stops_long_calls_and_leaves_the_package_usable(name, tmp_path):
-    (tmp_path / "big.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\n" * 200_000)
+    (tmp_path / "slow.dae").write_text(SLOW)
     code = f"""
         import signal, threading
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        threading.Timer(1, print, ["busy"], {{"flush": True}}).start()
+        threading.Timer(0.5, print, ["busy"], {{"flush": True}}).start()
         try:
             {LONG_CALLS[name]}
         except KeyboardInterrupt:
@@ -82,14 +92,24 @@ def test_ctrl_c_stops_long_calls_and_leaves_the_package_usable(name, tmp_path):
             process.kill()
 
 
-def test_the_interpreter_may_end_while_a_thread_draws():
+def test_the_interpreter_may_fork_and_end_while_threads_queue_for_a_scene():
     code = """
-        import threading
+        import os, threading
+        scene = random_scene(0, 1)
         def draw():
             while True:
-                random_scene(0, 1).render()
-        threading.Thread(target=draw, daemon=True).start()
-        time.sleep(0.2)
+                scene.render()
+                scene.nodes[0].position = (0, 0, 0)
+        def fork(moment=None):
+            if os.fork() == 0:
+                os._exit(0)
+            os.wait()
+        for _ in range(3):
+            threading.Thread(target=draw, daemon=True).start()
+        for _ in range(10):
+            time.sleep(0.02)
+            fork()
+        scene.render(motion_blur=fork, blur_samples=1)
         print("done")
         """
     assert run_python(code) == "done\n"
@@ -110,7 +130,7 @@ def test_memory_is_flat_over_many_frames_and_scenes():
         def make_a_scene(index):
             scene = random_scene(index, index)
             scene.add(model).pose(0, 0.1)
-            scene.render(outputs=["color", "objects"], ground=True, threads=1)
+            scene.render(outputs=["color", "objects"], ground=index % 5 == 0, threads=1)
 
         def draw_a_frame(index):
             node = scene.add(square, label=1, matrix=placed(index % 3))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import FRONT, SQUARE, files_in, placed, random_scene, start_python, wait_until
+from helpers import ARM, FRONT, SQUARE, files_in, placed, random_scene, start_python, wait_until
 from numpy.testing import assert_allclose
 from PIL import Image
 
@@ -26,6 +26,7 @@ def test_coco_has_masks_boxes_and_names():
     scene.add(sp.Mesh(*SQUARE), matrix=placed(-1))
     with sp.CocoWriter("out", categories={5: "tile", 9: "unseen"}) as writer:
         assert writer.add(scene, FRONT) == 0
+    sp.CocoWriter("out").close()
     document = read("out/annotations.json")
     assert [each["name"] for each in document["categories"]] == ["tile", "unseen"]
     (annotation,) = document["annotations"]
@@ -54,6 +55,19 @@ def test_bop_has_scaled_models_and_splits_its_scenes(monkeypatch):
     scale = read("out/train/000001/scene_camera.json")["0"]["depth_scale"]
     assert np.asarray(Image.open("out/train/000001/depth/000000.png"))[24, 32] * scale == 8500
     assert Image.open("out/train/000001/rgb/000000.png").mode == "RGB"
+
+
+def test_bop_models_have_what_its_toolkit_reads():
+    scene, textured = sp.Scene(), sp.Mesh.box(material=sp.Material(color_map=[[0.5]]))
+    scene.add(textured, label=1)
+    scene.add(sp.Mesh.box(), parent=scene.add(textured, label=2), matrix=placed(1))
+    with sp.BopWriter("out") as writer:
+        writer.add(scene, size=(16, 16))
+    one, two = (Path(f"out/models/obj_00000{label}.ply").read_bytes() for label in (1, 2))
+    assert (b"TextureFile" in one, b"float texture_u" in one) == (True, True)
+    assert (b"TextureFile" in two, b"texnumber" in two) == (False, False)
+    assert len(os.listdir("out/models")) == 4
+    assert sp.load("out/models/obj_000002.ply").to_mesh().faces.shape == (24, 3)
 
 
 def test_bop_refuses_what_it_cannot_hold():
@@ -109,8 +123,49 @@ def test_a_script_that_is_run_again_doubles_nothing():
         with sp.CocoWriter("out") as writer:
             return [writer.add(random_scene(0, seed)) for seed in seeds]
 
-    assert (run([1, 2]), run([1, 2, 3]), run([4, 1])) == ([0, 1], [0, 1, 2], [3, 4])
+    assert run([1, 2]) == [0, 1]
+    with pytest.warns(UserWarning, match="repeats them"):
+        assert run([1, 2, 3]) == [0, 1, 2]
+        with pytest.raises(ValueError, match="differs at frame 1"):
+            run([1, 5, 3])
+    with pytest.warns(UserWarning, match="go after them"):
+        assert run([4, 1]) == [3, 4]
     assert len(read("out/annotations.json")["images"]) == 5
+
+
+class Unpicklable(Exception):
+    def __init__(self, first, second):
+        super().__init__(f"{first} {second}")
+
+
+@pytest.mark.filterwarnings("ignore:frame")
+def test_a_run_that_only_fails_stops_and_can_be_mended():
+    def fail(index, seed):
+        raise Unpicklable(1, 2)
+
+    with pytest.raises(RuntimeError, match="Unpicklable: 1 2"):
+        sp.generate(fail, 3, "out", progress=False)
+    for count, cause in ((3, "every frame failed"), (99, "16 frames in a row")):
+        with pytest.raises(sp.Error, match=cause):
+            sp.generate(lambda index, seed: sp.load(__file__), count, "out", progress=False)
+    assert sp.generate(random_scene, 3, "out", progress=False) == {}
+
+
+def test_bop_sees_a_moved_finger_and_leaves_the_scene_and_other_files_alone():
+    scene = sp.Scene(up="z")
+    robot = scene.add(ARM, label=1)
+    robot.find("left_finger").label = 2
+    order = robot.descendants()
+    os.makedirs("mine/models")
+    Path("mine/models/obj_000001.ply").write_text("precious")
+    with sp.BopWriter("mine") as writer, pytest.raises(FileExistsError):
+        writer.add(scene, size=(32, 32))
+    with sp.BopWriter("out") as writer:
+        writer.add(scene, size=(32, 32))
+        robot.joints = {"grip": 0.01}
+        with pytest.raises(ValueError, match="label 1 has two shapes"):
+            writer.add(scene, size=(32, 32))
+    assert robot.descendants() == order
 
 
 def test_a_folder_is_never_mixed_up_with_another():

@@ -164,6 +164,10 @@ def test_a_robot_has_joints_with_limits_and_mimics():
     assert robot.joints == pytest.approx({"waist": 0, "elbow": np.pi / 2, "grip": 0.02})
     assert robot.joint_limits["waist"] == (-np.inf, np.inf)
     assert_allclose(robot.find("right_finger").world_matrix[:3, 3], (0.3, -0.026, 0.48), atol=1e-6)
+    finger = robot.find("left_finger")
+    assert scene.render(outputs="ids", size=(99, 99), ids_of="parts").mask(finger).any()
+    with pytest.raises(ValueError, match="label of its own"):
+        scene.render(outputs="ids", size=(9, 9)).mask(finger)
     with pytest.raises(ValueError, match="knee"):
         robot.joints = {"knee": 1}
     with pytest.raises(TypeError):
@@ -180,9 +184,11 @@ def test_clips_and_worlds():
 
     Path("flat.toml").write_text(TINY_WORLD)
     scene = sp.Scene(up="z")
-    scene.add(sp.grow("flat.toml", "world"))
-    assert np.isfinite(scene.cast((1, 1, 500), (0, 0, -1)).distance)
-    assert scene.render(size=(16, 16)).color[..., 3].min() == 255
+    world = scene.add(sp.grow("flat.toml", "world"))
+    world.label = 5
+    frame = scene.render(outputs=["color", "ids", "labels"], size=(16, 16))
+    assert scene.cast((1, 1, 500), (0, 0, -1)).ids == frame.ids.max() == world.id
+    assert (frame.labels.max(), frame.color[..., 3].min()) == (5, 255)
 
 
 TINY_WORLD = """

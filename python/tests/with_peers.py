@@ -58,6 +58,7 @@ def test_trimeshs_objects_are_taken_as_they_are():
         assert_allclose([color[10, 17], color[19, 22]], [(1, 0, 0), (0, 1, 0)], atol=0.11)
 
     group = trimesh.Scene()
+    group.add_geometry(trimesh.Trimesh())
     group.add_geometry(trimesh.creation.box(), node_name="box", transform=placed(3))
     group.add_geometry(trimesh.PointCloud([(0, 5, 0), (0, 0, 0)]))
     group.add_geometry(trimesh.load_path([(0, 0, 0), (0, 0, 7)]))

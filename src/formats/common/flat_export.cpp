@@ -23,7 +23,7 @@ void prepare_flat_export(ModelData& model, Export& output) {
     note(node.light.has_value(), "lights");
     if (!node.mesh) continue;
     note(node.skin || !node.morph_weights.empty(),
-         "skins or morph targets, so the rest pose is written");
+         "skins or morph targets, so one pose is written");
     note(node.instances.has_value(), "instances, so each is written in full");
     note(node.parent && model.nodes[*node.parent].mesh,
          "hierarchy, so each object is written where it is in the world");
