@@ -15,7 +15,7 @@ struct RobotJoint {
     double multiplier = 1;
     double offset = 0;
 
-    [[nodiscard]] double follow(double value) const { return multiplier * value + offset; }
+    [[nodiscard]] double follow(double lead) const { return multiplier * lead + offset; }
   };
 
   std::string name{};

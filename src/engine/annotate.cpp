@@ -79,7 +79,7 @@ class Annotator {
       const std::uint32_t* row = &job_.buffers.ids[size_.index(0, y)];
       for (int end = 0; end < size_.width;) {
         const int first = end;
-        while (++end < size_.width && row[end] == row[first]) continue;
+        while (end < size_.width && row[end] == row[first]) ++end;
         if (row[first] == 0) continue;
         Tally& tally = tallies_[row[first]];
         tally.object.visible_pixels += static_cast<std::size_t>(end - first);

@@ -91,7 +91,8 @@ void crop_face(LensFace& face) {
   face.intrinsics.cx = -corner.x;
   face.intrinsics.cy = -corner.y;
   for (LensTap& tap : face.taps) tap.center -= corner;
-  std::ranges::stable_sort(face.taps, {}, [](const LensTap& tap) { return tap.nearest().y; });
+  std::ranges::sort(face.taps, {},
+                    [](const LensTap& tap) { return std::pair(tap.nearest().y, tap.pixel); });
 }
 
 /// `usual` is the lens's own focal length, and `most` the longest that a face need match.

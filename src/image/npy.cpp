@@ -22,8 +22,9 @@ constexpr std::string_view npy_type<Pixel> = "|u1";
 
 template <class Value>
 std::string npy_channels() {
-  if constexpr (std::is_arithmetic_v<Value>) return "";
-  return fmt::format(", {}", std::same_as<Value, Pixel> ? 4 : sizeof(Value) / sizeof(float));
+  constexpr std::size_t bytes = sizeof(Value);
+  if (std::is_arithmetic_v<Value>) return "";
+  return fmt::format(", {}", std::same_as<Value, Pixel> ? bytes : bytes / sizeof(float));
 }
 
 template <class Value>

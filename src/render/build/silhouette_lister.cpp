@@ -104,7 +104,8 @@ std::span<Silhouette> SilhouetteLister::list(Job job) {
     parts_.push_back(
         {{source.identity.id_of(0), stands_alone ? parts_.size() : 0}, &source, &drawable});
   }
-  std::ranges::stable_sort(parts_, {}, &Part::key);
+  std::ranges::sort(parts_, {},
+                    [](const Part& part) { return std::pair(part.key, part.drawable); });
   for (auto first = parts_.begin(); first != parts_.end();) {
     const auto end = std::ranges::upper_bound(first, parts_.end(), first->key, {}, &Part::key);
     add_group(job, {std::exchange(first, end), end});
