@@ -56,7 +56,7 @@ class Fields {
   void transfer(std::optional<Value>& field) {
     bool is_present = field.has_value();
     transfer(is_present);
-    if (is_present) transfer(field ? *field : field.emplace());
+    if (is_present) transfer(field ? *field : field.emplace(Value()));
   }
 
   void transfer(UriOutcome& outcome) {
