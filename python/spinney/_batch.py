@@ -70,8 +70,12 @@ def _each(options: dict[str, Any], orbit: Sequence[float] | None) -> dict[str, A
     return {**each, "camera": camera}
 
 
+def _text_of(job: dict[str, Any]) -> str:
+    return json.dumps({"spinney_job": 1, "batch": job})
+
+
 def _run(job: dict[str, Any], on_step: Any = None) -> BatchResult:
-    return BatchResult(*_native.run_batch(json.dumps({"spinney_job": 1, "batch": job}), on_step))
+    return BatchResult(*_native.run_batch(_text_of(job), on_step))
 
 
 def _run_on_dask(job: dict[str, Any], client: Any, shards: int, progress: bool) -> BatchResult:
@@ -129,7 +133,7 @@ def batch(
         "workers": _values.whole(workers, "workers"),
         "redo": bool(redo),
     }
-    _native.check_batch(json.dumps({"spinney_job": 1, "batch": job}))
+    _native.check_batch(_text_of(job))
     if client is not None:
         return _run_on_dask(job, client, _values.whole(shards, "shards", 1), progress)
     with progress_bar(None, 0, "model", progress) as bar:

@@ -11,6 +11,7 @@ from . import _bop_models as models
 from ._camera import Camera
 from ._frame import Annotation, Frame, encode
 from ._journal import Record, replace_file
+from ._meshes import Instances
 from ._scene import Scene
 from ._values import Array, PathLike
 from ._writer import Encoder, Sample, Writer, encode_photo, picture_ending, with_a_background
@@ -18,9 +19,9 @@ from ._writer import Encoder, Sample, Writer, encode_photo, picture_ending, with
 FRAMES_A_SCENE = 1000
 
 
-def _pose_of(seen: Annotation, camera: Camera) -> tuple[Record, Array]:
+def _pose_of(seen: Annotation, camera_from_world: Array) -> tuple[Record, Array]:
     """Its entry of scene_gt.json, and the scale that its model needs for that to be rigid."""
-    matrix = camera.extrinsics @ seen.matrix
+    matrix = camera_from_world @ seen.matrix
     scale = np.linalg.norm(matrix[:3, :3], axis=0)
     rotation = matrix[:3, :3] / np.maximum(scale, 1e-30)
     if np.abs(rotation.T @ rotation - np.eye(3)).max() > 1e-3 or np.linalg.det(rotation) < 0:
@@ -77,12 +78,12 @@ def _encode(
         raise ValueError("BOP has poses of objects; give a part a label to make it one")
     outputs = ["color", "depth", "ids", "objects"]
     frame = scene.render(camera, outputs, **with_a_background(scene, options))
-    sample = _encode_view(frame, ending)
+    sample, camera_from_world = _encode_view(frame, ending), frame.camera.extrinsics
     for index, seen in enumerate(each for each in frame.objects if each.label):
         node = seen.node
-        if seen.instance is not None and node.instance_ids.size == 0:
+        if seen.instance is not None and not isinstance(node._added.content, Instances):
             raise ValueError(f"BOP has no model for the plants or instances of label {seen.label}")
-        entry, scale = _pose_of(seen, frame.camera)
+        entry, scale = _pose_of(seen, camera_from_world)
         whole_mask = seen.whole_mask
         sample.record["gt"].append(entry)
         sample.record["gt_info"].append(_info_of(seen, whole_mask))
