@@ -28,7 +28,12 @@ const int
   sheen_roughness_slot = 11,
   transmission_slot = 12,
   thickness_slot = 13,
-  map_slot_count = 14
+  iridescence_slot = 14,
+  iridescence_thickness_slot = 15,
+  anisotropy_slot = 16,
+  diffuse_transmission_slot = 17,
+  diffuse_transmission_color_slot = 18,
+  map_slot_count = 19
 #ifdef __cplusplus
 }
 #endif

@@ -78,6 +78,16 @@ void check_layers(const Material& material) {
   if (material.attenuation_distance) {
     check_positive("attenuation_distance", material.attenuation_distance->in_meters());
   }
+  check_not_negative("dispersion", material.dispersion);
+  check_fraction("iridescence", material.iridescence);
+  require(material.iridescence_ior >= 1, "iridescence_ior", material.iridescence_ior,
+          "finite and 1 or more");
+  check_not_negative("iridescence_thickness_min", material.iridescence_thickness_min);
+  check_not_negative("iridescence_thickness_max", material.iridescence_thickness_max);
+  check_fraction("anisotropy", material.anisotropy);
+  check_finite("anisotropy_rotation", material.anisotropy_rotation.in_radians());
+  check_fraction("diffuse_transmission", material.diffuse_transmission);
+  check_color("diffuse_transmission_color", material.diffuse_transmission_color);
 }
 
 }  // namespace
@@ -131,6 +141,11 @@ void check_light(const Light& light) {
           light.outer_cone.in_degrees(), "above 0 and at most 90 degrees");
   require(light.inner_cone >= 0_deg && light.inner_cone <= light.outer_cone, "inner_cone",
           light.inner_cone.in_degrees(), "from 0 degrees to outer_cone");
+  check_not_negative("radius", light.radius.in_meters());
+  require(light.angular_diameter >= 0_deg && light.angular_diameter < 180_deg, "angular_diameter",
+          light.angular_diameter.in_degrees(), "0 or more and under 180 degrees");
+  check_positive("width", light.width.in_meters());
+  check_positive("height", light.height.in_meters());
   const ShadowMaps& maps = light.shadow;
   require(maps.size >= 16 && maps.size <= 8192, "shadow.size", maps.size, "from 16 to 8192");
   check_positive("shadow.first_cascade", maps.first_cascade.in_meters());

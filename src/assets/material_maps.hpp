@@ -35,11 +35,17 @@ inline constexpr std::array<MapField, map_slot_count> map_fields = {{
     {&Material::sheen_roughness_map, "sheen_roughness_map"},
     {&Material::transmission_map, "transmission_map"},
     {&Material::thickness_map, "thickness_map"},
+    {&Material::iridescence_map, "iridescence_map"},
+    {&Material::iridescence_thickness_map, "iridescence_thickness_map"},
+    {&Material::anisotropy_map, "anisotropy_map"},
+    {&Material::diffuse_transmission_map, "diffuse_transmission_map"},
+    {&Material::diffuse_transmission_color_map, "diffuse_transmission_color_map"},
 }};
 
 [[nodiscard]] inline ColorSpace color_space_of(MapSlot slot) {
   const bool is_color = slot == base_color_slot || slot == emissive_slot ||
-                        slot == specular_color_slot || slot == sheen_color_slot;
+                        slot == specular_color_slot || slot == sheen_color_slot ||
+                        slot == diffuse_transmission_color_slot;
   return is_color ? ColorSpace::srgb : ColorSpace::linear;
 }
 
@@ -71,6 +77,10 @@ inline constexpr std::array<MapField, map_slot_count> map_fields = {{
   return is_physical(material) && material.transmission > 0;
 }
 
+[[nodiscard]] inline bool is_anisotropic(const Material& material) {
+  return is_physical(material) && material.anisotropy > 0;
+}
+
 /// Whether it needs more than the core of glTF's model.
 [[nodiscard]] inline bool is_layered(const Material& material) {
   if (material.shading == Shading::blinn_phong) return true;
@@ -78,7 +88,8 @@ inline constexpr std::array<MapField, map_slot_count> map_fields = {{
          (material.shading == Shading::specular_glossiness || material.ior != 1.5f ||
           material.specular != 1 || material.specular_color != Color{1, 1, 1} ||
           material.specular_map.texture || material.specular_color_map.texture ||
-          material.clearcoat > 0 || material.sheen_color != Color() || material.transmission > 0);
+          material.clearcoat > 0 || material.sheen_color != Color() || material.transmission > 0 ||
+          material.iridescence > 0 || material.anisotropy > 0 || material.diffuse_transmission > 0);
 }
 
 }  // namespace spinney

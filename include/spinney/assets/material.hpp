@@ -127,6 +127,30 @@ struct Material {
   float point_size = 1;    ///< The side of a point's square, likewise.
   bool fog = true;         ///< Whether the scene's fog covers it.
 
+  /// How much of the surface has a thin film, such as soap or oil, that colours its reflection.
+  float iridescence = 0;
+  float iridescence_ior = 1.3f;  ///< Of the film: 1 or more.
+  /// In nanometres. The map runs from the first to the second, which alone counts without a map.
+  float iridescence_thickness_min = 100;
+  float iridescence_thickness_max = 400;
+  TextureMap iridescence_map{};            ///< In red.
+  TextureMap iridescence_thickness_map{};  ///< In green.
+
+  /// From 0 to 1: how far highlights are stretched along the tangent, as on brushed metal. The
+  /// geometry needs tangents or texture coordinates.
+  float anisotropy = 0;
+  Angle anisotropy_rotation{};  ///< From the tangent toward the bitangent.
+  TextureMap anisotropy_map{};  ///< The direction in red and green, and the strength in blue.
+
+  /// The share of its diffuse light that leaves by the other side, as from a leaf or a lampshade.
+  float diffuse_transmission = 0;
+  Color diffuse_transmission_color{1, 1, 1};  ///< Of that light, in place of the base colour.
+  TextureMap diffuse_transmission_map{};      ///< In alpha.
+  TextureMap diffuse_transmission_color_map{};
+
+  /// How far glass spreads colours: 20 over its Abbe number. Only the quality `best` shows it.
+  float dispersion = 0;
+
   bool operator==(const Material&) const = default;
 };
 

@@ -12,7 +12,7 @@ namespace {
 
 /// As in PNG's signature, the odd bytes show a transfer that took the file for text.
 constexpr std::string_view magic = "\x89SPNY\r\n\x1a";
-constexpr std::uint64_t latest_version = 3;
+constexpr std::uint64_t latest_version = 4;
 constexpr std::size_t alignment = 64;
 constexpr std::size_t max_zeros = 256;
 

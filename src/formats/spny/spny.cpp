@@ -141,7 +141,8 @@ class Fields {
 
   void transfer(ModelData::Surface& surface) {
     transfer(surface.material);
-    for (std::size_t slot = 0; slot < map_slot_count; ++slot) {
+    const std::size_t slots = archive_.has_version(4) ? map_slot_count : iridescence_slot;
+    for (std::size_t slot = 0; slot < slots; ++slot) {
       transfer(surface.textures[slot]);
       if (surface.textures[slot]) transfer(surface.material.*map_fields[slot].member);
     }
@@ -171,6 +172,11 @@ class Fields {
                    material.thickness, material.attenuation_color);
     (*this)(material.attenuation_distance, material.wireframe, material.line_width,
             material.point_size, material.fog);
+    if (!archive_.has_version(4)) return;
+    archive_.plain(material.iridescence, material.iridescence_ior,
+                   material.iridescence_thickness_min, material.iridescence_thickness_max,
+                   material.anisotropy, material.anisotropy_rotation, material.diffuse_transmission,
+                   material.diffuse_transmission_color, material.dispersion);
   }
 
   void transfer(ModelData::Part& part) {
@@ -253,7 +259,8 @@ class Fields {
   void transfer(ModelData::NamedLight& named) {
     Light& light = named.light;
     transfer(named.name);
-    archive_.choice(light.type, LightType::hemisphere);
+    archive_.choice(light.type,
+                    archive_.has_version(4) ? LightType::rectangle : LightType::hemisphere);
     archive_.plain(light.color, light.intensity, light.inner_cone, light.outer_cone,
                    light.ground_color);
     ShadowMaps& maps = light.shadow;
@@ -262,6 +269,8 @@ class Fields {
     if (!archive_.has_version(3)) return;
     archive_.choice(light.falloff, Falloff::three_js);
     transfer(light.decay);
+    if (!archive_.has_version(4)) return;
+    archive_.plain(light.radius, light.angular_diameter, light.width, light.height);
   }
 
   void transfer(ModelData::Skin& skin) { (*this)(skin.joints, skin.inverse_binds); }

@@ -10,24 +10,32 @@
 namespace spinney::three {
 
 /// By `MapSlot`. A metalness map goes with the roughness map, and Phong has a name of its own.
-inline constexpr std::array<std::string_view, map_slot_count> map_keys = {"map",
-                                                                          "roughnessMap",
-                                                                          "normalMap",
-                                                                          "aoMap",
-                                                                          "emissiveMap",
-                                                                          "specularIntensityMap",
-                                                                          "specularColorMap",
-                                                                          "clearcoatMap",
-                                                                          "clearcoatRoughnessMap",
-                                                                          "clearcoatNormalMap",
-                                                                          "sheenColorMap",
-                                                                          "sheenRoughnessMap",
-                                                                          "transmissionMap",
-                                                                          "thicknessMap"};
+/// three.js has no diffuse transmission, and passes over the last two.
+inline constexpr std::array<std::string_view, map_slot_count> map_keys = {
+    "map",
+    "roughnessMap",
+    "normalMap",
+    "aoMap",
+    "emissiveMap",
+    "specularIntensityMap",
+    "specularColorMap",
+    "clearcoatMap",
+    "clearcoatRoughnessMap",
+    "clearcoatNormalMap",
+    "sheenColorMap",
+    "sheenRoughnessMap",
+    "transmissionMap",
+    "thicknessMap",
+    "iridescenceMap",
+    "iridescenceThicknessMap",
+    "anisotropyMap",
+    "diffuseTransmissionMap",
+    "diffuseTransmissionColorMap"};
 
 /// By `LightType`, and by `Property`.
-inline constexpr auto light_types = std::to_array<std::string_view>(
-    {"DirectionalLight", "PointLight", "SpotLight", "AmbientLight", "HemisphereLight"});
+inline constexpr auto light_types =
+    std::to_array<std::string_view>({"DirectionalLight", "PointLight", "SpotLight", "AmbientLight",
+                                     "HemisphereLight", "RectAreaLight"});
 inline constexpr auto track_names =
     std::to_array<std::string_view>({"position", "quaternion", "scale", "morphTargetInfluences"});
 

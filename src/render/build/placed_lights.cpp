@@ -30,9 +30,16 @@ DrawLight PlacedLight::to_draw_light() const {
                   .ground_intensity = to_vector(light->ground_color) * light->intensity,
                   .falloff = light->falloff,
                   .decay = light->decay,
-                  .shadow_bias = light->shadow.bias};
-  if (light->range && (light->type == LightType::point || light->type == LightType::spot)) {
-    drawn.range = static_cast<float>(light->range->in_meters());
+                  .shadow_bias = light->shadow.bias,
+                  .shadow_near = static_cast<float>(light->shadow.near.in_meters())};
+  if (light->type == LightType::point || light->type == LightType::spot) {
+    if (light->range) drawn.range = static_cast<float>(light->range->in_meters());
+    drawn.radius = static_cast<float>(light->radius.in_meters());
+  } else if (light->type == LightType::directional) {
+    drawn.radius = static_cast<float>(std::sin(light->angular_diameter.in_radians() / 2));
+  } else if (light->type == LightType::rectangle) {
+    drawn.half_width = world_from_light[0] * (light->width.in_meters() / 2);
+    drawn.half_height = world_from_light[1] * (light->height.in_meters() / 2);
   }
   if (light->type == LightType::spot) {
     // The falloff that KHR_lights_punctual recommends.

@@ -207,6 +207,8 @@ void Setup::set_up_lights(const DrawList& list, const Intermediates& kept) {
   for (DrawLight light : pass->lights) {
     light.position = view_from_world * light.position;
     light.axis = view_from_world * light.axis;
+    light.half_width = view_from_world * light.half_width;
+    light.half_height = view_from_world * light.half_height;
     lights.push_back(
         {light, culls ? rect_lit_by(light, projection, picture) : picture,
          std::span(shadow_maps).subspan(light.first_shadow_map, light.shadow_map_count)});

@@ -114,6 +114,11 @@ struct DrawLight {
   /// A run of the pass's: a directional light's cascades, or faces of a cube round another light.
   std::uint32_t first_shadow_map = 0;
   std::uint32_t shadow_map_count = 0;
+  /// In metres for a point or spot light. For a directional one, the sine of half its diameter.
+  float radius = 0;
+  Vec3 half_width{0};  ///< A rectangle's half edges, in the same space as `axis`.
+  Vec3 half_height{0};
+  float shadow_near = 0;  ///< In metres, as `ShadowMaps::near`.
 };
 
 struct ShadowMap {

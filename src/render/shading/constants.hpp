@@ -28,6 +28,19 @@ inline constexpr float grazing_shadow_lift = 2;
 /// What a surface that is not metal reflects head on: an index of refraction of 1.5.
 inline constexpr float dielectric_reflectance = 0.04f;
 
+/// Belcour and Barla's fit of the eye's colour matching functions, as Gaussians over the wave
+/// number. The first three are X, Y and Z, and the last is the second peak of X. Frequencies are in
+/// cycles a nanometre, and a path of d nanometres is damped by exp(-damping × d²).
+inline constexpr float film_weights[4] = {0.84659f, 1.00022f, 1.00112f, 0.15387f};
+inline constexpr float film_frequencies[4] = {1.6810e-3f, 1.7953e-3f, 2.2084e-3f, 2.2399e-3f};
+inline constexpr float film_dampings[4] = {1.70855e-7f, 3.67331e-7f, 2.61035e-7f, 1.78766e-7f};
+inline constexpr float max_film_path = 1e4f;  ///< In nanometres. No fringe is left by then.
+/// Nearer to grazing, every F0 gives the same reflectance, so none can be found from it.
+inline constexpr float min_film_cosine = 0.02f;
+inline constexpr mat3 srgb_from_xyz =
+    mat3(3.2404542f, -0.9692660f, 0.0556434f, -1.5371385f, 1.8760108f, -0.2040259f, -0.4985314f,
+         0.0415560f, 1.0572252f);
+
 /// A sample's dither is bits 8 to 15 of its x, y and number times these. That is the R2 sequence,
 /// which is evenly spread over any few pixels.
 inline constexpr int dither_steps[3] = {49472, 37345, 16384};

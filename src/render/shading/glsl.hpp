@@ -19,6 +19,7 @@ using vec4 [[gnu::aligned(16)]] = glm::vec4;
 using mat3x4 [[gnu::aligned(16)]] = glm::mat3x4;
 // NOLINTEND(readability-identifier-naming)
 
-using glm::abs, glm::clamp, glm::max, glm::min, glm::mix, glm::pow, glm::sqrt;
+using glm::abs, glm::atan, glm::clamp, glm::cos, glm::exp, glm::max, glm::min, glm::mix, glm::pow,
+    glm::sqrt, glm::step;
 
 }  // namespace spinney::glsl

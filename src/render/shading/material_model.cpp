@@ -21,6 +21,7 @@ vec3 look_up_reflectance(float cosine, float roughness) {
 
 MaterialFactors factors_of(const Material& material) {
   const bool has_ior = material.shading == Shading::metallic_roughness;
+  const bool has_layers = is_physical(material);
   const float ratio = has_ior ? (material.ior - 1) / (material.ior + 1) : 1;
   return {to_vector(material.base_color),
           material.shading == Shading::specular_glossiness ? 0 : material.metallic,
@@ -33,7 +34,20 @@ MaterialFactors factors_of(const Material& material) {
           material.roughness,
           material.clearcoat,
           material.clearcoat_roughness,
-          is_physical(material) ? material.transmission : 0};
+          has_layers ? material.transmission : 0,
+          min(to_vector(material.diffuse_transmission_color), 1.0f),
+          has_layers ? material.diffuse_transmission : 0,
+          has_layers ? material.iridescence : 0,
+          material.iridescence_ior,
+          material.iridescence_thickness_max,
+          has_layers ? material.anisotropy : 0};
+}
+
+Lobes lobes_of(const Material& material) {
+  return {.is_blinn_phong = material.shading == Shading::blinn_phong,
+          .has_sheen = is_physical(material) && material.sheen_color != Color(),
+          .is_iridescent = is_physical(material) && material.iridescence > 0,
+          .is_anisotropic = is_anisotropic(material)};
 }
 
 }  // namespace spinney::glsl

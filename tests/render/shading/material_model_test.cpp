@@ -56,9 +56,8 @@ TEST(MaterialModel, IsWhatTheVectorKernelsDraw) {
     const Material material = any_material(random, round % 7);
     const auto source = static_cast<Source>(round % 3);
     const Vec3 normal = glm::normalize(random.in_cube(1) + Vec3(0, 0, 1.3f));
-    const glsl::Lobes lobes = {material.shading == Shading::blinn_phong,
-                               material.sheen_color != Color()};
-    const glsl::Bsdf bsdf = bsdf_of(glsl::factors_of(material), lobes, normal, normal, {0, 0, 1});
+    const glsl::Bsdf bsdf = bsdf_of(glsl::factors_of(material), glsl::lobes_of(material), normal,
+                                    normal, Vec3(0), {0, 0, 1});
     Shot shot;
     shot.options.size = {8, 8};
     shot.options.background = Color();
@@ -77,8 +76,9 @@ TEST(MaterialModel, ReflectsAsMuchOfAWhiteEnvironmentAsItsBrdfSumsTo) {
   constexpr int steps = 200;
   const Vec3 up(0, 1, 0);
   for (const float roughness : {0.4f, 0.7f, 1.0f}) {
-    const glsl::Bsdf metal = glsl::bsdf_of(
-        glsl::factors_of({.metallic = 1, .roughness = roughness}), {}, up, up, {0.6f, 0.8f, 0});
+    const glsl::Bsdf metal =
+        glsl::bsdf_of(glsl::factors_of({.metallic = 1, .roughness = roughness}), {}, up, up,
+                      Vec3(0), {0.6f, 0.8f, 0});
     double sum = 0;
     for (int ring = 0; ring < steps; ++ring) {
       for (int step = 0; step < steps; ++step) {

@@ -18,11 +18,12 @@ Bsdf bsdf_at(Surface surface) {
   factors.sheen_color *= MAP(sheen_color_slot).rgb;
   factors.sheen_roughness *= MAP(sheen_roughness_slot).a;
   factors.transmission = has_transmission ? factors.transmission * MAP(transmission_slot).r : 0;
+  factors.diffuse_transmission = 0;
   vec3 coat_normal = surface.frame[2];
   if (has_coat && has_map(clearcoat_normal_slot)) {
     coat_normal = tilted_normal(surface.frame, MAP(clearcoat_normal_slot).rgb, material.clearcoat_normal_scale);
   }
-  return bsdf_of(factors, Lobes(is_blinn_phong, has_sheen), surface.normal, coat_normal, surface.to_eye);
+  return bsdf_of(factors, Lobes(is_blinn_phong, has_sheen, false, false), surface.normal, coat_normal, vec3(0), surface.to_eye);
 }
 
 void add_environment(inout Surface surface, Bsdf bsdf, inout vec3 coat) {
