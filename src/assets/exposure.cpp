@@ -37,16 +37,25 @@ struct MeteredLight {
   DVec3 direction;
 
   [[nodiscard]] bool is_lamp() const {
-    return light->type == LightType::point || light->type == LightType::spot;
+    return light->type == LightType::point || light->type == LightType::spot || is_rectangle();
   }
+  [[nodiscard]] bool is_rectangle() const { return light->type == LightType::rectangle; }
+  [[nodiscard]] double area() const { return light->width.in_meters() * light->height.in_meters(); }
+  /// In candela for a lamp: a rectangle's along its axis.
   [[nodiscard]] double strength() const {
-    return light->intensity * std::max({light->color.red, light->color.green, light->color.blue});
+    return light->intensity * (is_rectangle() ? area() : 1) *
+           std::max({light->color.red, light->color.green, light->color.blue});
   }
 
   /// On a surface that faces it.
   [[nodiscard]] double lux_at(const DVec3& point) const {
     if (!is_lamp()) return strength();
     const double distance = glm::distance(point, position) + 1e-6;
+    if (is_rectangle()) {
+      // As from a disc of the same area, which gives no more than π lux a nit however near it is.
+      const double cosine = std::max(glm::dot(point - position, direction) / distance, 0.0);
+      return strength() * cosine / (distance * distance + area() / pi);
+    }
     if (light->type == LightType::spot && glm::dot(point - position, direction) <
                                               distance * std::cos(light->outer_cone.in_radians())) {
       return 0;
@@ -91,9 +100,10 @@ class LightMeter {
       is_shown_[i] = node.is_visible && (!node.parent || is_shown_[*node.parent]);
       if (!is_shown_[i] || !node.light) continue;
       const DVec3 ahead = world_[i][2] * (model.is_left_handed ? 1.0 : -1.0);
-      lights_.push_back(
-          {&model.lights[*node.light].light, world_[i][3],
-           direction_or_zero(node.light_target ? world_[*node.light_target][3] - world_[i][3]
+      const Light& light = model.lights[*node.light].light;
+      lights_.push_back({&light, world_[i][3],
+                         direction_or_zero(node.light_target && light.type != LightType::rectangle
+                                               ? world_[*node.light_target][3] - world_[i][3]
                                                : ahead)});
     }
   }

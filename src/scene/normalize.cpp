@@ -22,6 +22,11 @@ void scale_light(Scene& scene, Entity node, Light light, double factor) {
     if (own != nullptr && own->intensity == before) own->intensity = light.intensity;
   }
   scale_length(light.range, factor);
+  light.radius = light.radius * factor;
+  if (light.type == LightType::rectangle) {
+    light.width = light.width * factor;
+    light.height = light.height * factor;
+  }
   scale_length(light.shadow.distance, factor);
   light.shadow.near = light.shadow.near * factor;
   scene.set_light(node, light);

@@ -31,6 +31,16 @@ TEST(Store, ThrowsForAnEmptyOrForeignIdEvenIfItsIndexExists) {
 TEST(Store, NamesTheFieldOfAMaterialThatIsOutOfRange) {
   Assets assets;
   EXPECT_ERROR(assets.materials.add({.roughness = 1.5f}), "roughness is 1.5");
+  EXPECT_ERROR(assets.materials.add({.iridescence = 2}), "iridescence is 2");
+  EXPECT_ERROR(assets.materials.add({.iridescence_ior = 0}), "iridescence_ior is 0");
+  EXPECT_ERROR(assets.materials.add({.iridescence_thickness_min = -1}), "thickness_min is -1");
+  EXPECT_ERROR(assets.materials.add({.iridescence_thickness_max = NAN}), "thickness_max");
+  EXPECT_ERROR(assets.materials.add({.anisotropy = -1}), "anisotropy is -1");
+  EXPECT_ERROR(assets.materials.add({.anisotropy_rotation = radians(NAN)}), "anisotropy_rotation");
+  EXPECT_ERROR(assets.materials.add({.diffuse_transmission = 2}), "diffuse_transmission is 2");
+  EXPECT_ERROR(assets.materials.add({.diffuse_transmission_color = {0, -1, 0}}),
+               "diffuse_transmission_color");
+  EXPECT_ERROR(assets.materials.add({.dispersion = -1}), "dispersion is -1");
   EXPECT_ERROR(assets.materials.add({.base_color = {NAN, 0, 0}}), "base_color");
   EXPECT_ERROR(assets.materials.add({.normal_map = {.uv_set = 2}}), "normal_map: uv_set is 2");
   EXPECT_EQ(assets.materials.count(), 0u);

@@ -1,6 +1,6 @@
-// A point light's maps are the faces of a cube. So are a spot light's, whose cone mostly needs only
-// one. Their texel is fitted to the casters, so a small thing far from its light has a sharp
-// shadow.
+// A point light's maps are the faces of a cube. So are a rectangle's, from its centre, and a spot
+// light's, whose cone mostly needs only one. Their texel is fitted to the casters, so a small thing
+// far from its light has a sharp shadow.
 
 #include <algorithm>
 #include <array>
@@ -29,8 +29,10 @@ Box opening_of(const Light& light, std::size_t face) {
     if (face == 5 || (face > 0 && light.outer_cone <= 45_deg)) return {};
     slope = std::min(std::tan(light.outer_cone.in_radians()), 1.0);
   }
-  const double range =
-      light.range ? light.range->in_meters() : std::numeric_limits<double>::infinity();
+  const bool is_rectangle = light.type == LightType::rectangle;
+  if (is_rectangle && face == 5) return {};
+  const double range = light.range && !is_rectangle ? light.range->in_meters()
+                                                    : std::numeric_limits<double>::infinity();
   return {{-slope, -slope, 0}, {slope, slope, range}};
 }
 

@@ -23,7 +23,7 @@ DrawMaterial resolve(const Material& material, const Assets& assets) {
     }
     drawn.textures[slot] = &CookedTexture::of(assets.textures.get(id));
   }
-  for (const MapSlot slot : {normal_slot, clearcoat_normal_slot}) {
+  for (const MapSlot slot : {normal_slot, clearcoat_normal_slot, anisotropy_slot}) {
     if (drawn.textures[slot] != nullptr && drawn.textures[slot]->space != ColorSpace::linear) {
       fail("its material's {} is a colour texture: make it with ColorSpace::linear",
            map_fields[slot].name);

@@ -22,15 +22,27 @@ Projection make_lens(const View& view) {
                                : 1 / view.far)};
 }
 
+/// The first set stands in for a second that the geometry lacks.
+std::size_t uv_set_of(const TextureMap& map, const CookedGeometry& geometry) {
+  return map.uv_set == 1 && !geometry.uvs[1].empty() ? 1 : 0;
+}
+
 MapSetup make_map(const TextureMap& map, const CookedTexture& texture,
                   const CookedGeometry& geometry) {
   const glm::mat3x2 transform = uv_transform_of(map);
   return {.texture = &texture,
           .sampler = map.sampler,
-          // The first set stands in for a second that the geometry lacks.
-          .uv_set = map.uv_set == 1 && !geometry.uvs[1].empty() ? 1u : 0u,
+          .uv_set = uv_set_of(map, geometry),
           .is_transformed = transform != glm::mat3x2(1),
           .transform = transform};
+}
+
+/// Anisotropy needs tangents, which follow its map's coordinates even if that has no texture.
+void want_tangents_for_anisotropy(MapSetup& map, Program& program) {
+  if (program.attributes.tangent_map != nullptr) return;
+  map.uv_set = uv_set_of(program.material->anisotropy_map, *program.geometry);
+  program.attributes.uvs[map.uv_set] = true;
+  program.attributes.tangent_map = &map;
 }
 
 /// `maps` must have room, since earlier programs point into it.
@@ -82,6 +94,9 @@ Program make_program(const Pass& pass, const Batch& batch, Phase phase,
     }
   }
   program.maps = std::span(maps).last(slots);
+  if (program.is_layered && !is_terrain && is_anisotropic(*drawn.material)) {
+    want_tangents_for_anisotropy(std::span(maps).last(slots)[anisotropy_slot], program);
+  }
   program.attributes.scale = program.is_layered && drawn.material->thickness > Length();
   return program;
 }

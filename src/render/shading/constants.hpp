@@ -41,6 +41,12 @@ inline constexpr mat3 srgb_from_xyz =
     mat3(3.2404542f, -0.9692660f, 0.0556434f, -1.5371385f, 1.8760108f, -0.2040259f, -0.4985314f,
          0.0415560f, 1.0572252f);
 
+/// A direction of anisotropy that is shorter is no direction.
+inline constexpr float min_squared_tangent = 1e-8f;
+
+/// At grazing, a lobe would be too flat to measure a rectangular light in.
+inline constexpr float min_lobe_cosine = 0.02f;
+
 /// A sample's dither is bits 8 to 15 of its x, y and number times these. That is the R2 sequence,
 /// which is evenly spread over any few pixels.
 inline constexpr int dither_steps[3] = {49472, 37345, 16384};

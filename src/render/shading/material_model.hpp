@@ -83,6 +83,10 @@ inline vec3 unit(vec3 vector) {
   return vector / sqrt(max(dot(vector, vector), 1e-30f));
 }
 
+inline vec3 perpendicular_to(vec3 normal) {
+  return unit(cross(normal, abs(normal.x) < 0.7f ? vec3(1, 0, 0) : vec3(0, 1, 0)));
+}
+
 /// How far reflectance has gone from F0 to F90.
 inline float schlick(float cosine) {
   const float grazing = 1 - saturate(cosine);
@@ -113,7 +117,7 @@ inline vec3 film_reflectance(vec3 base_f0, float ior, float thickness, float cos
   const vec3 between = (base - film) / (1.0f - base * film);
   const float top = mix(film * film, 1.0f, schlick(cosine));
   const vec3 bottom = mix(between * between, vec3(1), schlick(inner_cosine));
-  const vec3 escaping = (1 - top) * (1 - top) * bottom / (1.0f - top * bottom);
+  const vec3 escaping = (1 - top) * (1 - top) * bottom / max(1.0f - top * bottom, 1e-6f);
   // A denser base turns the phase by half a wave.
   const vec3 round_trip = sqrt(top * bottom) * (1.0f - 2.0f * step(vec3(0), between));
   const float path = 2 * ior * thickness * inner_cosine;

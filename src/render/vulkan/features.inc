@@ -29,4 +29,8 @@ SPINNEY_FEATURE(subtracts, 24)
 SPINNEY_FEATURE(multiplies, 25)
 // Float attachments are not clamped, so what subtracts is drawn again to raise them to zero.
 SPINNEY_FEATURE(stops_at_black, 26)
+SPINNEY_FEATURE(has_film, 27)
+SPINNEY_FEATURE(has_anisotropy, 28)
+SPINNEY_FEATURE(has_diffuse_transmission, 29)
+SPINNEY_FEATURE(has_rectangles, 30)
 #undef SPINNEY_FEATURE

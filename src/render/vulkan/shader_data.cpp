@@ -1,5 +1,7 @@
 #include "render/vulkan/shader_data.hpp"
 
+#include <algorithm>
+
 #include "core/srgb.hpp"
 
 namespace spinney::vulkan {
@@ -10,6 +12,9 @@ std::uint32_t flag(bool value, std::uint32_t bits = 1) { return value ? bits : 0
 
 std::uint32_t shading_features(const Pass& pass, const Batch& batch, const Material& material) {
   const bool has_physical_layers = is_physical(material) && is_layered(material);
+  const auto is_rectangle = [](const DrawLight& light) {
+    return light.type == LightType::rectangle;
+  };
   return flag(batch.receives_shadow && !pass.shadow_maps.empty(), receives_shadow) |
          flag(material.shading == Shading::blinn_phong, is_blinn_phong) |
          flag(is_layered(material), has_layers) |
@@ -17,7 +22,11 @@ std::uint32_t shading_features(const Pass& pass, const Batch& batch, const Mater
          flag(has_physical_layers && material.clearcoat > 0, has_coat) |
          flag(has_physical_layers && material.sheen_color != Color(), has_sheen) |
          flag(is_transmissive(material) && pass.has_transmission, has_transmission) |
+         flag(has_physical_layers && material.iridescence > 0, has_film) |
+         flag(is_anisotropic(material), has_anisotropy) |
+         flag(has_physical_layers && material.diffuse_transmission > 0, has_diffuse_transmission) |
          flag(!pass.lights.empty(), has_lights) |
+         flag(std::ranges::any_of(pass.lights, is_rectangle), has_rectangles) |
          flag(pass.look.environment != nullptr, has_environment);
 }
 
@@ -79,7 +88,10 @@ LightData data_of(const DrawLight& light, const View& view) {
           light.shadow_map_count,
           flag(light.falloff == Falloff::three_js),
           flag(light.type == LightType::directional),
-          flag(has_ground || light.type == LightType::ambient)};
+          flag(has_ground || light.type == LightType::ambient),
+          flag(light.type == LightType::rectangle),
+          turn * light.half_width,
+          turn * light.half_height};
 }
 
 ShadowMapData data_of(const ShadowMap& map, const Pass& drawn, glm::ivec2 corner,
@@ -112,6 +124,9 @@ MaterialData data_of(const DrawMaterial& drawn, const Look& look) {
       narrow(own.thickness.in_meters()),
       flag(own.fog),
       static_cast<int>(drawn.terrain.size()),
+      own.iridescence_thickness_min,
+      Vec2(std::cos(own.anisotropy_rotation.in_radians()),
+           std::sin(own.anisotropy_rotation.in_radians())),
       {},
       {}};
   for (std::size_t slot = 0; slot < map_slot_count; ++slot) {
@@ -144,9 +159,10 @@ std::pair<std::uint32_t, std::uint32_t> features_of(const Pass& pass, const Batc
     const bool is_read = shines || slot == base_color_slot || (emits && slot == emissive_slot);
     maps |= flag(is_read && drawn.textures[slot] != nullptr, 1u << slot);
   }
+  const bool reads_uvs = maps != 0 || (shines && is_anisotropic(material));
   features |= flag(!is_shadow && is_solid && !geometry.normals.empty(), has_normals) |
               flag(shines && !geometry.tangents.empty(), has_tangents) |
-              flag(maps != 0 && !geometry.uvs[0].empty(), has_uvs) |
+              flag(reads_uvs && !geometry.uvs[0].empty(), has_uvs) |
               flag(!geometry.uvs[1].empty(), has_second_uvs) |
               flag(!geometry.colors.empty(), has_colors) | flag(phase == masked_phase, is_masked) |
               flag(phase == blended_phase, is_blended) | flag(shines, is_lit) |

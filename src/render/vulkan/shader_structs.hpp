@@ -64,6 +64,9 @@ struct LightData {
   Flag has_three_js_falloff;
   Flag is_directional;
   Flag is_diffuse;  ///< Ambient or hemisphere.
+  Flag is_rectangle;
+  vec3 half_width;
+  vec3 half_height;
 };
 
 struct ShadowMapData {
@@ -105,6 +108,8 @@ struct MaterialData {
   float thickness;
   Flag takes_fog;
   int layer_count;
+  float iridescence_thickness_min;
+  vec2 anisotropy_direction;  ///< The cosine and the sine of its rotation.
   MapPlace places[map_slot_count];
   TerrainLayerData layers[max_terrain_layers];
 };

@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include "core/affine.hpp"
 #include "support/shot.hpp"
 
 namespace spinney::test {
@@ -75,6 +76,8 @@ TEST(Layers, OnAWhiteBallNeitherAddNorLoseMuchLight) {
   for (const Material& material : {Material{.ior = 2},
                                    {.specular = 0.3f},
                                    {.clearcoat = 1},
+                                   {.metallic = 1, .roughness = 0.3f, .anisotropy = 1},
+                                   {.diffuse_transmission = 0.6f},
                                    {.sheen_color = {1, 1, 1}, .sheen_roughness = 0.5f},
                                    {.roughness = 0.3f, .transmission = 1, .thickness = 1_m}}) {
     Shot shot;
@@ -186,6 +189,86 @@ TEST(NormalMap, TurnsWithItsTextureTransform) {
   leaning.rotation = 90_deg;
   shot.add_wall({.normal_map = leaning});
   EXPECT_TRUE(is_near(shot.surfaces().normals.at(9, 9), {0, -1, 0}, 0.01));
+}
+
+TEST(Iridescence, ReadsItsStrengthFromRedAndItsThicknessFromGreen) {
+  const Material film = {
+      .base_color = no_color, .roughness = 0, .iridescence = 1, .iridescence_ior = 2};
+  Material same = film;
+  same.iridescence = 0.6f;
+  same.iridescence_thickness_max = 160;
+  const Pixel mapped = in_furnace(film, [](Shot& shot, Material& changed) {
+    changed.iridescence_map = changed.iridescence_thickness_map =
+        shot.add_map({{1, 1}, {{153, 51, 0, 0}}}, ColorSpace::linear);
+  });
+  EXPECT_TRUE(is_near(mapped, in_furnace(same)));
+  EXPECT_FALSE(is_near(mapped, in_furnace(film), 10));
+}
+
+TEST(Anisotropy, StretchesAHighlightTheWayThatItsRotationAndItsMapSay) {
+  const auto is_along_rising_diagonal = [](Angle rotation, std::optional<Pixel> texel) {
+    Shot shot;
+    Material metal = {
+        .metallic = 1, .roughness = 0.2f, .anisotropy = 0.8f, .anisotropy_rotation = rotation};
+    if (texel) metal.anisotropy_map = shot.add_map({{1, 1}, {*texel}}, ColorSpace::linear);
+    shot.add_wall(metal);
+    shot.add_light({.type = LightType::point}, {{0, 0, 1}});
+    return shot.pixel_at(0.4, 0.4).red > shot.pixel_at(0.4, -0.4).red + 50;
+  };
+  EXPECT_TRUE(is_along_rising_diagonal(45_deg, {}));
+  EXPECT_FALSE(is_along_rising_diagonal(-45_deg, {}));
+  EXPECT_TRUE(is_along_rising_diagonal(0_deg, Pixel{218, 218, 255, 255}));
+  EXPECT_TRUE(is_along_rising_diagonal(90_deg, Pixel{218, 37, 255, 255}));
+  EXPECT_FALSE(is_along_rising_diagonal(0_deg, Pixel{218, 218, 0, 255}));
+}
+
+TEST(Anisotropy, IsLeftOutOnAGeometryWithoutTangentsOrCoordinates) {
+  GeometryData ball = make_sphere().to_data();
+  ball.uvs.clear();
+  ball.tangents.clear();
+  const auto picture_of = [&](float anisotropy) {
+    Shot shot;
+    shot.add(Geometry(ball), {.metallic = 1, .roughness = 0.4f, .anisotropy = anisotropy});
+    shot.add_light({});
+    return shot.picture();
+  };
+  EXPECT_LE(largest_difference(picture_of(1), picture_of(0)), 1);
+}
+
+TEST(DiffuseTransmission, ShowsTheSkyBehindASheetThroughBothMaps) {
+  Shot shot;
+  const TextureMap map = shot.add_map({{1, 1}, {{255, 51, 0, 102}}}, ColorSpace::linear);
+  shot.add_wall({.specular = 0,
+                 .diffuse_transmission = 1,
+                 .diffuse_transmission_map = map,
+                 .diffuse_transmission_color_map = map});
+  const Entity sky = shot.add_light({.type = LightType::hemisphere, .intensity = pi_f},
+                                    {.rotation = rotation_about({1, 0, 0}, -90_deg)});
+  EXPECT_TRUE(is_near(shot.center(), shown({0.4, 0.08, 0})));
+
+  shot.scene.destroy(sky);
+  HdrImage behind = {{32, 16}, std::vector<Color>(512)};
+  for (std::size_t i = 0; i < 512; ++i) behind.pixels[i] = i % 32 < 16 ? Color{1, 1, 1} : no_color;
+  shot.options.environment = Environment(behind);
+  EXPECT_TRUE(is_near(shot.center(), shown({0.4, 0.08, 0}), 8));
+}
+
+TEST(DiffuseTransmission, ShowsTheShadowsInsideALampshadeAndCastsNoneOnItself) {
+  Shot shot;
+  shot.add(make_sphere({0.9_m, 12, 8}), {.specular = 0, .diffuse_transmission = 1});
+  shot.add_light({.type = LightType::point, .cast_shadow = true});
+  const Image open = shot.picture();
+  const auto cast_and_receive = [&] {
+    for (const MeshId mesh : shot.scene.meshes()) {
+      shot.scene.set_mesh_renderer(mesh, {.cast_shadow = true, .receive_shadow = true});
+    }
+  };
+  cast_and_receive();
+  EXPECT_GT(open.at(32, 32).red, 150);
+  EXPECT_LE(count_differing(shot.picture(), open, 2), 8);
+  shot.add(make_sphere(0.1_m), {}, {{0, 0, 0.5}});
+  cast_and_receive();
+  EXPECT_EQ(shot.center().red, 0);
 }
 
 }  // namespace

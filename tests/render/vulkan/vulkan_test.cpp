@@ -3,6 +3,7 @@
 #include "render/vulkan/twin_renderer.hpp"
 #include "support/effect_text.hpp"
 #include "support/fields.hpp"
+#include "support/layered_scene.hpp"
 #include "support/sample_scene.hpp"
 
 // Drivers are unloaded before their memory is counted, so it would seem to have leaked.
@@ -114,6 +115,16 @@ TEST(BothRenderers, AgreeOnAllThatAFileCanHold) {
   Engine engine = twin_engine();
   Shot shot = make_sample_scene();
   shot.options.size = {300, 300};
+  expect_agreement(engine, shot);
+}
+
+TEST(BothRenderers, AgreeOnFilmsAnisotropyTranslucencyAndRectangularLights) {
+  Engine engine = twin_engine({.color = 0.001});
+  Shot shot = make_layered_scene(false);
+  expect_agreement(engine, shot);
+  shot = make_layered_scene(true);
+  expect_agreement(engine, shot);
+  shot.look({-3, 0.5, -4}, DVec3(0));
   expect_agreement(engine, shot);
 }
 

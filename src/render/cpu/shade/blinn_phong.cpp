@@ -6,7 +6,7 @@
 #include <hwy/foreach_target.h>
 
 #include "core/srgb.hpp"
-#include "render/cpu/shade/brdf-inl.hpp"
+#include "render/cpu/shade/rectangle-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
@@ -14,12 +14,29 @@ namespace {
 
 using Colors = std::array<Float4, shading_run / lanes>;
 
+/// The highlight is taken for a GGX lobe, as for the environment.
+void add_rectangle(const DrawLight& light, bool is_shadowed, float shininess,
+                   const Float3& specular, Packet& surface) {
+  Float3 radiance;
+  if (!find_rectangle_radiance(light, is_shadowed, surface, radiance)) return;
+  const Outline outline = outline_above(light, surface.position, surface.normal);
+  const Float sharp = round_lobe_share(outline, surface.normal, surface.to_eye,
+                                       splat(roughness_of_shininess(shininess)));
+  const Float3 reflected = surface.base_color * cosine_share(outline, surface.normal) +
+                           specular * (sharp * splat(8 / (shininess + 8)));
+  surface.radiance = mul_add(reflected, radiance, surface.radiance);
+}
+
 void add_light(const DrawLight& light, bool is_shadowed, const Material& material,
                const Float3& specular, Packet& surface) {
   if (is_diffuse(light)) {
     surface.radiance =
         mul_add(surface.base_color * splat(to_vector(material.ambient_color)) * surface.occlusion,
                 diffuse_radiance(light, surface.normal), surface.radiance);
+    return;
+  }
+  if (light.type == LightType::rectangle) {
+    add_rectangle(light, is_shadowed, material.shininess, specular, surface);
     return;
   }
   Float3 to_light;

@@ -29,6 +29,34 @@ HWY_INLINE Float ggx(const Float3& normal, const Float3& to_eye, const Float3& h
   return alpha2 / (splat(2 * pi_f) * spread * spread * masking);
 }
 
+/// GGX's widths, by the tangent.
+struct Alphas {
+  Float along;
+  Float across;
+};
+
+HWY_INLINE Float anisotropic_ggx(const Float3& normal, const Float3& tangent, const Float3& to_eye,
+                                 const Float3& to_light, const Float3& half, const Alphas& alphas) {
+  const Float3 bitangent = cross(normal, tangent);
+  const Float eye_cosine = hn::Max(hn::Abs(dot(normal, to_eye)), splat(1e-4f));
+  const Float light_cosine = saturate(dot(normal, to_light));
+  const Float3 facet = {dot(tangent, half) / alphas.along, dot(bitangent, half) / alphas.across,
+                        dot(normal, half)};
+  const Float3 eye = {dot(tangent, to_eye) * alphas.along, dot(bitangent, to_eye) * alphas.across,
+                      eye_cosine};
+  const Float3 light = {dot(tangent, to_light) * alphas.along,
+                        dot(bitangent, to_light) * alphas.across, light_cosine};
+  const Float spread = hn::Max(dot(facet, facet), splat(1.0f));
+  const Float masking =
+      hn::Max(light_cosine * length(eye) + eye_cosine * length(light), splat(1e-12f));
+  return splat(0.5f / pi_f) / (alphas.along * alphas.across * spread * spread * masking);
+}
+
+HWY_INLINE Float3 perpendicular_to(const Float3& normal) {
+  return normalize(cross(
+      normal, select(hn::Abs(normal.x) < splat(0.7f), splat(Vec3(1, 0, 0)), splat(Vec3(0, 1, 0)))));
+}
+
 HWY_INLINE Float schlick(Float cosine) {
   const Float grazing = splat(1.0f) - saturate(cosine);
   return (grazing * grazing) * (grazing * grazing) * grazing;
@@ -88,6 +116,37 @@ HWY_INLINE Scattering scattering_of(Float f0, Float f90, const Reflectance& refl
   const Float kept = (one - reflectance.scale - reflectance.bias) * mean_fresnel;
   return {single, single * kept / (one - kept)};
 }
+
+struct ColorScattering {
+  Float3 single;
+  Float3 multiple;
+};
+
+HWY_INLINE ColorScattering color_scattering(const Float3& f0, Float f90,
+                                            const Reflectance& reflectance) {
+  const Scattering red = scattering_of(f0.x, f90, reflectance);
+  const Scattering green = scattering_of(f0.y, f90, reflectance);
+  const Scattering blue = scattering_of(f0.z, f90, reflectance);
+  return {{red.single, green.single, blue.single}, {red.multiple, green.multiple, blue.multiple}};
+}
+
+/// The core's split sum at one fragment.
+struct SplitSum {
+  ColorScattering metal;
+  ColorScattering dielectric;
+
+  /// The share of light from all around that the dielectric lets in.
+  [[nodiscard]] HWY_INLINE Float entering() const {
+    return splat(1.0f) - largest(dielectric.single + dielectric.multiple);
+  }
+
+  [[nodiscard]] HWY_INLINE Float3 reflect(const Float3& diffuse_color, Float metallic,
+                                          const Float3& sharp, const Float3& diffuse) const {
+    const Float3 under = dielectric.multiple + diffuse_color * entering();
+    return mix(dielectric.single, metal.single, metallic) * sharp +
+           mix(under, metal.multiple, metallic) * diffuse;
+  }
+};
 
 // Look-ups (environment_light.cpp). Those of an environment expect the pass to have one.
 

@@ -171,17 +171,6 @@ HWY_INLINE Float reflected_by_metal(Float base, const Reflectance& reflectance, 
   return hn::MulAdd(metal.single, sharp, metal.multiple * diffuse);
 }
 
-HWY_INLINE Float arctangent(Float y, Float x) {
-  // atan(t) / t in t², from 0 to 1, to within 5e-6.
-  constexpr std::array<float, 6> fit = {0.99999552f,  -0.33298883f, 0.19558997f,
-                                        -0.12111113f, 0.057331796f, -0.013422478f};
-  const Float ratio =
-      hn::Min(hn::Abs(x), hn::Abs(y)) / (hn::Max(hn::Abs(x), hn::Abs(y)) + splat(1e-30f));
-  Float angle = ratio * polynomial(ratio * ratio, fit);
-  angle = hn::IfThenElse(hn::Abs(y) > hn::Abs(x), splat(pi_f / 2) - angle, angle);
-  return hn::CopySign(hn::IfThenElse(x < splat(0.0f), splat(pi_f) - angle, angle), y);
-}
-
 /// The inverse of `panorama_direction`. Columns wrap round, and rows stop at the poles.
 HWY_INLINE Square panorama_square(const CookedEnvironment& environment, const Float3& direction) {
   const Size size = environment.panorama_size;

@@ -26,6 +26,7 @@ void find_reflection(const Program& program, Run run, LayerRun layers) {
     const Float3 f0 = tint * color[i].xyz;
     layers[i].f90 = strength[i].w * splat(material.specular);
     layers[i].f0 = Float3{saturate(f0.x), saturate(f0.y), saturate(f0.z)} * layers[i].f90;
+    layers[i].metal_f0 = run[i].base_color;
     layers[i].glossiness = color[i].w * splat(1 - material.roughness);
   }
 }
@@ -73,10 +74,50 @@ void find_transmission(const Program& program, Run run, LayerRun layers) {
   sample_map(program, thickness_slot, run, thickness);
   for (std::size_t i = 0; i < run.size(); ++i) {
     layers[i].transmission = share[i].xyz.x * splat(material.transmission);
+    layers[i].diffuse_color = run[i].base_color * (splat(1.0f) - layers[i].transmission);
     layers[i].thickness = program.attributes.scale
                               ? thickness[i].xyz.y * run[i].scale *
                                     splat(static_cast<float>(material.thickness.in_meters()))
                               : splat(0.0f);
+  }
+}
+
+void find_diffuse_transmission(const Program& program, Run run, LayerRun layers) {
+  const Material& material = *program.material;
+  const Float3 tint = splat(glm::min(to_vector(material.diffuse_transmission_color), 1.0f));
+  Values strength;
+  Values color;
+  sample_map(program, diffuse_transmission_slot, run, strength);
+  sample_map(program, diffuse_transmission_color_slot, run, color);
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    LayerPacket& layer = layers[i];
+    const Float share = strength[i].w * splat(material.diffuse_transmission);
+    layer.diffuse_color = layer.diffuse_color * (splat(1.0f) - share);
+    layer.diffuse_transmission_color =
+        color[i].xyz * tint * (share * (splat(1.0f) - layer.transmission));
+  }
+}
+
+/// A surface without tangents has no direction to stretch in.
+void find_anisotropy(const Program& program, Run run, LayerRun layers) {
+  const Material& material = *program.material;
+  const bool has_map = program.maps[anisotropy_slot].texture != nullptr;
+  const Float cosine =
+      splat(static_cast<float>(std::cos(material.anisotropy_rotation.in_radians())));
+  const Float sine = splat(static_cast<float>(std::sin(material.anisotropy_rotation.in_radians())));
+  Values values;
+  sample_map(program, anisotropy_slot, run, values);
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    const Packet& surface = run[i];
+    const Float3& value = values[i].xyz;
+    const Float x = value.x + value.x - splat(1.0f);
+    const Float y = has_map ? value.y + value.y - splat(1.0f) : splat(0.0f);
+    const Float3 way =
+        surface.tangent * (x * cosine - y * sine) + surface.bitangent * (x * sine + y * cosine);
+    const Float3 level = way - surface.normal * dot(surface.normal, way);
+    const FloatMask has_way = dot(level, level) > splat(min_squared_tangent);
+    layers[i].tangent = select(has_way, normalize(level), perpendicular_to(surface.normal));
+    layers[i].anisotropy = hn::IfThenElseZero(has_way, value.z * splat(material.anisotropy));
   }
 }
 
@@ -90,6 +131,9 @@ void apply_layered_material(const Program& program, Run run, LayerRun layers) {
   find_reflection(program, run, layers);
   if (material.sheen_color != Color()) find_sheen(program, run, layers);
   find_transmission(program, run, layers);
+  if (material.diffuse_transmission > 0) find_diffuse_transmission(program, run, layers);
+  if (material.anisotropy > 0) find_anisotropy(program, run, layers);
+  if (material.iridescence > 0) apply_thin_film(program, run, layers);
   for (std::size_t i = 0; i < run.size() && material.shading == Shading::specular_glossiness; ++i) {
     run[i].metallic = splat(0.0f);
     run[i].roughness = clamp(splat(1.0f) - layers[i].glossiness, min_roughness, 1);

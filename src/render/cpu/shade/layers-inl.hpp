@@ -18,7 +18,11 @@ struct LayerPacket {
   /// What the part that is not metal reflects, head on and at grazing.
   Float3 f0;
   Float f90;
+  Float3 metal_f0;
   Float glossiness;
+
+  Float anisotropy;
+  Float3 tangent;  ///< The way that it stretches highlights.
 
   Float coat;
   Float coat_roughness;
@@ -29,6 +33,10 @@ struct LayerPacket {
   Float sheen_roughness;
   Float sheen_albedo;
 
+  /// What the base sends back and passes on, of the light that enters it.
+  Float3 diffuse_color;
+  Float3 diffuse_transmission_color;
+
   Float transmission;
   Float thickness;  ///< In metres.
   Float openness;   ///< The share of a transparent background that shows through.
@@ -38,6 +46,9 @@ using LayerRun = std::span<LayerPacket>;
 
 /// Does what `apply_material` does, and fills `layers` (layer_maps.cpp).
 void apply_layered_material(const Program& program, Run run, LayerRun layers);
+
+/// Changes `f0` and `metal_f0` (thin_film.cpp).
+void apply_thin_film(const Program& program, Run run, LayerRun layers);
 
 /// Adds to `radiance` what comes through from behind (transmission.cpp). Where that is a
 /// transparent background, it sets `openness` instead.

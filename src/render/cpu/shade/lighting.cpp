@@ -1,10 +1,10 @@
-// Punctual lights on the core of the material model, for a material without layers.
+// Lights on the core of the material model, for a material without layers.
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/cpu/shade/lighting.cpp"
 #include <hwy/foreach_target.h>
 
-#include "render/cpu/shade/brdf-inl.hpp"
+#include "render/cpu/shade/rectangle-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
@@ -35,11 +35,34 @@ void add_diffuse_light(const DrawLight& light, Run run) {
   }
 }
 
+void add_rectangle_light(const DrawLight& light, bool is_shadowed, Run run) {
+  const Float one = splat(1.0f);
+  for (Packet& surface : run) {
+    Float3 radiance;
+    if (!find_rectangle_radiance(light, is_shadowed, surface, radiance)) continue;
+    const Outline outline = outline_above(light, surface.position, surface.normal);
+    const Float sharp =
+        round_lobe_share(outline, surface.normal, surface.to_eye, surface.roughness);
+    const Float diffuse = cosine_share(outline, surface.normal);
+    const Reflectance reflectance =
+        look_up_reflectance(dot(surface.normal, surface.to_eye), surface.roughness);
+    const SplitSum core = {color_scattering(surface.base_color, one, reflectance),
+                           color_scattering(splat(Vec3(dielectric_reflectance)), one, reflectance)};
+    surface.radiance = mul_add(
+        core.reflect(surface.base_color, surface.metallic, all_three(sharp), all_three(diffuse)),
+        radiance, surface.radiance);
+  }
+}
+
 }  // namespace
 
 void add_light(const DrawLight& light, bool is_shadowed, Run run) {
   if (is_diffuse(light)) {
     add_diffuse_light(light, run);
+    return;
+  }
+  if (light.type == LightType::rectangle) {
+    add_rectangle_light(light, is_shadowed, run);
     return;
   }
   std::array<Incident, max_packets> incidents;

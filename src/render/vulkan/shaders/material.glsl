@@ -53,7 +53,8 @@ vec3 tilted_normal(mat3 frame, vec3 value, float strength) {
 /// For a geometry without tangents, each face has its own, from the normal map's coordinates.
 vec4 front_tangent(vec3 offset_dx, vec3 offset_dy, float side) {
   if (has_tangents) return vec4(tangent.xyz, tangent.w < 0 ? -draw.handedness : draw.handedness);
-  const int slot = has_map(normal_slot) ? normal_slot : clearcoat_normal_slot;
+  const int slot = has_map(normal_slot) ? normal_slot
+                                        : (has_map(clearcoat_normal_slot) ? clearcoat_normal_slot : anisotropy_slot);
   const vec2 across = in_picture(slot, uvs_dx), down = in_picture(slot, uvs_dy);
   const float winding = across.x * down.y - down.x * across.y < 0 ? -1 : 1;
   return vec4(unit(offset_dx * down.y - offset_dy * across.y) * winding, winding * side);
@@ -73,7 +74,7 @@ Surface begin_surface() {
   surface.normal = dot(normal, normal) < 1e-36 ? surface.face_normal : unit(normal) * side;
   if (keeps_normals || is_stroke) surface.face_normal = surface.normal;
   surface.frame[2] = surface.normal;
-  if (!is_terrain && (has_map(normal_slot) || has_map(clearcoat_normal_slot))) {
+  if (!is_terrain && (has_map(normal_slot) || has_map(clearcoat_normal_slot) || has_anisotropy)) {
     const vec4 own = front_tangent(offset_dx, offset_dy, facing);
     const vec3 along = unit(own.xyz - surface.normal * dot(surface.normal, own.xyz));
     surface.frame[0] = along * side;

@@ -41,7 +41,8 @@ float blocked_in(ShadowMapData map, float bias, vec3 point, Surface surface) {
                      (sum(abs(point)) + sum(abs(contact)) + range) * shadow_rounding;
   const vec3 bulge = vec4(bulge_of(surface), 0) * map.map_from_view;
   const vec3 to_light = map.depth.is_orthographic ? vec3(0, 0, 1) : unit(-point);
-  const vec3 smoothing = bulge * saturate(2 - 3 * dot(unit(bulge), to_light));
+  const float bulge_cosine = dot(unit(bulge), to_light);
+  const vec3 smoothing = has_diffuse_transmission && bulge_cosine < 0 ? vec3(0) : bulge * saturate(2 - 3 * bulge_cosine);
   point += face * (lift + saturate(1 - facing / min_shadow_facing) * texel * grazing_shadow_lift) + smoothing;
 
   const float inverse_w = map.depth.is_orthographic ? 1 : -1 / point.z;
