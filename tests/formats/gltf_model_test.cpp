@@ -248,5 +248,30 @@ TEST(Gltf, ReadsTheLayersOfMaterials) {
                                                   .specular_color = {1, 0, 0}}));
 }
 
+TEST(Gltf, ReadsFilmsAnisotropyDiffuseTransmissionAndDispersion) {
+  GltfText file;
+  file.members["extensionsRequired"] = R"(["KHR_materials_iridescence", "KHR_materials_anisotropy",
+      "KHR_materials_diffuse_transmission", "KHR_materials_dispersion"])";
+  file.members["materials"] = R"([{"extensions": {
+      "KHR_materials_iridescence": {"iridescenceFactor": 2, "iridescenceIor": 1.75,
+          "iridescenceThicknessMinimum": 500, "iridescenceThicknessMaximum": 50},
+      "KHR_materials_anisotropy": {"anisotropyStrength": 0.5, "anisotropyRotation": 1.5},
+      "KHR_materials_diffuse_transmission":
+          {"diffuseTransmissionFactor": 0.25, "diffuseTransmissionColorFactor": [1, 0.5, 0]},
+      "KHR_materials_dispersion": {"dispersion": 2}}}])";
+  EXPECT_EQ(ModelData::of(load_text(file.text())).surfaces[0].material,
+            (Material{.metallic = 1,
+                      .roughness = 1,
+                      .iridescence = 1,
+                      .iridescence_ior = 1.75f,
+                      .iridescence_thickness_min = 500,
+                      .iridescence_thickness_max = 50,
+                      .anisotropy = 0.5f,
+                      .anisotropy_rotation = radians(1.5),
+                      .diffuse_transmission = 0.25f,
+                      .diffuse_transmission_color = {1, 0.5f, 0},
+                      .dispersion = 2}));
+}
+
 }  // namespace
 }  // namespace spinney::test

@@ -207,6 +207,24 @@ TEST(SceneJson, WarnsOfWhatItLeavesOut) {
       warning({.material = R"("map": "u")", .root = textures(R"("name": "")", "")}), "images[1]"));
 }
 
+TEST(SceneJson, ReadsFilmsAnisotropyDispersionAndAreaLights) {
+  const SceneText text = {
+      .material = R"("type": "MeshPhysicalMaterial", "iridescence": 0.5, "iridescenceIOR": 2,
+          "iridescenceThicknessRange": [10, 20], "anisotropy": 0.25, "anisotropyRotation": 1, "dispersion": 3)",
+      .mesh = R"("children": [{"type": "RectAreaLight", "intensity": 7, "width": 2}])"};
+  const ModelData model = ModelData::of(text.load());
+  const Material& read = model.surfaces.at(0).material;
+  EXPECT_EQ(std::tuple(read.iridescence, read.iridescence_ior, read.iridescence_thickness_min,
+                       read.iridescence_thickness_max),
+            std::tuple(0.5f, 2.0f, 10.0f, 20.0f));
+  EXPECT_EQ(std::tuple(read.anisotropy, read.anisotropy_rotation, read.dispersion),
+            std::tuple(0.25f, radians(1), 3.0f));
+  const Light& light = model.lights.at(0).light;
+  EXPECT_EQ(std::tuple(light.type, light.intensity, light.width, light.height),
+            std::tuple(LightType::rectangle, 7.0f, 2_m, 10_m));
+  EXPECT_TRUE(model.warnings.empty());
+}
+
 TEST(SceneJson, RefusesAFaultWithItsPlace) {
   const std::vector<std::pair<SceneText, const char*>> faults = {
       {{.mesh = R"("geometry": "x")"}, R"(object.geometry: "x" is not among the geometries)"},

@@ -70,7 +70,7 @@ TEST(Spny, KeepsAStaticModelsGroupsAndLoadsInTheHandednessThatIsAskedFor) {
 }
 
 class StoredSpny : public testing::TestWithParam<int> {};
-INSTANTIATE_TEST_SUITE_P(OfVersion, StoredSpny, testing::Values(1, 2));
+INSTANTIATE_TEST_SUITE_P(OfVersion, StoredSpny, testing::Values(1, 2, 3));
 
 TEST_P(StoredSpny, OpensWhole) {
   const Model stored = load_model(fmt::format(SPINNEY_TEST_FILES "/version_{}.spny", GetParam()));

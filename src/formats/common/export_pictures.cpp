@@ -35,7 +35,8 @@ std::size_t Pictures::number_of(std::size_t texture) {
 }
 
 std::size_t Pictures::number_of(std::size_t texture, MapSlot slot) {
-  const bool only_alpha_counts = slot == specular_slot || slot == sheen_roughness_slot;
+  const bool only_alpha_counts =
+      slot == specular_slot || slot == sheen_roughness_slot || slot == diffuse_transmission_slot;
   if (only_alpha_counts) return number_of(texture);
   return number_of({texture, color_space_of(slot)});
 }

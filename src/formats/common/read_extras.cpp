@@ -55,14 +55,17 @@ Color read_color(const Json& json, const Color& fallback) {
 
 void read_material_extras(const Json& extras, Material& material) {
   read_choice(extras["shading"], shading_names, material.shading);
-  for (const auto& [key, color] : {std::pair("base_color", &material.base_color),
-                                   {"specular_color", &material.specular_color},
-                                   {"ambient_color", &material.ambient_color},
-                                   {"sheen_color", &material.sheen_color},
-                                   {"attenuation_color", &material.attenuation_color}}) {
+  for (const auto& [key, color] :
+       {std::pair("base_color", &material.base_color),
+        {"specular_color", &material.specular_color},
+        {"ambient_color", &material.ambient_color},
+        {"sheen_color", &material.sheen_color},
+        {"diffuse_transmission_color", &material.diffuse_transmission_color},
+        {"attenuation_color", &material.attenuation_color}}) {
     *color = read_color(extras[key], *color);
   }
   read_number(extras["opacity"], material.opacity);
+  read_number(extras["diffuse_transmission"], material.diffuse_transmission);
   read_number(extras["shininess"], material.shininess);
   read_number(extras["line_width"], material.line_width);
   read_number(extras["point_size"], material.point_size);
@@ -77,6 +80,11 @@ void read_light_extras(const Json& extras, Light& light) {
   read_number(extras["intensity"], light.intensity);
   read_choice(extras["falloff"], falloff_names, light.falloff);
   read_number(extras["decay"], light.decay);
+  read_length(extras["radius"], light.radius);
+  light.angular_diameter =
+      radians(extras["angular_diameter"].number_or(light.angular_diameter.in_radians()));
+  read_length(extras["width"], light.width);
+  read_length(extras["height"], light.height);
   light.cast_shadow = extras["cast_shadow"].flag_or(light.cast_shadow);
 
   const Json& shadow = extras["shadow"];

@@ -17,8 +17,8 @@ namespace spinney {
 /// In the order of the enumerations.
 inline constexpr auto shading_names = std::to_array<std::string_view>(
     {"metallic_roughness", "unlit", "specular_glossiness", "shadow_catcher", "blinn_phong"});
-inline constexpr auto light_type_names =
-    std::to_array<std::string_view>({"directional", "point", "spot", "ambient", "hemisphere"});
+inline constexpr auto light_type_names = std::to_array<std::string_view>(
+    {"directional", "point", "spot", "ambient", "hemisphere", "rectangle"});
 
 inline constexpr auto falloff_names = std::to_array<std::string_view>({"gltf", "three_js"});
 

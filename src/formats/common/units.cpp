@@ -40,7 +40,14 @@ void scale_lengths(double factor, ModelData& model) {
       lens->height = lens->height * factor;
     }
   }
-  for (ModelData::NamedLight& named : model.lights) scale(named.light.range);
+  for (ModelData::NamedLight& named : model.lights) {
+    Light& light = named.light;
+    scale(light.range);
+    light.radius = light.radius * factor;
+    if (light.type != LightType::rectangle) continue;
+    light.width = light.width * factor;
+    light.height = light.height * factor;
+  }
   for (ModelData::Node& node : model.nodes) {
     for (ModelData::Level& level : node.levels) level.distance = level.distance * factor;
   }

@@ -33,7 +33,16 @@ JsonObject bright_colors_of(const Material& material) {
   const auto if_bright = [](const Color& color) { return unless(color, clamped(color)); };
   return {{"base_color", if_bright(material.base_color)},
           {"sheen_color", if_bright(material.sheen_color)},
+          {"diffuse_transmission_color", if_bright(material.diffuse_transmission_color)},
           {"attenuation_color", if_bright(material.attenuation_color)}};
+}
+
+void add_size(const Light& light, JsonObject& extras, Export& output) {
+  extras.add("radius", unless(light.radius, {}));
+  extras.add("angular_diameter", unless(light.angular_diameter.in_radians(), 0));
+  if (light.radius != Length() || light.angular_diameter != Angle()) {
+    output.lacks_for_others("size for a point, spot or directional light");
+  }
 }
 
 JsonText shadow_maps_of(const Light& light) {

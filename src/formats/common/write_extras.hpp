@@ -29,6 +29,9 @@ namespace spinney {
 /// Those of a material's colours that neither format can hold, since they are past 1.
 [[nodiscard]] JsonObject bright_colors_of(const Material& material);
 
+/// Of its sphere or its disc.
+void add_size(const Light& light, JsonObject& extras, Export& output);
+
 [[nodiscard]] JsonText shadow_maps_of(const Light& light);
 
 /// In three.js's form, with the colour as given.

@@ -22,6 +22,8 @@ constexpr auto supported_extensions = std::to_array<std::string_view>({
     "KHR_materials_variants",     "KHR_materials_volume",
     "KHR_mesh_quantization",      "KHR_texture_basisu",
     "KHR_texture_transform",      "KHR_node_visibility",
+    "KHR_materials_anisotropy",   "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",   "KHR_materials_iridescence",
 });
 
 void check_version(const Json& root) {

@@ -113,6 +113,9 @@ class MaterialReader {
       read_reflection(json, surface);
       read_coats(json, surface);
       read_transmission(json, surface);
+      read_iridescence(json.extension("KHR_materials_iridescence"), surface);
+      read_anisotropy(json.extension("KHR_materials_anisotropy"), surface);
+      read_diffuse_transmission(json.extension("KHR_materials_diffuse_transmission"), surface);
     }
     if (is_lit) {
       read_map(json["normalTexture"], normal_slot, ColorSpace::linear, surface);
@@ -184,6 +187,35 @@ class MaterialReader {
       material.attenuation_distance = meters(distance);
     }
     read_map(volume["thicknessTexture"], thickness_slot, ColorSpace::linear, surface);
+    material.dispersion = read_amount(json.extension("KHR_materials_dispersion")["dispersion"], 0);
+  }
+
+  void read_iridescence(const Json& json, ModelData::Surface& surface) {
+    Material& material = surface.material;
+    material.iridescence = read_fraction(json["iridescenceFactor"], 0);
+    material.iridescence_ior = std::max(read_amount(json["iridescenceIor"], 1.3), 1.0f);
+    material.iridescence_thickness_min = read_amount(json["iridescenceThicknessMinimum"], 100);
+    material.iridescence_thickness_max = read_amount(json["iridescenceThicknessMaximum"], 400);
+    read_map(json["iridescenceTexture"], iridescence_slot, ColorSpace::linear, surface);
+    read_map(json["iridescenceThicknessTexture"], iridescence_thickness_slot, ColorSpace::linear,
+             surface);
+  }
+
+  void read_anisotropy(const Json& json, ModelData::Surface& surface) {
+    surface.material.anisotropy = read_fraction(json["anisotropyStrength"], 0);
+    surface.material.anisotropy_rotation = radians(json["anisotropyRotation"].number_or(0));
+    read_map(json["anisotropyTexture"], anisotropy_slot, ColorSpace::linear, surface);
+  }
+
+  void read_diffuse_transmission(const Json& json, ModelData::Surface& surface) {
+    Material& material = surface.material;
+    material.diffuse_transmission = read_fraction(json["diffuseTransmissionFactor"], 0);
+    material.diffuse_transmission_color = read_rgb(json["diffuseTransmissionColorFactor"], 1);
+    // As a sheen's roughness, it is in alpha and mostly shares the colour's picture.
+    read_map(json["diffuseTransmissionTexture"], diffuse_transmission_slot, ColorSpace::srgb,
+             surface);
+    read_map(json["diffuseTransmissionColorTexture"], diffuse_transmission_color_slot,
+             ColorSpace::srgb, surface);
   }
 
   void read_map(const Json& json, MapSlot slot, ColorSpace space, ModelData::Surface& surface) {

@@ -3,6 +3,7 @@
 
 #include "formats/common/budget.hpp"
 #include "formats/common/read_extras.hpp"
+#include "formats/common/tangent_map.hpp"
 #include "formats/gltf/read_primitive.hpp"
 #include "formats/gltf/reader.hpp"
 #include "geometry/cooked_geometry.hpp"
@@ -21,11 +22,6 @@ OptionalIndex surface_of(const File& file, const Json& primitive, OptionalIndex 
     }
   }
   return file.optional_index(primitive["material"], "materials");
-}
-
-const TextureMap* normal_map_of(const ModelData::Surface& surface) {
-  if (surface.textures[normal_slot]) return &surface.material.normal_map;
-  return surface.textures[clearcoat_normal_slot] ? &surface.material.clearcoat_normal_map : nullptr;
 }
 
 /// glTF has no place for the names, so exporters agree on one among the extras, which may hold
@@ -57,7 +53,7 @@ std::vector<Primitive> plan_primitives(const File& file, OptionalIndex variant, 
     for (const Json& json : meshes[mesh]["primitives"].items()) {
       const OptionalIndex surface = surface_of(file, json, variant);
       const Primitive primitive{
-          &json, surface ? normal_map_of(model.surfaces[*surface]) : nullptr, target_names,
+          &json, surface ? tangent_map_of(model.surfaces[*surface]) : nullptr, target_names,
           smooth_normals || own_extras(json["extras"])["smooth_normals"].is_true()};
       const auto [entry, is_new] = numbers.emplace(primitive.key(), primitives.size());
       if (is_new) primitives.push_back(primitive);

@@ -84,7 +84,12 @@ class MaterialWriter {
       } else {
         add_reflection(material, extensions);
       }
-      if (is_metallic) add_layers(material, extensions);
+      if (is_metallic) {
+        add_layers(material, extensions);
+        add_iridescence(material, extensions);
+        add_anisotropy(material, extensions);
+        add_diffuse_transmission(material, extensions);
+      }
     }
     json.add("extensions", extensions);
     json.add("extras", document_.extras_of(Annotated::surface, index, as_extras(extras_of(given))));
@@ -131,7 +136,8 @@ class MaterialWriter {
                                 {"specularFactor", clamped(material.specular_color)},
                                 {"glossinessFactor", 1 - material.roughness},
                                 {"specularGlossinessTexture", map(specular_color_slot)}});
-    if (material.clearcoat > 0 || material.sheen_color != Color() || material.transmission > 0) {
+    if (material.clearcoat > 0 || material.sheen_color != Color() || material.transmission > 0 ||
+        material.iridescence > 0 || material.anisotropy > 0 || material.diffuse_transmission > 0) {
       document_.output.lacks("layers on a specular-glossiness material, so they are left out");
     }
   }
@@ -166,13 +172,48 @@ class MaterialWriter {
     document_.extend(extensions, "KHR_materials_transmission",
                      JsonObject{{"transmissionFactor", material.transmission},
                                 {"transmissionTexture", map(transmission_slot)}});
+    // Dispersion may only come with a volume, which must then be there even if it is a thin wall.
+    const bool disperses = material.dispersion > 0;
+    document_.extend(extensions, "KHR_materials_dispersion",
+                     JsonObject{{"dispersion", only_if(disperses, material.dispersion)}});
     document_.extend(
         extensions, "KHR_materials_volume",
         JsonObject{
-            {"thicknessFactor", unless(material.thickness, {})},
+            {"thicknessFactor",
+             only_if(disperses || material.thickness != Length(), material.thickness)},
             {"thicknessTexture", map(thickness_slot)},
             {"attenuationColor", unless(clamped(material.attenuation_color), white)},
             {"attenuationDistance", unless(material.attenuation_distance.value_or(0_m), 0_m)}});
+  }
+
+  void add_iridescence(const Material& material, JsonObject& extensions) {
+    document_.extend(
+        extensions, "KHR_materials_iridescence",
+        JsonObject{{"iridescenceFactor", unless(material.iridescence, 0)},
+                   {"iridescenceTexture", map(iridescence_slot)},
+                   {"iridescenceIor", unless(material.iridescence_ior, 1.3f)},
+                   {"iridescenceThicknessMinimum", unless(material.iridescence_thickness_min, 100)},
+                   {"iridescenceThicknessMaximum", unless(material.iridescence_thickness_max, 400)},
+                   {"iridescenceThicknessTexture", map(iridescence_thickness_slot)}});
+  }
+
+  void add_anisotropy(const Material& material, JsonObject& extensions) {
+    if (material.anisotropy == 0) return;
+    document_.extend(
+        extensions, "KHR_materials_anisotropy",
+        JsonObject{{"anisotropyStrength", material.anisotropy},
+                   {"anisotropyRotation", unless(material.anisotropy_rotation.in_radians(), 0)},
+                   {"anisotropyTexture", map(anisotropy_slot)}});
+  }
+
+  void add_diffuse_transmission(const Material& material, JsonObject& extensions) {
+    document_.extend(
+        extensions, "KHR_materials_diffuse_transmission",
+        JsonObject{{"diffuseTransmissionFactor", unless(material.diffuse_transmission, 0)},
+                   {"diffuseTransmissionTexture", map(diffuse_transmission_slot)},
+                   {"diffuseTransmissionColorFactor",
+                    unless(clamped(material.diffuse_transmission_color), white)},
+                   {"diffuseTransmissionColorTexture", map(diffuse_transmission_color_slot)}});
   }
 
   JsonText extras_of(const Material& material) {

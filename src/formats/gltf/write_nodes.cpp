@@ -153,18 +153,23 @@ class NodeWriter {
       document_.output.lacks_for_others("falloff but its own");
     }
     if (light.cast_shadow) document_.output.lacks_for_others("shadow settings");
+    add_size(light, more, document_.output);
     if (is_punctual(light)) {
       document_.extend(
           extensions, "KHR_lights_punctual",
           JsonObject{{"light", lights.add(punctual_light_of(
                                    named, document_.extras_of(Annotated::light, index)))}});
     } else {
-      document_.output.lacks_for_others("ambient or hemisphere light");
+      const bool is_rectangle = light.type == LightType::rectangle;
+      document_.output.lacks_for_others(is_rectangle ? "rectangular light"
+                                                     : "ambient or hemisphere light");
       more.add("name", unless(named.name, ""));
       more.add("type", light_type_names[static_cast<std::size_t>(light.type)]);
       more.add("color", light.color);
       more.add("ground_color", unless(light.ground_color, {}));
       more.add("intensity", light.intensity);
+      more.add("width", only_if(is_rectangle, light.width));
+      more.add("height", only_if(is_rectangle, light.height));
     }
     extras.add("light", more);
   }

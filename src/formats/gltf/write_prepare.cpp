@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "assets/plain_model.hpp"
 #include "core/affine.hpp"
+#include "formats/common/tangent_map.hpp"
 #include "formats/gltf/writer.hpp"
 #include "geometry/weld.hpp"
 
@@ -73,6 +75,26 @@ void complete_normals(Geometry& geometry) {
   geometry = Geometry(std::move(data));
 }
 
+/// An anisotropic primitive must have tangents of its own, or a normal map to derive them for.
+void complete_tangents(ModelData& model) {
+  std::map<std::size_t, UvMapping> wanted;
+  const auto want = [&](std::size_t geometry, ModelData::OptionalIndex surface) {
+    if (!surface || !is_anisotropic(model.surfaces[*surface].material)) return;
+    wanted.emplace(geometry, uv_mapping_of(*tangent_map_of(model.surfaces[*surface])));
+  };
+  for (const std::vector<ModelData::Part>& parts : model.meshes) {
+    for (const ModelData::Part& part : parts) {
+      want(part.geometry, part.surface);
+      for (const ModelData::OptionalIndex surface : part.group_surfaces)
+        want(part.geometry, surface);
+    }
+  }
+  for (const auto& [index, mapping] : wanted) {
+    GeometryData data = model.geometries[index].to_data();
+    if (add_missing_tangents(mapping, data)) model.geometries[index] = Geometry(std::move(data));
+  }
+}
+
 /// A primitive without a material gets glTF's own default, which is a metal.
 void name_default_material(ModelData& model) {
   if (model.default_material == Material{.metallic = 1, .roughness = 1}) return;
@@ -109,6 +131,7 @@ void prepare(ModelData& model, Export& output) {
   for (ModelData::Skin& skin : model.skins) make_joints_distinct(model, skin);
   std::ranges::for_each(model.geometries, complete_normals);
   name_default_material(model);
+  complete_tangents(model);
 }
 
 }  // namespace spinney::gltf::writer

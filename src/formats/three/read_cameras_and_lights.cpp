@@ -40,6 +40,10 @@ Light read_light(const Json& object, LightType type, Falloff falloff) {
     light.inner_cone =
         light.outer_cone * (1 - std::clamp(object["penumbra"].number_or(0), 0.0, 1.0));
   }
+  if (type == LightType::rectangle) {
+    light.width = meters(object["width"].number_or(10));
+    light.height = meters(object["height"].number_or(10));
+  }
   read_light_extras(own_extras(object["userData"]), light);
   object.with_place([&] { check_light(light); });
   return light;

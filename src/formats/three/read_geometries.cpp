@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "formats/common/tangent_map.hpp"
 #include "formats/three/reader.hpp"
 #include "geometry/tangents.hpp"
 #include "geometry/vertex_arrays.hpp"
@@ -131,10 +132,7 @@ void grant(const GeometryNeeds& needs, const ModelData& model, GeometryData& dat
   if (needs.is_flat && data.topology == Topology::triangles) make_faceted(data);
   if (!needs.normal_mapped_surface) return;
   const ModelData::Surface& surface = model.surfaces[*needs.normal_mapped_surface];
-  const bool are_made = add_missing_tangents(
-      uv_mapping_of(surface.textures[normal_slot] ? surface.material.normal_map
-                                                  : surface.material.clearcoat_normal_map),
-      data);
+  const bool are_made = add_missing_tangents(uv_mapping_of(*tangent_map_of(surface)), data);
   if (are_made ? needs.flips_made_bitangents : needs.flips_given_bitangents) {
     for (Vec4& tangent : data.tangents) tangent.w = -tangent.w;
   }

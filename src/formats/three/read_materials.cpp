@@ -3,6 +3,7 @@
 #include "assets/checks.hpp"
 #include "core/srgb.hpp"
 #include "formats/common/read_extras.hpp"
+#include "formats/common/tangent_map.hpp"
 #include "formats/three/names.hpp"
 #include "formats/three/reader.hpp"
 
@@ -93,6 +94,15 @@ void read_layers(const Json& json, Material& material) {
   if (const double distance = json["attenuationDistance"].number_or(0); distance > 0) {
     material.attenuation_distance = meters(distance);
   }
+  material.dispersion = read_between(json["dispersion"], 0, 0, 1e30);
+  material.iridescence = read_between(json["iridescence"], 0);
+  material.iridescence_ior = read_between(json["iridescenceIOR"], 1.3, 1, 1e30);
+  const Vec2 thicknesses =
+      glm::clamp(json["iridescenceThicknessRange"].vector_or(glm::dvec2(100, 400)), 0.0, 1e30);
+  material.iridescence_thickness_min = thicknesses.x;
+  material.iridescence_thickness_max = thicknesses.y;
+  material.anisotropy = read_between(json["anisotropy"], 0);
+  material.anisotropy_rotation = radians(json["anisotropyRotation"].number_or(0));
 }
 
 /// An exact colour among the extras counts only while the rounded one has not been edited.
@@ -133,9 +143,8 @@ void warn_of_the_rest(const Json& json, ReadContext& reading) {
        {"bumpMap", "displacementMap", "lightMap", "envMap", "matcap", "gradientMap"}) {
     if (json[key]) warn(json[key]);
   }
-  for (const char* key : {"iridescence", "anisotropy", "dispersion", "normalMapType"}) {
-    if (json[key].is_number() && json[key].number() != 0) warn(json[key]);
-  }
+  if (const Json& space = json["normalMapType"]; space.is_number() && space.number() != 0)
+    warn(space);
   if (json["blending"].number_or(1) > 1) warn(json["blending"]);
   if (!json["depthTest"].flag_or(true)) warn(json["depthTest"]);
 }
@@ -143,11 +152,12 @@ void warn_of_the_rest(const Json& json, ReadContext& reading) {
 /// Without tangents, three.js takes green along v, which runs down a picture that is not flipped.
 void wish_for_tangents(const Json& json, const ModelData::Surface& surface,
                        const ReadContext& reading, Look& look) {
-  const MapSlot slot = surface.textures[normal_slot] ? normal_slot : clearcoat_normal_slot;
-  if (!surface.textures[slot]) return;
-  const Vec2 scale =
-      read_normal_scale(json[slot == normal_slot ? "normalScale" : "clearcoatNormalScale"]);
-  const bool is_flipped = reading.textures.find(json[map_keys[slot]])["flipY"].flag_or(true);
+  const std::optional<MapSlot> slot = tangent_slot_of(surface);
+  if (!slot) return;
+  const char* scale_key = slot == normal_slot ? "normalScale" : "clearcoatNormalScale";
+  const Vec2 scale = slot == anisotropy_slot ? Vec2(1) : read_normal_scale(json[scale_key]);
+  const bool is_flipped = !surface.textures[*slot] ||
+                          reading.textures.find(json[map_keys[*slot]])["flipY"].flag_or(true);
   look.needs.normal_mapped_surface = look.surface;
   look.needs.flips_given_bitangents = scale.x * scale.y < 0;
   look.needs.flips_made_bitangents = look.needs.flips_given_bitangents == is_flipped;

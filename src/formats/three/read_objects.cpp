@@ -117,7 +117,7 @@ class ObjectReader {
       }
     } else if (type == "BatchedMesh") {
       meshes_.read_batch(object, node);
-    } else if (type == "Sprite" || type == "RectAreaLight" || type == "LightProbe") {
+    } else if (type == "Sprite" || type == "LightProbe") {
       reading_.warn(object, fmt::format("a {} is left out", type));
     }
     // Most pictures need neither a camera nor a light, so a faulty one does not refuse the file.

@@ -72,7 +72,8 @@ void settle_shadow_flags(ModelData& model) {
     node.flags.cast_shadow = node.flags.receive_shadow = true;
   }
   for (ModelData::NamedLight& named : model.lights) {
-    named.light.cast_shadow = named.light.type <= LightType::spot;
+    named.light.cast_shadow =
+        named.light.type <= LightType::spot || named.light.type == LightType::rectangle;
   }
 }
 

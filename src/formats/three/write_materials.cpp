@@ -53,6 +53,18 @@ void add_layers(const Material& material, JsonObject& json, JsonObject& extras) 
   json.add("thickness", material.thickness);
   json.add("attenuationColor", to_hex(material.attenuation_color));
   json.add("attenuationDistance", unless(material.attenuation_distance.value_or(0_m), 0_m));
+  json.add("dispersion", unless(material.dispersion, 0));
+  json.add("iridescence", material.iridescence);
+  json.add("iridescenceIOR", material.iridescence_ior);
+  json.add("iridescenceThicknessRange",
+           Vec2(material.iridescence_thickness_min, material.iridescence_thickness_max));
+  json.add("anisotropy", material.anisotropy);
+  json.add("anisotropyRotation", material.anisotropy_rotation.in_radians());
+  extras.add("diffuse_transmission", unless(material.diffuse_transmission, 0));
+  const Color& passing = material.diffuse_transmission_color;
+  if (passing == clamped(passing)) {  // A brighter one is there already.
+    extras.add("diffuse_transmission_color", unless(passing, {1, 1, 1}));
+  }
   extras.add("specular_color", unless(material.specular_color, clamped(material.specular_color)));
   if (is_older) extras.add("shading", shading_names[static_cast<std::size_t>(material.shading)]);
 }
@@ -128,7 +140,11 @@ JsonObject MaterialWriter::write(OptionalIndex index, Topology topology) {
     json.add("metalness", is_older ? 0 : material.metallic);
     json.add("roughness", material.roughness);
   }
-  if (type == "MeshPhysicalMaterial") add_layers(material, json, extras);
+  if (type == "MeshPhysicalMaterial") {
+    add_layers(material, json, extras);
+    if (material.diffuse_transmission > 0)
+      document_.output.lacks_for_others("diffuse transmission");
+  }
   if (type == "MeshPhongMaterial") add_phong(material, json, extras);
   add_maps(surface, is_lit, json);
   json.add("userData",

@@ -46,6 +46,10 @@ JsonObject light_of(const Light& light) {
     json.add("angle", light.outer_cone.in_radians());
     json.add("penumbra", 1 - light.inner_cone.in_radians() / light.outer_cone.in_radians());
   }
+  if (light.type == LightType::rectangle) {
+    json.add("width", light.width);
+    json.add("height", light.height);
+  }
   if (light.cast_shadow && light.type <= LightType::spot) {
     json.add("castShadow", true);
     json.add("shadow", JsonObject{{"mapSize", glm::dvec2(light.shadow.size)}});
@@ -186,6 +190,11 @@ class ObjectWriter {
     Content content = {light_of(named.light), named.name.empty() ? node.name : named.name};
     content.own_keys = {{"shadow", shadow_maps_of(named.light)},
                         {"falloff", falloff_of(named.light)}};
+    add_size(named.light, content.own_keys, document_.output);
+    if (type == LightType::rectangle && named.light.cast_shadow) {
+      document_.output.lacks_for_others("shadows from a rectangular light");
+      content.own_keys.add("cast_shadow", true);
+    }
     content.extras = model_.annotations.of(Annotated::light, light).extras;
     if (type == LightType::directional || type == LightType::spot) {
       const std::string target =

@@ -1,4 +1,6 @@
+#include "assets/model_data.hpp"
 #include "support/animated_gltf.hpp"
+#include "support/layered_scene.hpp"
 #include "support/sample_scene.hpp"
 
 namespace spinney::test {
@@ -84,6 +86,36 @@ TEST_F(Saving, KeepsABusyPicture) {
   for (const char* name : {"a.glb", "a.json"}) {
     EXPECT_LT(count_differing(copy_of(busy, name).picture(), expected, 16), 300) << name;
   }
+}
+
+TEST_F(Saving, KeepsFilmsAnisotropyTranslucencyAndTheSizesOfLights) {
+  Shot shot = make_layered_scene(true);
+  shot.add(make_plane(), {.transmission = 1, .dispersion = 0.5f}, {{0, 0, 50}});
+  const Image expected = shot.picture();
+  for (const char* name : {"a.spny", "a.glb", "a.json"}) {
+    SCOPED_TRACE(name);
+    EXPECT_LE(largest_difference(copy_of(shot, name).picture(), expected), 2);
+    const ModelData model = ModelData::of(load_model(folder / name));
+    EXPECT_TRUE(model.warnings.empty());
+    EXPECT_EQ(model.surfaces.back().material.dispersion, 0.5f);
+    EXPECT_EQ(model.lights.size(), 5);
+    const auto light_of = [&](LightType type) {
+      return std::ranges::find(model.lights, type, [](auto& named) { return named.light.type; })
+          ->light;
+    };
+    EXPECT_EQ(light_of(LightType::point).radius, 0.125_m);
+    EXPECT_EQ(light_of(LightType::directional).angular_diameter, radians(0.25));
+  }
+  EXPECT_TRUE(contains(save(shot, "a.glb"), "rectangular light"));
+  EXPECT_TRUE(contains(save(shot, "a.json"), "diffuse transmission"));
+}
+
+TEST_F(Saving, GivesGltfTheTangentsAndTheVolumeThatItsExtensionsRequire) {
+  Shot shot;
+  shot.add_wall({.transmission = 1, .anisotropy = 1, .dispersion = 1});
+  static_cast<void>(save(shot, "a.gltf"));
+  EXPECT_TRUE(contains(folder.read("a.gltf"), "TANGENT"));
+  EXPECT_TRUE(contains(folder.read("a.gltf"), "KHR_materials_volume"));
 }
 
 TEST_F(Saving, KeepsSkinsMorphsAndClipsInEitherHandedness) {
