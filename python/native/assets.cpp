@@ -143,25 +143,44 @@ LooseMaterial make_material(const std::map<std::string, float>& numbers,
       {"clearcoat_roughness", &Material::clearcoat_roughness},
       {"sheen_roughness", &Material::sheen_roughness},
       {"transmission", &Material::transmission},
+      {"dispersion", &Material::dispersion},
+      {"iridescence", &Material::iridescence},
+      {"iridescence_ior", &Material::iridescence_ior},
+      {"iridescence_thickness_min", &Material::iridescence_thickness_min},
+      {"iridescence_thickness_max", &Material::iridescence_thickness_max},
+      {"anisotropy", &Material::anisotropy},
+      {"diffuse_transmission", &Material::diffuse_transmission},
       {"line_width", &Material::line_width},
       {"point_size", &Material::point_size}};
   static const std::map<std::string, Color Material::*> color_members = {
       {"color", &Material::base_color},
       {"emissive", &Material::emissive},
-      {"sheen", &Material::sheen_color}};
+      {"sheen", &Material::sheen_color},
+      {"diffuse_transmission_color", &Material::diffuse_transmission_color}};
   static const std::map<std::string, TextureMap Material::*> map_members = {
       {"color_map", &Material::base_color_map},
       {"metallic_roughness_map", &Material::metallic_roughness_map},
       {"normal_map", &Material::normal_map},
       {"occlusion_map", &Material::occlusion_map},
-      {"emissive_map", &Material::emissive_map}};
+      {"emissive_map", &Material::emissive_map},
+      {"iridescence_map", &Material::iridescence_map},
+      {"iridescence_thickness_map", &Material::iridescence_thickness_map},
+      {"anisotropy_map", &Material::anisotropy_map},
+      {"diffuse_transmission_map", &Material::diffuse_transmission_map},
+      {"diffuse_transmission_color_map", &Material::diffuse_transmission_color_map}};
   LooseMaterial loose = {{.shading = is_unlit ? Shading::unlit : Shading::metallic_roughness,
                           .alpha_mode = static_cast<AlphaMode>(std::clamp(alpha_mode, 0, 2)),
                           .side = is_double_sided ? Side::both : Side::front,
                           .wireframe = is_wireframe},
                          {}};
   for (const auto& [name, value] : numbers) {
-    loose.material.*member_named(number_members, name) = value;
+    if (name == "thickness") {
+      loose.material.thickness = meters(value);
+    } else if (name == "anisotropy_rotation") {
+      loose.material.anisotropy_rotation = degrees(value);
+    } else {
+      loose.material.*member_named(number_members, name) = value;
+    }
   }
   for (const auto& [name, value] : colors) {
     loose.material.*member_named(color_members, name) = to_color(value);

@@ -36,14 +36,27 @@ Settings make_settings(int samples, const Environment& environment,
 }
 
 Light make_light(int type, const Triple& color, float intensity, OptionalLength range,
-                 const std::pair<double, double>& cones, bool casts_shadow) {
+                 const std::pair<double, double>& cones, bool casts_shadow, double radius,
+                 double angular_diameter) {
   return {.type = static_cast<LightType>(std::clamp(type, 0, 3)),
           .color = to_color(color),
           .intensity = intensity,
           .range = range ? std::optional(meters(*range)) : std::nullopt,
           .inner_cone = degrees(cones.first),
           .outer_cone = degrees(cones.second),
-          .cast_shadow = casts_shadow};
+          .cast_shadow = casts_shadow,
+          .radius = meters(radius),
+          .angular_diameter = degrees(angular_diameter)};
+}
+
+Light make_rectangle_light(const Triple& color, float nits, double width, double height,
+                           bool casts_shadow) {
+  return {.type = LightType::rectangle,
+          .color = to_color(color),
+          .intensity = nits,
+          .cast_shadow = casts_shadow,
+          .width = meters(width),
+          .height = meters(height)};
 }
 
 Orbit make_orbit(double azimuth, double elevation, double fov, double fill,
@@ -78,7 +91,9 @@ void bind_values(py::module_& module) {
       .def(py::self == py::self)
       .def(py::hash(py::self));  // NOLINT(misc-redundant-expression)
   py::class_<Settings>(module, "Settings").def(py::init(&make_settings));
-  py::class_<Light>(module, "Light").def(py::init(&make_light));
+  py::class_<Light>(module, "Light")
+      .def(py::init(&make_light))
+      .def_static("rectangle", &make_rectangle_light);
   py::class_<Orbit>(module, "Orbit").def(py::init(&make_orbit));
   py::class_<DropOptions>(module, "Drop").def(py::init(&make_drop));
   const py::class_<Snapshot> snapshot(module, "Snapshot",

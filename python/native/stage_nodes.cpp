@@ -149,8 +149,11 @@ void Stage::attach_light(Entity node, const Light& light, const Triple& position
   const std::scoped_lock turn(lock_);
   check(node);
   scene_.set_light(node, light);
-  scene_.set_transform(node,
-                       {to_vector(position), look_at(DVec3(0), to_vector(direction)).rotation});
+  // A rectangle's height stands upright, whichever axis the user has up.
+  const Quat to_y_up =
+      light.type == LightType::rectangle ? scene_.transform(space_).rotation : Quat(1, 0, 0, 0);
+  const Quat aimed = look_at(DVec3(0), glm::dquat(to_y_up) * to_vector(direction)).rotation;
+  scene_.set_transform(node, {to_vector(position), glm::conjugate(to_y_up) * aimed});
 }
 
 void Stage::remove(Entity node) {

@@ -15,7 +15,7 @@ from ._coco import CocoWriter
 from ._environment import Environment
 from ._frame import Annotation, Frame
 from ._generate import generate
-from ._lights import PointLight, SpotLight, Sun
+from ._lights import PointLight, RectangleLight, SpotLight, Sun
 from ._materials import Material, Texture
 from ._meshes import Instances, Lines, Mesh, Points
 from ._models import Effect, Model, World, grow, load
@@ -49,6 +49,7 @@ __all__ = [
     "Node",
     "PointLight",
     "Points",
+    "RectangleLight",
     "Sampler",
     "Scene",
     "Snapshot",

@@ -59,6 +59,15 @@ _NUMBERS = (
     "clearcoat_roughness",
     "sheen_roughness",
     "transmission",
+    "thickness",
+    "dispersion",
+    "iridescence",
+    "iridescence_ior",
+    "iridescence_thickness_min",
+    "iridescence_thickness_max",
+    "anisotropy",
+    "anisotropy_rotation",
+    "diffuse_transmission",
     "line_width",
     "point_size",
 )
@@ -68,6 +77,11 @@ _IS_SRGB_BY_MAP = {
     "metallic_roughness_map": False,
     "normal_map": False,
     "occlusion_map": False,
+    "iridescence_map": False,
+    "iridescence_thickness_map": False,
+    "anisotropy_map": False,
+    "diffuse_transmission_map": False,
+    "diffuse_transmission_color_map": True,
 }
 
 
@@ -77,6 +91,9 @@ class Material:
 
     A colour is linear floats from 0 to 1, or in sRGB as `"#ff8800"` or `(255, 136, 0)`. Maps
     multiply their factors. `alpha_mode` is "blend" by default if anything is transparent.
+
+    Glass with a `thickness` is solid, and bends light. A film's thicknesses are in nanometres, and
+    `anisotropy_rotation` is in degrees. Anisotropy needs a mesh with `uvs`.
     """
 
     color: ArrayLike = (1.0, 1.0, 1.0)
@@ -100,6 +117,21 @@ class Material:
     sheen: ArrayLike = (0.0, 0.0, 0.0)
     sheen_roughness: float = 0
     transmission: float = 0
+    thickness: float = 0
+    dispersion: float = 0
+    iridescence: float = 0
+    iridescence_ior: float = 1.3
+    iridescence_thickness_min: float = 100
+    iridescence_thickness_max: float = 400
+    iridescence_map: Map = None
+    iridescence_thickness_map: Map = None
+    anisotropy: float = 0
+    anisotropy_rotation: float = 0
+    anisotropy_map: Map = None
+    diffuse_transmission: float = 0
+    diffuse_transmission_color: ArrayLike = (1.0, 1.0, 1.0)
+    diffuse_transmission_map: Map = None
+    diffuse_transmission_color_map: Map = None
     unlit: bool = False
     double_sided: bool = True
     wireframe: bool = False
@@ -116,7 +148,7 @@ class Material:
                 maps[name] = texture._native_as(is_srgb)
         colors = {
             name: _values.color_of(getattr(self, name), name)
-            for name in ("color", "emissive", "sheen")
+            for name in ("color", "emissive", "sheen", "diffuse_transmission_color")
         }
         numbers = {name: _values.number(getattr(self, name), name) for name in _NUMBERS}
         alpha = _values.colors_of(self.color, "color").flat[3]

@@ -100,8 +100,14 @@ class Light:
         range: float | None,
         cones: tuple[float, float],
         casts_shadow: bool,
+        radius: float,
+        angular_diameter: float,
         /,
     ) -> None: ...
+    @staticmethod
+    def rectangle(
+        color: Triple, nits: float, width: float, height: float, casts_shadow: bool, /
+    ) -> Light: ...
 
 class Orbit:
     def __init__(

@@ -1,4 +1,5 @@
 import dataclasses
+import json
 import pickle
 from pathlib import Path
 
@@ -89,6 +90,68 @@ def test_only_files_that_say_which_way_is_up_are_stood_upright(ending, sides):
     assert_allclose(np.ptp(scene.bounds, axis=0), sides, atol=1e-6)
     scene.save(f"again.{ending}")
     assert_allclose(scene_of(f"again.{ending}", up="z").bounds, scene.bounds, atol=1e-6)
+
+
+def test_a_rectangle_light_is_level_and_as_large_as_it_says():
+    mirror = sp.Material(metallic=1, roughness=0)
+    for up, ahead in (("y", (0, 0, -1)), ("y", (1, 0, 0)), ("z", (1, 0, 0))):
+        behind = -np.array(ahead)
+        panel = sp.RectangleLight(behind, ahead, 2, width=0.8, height=0.4)
+        scene = scene_of(sp.Mesh.box(1, material=mirror), panel, environment=None, up=up)
+        camera = sp.Camera.look_at(
+            behind * 4, up=up, size=(40, 30), projection="orthographic", height=3
+        )
+        radiance = scene.render(camera, "radiance").radiance[..., 0]
+        assert box_of(radiance > 1) == (16, 13, 8, 4)
+        assert radiance.max() == pytest.approx(2, rel=0.01)
+
+
+def test_sizes_and_layers_reach_a_file(tmp_path):
+    picture = np.full((2, 2, 3), 200, np.uint8)
+    material = sp.Material(
+        transmission=0.5,
+        thickness=2,
+        dispersion=0.25,
+        iridescence=1,
+        iridescence_ior=2,
+        iridescence_thickness_min=10,
+        iridescence_thickness_max=20,
+        iridescence_map=picture,
+        iridescence_thickness_map=picture,
+        anisotropy=0.5,
+        anisotropy_rotation=90,
+        anisotropy_map=picture,
+        diffuse_transmission=0.75,
+        diffuse_transmission_color=(1.0, 0.5, 0.0),
+        diffuse_transmission_map=picture,
+        diffuse_transmission_color_map=picture,
+    )
+    lights = sp.PointLight((0, 0, 1), radius=0.5), sp.Sun((0, -1, 0), angular_diameter=90)
+    scene = scene_of(sp.Mesh.box(1, material=material), *lights)
+    with pytest.warns(UserWarning, match="glTF has no"):
+        scene.save(tmp_path / "a.gltf")
+    file = json.loads((tmp_path / "a.gltf").read_text())
+    layers = {k: v for each in file["materials"][0]["extensions"].values() for k, v in each.items()}
+    numbers = {name: value for name, value in layers.items() if not name.endswith("Texture")}
+    assert len(layers) - len(numbers) == 5
+    assert numbers == {
+        "transmissionFactor": 0.5,
+        "thicknessFactor": 2,
+        "dispersion": 0.25,
+        "iridescenceFactor": 1,
+        "iridescenceIor": 2,
+        "iridescenceThicknessMinimum": 10,
+        "iridescenceThicknessMaximum": 20,
+        "anisotropyStrength": 0.5,
+        "anisotropyRotation": pytest.approx(np.pi / 2),
+        "diffuseTransmissionFactor": 0.75,
+        "diffuseTransmissionColorFactor": [1, 0.5, 0],
+    }
+    own = (node.get("extras", {}).get("spinney", {}) for node in file["nodes"])
+    bulb, sun = (keys["light"] for keys in own if "light" in keys)
+    assert (bulb["radius"], sun["angular_diameter"]) == (0.5, pytest.approx(np.pi / 2))
+    with pytest.raises(ValueError, match="width is 0"):
+        scene.add(sp.RectangleLight((0, 0, 0), (0, 0, 1), width=0))
 
 
 def test_lights_and_environments():
