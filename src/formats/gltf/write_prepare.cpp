@@ -85,8 +85,9 @@ void complete_tangents(ModelData& model) {
   for (const std::vector<ModelData::Part>& parts : model.meshes) {
     for (const ModelData::Part& part : parts) {
       want(part.geometry, part.surface);
-      for (const ModelData::OptionalIndex surface : part.group_surfaces)
+      for (const ModelData::OptionalIndex surface : part.group_surfaces) {
         want(part.geometry, surface);
+      }
     }
   }
   for (const auto& [index, mapping] : wanted) {

@@ -143,8 +143,9 @@ void warn_of_the_rest(const Json& json, ReadContext& reading) {
        {"bumpMap", "displacementMap", "lightMap", "envMap", "matcap", "gradientMap"}) {
     if (json[key]) warn(json[key]);
   }
-  if (const Json& space = json["normalMapType"]; space.is_number() && space.number() != 0)
+  if (const Json& space = json["normalMapType"]; space.is_number() && space.number() != 0) {
     warn(space);
+  }
   if (json["blending"].number_or(1) > 1) warn(json["blending"]);
   if (!json["depthTest"].flag_or(true)) warn(json["depthTest"]);
 }

@@ -142,8 +142,9 @@ JsonObject MaterialWriter::write(OptionalIndex index, Topology topology) {
   }
   if (type == "MeshPhysicalMaterial") {
     add_layers(material, json, extras);
-    if (material.diffuse_transmission > 0)
+    if (material.diffuse_transmission > 0) {
       document_.output.lacks_for_others("diffuse transmission");
+    }
   }
   if (type == "MeshPhongMaterial") add_phong(material, json, extras);
   add_maps(surface, is_lit, json);

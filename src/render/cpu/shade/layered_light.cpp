@@ -192,8 +192,9 @@ void add_layered_light(const DrawLight& light, bool is_shadowed, Stack stack, Ru
       }
     } else if (find_incident(light, is_shadowed, run[i], to_light, arriving)) {
       add_direct(stack, to_light, arriving, run[i], layers[i]);
-      if (stack.is_translucent)
+      if (stack.is_translucent) {
         add_direct_from_behind(stack, to_light, arriving, run[i], layers[i]);
+      }
     }
   }
 }
@@ -232,8 +233,9 @@ void shade_layers(Tile& tile, const Program& program, Run run) {
 
   for (const ViewLight* light : tile.lights) {
     const bool is_shadowed = program.attributes.contact && !light->shadow_maps.empty();
-    if (is_shadowed)
+    if (is_shadowed) {
       (stack.is_translucent ? find_shadows_on_either_side : find_shadows)(tile, *light, run);
+    }
     add_layered_light(light->light, is_shadowed, stack, run, layers);
   }
   for (std::size_t i = 0; i < run.size() && setup.pass->look.environment != nullptr; ++i) {
