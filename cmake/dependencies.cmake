@@ -60,8 +60,12 @@ spinney_links_pkg_module(utf8proc libutf8proc>=2.5)
 spinney_links_pkg_module(webp libwebp>=1.2)
 spinney_links_pkg_module(zstd libzstd>=1.5)
 
-# Only their headers are used: the first four are opened on first use, and xxHash is inlined.
+# Only their headers are used: the first five are opened on first use, and xxHash is inlined.
 find_package(assimp 5.2 REQUIRED)
+find_package(embree 4 QUIET)
+if(NOT embree_FOUND)
+  find_package(embree 3.13 REQUIRED)
+endif()
 find_package(libavif REQUIRED)
 spinney_opens_pkg_module(openexr OpenEXR>=3.1)
 spinney_opens_pkg_module(tiff libtiff-4>=4.5)

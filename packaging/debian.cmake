@@ -25,7 +25,7 @@ endmacro()
 
 # dpkg-shlibdeps cannot see what is opened on first use. These are named for their sonames.
 set(opened_libraries "")
-foreach(library IN ITEMS assimp::assimp avif spinney_openexr spinney_tiff)
+foreach(library IN ITEMS assimp::assimp avif embree spinney_openexr spinney_tiff)
   get_target_property(configuration ${library} IMPORTED_CONFIGURATIONS)
   list(GET configuration 0 configuration)
   get_target_property(soname ${library} IMPORTED_SONAME_${configuration})

@@ -28,6 +28,7 @@ constexpr const char* render_examples = R"(Examples:
   spinney render model.glb -o out.png
   spinney render model.glb -o side.jpg --orbit 90,0 --size 640x480 --background '#ffffff'
   spinney render model.glb -o sunny.png --ground --sun -40,50,2 --shadows on
+  spinney render model.glb -o real.png --ground --quality best
   spinney render model.glb -o walk.webp --animation Walk --fps 30 --size 512x512
   spinney render model.glb -o turn_%03d.png --turntable
   spinney render arm.urdf -o arm.png --package arm=ros/arm --joints elbow=1.2,slide=0.05
@@ -78,7 +79,8 @@ std::vector<std::string> look_arguments_of(const CLI::App& command) {
   for (const CLI::Option* option : command.get_options()) {
     const std::string& heading = option->get_group();
     const bool is_look = heading == "Picture" || heading == "Light" || heading == "Import" ||
-                         heading == "World" || option->get_name() == "--joints";
+                         heading == "World" || heading == "Quality" ||
+                         option->get_name() == "--joints";
     if (option->count() == 0 || !is_look || option->get_name() == "--size") continue;
     const bool is_list = option->get_multi_option_policy() == CLI::MultiOptionPolicy::Join;
     for (const std::string& value :
@@ -122,6 +124,7 @@ class Commands {
 
   void add_look_options(CLI::App& command, RenderJob& job) {
     add_picture_options(command, job, device_);
+    add_quality_options(command, job);
     add_camera_options(command, job.camera);
     add_light_options(command, job);
     if (command.get_name() != "view") {

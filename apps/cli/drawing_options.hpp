@@ -57,6 +57,29 @@ inline void add_picture_options(CLI::App& command, RenderJob& job, DeviceChoice&
             [&](Text value) { device.name = value; });
 }
 
+inline void add_quality_options(CLI::App& command, RenderJob& job) {
+  const OptionGroup group(command, "Quality");
+  Tracing& tracing = job.tracing;
+  group.add("--quality", "fast|good|best",
+            "Rasterized (default); with traced shadows and bounces; or path traced",
+            [&](Text value) {
+              job.quality = static_cast<Quality>(parse_choice(value, {"fast", "good", "best"}));
+            });
+  group.add("--paths", "N", "Paths a pixel (default 64 for best, 1 for good)",
+            [&](Text value) { tracing.paths = parse_count(value, 1, Tracing::max_paths); });
+  group.add("--bounces", "N", "0 is direct light only (default 16 for best, 6 for good)",
+            [&](Text value) { tracing.bounces = parse_count(value, 0, Tracing::max_bounces); });
+  group.add("--trace-time", "SECONDS", "For best: trace each picture for this long",
+            [&](Text value) { tracing.time = seconds(parse_number(value, 0.001, 1e6)); });
+  group.add("--denoise", "on|off|oidn", "For best: built in (default), none, or Open Image Denoise",
+            [&](Text value) {
+              tracing.denoiser = static_cast<Denoiser>(parse_choice(value, {"off", "on", "oidn"}));
+            });
+  group.add("--noise-seed", "N", "Other noise (default 0)", [&](Text value) {
+    tracing.seed = static_cast<std::uint32_t>(parse_count(value, 0, 2'000'000'000));
+  });
+}
+
 inline void add_camera_options(CLI::App& command, JobCamera& camera) {
   const OptionGroup group(command, "Camera");
   group.add("--orbit", "AZ,EL", "Frame the model from there, in degrees (default 30,20)",

@@ -31,7 +31,11 @@ class Runner {
     };
   }
 
-  int operator()(const RenderJob& job) { return end(run_job(job, context_).warnings); }
+  int operator()(const RenderJob& job) {
+    follow_if_traced(job);
+    return end(run_job(job, context_).warnings);
+  }
+
   int operator()(const ConvertJob& job) { return end(run_job(job, context_).warnings); }
 
   int operator()(const BatchJob& job) {
@@ -55,6 +59,7 @@ class Runner {
     if (demo.job.outputs == JobOutputs()) return 0;
     Subject subject = make_subject(demo.job, std::move(world));
     Engine engine = make_engine(demo.job, context_);
+    follow_if_traced(demo.job);
     return end(run_job(demo.job, subject, engine, context_).warnings);
   }
 
@@ -99,6 +104,13 @@ class Runner {
   }
 
  private:
+  /// One such picture can take minutes.
+  void follow_if_traced(const RenderJob& job) {
+    if (job.quality == Quality::fast) return;
+    context_.progress = &progress_;
+    bar_.follow(progress_);
+  }
+
   int end(std::span<const std::string> warnings) {
     bar_.wipe();
     app::warn(warnings);
@@ -106,6 +118,7 @@ class Runner {
   }
 
   JobContext context_ = app::make_context();
+  Progress progress_;
   ProgressBar bar_;
 };
 

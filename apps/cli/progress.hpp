@@ -1,6 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <spinney/core/progress.hpp>
+#include <string_view>
+#include <thread>
 
 namespace spinney::cli {
 
@@ -14,10 +17,15 @@ class ProgressBar {
   ~ProgressBar() { wipe(); }
 
   void show(std::size_t done, std::size_t steps);
+  /// From now until `wipe`, shows that share in place of steps, once the work has taken a while.
+  void follow(const Progress& progress);
   /// Makes way for a line of text.
   void wipe();
 
  private:
+  void draw(double share, std::string_view figure);
+
+  std::jthread follower_;
   bool is_shown_ = false;
   std::chrono::steady_clock::time_point start_;
 };

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 namespace spinney::viewer {
 namespace {
@@ -17,6 +19,14 @@ std::string for_shell(std::string_view word) {
     text += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
   }
   return is_plain ? text : '\'' + text + '\'';
+}
+
+constexpr std::array quality_names = {"fast", "good", "best"};
+constexpr int usual_refined_paths = 1024;
+
+/// A window has no alpha.
+Background on_screen(const Background& background) {
+  return std::holds_alternative<TransparentBackground>(background) ? srgb(56, 60, 66) : background;
 }
 
 std::string as_option(const DVec3& point) {
@@ -194,20 +204,64 @@ void Document::draw(Engine& engine, const RenderTarget& target, Duration elapsed
   if (is_whole && field() != nullptr) field()->update(viewpoint().pose.translation);
   RenderPass pass = pass_into(target);
   pass.shadows &= has_shadows;
-  if (is_wireframe || std::holds_alternative<TransparentBackground>(pass.background)) {
-    pass.background = srgb(56, 60, 66);
-  }
+  pass.background = on_screen(is_wireframe ? Background() : pass.background);
+  paths_ = 0;
   engine.process(subject_.scene, subject_.assets, {{{"view", {pass}}}, elapsed});
+}
+
+std::string Document::choose_next_quality() {
+  const std::size_t next = (static_cast<std::size_t>(options_.quality) + 1) % quality_names.size();
+  options_.quality = static_cast<Quality>(next);
+  return fmt::format("quality {}", quality_names[next]);
+}
+
+int Document::most_paths() const {
+  if (is_wireframe || options_.quality == Quality::fast) return 0;
+  return options_.quality == Quality::good ? 1
+                                           : options_.tracing.paths.value_or(usual_refined_paths);
+}
+
+bool Document::can_refine() const { return paths_ < most_paths(); }
+
+void Document::refine(Engine& engine, Progress& progress, Image& picture) {
+  // Each step doubles the paths, so that the denoiser has a small share of the time.
+  const int before = std::exchange(paths_, 0);
+  const int more = std::clamp(before, 1, most_paths() - before);
+  RenderOptions options = options_;
+  options.camera = viewpoint();
+  options.background = on_screen(options.background);
+  options.progress = &progress;
+  if (options.quality == Quality::best) {
+    options.tracing.paths = more;
+    options.tracing.time.reset();
+    options.tracing.refines = before > 0;
+  }
+  engine.render(subject_.scene, subject_.assets, options, picture);
+  paths_ = before + more;
+}
+
+std::string Document::refinement() const {
+  if (paths_ == 0) return {};
+  return options_.quality == Quality::good ? "good" : fmt::format("best, {} paths", paths_);
 }
 
 std::string Document::save_screenshot(Engine& engine) {
   const RenderTarget target(options_.size, samples());
   if (field() != nullptr) field()->update(viewpoint().pose.translation);
-  engine.process(subject_.scene, subject_.assets, {{{"screenshot", {pass_into(target)}}}});
+  Image picture;
+  if (most_paths() == 0) {
+    engine.process(subject_.scene, subject_.assets, {{{"screenshot", {pass_into(target)}}}});
+    picture = target.picture();
+  } else {
+    RenderOptions options = options_;
+    options.camera = viewpoint();
+    engine.render(subject_.scene, subject_.assets, options, picture);
+    paths_ = 0;  // The engine's paths are now the screenshot's.
+  }
   for (int number = 1;; ++number) {
     const std::string name = fmt::format("spinney-{}.png", number);
     if (std::filesystem::exists(name)) continue;
-    save_image(name, target.picture());
+    save_image(name, picture);
     return "saved " + name;
   }
 }
@@ -226,6 +280,9 @@ std::string Document::render_line(std::span<const std::string> look_arguments) c
     line += fmt::format(" --time {:.9g} --seed {}", effect->time().in_seconds(), job_.motion.seed);
   }
   for (const std::string& argument : look_arguments) line += ' ' + for_shell(argument);
+  if (options_.quality != job_.quality) {
+    line += fmt::format(" --quality {}", quality_names[static_cast<std::size_t>(options_.quality)]);
+  }
   return line;
 }
 

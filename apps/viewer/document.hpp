@@ -39,10 +39,18 @@ class Document {
             bool is_whole);
   [[nodiscard]] int samples() const { return options_.samples; }
 
+  std::string choose_next_quality();
+  /// Whether `refine` has more to add to the picture of the last `draw`.
+  [[nodiscard]] bool can_refine() const;
+  /// Traces the picture, with more paths each time. Once it is cancelled, it starts again.
+  void refine(Engine& engine, Progress& progress, Image& picture);
+  [[nodiscard]] std::string refinement() const;
+
  private:
   void start_effect(Effect& effect);
   [[nodiscard]] Viewpoint viewpoint() const;
   [[nodiscard]] std::vector<RayHit> hits_at(const glm::dvec2& pixel) const;
+  [[nodiscard]] int most_paths() const;
   [[nodiscard]] RenderPass pass_into(const RenderTarget& target) const;
 
   RenderJob job_;
@@ -55,6 +63,7 @@ class Document {
   CameraRig rig_;
   std::optional<std::size_t> camera_;  ///< One of the file's, in place of the rig.
   std::optional<std::size_t> clip_;
+  int paths_ = 0;  ///< That the still picture has so far.
 };
 
 }  // namespace spinney::viewer

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <future>
 #include <utility>
 
 namespace spinney::viewer {
@@ -14,7 +15,7 @@ constexpr const char* world_keys = R"(Drag: look.  W A S D Q E: fly.  Wheel: spe
 B: paint.  V: erase.  T: type.  [ ]: radius.  - =: density
 Ctrl+Z: undo.  Ctrl+S: save)";
 
-constexpr const char* common_keys = R"(C: next camera.  F: first view.  X: wireframe
+constexpr const char* common_keys = R"(C: next camera.  F: first view.  X: wireframe.  R: quality
 P: screenshot.  L: print the render line.  H: keys.  Esc: quit)";
 
 struct Stopwatch {
@@ -31,6 +32,15 @@ struct Stopwatch {
 bool has_event() {
   SDL_PumpEvents();
   return SDL_HasEvents(SDL_FIRSTEVENT, SDL_POLLSENTINEL - 1) == SDL_TRUE;
+}
+
+/// Whether it is more than a pointer that passes by, a key that is let go or news of the window.
+bool is_urgent(const SDL_Event& event) {
+  if (event.type == SDL_WINDOWEVENT) return event.window.event == SDL_WINDOWEVENT_SIZE_CHANGED;
+  if (event.type == SDL_MOUSEMOTION) return event.motion.state != 0;
+  return event.type == SDL_KEYDOWN || event.type == SDL_MOUSEBUTTONDOWN ||
+         event.type == SDL_MOUSEBUTTONUP || event.type == SDL_MOUSEWHEEL ||
+         event.type == SDL_DROPFILE || event.type == SDL_QUIT;
 }
 
 SDL_Window* open_window(const RenderJob& job) {
@@ -90,6 +100,9 @@ std::string Viewer::panel_text(Size size) {
   Field* field = document_->field();
   std::string text = fmt::format("{}, {}x{}, {:.0f} ms.  {}", job_.vulkan ? "Vulkan" : "CPU",
                                  size.width, size.height, frame_ms_, document_->counts());
+  if (const std::string refinement = document_->refinement(); !refinement.empty()) {
+    text += ".  Quality " + refinement;
+  }
   if (const Brush& brush = document_->brush; brush.tool != Brush::Tool::none) {
     text +=
         brush.tool == Brush::Tool::erase
@@ -105,6 +118,10 @@ std::string Viewer::panel_text(Size size) {
   return message_.empty() ? text : text + '\n' + one_line(app::with_flags(message_));
 }
 
+Image Viewer::caption_for(const Image& picture) {
+  return draw_caption(panel_text(picture.size), std::min(1 + presenter_.size().width / 1100, 8));
+}
+
 const Image& Viewer::draw(Duration elapsed, bool is_moving) {
   const Stopwatch stopwatch;
   const Pacer::Quality quality = is_moving ? pacer_.while_moving() : Pacer::whole;
@@ -118,11 +135,40 @@ const Image& Viewer::draw(Duration elapsed, bool is_moving) {
   }
   const bool lags = is_moving && is_rough_ && job_.vulkan;
   is_rough_ = is_moving;
+  has_failed_to_refine_ = false;
   document_->draw(engine_, targets_[0], elapsed, quality.has_shadows, !is_moving);
   const Image& picture = targets_[lags ? 1 : 0].picture();
   frame_ms_ = stopwatch.milliseconds();
   if (is_moving) pacer_.note_time(frame_ms_);
   return picture;
+}
+
+// On another thread, since only this one may ask for events.
+void Viewer::refine(Image& picture) {
+  const Image caption = caption_for(picture);
+  Progress progress;
+  Image traced;
+  std::future<void> work =
+      std::async(std::launch::async, [&] { document_->refine(engine_, progress, traced); });
+  while (work.wait_for(std::chrono::milliseconds(8)) != std::future_status::ready) {
+    for (SDL_Event event; !progress.is_cancelled() && has_event();) {
+      SDL_PeepEvents(&event, 1, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_POLLSENTINEL - 1);
+      if (is_urgent(event)) {
+        progress.cancel();
+        break;
+      }
+      SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_POLLSENTINEL - 1);
+      if (event.type == SDL_KEYUP) handle(event);
+      if (event.type == SDL_WINDOWEVENT) presenter_.present(picture, caption);
+    }
+  }
+  try {
+    work.get();
+    picture = std::move(traced);
+  } catch (const std::exception&) {
+    has_failed_to_refine_ = !progress.is_cancelled();
+    if (has_failed_to_refine_) throw;
+  }
 }
 
 void Viewer::run() {
@@ -133,7 +179,11 @@ void Viewer::run() {
   for (Stopwatch since_frame, since_motion; is_open_;) {
     SDL_Event event;
     const bool is_idle = !is_moving;
-    while (is_idle && !has_event() && !(is_rough_ && since_motion.milliseconds() >= rest_ms)) {
+    const auto can_refine = [&] {
+      return !is_rough_ && !has_failed_to_refine_ && document_->can_refine();
+    };
+    while (is_idle && !has_event() && !can_refine() &&
+           !(is_rough_ && since_motion.milliseconds() >= rest_ms)) {
       SDL_Delay(poll_ms);
     }
     const double passed = std::exchange(since_frame, {}).milliseconds() / 1000;
@@ -146,14 +196,12 @@ void Viewer::run() {
     attempt([&] {
       fly(step);
       is_moving = std::exchange(has_changed_, false) || document_->is_playing();
+      if (!is_moving && can_refine()) return refine(last_picture);
       if (!is_moving && !(is_rough_ && since_motion.milliseconds() >= rest_ms)) return;
       last_picture = draw(seconds(step), is_moving);
       since_motion = {};
     });
-    attempt([&] {
-      presenter_.present(last_picture, draw_caption(panel_text(last_picture.size),
-                                                    std::min(1 + size.width / 1100, 8)));
-    });
+    attempt([&] { presenter_.present(last_picture, caption_for(last_picture)); });
   }
 }
 

@@ -37,7 +37,10 @@ class Viewer {
   /// An error then becomes a message.
   void attempt(const std::function<void()>& work);
   [[nodiscard]] const Image& draw(Duration elapsed, bool is_moving);
+  /// Takes one step toward the traced picture, unless the user does something first.
+  void refine(Image& picture);
   [[nodiscard]] std::string panel_text(Size size);
+  [[nodiscard]] Image caption_for(const Image& picture);
 
   RenderJob job_;
   std::vector<std::string> look_arguments_;  ///< For the line that renders the view.
@@ -56,7 +59,8 @@ class Viewer {
   std::string message_;
   std::optional<std::filesystem::path> leaving_for_;  ///< While the question is open.
   bool has_changed_ = true;
-  bool is_rough_ = false;  ///< What shows is to be drawn again at rest.
+  bool is_rough_ = false;              ///< What shows is to be drawn again at rest.
+  bool has_failed_to_refine_ = false;  ///< It is not tried again until something moves.
   bool shows_keys_ = true;
   bool is_open_ = true;
 };

@@ -64,6 +64,7 @@ void Viewer::press(const SDL_Keysym& key) {
     case SDLK_SPACE: say(document_->play_or_pause()); break;
     case SDLK_n: say(document_->choose_next_clip()); break;
     case SDLK_c: say(document_->choose_next_camera()); break;
+    case SDLK_r: say(document_->choose_next_quality()); break;
     case SDLK_f: document_->reset_view(); break;
     case SDLK_x: document_->is_wireframe = !document_->is_wireframe; break;
     default:

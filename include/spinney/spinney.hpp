@@ -70,6 +70,7 @@
 #include "spinney/jobs/subject.hpp"
 #include "spinney/render/appearance.hpp"
 #include "spinney/render/backend.hpp"
+#include "spinney/render/quality.hpp"
 #include "spinney/render/render_target.hpp"
 #include "spinney/render/stage_cost.hpp"
 #include "spinney/render/viewpoint.hpp"

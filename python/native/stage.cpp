@@ -15,14 +15,17 @@ Settings make_settings(int samples, const Environment& environment,
                        std::optional<float> exposure, bool shadows, bool shows_parts,
                        const std::optional<std::pair<double, double>>& lens, int blur_samples,
                        bool has_ground, const std::optional<Triple>& sun, int threads,
-                       const std::optional<std::string>& device) {
+                       const std::optional<std::string>& device, int quality,
+                       const Tracing& tracing) {
   RenderOptions options = {.samples = samples,
                            .environment = environment,
                            .tone_map = static_cast<ToneMap>(std::clamp(tone_map, 0, 2)),
                            .exposure = exposure,
                            .shadows = shadows,
                            .ids_of = shows_parts ? IdsOf::parts : IdsOf::objects,
-                           .blur_samples = blur_samples};
+                           .blur_samples = blur_samples,
+                           .quality = static_cast<Quality>(std::clamp(quality, 0, 2)),
+                           .tracing = tracing};
   if (const auto* color = std::get_if<Triple>(&background)) {
     options.background = to_color(*color);
   } else if (std::get<bool>(background)) {
@@ -33,6 +36,12 @@ Settings make_settings(int samples, const Environment& environment,
   }
   if (lens) options.depth_of_field = {meters(lens->first), meters(lens->second)};
   return {std::move(options), has_ground, sun, {threads, device}};
+}
+
+Tracing make_tracing(std::optional<int> paths, std::optional<int> bounces,
+                     std::optional<double> time, int denoiser, std::uint32_t seed) {
+  return {paths, bounces, time ? std::optional(seconds(*time)) : std::nullopt,
+          static_cast<Denoiser>(std::clamp(denoiser, 0, 2)), seed};
 }
 
 Light make_light(int type, const Triple& color, float intensity, OptionalLength range,
@@ -90,6 +99,7 @@ void bind_values(py::module_& module) {
   py::class_<Entity>(module, "Entity")
       .def(py::self == py::self)
       .def(py::hash(py::self));  // NOLINT(misc-redundant-expression)
+  py::class_<Tracing>(module, "Tracing").def(py::init(&make_tracing));
   py::class_<Settings>(module, "Settings").def(py::init(&make_settings));
   py::class_<Light>(module, "Light")
       .def(py::init(&make_light))
@@ -199,6 +209,7 @@ void bind_stage(py::module_& module) {
       .def("shape_hash", &Stage::shape_hash)
       .def("save_shape", &Stage::save_shape)
       .def("render", &Stage::render)
+      .def("share_drawn", &Stage::share_drawn)
       .def("snapshot", &Stage::snapshot)
       .def("orbit", &Stage::orbit)
       .def("cast", &Stage::cast)

@@ -63,6 +63,8 @@ class Stage {
                                                     const Settings& settings,
                                                     const std::vector<Snapshot>& flow_to,
                                                     const py::object& shutter, bool wants_objects);
+  /// How far `render` has come. Any thread may read it.
+  double share_drawn();
   Snapshot snapshot(const PlacedCamera& camera);
   PlacedCamera orbit(const Orbit& orbit, const std::array<int, 2>& sides);
   py::tuple cast(const py::handle& rays, std::optional<double> far);
@@ -89,6 +91,7 @@ class Stage {
     std::vector<TextureId> textures;
   };
   class Extras;
+  class Watched;
 
   void check(Entity node) const;
   [[nodiscard]] std::vector<Entity> all_under(Entity node) const;
@@ -99,6 +102,8 @@ class Stage {
   void set_matrix(Entity node, const DAffine& matrix);
 
   TicketLock lock_;
+  std::mutex watching_;
+  const Progress* watched_ = nullptr;
   Assets assets_;
   Scene scene_;
   Entity space_;

@@ -57,6 +57,28 @@ class Stage::Extras {
   Entity ground_;
 };
 
+/// While it lives, `share_drawn` reads this progress.
+class Stage::Watched {
+ public:
+  Watched(Stage& stage, const Progress& progress) : stage_(stage) { watch(&progress); }
+  Watched(const Watched&) = delete;
+  Watched& operator=(const Watched&) = delete;
+  ~Watched() { watch(nullptr); }
+
+ private:
+  void watch(const Progress* progress) {
+    const std::scoped_lock lock(stage_.watching_);
+    stage_.watched_ = progress;
+  }
+
+  Stage& stage_;
+};
+
+double Stage::share_drawn() {
+  const std::scoped_lock lock(watching_);
+  return watched_ != nullptr ? watched_->share() : 0;
+}
+
 std::vector<std::vector<ObjectAnnotation>> Stage::render(
     const std::vector<PlacedCamera>& cameras, const py::dict& arrays, const Settings& settings,
     const std::vector<Snapshot>& flow_to, const py::object& shutter, bool wants_objects) {
@@ -86,7 +108,13 @@ std::vector<std::vector<ObjectAnnotation>> Stage::render(
   const auto draw = [&](Progress& progress) {
     Extras extras(*this, settings);
     if (settings.has_ground) extras.add_ground(engine.get());
-    for (RenderRequest& request : requests) request.options.progress = &progress;
+    std::deque<Progress> shares;
+    const auto count = static_cast<double>(requests.size());
+    for (RenderRequest& request : requests) {
+      const auto done = static_cast<double>(shares.size());
+      request.options.progress = &shares.emplace_back(&progress, done / count, (done + 1) / count);
+    }
+    const Watched watched(*this, progress);
     if (requests.size() == 1) {
       engine.get().render_into(scene_, assets_, requests[0].options, requests[0].buffers);
     } else {

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from . import _native, _options, _values
-from ._generate import progress_bar
+from ._progress import progress_bar
 from ._values import PathLike
 from ._workers import results_of
 
@@ -55,18 +55,21 @@ def _each(options: dict[str, Any], orbit: Sequence[float] | None) -> dict[str, A
         camera["orbit"] = {"azimuth": orbit[0], "elevation": orbit[1]}
     if "size" in each:
         each["size"] = dict(zip(("width", "height"), _values.size_of(each["size"]), strict=True))
+    if tracing := {key: each.pop(key) for key in _options.TRACING_KEYWORDS if key in each}:
+        given = _options.tracing_of(**tracing)
+        each["tracing"] = {key: value for key, value in given.items() if value is not None}
     if "sun" in each:
         angles = _values.triple(each["sun"], "sun")
         each["sun"] = dict(zip(("azimuth", "elevation", "lux"), angles, strict=True))
     if (environment := each.get("environment", "studio")) != "studio":
         each["environment"] = "none" if environment in (None, "none") else _path(environment)
     if "background" in each:
-        given = each.pop("background")
-        backdrop, photograph = _options.background_of(given)
+        background = each.pop("background")
+        backdrop, photograph = _options.background_of(background)
         if photograph is not None:
-            each["backplate"] = _path(given)
+            each["backplate"] = _path(background)
         else:
-            each["background"] = given if isinstance(backdrop, bool) else backdrop
+            each["background"] = background if isinstance(backdrop, bool) else backdrop
     return {**each, "camera": camera}
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from . import _native, _values
 from ._camera import Camera
+from ._progress import progress_bar
 from ._scene import Scene
 from ._values import PathLike
 from ._workers import Crash, results_of
@@ -16,12 +17,6 @@ from ._writer import Encoder, FrameWriter, Sample, Writer, sample_of
 
 MakeScene = Callable[[int, int], Scene | tuple[Scene, Camera]]
 MOST_FAILURES_IN_A_ROW = 16
-
-
-def progress_bar(total: int | None, done: int, unit: str, shows: bool) -> Any:
-    from tqdm.auto import tqdm  # It takes as long to import as all of Spinney.
-
-    return tqdm(total=total, initial=done, unit=unit, disable=not shows)
 
 
 def seed_of_frame(seed: int, index: int) -> int:

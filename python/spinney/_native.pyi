@@ -136,6 +136,17 @@ class Drop:
         /,
     ) -> None: ...
 
+class Tracing:
+    def __init__(
+        self,
+        paths: int | None,
+        bounces: int | None,
+        time: float | None,
+        denoiser: int,
+        seed: int,
+        /,
+    ) -> None: ...
+
 class Settings:
     def __init__(
         self,
@@ -154,6 +165,8 @@ class Settings:
         sun: Triple | None,
         threads: int,
         device: str | None,
+        quality: int,
+        tracing: Tracing,
         /,
     ) -> None: ...
 
@@ -239,6 +252,7 @@ class Stage:
         wants_objects: bool,
         /,
     ) -> list[list[Annotation]]: ...
+    def share_drawn(self) -> float: ...
     def snapshot(self, camera: Camera, /) -> Snapshot: ...
     def orbit(self, orbit: Orbit, sides: _Sides, /) -> Camera: ...
     def cast(self, rays: Array, far: float | None, /) -> tuple[bytearray, bytearray, bytearray]: ...

@@ -2,17 +2,22 @@
 
 import os
 from collections.abc import Iterable
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _values
+from . import _native, _values
 from ._frame import OUTPUTS
 from ._materials import Texture, load_pixels
 from ._values import Array, PathLike, Triple
 
 Background = Texture | PathLike | ArrayLike
 TONE_MAPS = ("neutral", "aces", "none")
+QUALITIES = ("fast", "good", "best")
+Denoise = bool | Literal["oidn"]
+TRACING_KEYWORDS = ("paths", "bounces", "trace_time", "denoise", "noise_seed")
+DENOISERS = ("none", "built_in", "open_image_denoise")
 
 
 def outputs_of(outputs: str | Iterable[str]) -> list[str]:
@@ -44,6 +49,31 @@ def lens_of(aperture: float | None, focus: float | None) -> tuple[float, float] 
     if aperture is None or focus is None:
         raise ValueError("depth of field needs both aperture and focus, in metres")
     return _values.number(aperture, "aperture"), _values.number(focus, "focus")
+
+
+def tracing_of(
+    paths: int | None = None,
+    bounces: int | None = None,
+    trace_time: float | None = None,
+    denoise: Denoise = True,
+    noise_seed: int = 0,
+) -> dict[str, Any]:
+    """With the keys of a job's JSON, in the order of the native module."""
+    if isinstance(denoise, str):
+        denoiser = DENOISERS[2 + _values.choice(denoise, "denoise", ("oidn",))]
+    else:
+        denoiser = DENOISERS[_values.flag(denoise, "denoise")]
+    return {
+        "paths": None if paths is None else _values.whole(paths, "paths", 1, 2**18),
+        "bounces": None if bounces is None else _values.whole(bounces, "bounces", 0, 1024),
+        "time": _values.optional_number(trace_time, "trace_time"),
+        "denoiser": denoiser,
+        "seed": _values.whole(noise_seed, "noise_seed", 0, 2**32 - 1),
+    }
+
+
+def native_tracing(tracing: dict[str, Any]) -> _native.Tracing:
+    return _native.Tracing(*{**tracing, "denoiser": DENOISERS.index(tracing["denoiser"])}.values())
 
 
 def device_of(backend: str | None, device: str | int | None) -> str | None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from contextlib import nullcontext
 from typing import Any, Literal
 
 import numpy as np
@@ -18,6 +19,7 @@ from ._models import Effect, Model, World, load, warn_of
 from ._native import Snapshot
 from ._node import Added, Node
 from ._options import Background
+from ._progress import following
 from ._values import Array, PathLike, Up
 
 _THE_SCENES: Any = object()
@@ -295,6 +297,13 @@ class Scene:
         outputs: str | Iterable[str] = ("color",),
         *,
         samples: int = 4,
+        quality: Literal["fast", "good", "best"] = "fast",
+        paths: int | None = None,
+        bounces: int | None = None,
+        trace_time: float | None = None,
+        denoise: _options.Denoise = True,
+        noise_seed: int = 0,
+        progress: bool | None = None,
         background: Background | None = None,
         tone_map: Literal["neutral", "aces", "none"] = "neutral",
         exposure: float | None = None,
@@ -322,6 +331,10 @@ class Scene:
         a colour, or a photograph as a path or an array. `sun` is (azimuth, elevation, lux).
         `motion_blur` is called with moments from -0.5 to 0.5 to pose the scene, and last with 0. It
         may return the camera of that moment.
+
+        `quality` "good" traces shadows and bounces, and "best" is a path tracer. `denoise` may be
+        "oidn" for Open Image Denoise. A traced picture that takes long shows `progress`, by default
+        on a terminal or in a notebook.
         """
         camera = self._camera_for(camera, framing, bool(ground))
         cameras = _cameras_of(camera)
@@ -330,6 +343,8 @@ class Scene:
             background = "transparent" if self.background is None else self.background
         backdrop, photograph = _options.background_of(background)
         light = self._environment if environment is _THE_SCENES else environment_of(environment)
+        level = _values.choice(quality, "quality", _options.QUALITIES)
+        tracing = _options.tracing_of(paths, bounces, trace_time, denoise, noise_seed)
         settings = _native.Settings(
             _values.whole(samples, "samples", 1, 4),
             light._handle,
@@ -346,8 +361,12 @@ class Scene:
             None if sun is None else _values.triple(sun, "sun"),
             _values.whole(threads, "threads", 0, 1024),
             _options.device_of(backend, device),
+            level,
+            _options.native_tracing(tracing),
         )
-        frames = self._draw(cameras, names, settings, flow_to, motion_blur)
+        is_followed = level > 0 and progress is not False
+        with following(self._stage.share_drawn, progress) if is_followed else nullcontext():
+            frames = self._draw(cameras, names, settings, flow_to, motion_blur)
         frames._shows_parts = ids_of.lower() == "parts"
         return frames[0] if isinstance(camera, Camera) else frames
 

@@ -47,6 +47,7 @@ def sample_of(
 ) -> Sample:
     if camera is not None:
         _values.instance(camera, "the camera", Camera)
+    options = {"progress": False, **options}  # The data set has a bar of its own.
     return encoder(_values.instance(scene, "the scene", Scene), camera, options)
 
 

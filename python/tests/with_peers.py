@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import trimesh
-from helpers import FRONT, SQUARE, box_of, placed, random_scene
+from helpers import EXAMPLES, FRONT, SQUARE, box_of, placed, random_scene
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 from pycocotools import mask as coco_masks
@@ -70,3 +70,13 @@ def test_trimeshs_objects_are_taken_as_they_are():
 def test_trimesh_reads_the_models_of_bop():
     sp.generate(random_scene, 1, sp.BopWriter("out"), progress=False)
     assert_allclose(trimesh.load("out/models/obj_000001.ply").extents, 500, rtol=1e-6)
+
+
+def test_open_image_denoise_takes_out_noise():
+    def picture(**options):
+        frame = sp.render(EXAMPLES / "robot.json", size=(96, 96), quality="best", **options)
+        return frame.color[..., :3].astype(float) * frame.color[..., 3:] / 255
+
+    truth = picture(paths=256, denoise=False)
+    noisy, denoised = (picture(paths=4, denoise=each) - truth for each in (False, "oidn"))
+    assert np.abs(denoised).mean() < 0.75 * np.abs(noisy).mean()

@@ -1,9 +1,15 @@
 #pragma once
 
+#include <array>
+
 #include "core/affine.hpp"
 #include "spinney/core/image.hpp"
 
 namespace spinney {
+
+/// atan(t) / t as a polynomial in t², from 0 to 1, to within 5e-6.
+inline constexpr std::array<float, 6> arctangent_fit = {0.99999552f,  -0.33298883f, 0.19558997f,
+                                                        -0.12111113f, 0.057331796f, -0.013422478f};
 
 /// The direction of a point of an equirectangular picture, whose top left corner is (0, 0) and
 /// whose bottom right corner is (1, 1).

@@ -28,6 +28,9 @@ inline constexpr std::size_t unstored_elements_a_byte = 256;
 /// In the shadow maps of one pass, roughly. Past it, all of them get coarser.
 inline constexpr double shadow_texels = 0x1p27;
 
+/// Of a traced picture, which takes a few hundred bytes for each.
+inline constexpr std::size_t traced_pixels = std::size_t{1} << 25;
+
 /// Stored in one field. With its meadows, they can still be numbered in 32 bits.
 inline constexpr std::size_t plants = std::size_t{1} << 31;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/random.hpp"
 #include "core/srgb.hpp"
 #include "engine/view_job.hpp"
 #include "render/cpu/cpu_renderer.hpp"
@@ -29,6 +30,18 @@ std::vector<glm::dvec2> aperture_points(int count) {
   std::ranges::transform(spiral, points.begin(),
                          [&](const auto& entry) { return entry.second - mean; });
   return points;
+}
+
+/// The pictures divide the paths and the time among themselves, and each has its own noise.
+Tracing share_of(Tracing tracing, std::size_t picture, int count) {
+  if (tracing.paths || !tracing.time) {
+    tracing.paths = (tracing.paths.value_or(Tracing::usual_paths) + count - 1) / count;
+  }
+  if (tracing.time) tracing.time = *tracing.time / static_cast<double>(count);
+  tracing.seed =
+      static_cast<std::uint32_t>(hash_of(tracing.seed, static_cast<std::int64_t>(picture)));
+  tracing.refines = false;
+  return tracing;
 }
 
 template <class Value, class Decode>
@@ -67,6 +80,8 @@ void draw_blurred(EngineState& state, Scene& scene, const Assets& assets,
     job.eye_offset = points[i] * (lens.aperture.in_meters() / 2);
     job.focus = lens.focus.in_meters();
     job.request.share = share / count;
+    if (options.quality == Quality::best)
+      job.request.tracing = share_of(options.tracing, i, options.blur_samples);
     look = job.request.look;
     if (!averages_color && std::holds_alternative<Color>(look.background)) {
       job.request.look.background = TransparentBackground();  // It is not tone mapped either.

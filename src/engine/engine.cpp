@@ -17,6 +17,11 @@ void check_request(const Scene& scene, const RenderOptions& options, const Rende
   check_sample_count(options.samples);
   check_look(options.background, options.exposure);
   check_blur(options.depth_of_field, options.blur_samples);
+  check_tracing(options.tracing);
+  if (options.quality != Quality::fast && size.area() > limits::traced_pixels) {
+    fail(ErrorKind::limit, "{}x{} is past the limit of {} pixels for a traced `quality`",
+         size.width, size.height, limits::traced_pixels);
+  }
   const auto check_room = [&](Output output, const auto& view) {
     if (!view.empty() && view.size() != size.area()) {
       fail("the buffer for {} has {} values, but {}x{} needs {}", name_of(output), view.size(),
@@ -93,7 +98,9 @@ bool are_drawn_side_by_side(const EngineState& state, const SceneData& scene,
                             std::span<const RenderRequest> requests) {
   constexpr std::size_t most_pixels = std::size_t{512} * 512;
   const auto is_small = [](const RenderRequest& request) {
-    return request.options.size.area() <= most_pixels && !request.options.shutter;
+    // Each thread would need trees of its own to trace.
+    return request.options.size.area() <= most_pixels && !request.options.shutter &&
+           request.options.quality == Quality::fast;
   };
   return state.renderer->draws_every_output() && !scene.follows_the_eye() &&
          requests.size() >= state.workers.count() && std::ranges::all_of(requests, is_small);
@@ -109,6 +116,19 @@ void check_blur(const std::optional<DepthOfField>& depth_of_field, int blur_samp
   if (!(lens.aperture >= Length() && lens.focus > Length()) ||
       !std::isfinite((lens.aperture + lens.focus).in_meters())) {
     fail("the aperture must not be negative, the focus must be above 0, and both must be finite");
+  }
+}
+
+void check_tracing(const Tracing& tracing) {
+  if (tracing.paths && (*tracing.paths < 1 || *tracing.paths > Tracing::max_paths)) {
+    fail("`tracing.paths` is {}, but must be from 1 to {}", *tracing.paths, Tracing::max_paths);
+  }
+  if (tracing.bounces && (*tracing.bounces < 0 || *tracing.bounces > Tracing::max_bounces)) {
+    fail("`tracing.bounces` is {}, but must be from 0 to {}", *tracing.bounces,
+         Tracing::max_bounces);
+  }
+  if (tracing.time && !(*tracing.time > Duration() && std::isfinite(tracing.time->in_seconds()))) {
+    fail("`tracing.time` must be finite and above 0");
   }
 }
 
@@ -143,6 +163,8 @@ ViewJob prepare_view(EngineState& state, Scene& scene, const Assets& assets,
        .effects = options.effects,
        .ids = has_ids ? &state.ids : nullptr,
        .needs_every_output = buffers.objects != nullptr,
+       .quality = options.quality,
+       .tracing = options.tracing,
        .progress = options.progress},
       buffers,
       has_flow ? &SnapshotData::of(*options.flow_to) : nullptr};

@@ -28,13 +28,18 @@ DrawList EngineState::build(const Scene& scene, const Assets& assets, const Pass
 
 void EngineState::draw(const Scene& scene, const Assets& assets, PassRequest request) {
   stop_if_cancelled(request.progress);
-  request.shares_visibility = renderer->draws_every_output();
+  request.shares_visibility = renderer->draws_every_output() && !request.is_traced();
   DrawList list = build(scene, assets, request);
   const Target::SurfaceViews& views = request.target.surfaces;
   std::span<const Pass> surfaces;
   if (!request.shares_visibility && !views.empty()) {
     surfaces = list.passes.last(1);
     list.passes = list.passes.first(list.passes.size() - 1);
+  }
+  if (request.is_traced()) {
+    if (!tracer) tracer = std::make_unique<trace::Tracer>(workers);
+    tracer->draw({list, builder.world(), request.quality, request.tracing, cpu_renderer()});
+    list.passes = {};
   }
   const std::shared_ptr<Fence> fence = list.passes.empty() ? nullptr : renderer->draw(list);
   try {
@@ -57,6 +62,7 @@ std::vector<StageCost> EngineState::take_costs() {
   std::vector<StageCost> costs = renderer->take_costs();
   costs.insert(costs.begin(),
                {{"update", std::exchange(update_ms, 0)}, {"list", std::exchange(list_ms, 0)}});
+  if (tracer) std::ranges::copy(tracer->take_costs(), std::back_inserter(costs));
   for (const std::unique_ptr<EngineState>& other : single_threaded) {
     for (const StageCost& cost : other ? other->take_costs() : std::vector<StageCost>()) {
       const auto same = std::ranges::find(costs, cost.name, &StageCost::name);

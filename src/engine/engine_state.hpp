@@ -7,6 +7,7 @@
 #include "render/build/list_builder.hpp"
 #include "render/build/silhouette_lister.hpp"
 #include "render/list/renderer.hpp"
+#include "render/trace/tracer.hpp"
 #include "spinney/engine/render.hpp"
 
 namespace spinney {
@@ -44,6 +45,7 @@ struct detail::EngineState {
   std::vector<std::uint32_t> object_ids;  ///< For annotations, if the caller wants no ids.
   std::vector<std::uint8_t> coverage;     ///< Of a silhouette.
   std::unique_ptr<Renderer> spare_cpu_renderer;
+  std::unique_ptr<trace::Tracer> tracer;                      ///< Once a picture has needed it.
   std::vector<std::unique_ptr<EngineState>> single_threaded;  ///< By worker.
   double update_ms = 0;
   double list_ms = 0;
@@ -63,6 +65,9 @@ void stop_if_cancelled(const Progress* progress);
 
 /// Throws for a value out of range (engine.cpp).
 void check_blur(const std::optional<DepthOfField>& depth_of_field, int blur_samples);
+
+/// Likewise (engine.cpp).
+void check_tracing(const Tracing& tracing);
 
 /// Likewise (look.cpp).
 void check_look(const Background& background, std::optional<float> exposure);

@@ -133,6 +133,7 @@ void check_drawing(const RenderJob& job, const std::string& prefix) {
   // The engine checks these too, but only when the file is loaded and would get the blame.
   if (job.size) limits::checked_picture_size(job.size->width, job.size->height);
   check_sample_count(job.samples);
+  check_tracing(job.tracing);
   check_look(job.background.value_or(Background()), job.exposure);
   check_material({.point_size = job.point_size.value_or(1)});
   const JobMotion& motion = job.motion;

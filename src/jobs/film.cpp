@@ -225,7 +225,10 @@ std::size_t Film::frames_at_once() const {
   constexpr std::size_t most_pixels = std::size_t{32} * 256 * 256;
   std::size_t area = options_.size.area();
   for (const NerfFrame& listed : cameras_) area = std::max(area, listed.size.area());
-  if (plays_ || job_.motion.shutter > 0 || area > most_pixels / 8) return 1;
+  if (plays_ || job_.motion.shutter > 0 || job_.quality != Quality::fast ||
+      area > most_pixels / 8) {
+    return 1;
+  }
   return std::min({frame_count_, most_pixels / area, std::size_t{64}});
 }
 

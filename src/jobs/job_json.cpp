@@ -22,6 +22,10 @@ inline auto names_of(Output) {
   std::ranges::transform(all_outputs, names.begin(), [](Output output) { return name_of(output); });
   return names;
 }
+inline auto names_of(Quality) { return std::to_array<std::string_view>({"fast", "good", "best"}); }
+inline auto names_of(Denoiser) {
+  return std::to_array<std::string_view>({"none", "built_in", "open_image_denoise"});
+}
 inline auto names_of(CacheUse) {
   return std::to_array<std::string_view>({"none", "read", "read_and_write"});
 }
@@ -55,6 +59,7 @@ SPINNEY_FIELDS(Streaming, max_bytes, distance)
 SPINNEY_FIELDS(VulkanOptions, device, validate, max_bytes)
 SPINNEY_FIELDS(JobCamera, orbit, eye, target, pose, name, fov, intrinsics, transforms, radius,
                projection, distortion, aperture, focus)
+SPINNEY_FIELDS(Tracing, paths, bounces, time, denoiser, seed, refines)
 SPINNEY_FIELDS(JobSun, azimuth, elevation, lux)
 SPINNEY_FIELDS(JobMotion, clip, time, seed, is_film, is_turntable, fps, duration, shutter, flow_to,
                joints)
@@ -65,7 +70,7 @@ SPINNEY_FIELDS(JobOutputs, picture, depth, ids, normals, meta, radiance, labels,
                barycentrics, coordinates, base_color, flow, occlusion, objects, preview, transforms)
 SPINNEY_FIELDS(RenderJob, model, outputs, size, samples, background, tone_map, exposure, camera,
                environment, sun, model_lights, shadows, ground, motion, loading, streaming, vulkan,
-               point_size, lines, normalize, backplate, blur_samples, labels)
+               point_size, lines, normalize, backplate, blur_samples, labels, quality, tracing)
 SPINNEY_FIELDS(BatchView, name, azimuth, elevation)
 SPINNEY_FIELDS(BatchJob, inputs, folder, each, format, views, workers, shard, shard_count, redo,
                fill_cache)

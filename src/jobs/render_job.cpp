@@ -1,3 +1,5 @@
+#include <deque>
+
 #include "jobs/film.hpp"
 #include "jobs/numbering.hpp"
 #include "jobs/outputs.hpp"
@@ -72,16 +74,23 @@ RenderResult draw_frames(const RenderJob& job, const RenderOptions& options, Sub
   std::vector<Rendering> renderings(at_once);
   std::vector<RenderOptions> prepared;
   RenderResult result = {.frame_count = film.frame_count()};
-  Progress progress(context.progress);
+  const auto share_at = [&](std::size_t frame) {
+    return static_cast<double>(frame) / static_cast<double>(film.frame_count());
+  };
   for (std::size_t frame = 0; frame < film.frame_count(); ++frame) {
     if (context.on_step) context.on_step(frame, film.frame_count());
     if (frame % at_once == 0) {
       prepared.resize(std::min(at_once, film.frame_count() - frame));
+      std::deque<Progress> shares;
       for (std::size_t i = 0; i < prepared.size(); ++i) {
         prepared[i] = film.prepare_frame(frame + i);
-        if (context.progress != nullptr) prepared[i].progress = &progress;
+        if (context.progress != nullptr) {
+          prepared[i].progress =
+              &shares.emplace_back(context.progress, share_at(frame + i), share_at(frame + i + 1));
+        }
       }
       film.draw(frame, prepared, wanted, renderings);
+      for (RenderOptions& drawn : prepared) drawn.progress = nullptr;
     }
     const RenderOptions& posed = prepared[frame % at_once];
     const Rendering& rendering = renderings[frame % at_once];
@@ -100,7 +109,7 @@ RenderResult draw_frames(const RenderJob& job, const RenderOptions& options, Sub
       outputs.add_transforms(paths.transforms, result.cameras);
     }
     std::ranges::move(outputs.write(context), std::back_inserter(result.files));
-    advance_job(context, static_cast<double>(frame + 1) / static_cast<double>(film.frame_count()));
+    advance_job(context, share_at(frame + 1));
   }
   result.picture = std::move(renderings[(film.frame_count() - 1) % at_once].color);
   return result;

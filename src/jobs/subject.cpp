@@ -210,7 +210,9 @@ RenderOptions options_for(const RenderJob& job, const Subject& subject,
                            .exposure = job.exposure,
                            .shadows = job.shadows.value_or(subject.setting.has_value()),
                            .ids_of = job.labels.ids_of,
-                           .blur_samples = job.blur_samples};
+                           .blur_samples = job.blur_samples,
+                           .quality = job.quality,
+                           .tracing = job.tracing};
   if (subject.setting && subject.setting->sky) options.background = EnvironmentBackground();
   options.background = job.background.value_or(options.background);
   // The engine would take the sun for a sign that the scene is lit in other units.
@@ -243,10 +245,20 @@ std::vector<std::string> warnings_of(const RenderJob& job, const Subject& subjec
   const Effect* effect = subject.effect();
   std::vector<std::string> all;
   warn_of_patterns(job, subject, all);
+  const bool is_traced = job.quality != Quality::fast;
+  if (is_traced && job.shadows == false) {
+    all.emplace_back("`shadows` off: a traced `quality` always has shadows");
+  }
+  if (!is_traced && (job.tracing.paths || job.tracing.bounces)) {
+    all.emplace_back("`tracing.paths` and `tracing.bounces` need a `quality` of good or best");
+  }
+  if (job.quality != Quality::best && job.tracing.time) {
+    all.emplace_back("`tracing.time` needs a `quality` of best");
+  }
   if (effect == nullptr && !subject.model) return all;
   const std::span own = subject.model ? subject.model->warnings() : effect->model().warnings();
   all.insert(all.begin(), own.begin(), own.end());
-  if (subject.model && job.shadows == true && !job.sun &&
+  if (subject.model && !is_traced && job.shadows == true && !job.sun &&
       (!job.model_lights || subject.model->light_count() == 0)) {
     all.emplace_back(
         "`shadows` on: there is no light to cast them; add `sun`, or `ground` for a contact "

@@ -147,6 +147,23 @@ TEST_F(Window, OrbitsPicksAndPhotographsAModel) {
   EXPECT_TRUE(ends_well());
 }
 
+TEST_F(Window, TracesThePictureOfAStillCamera) {
+  open("model.glb --backend cpu --ground --paths 1 --bounces 0 --denoise off --quality best");
+  const Image best = picture_of_render_line();
+  EXPECT_TRUE(comes_to_show(best));
+  keep_screen("best");
+  act("key r");
+  ASSERT_TRUE(says("quality fast"));
+  act("key r");
+  ASSERT_TRUE(says("quality good"));
+  drag(320, 220, 420, 250);
+  const Image good = picture_of_render_line();
+  EXPECT_GT(count_differing(good, best, 8), 20'000);
+  EXPECT_TRUE(comes_to_show(good));
+  act("key Escape");
+  EXPECT_TRUE(ends_well());
+}
+
 TEST_F(Window, OpensADroppedFile) {
   folder.write("bar.glb", make_puppet().glb());
   open("model.glb --backend cpu");

@@ -11,6 +11,9 @@ class Progress {
   Progress() = default;
   /// For one part of some work: cancelling `whole`, which may be null, cancels this too.
   explicit Progress(const Progress* whole) : whole_(whole) {}
+  /// Likewise, and as this goes from 0 to 1, it advances `whole` from `first` to `end`.
+  Progress(Progress* whole, double first, double end)
+      : whole_(whole), advanced_(whole), first_(first), end_(end) {}
 
   /// The work soon throws an `Error` that says so, and so does all later work that is given this.
   void cancel() { is_cancelled_ = true; }
@@ -26,10 +29,14 @@ class Progress {
   void advance_to(double share) {
     double before = share_;
     while (before < share && !share_.compare_exchange_weak(before, share)) continue;
+    if (advanced_ != nullptr) advanced_->advance_to(first_ + (end_ - first_) * share);
   }
 
  private:
   const Progress* whole_ = nullptr;
+  Progress* advanced_ = nullptr;
+  double first_ = 0;
+  double end_ = 1;
   std::atomic<bool> is_cancelled_ = false;
   std::atomic<double> share_ = 0;
 };

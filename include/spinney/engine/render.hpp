@@ -15,6 +15,7 @@
 #include "spinney/engine/snapshot.hpp"
 #include "spinney/engine/surfaces.hpp"
 #include "spinney/render/backend.hpp"
+#include "spinney/render/quality.hpp"
 #include "spinney/render/stage_cost.hpp"
 
 namespace spinney {
@@ -60,6 +61,10 @@ struct RenderOptions {
   /// A photograph that shows in place of the background. One of another size goes through
   /// `resized_to_cover` for each picture.
   std::shared_ptr<const Image> backplate{};
+
+  /// The traced ones draw at most 2²⁵ pixels, such as 7680 × 4320.
+  Quality quality = Quality::fast;
+  Tracing tracing{};
 };
 
 /// One of several pictures.

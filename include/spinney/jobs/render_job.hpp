@@ -121,6 +121,8 @@ struct RenderJob {
   std::filesystem::path backplate{};
   int blur_samples = RenderOptions::usual_blur_samples;
   JobLabels labels{};
+  Quality quality = Quality::fast;
+  Tracing tracing{};
 };
 
 struct RenderResult {

@@ -50,6 +50,31 @@ void Batcher::fill(const Job& job, std::span<const Drawable> drawables) {
   batch_blended(job);
 }
 
+void Batcher::fill_for_rays(const Job& job, std::span<const Drawable> drawables) {
+  for (const Drawable& drawable : drawables) {
+    const Material& material = *job.pass.materials[drawable.material].material;
+    // A batch that sorts its own instances is here whole, too.
+    if (drawable.is_overlay(material) || drawable.sorts_at_node) continue;
+    const auto add_one = [&](std::uint32_t instance) {
+      append(job, opaque_phase,
+             {&drawable, posed(job, drawable, instance), drawable.material, instance},
+             material.side);
+    };
+    if (drawable.has_pose_for_each_instance()) {
+      drawable.for_each_instance_in(Frustum(), add_one);
+    } else {
+      add_one(drawable.placement.instance);
+    }
+  }
+}
+
+const CookedGeometry* Batcher::posed(const Job& job, const Drawable& drawable,
+                                     std::uint32_t instance) {
+  if (!drawable.pose) return drawable.geometry;
+  return job.deformer.reserve(*drawable.pose +
+                              (drawable.has_pose_for_each_instance() ? instance : 0));
+}
+
 void Batcher::add(const Job& job, const Drawable& drawable) {
   const std::uint32_t material =
       is_shadow_map(job.pass) ? drawable.own_material : drawable.material;
@@ -64,13 +89,8 @@ void Batcher::add(const Job& job, const Drawable& drawable) {
     const DAffine matrix = is_at_node ? placement.matrix : drawable.matrix_of(instance);
     const DVec3 center =
         drawable.sorts_at_node ? matrix[3] : transform_point(matrix, drawable.bounds.center);
-    const CookedGeometry* geometry = drawable.geometry;
-    if (drawable.pose) {
-      geometry = job.deformer.reserve(*drawable.pose +
-                                      (drawable.has_pose_for_each_instance() ? instance : 0));
-    }
     (drawable.is_particles && phase == blended_phase ? emitters_ : candidates_[*phase])
-        .push_back({&drawable, geometry, material, instance,
+        .push_back({&drawable, posed(job, drawable, instance), material, instance,
                     job.pass.view.depth_of(matrix[3] - job.eye),
                     job.pass.view.depth_of(center - job.eye)});
   };
@@ -90,13 +110,15 @@ void Batcher::append(const Job& job, Phase phase, const Candidate& candidate, Si
   Placement placement = drawable.placement;
   placement.matrix[3] -= job.eye;
   placement.instance = candidate.instance;
-  const Batch wanted{.geometry = candidate.geometry,
-                     .meshlets = meshlets.value_or(drawable.meshlets),
-                     .material = candidate.material,
-                     .side = side,
-                     .is_tinted = placement.block != nullptr && !placement.block->colors.empty(),
-                     .receives_shadow = drawable.receives_shadow,
-                     .first_placement = static_cast<std::uint32_t>(job.pass.placements.size())};
+  const Batch wanted{
+      .geometry = candidate.geometry,
+      .meshlets = meshlets.value_or(drawable.meshlets),
+      .material = candidate.material,
+      .side = side,
+      .is_tinted = placement.block != nullptr && !placement.block->colors.empty(),
+      .receives_shadow = drawable.receives_shadow,
+      .first_placement = static_cast<std::uint32_t>(job.pass.placements.size()),
+      .is_overlay = drawable.is_overlay(*job.pass.materials[candidate.material].material)};
   const auto key = [](const Batch& batch) {
     return std::tie(batch.geometry, batch.meshlets, batch.material, batch.side, batch.is_tinted,
                     batch.receives_shadow);

@@ -30,6 +30,8 @@ class Batcher {
 
   /// Takes those that are seen, or for a shadow map those that cast.
   void fill(const Job& job, std::span<const Drawable> drawables);
+  /// Takes all that rays can meet, in no order, and with blocks of instances left whole.
+  static void fill_for_rays(const Job& job, std::span<const Drawable> drawables);
 
  private:
   /// A placement on its way into a batch.
@@ -49,6 +51,8 @@ class Batcher {
     MeshletRange meshlets;
   };
 
+  [[nodiscard]] static const CookedGeometry* posed(const Job& job, const Drawable& drawable,
+                                                   std::uint32_t instance);
   void add(const Job& job, const Drawable& drawable);
   void batch_solid(const Job& job, Phase phase);
   void batch_blended(const Job& job);

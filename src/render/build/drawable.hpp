@@ -31,6 +31,11 @@ struct Drawable {
   bool sorts_at_node = false;  ///< Rather than at its instance.
   bool is_particles = false;   ///< If blended, each of its meshlets is sorted with the scene.
 
+  /// As in `Batch`.
+  [[nodiscard]] bool is_overlay(const Material& worn) const {
+    return stroke_margin > 0 || (is_particles && worn.alpha_mode == AlphaMode::blend);
+  }
+
   [[nodiscard]] bool has_pose_for_each_instance() const {
     return placement.block != nullptr && !placement.block->weights.empty();
   }

@@ -180,12 +180,13 @@ void Gatherer::add_mesh(const Job& job, std::uint32_t mesh) {
   const std::uint32_t node = scene.meshes[mesh].node.index();
   const MeshRenderer& renderer = scene.mesh_renderers[mesh];
   const BatchedMesh* batch = scene.batch_of(mesh);
-  Drawable drawable{.render_order = scene.nodes[node].render_order,
-                    .is_culled = renderer.frustum_culled,
-                    .culls_instances = batch != nullptr ? batch->per_object_frustum_culled
-                                                        : renderer.frustum_culled,
-                    .casts_shadow = renderer.cast_shadow && job.wants_casters,
-                    .receives_shadow = renderer.receive_shadow};
+  Drawable drawable{
+      .render_order = scene.nodes[node].render_order,
+      .is_culled = renderer.frustum_culled,
+      .culls_instances =
+          batch != nullptr ? batch->per_object_frustum_culled : renderer.frustum_culled,
+      .casts_shadow = (renderer.cast_shadow || job.request.is_traced()) && job.wants_casters,
+      .receives_shadow = renderer.receive_shadow};
 
   const Identity identity =
       job.request.ids != nullptr ? job.request.ids->of_mesh(mesh) : Identity();

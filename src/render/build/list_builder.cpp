@@ -43,11 +43,12 @@ DrawList ListBuilder::build(const Scene& scene, const Assets& assets, const Pass
        .view = view,
        .frustum = frustum_of(view, target.size, DVec3(0)),
        .wants_casters =
-           request.shadows && std::ranges::any_of(placed_lights_, &PlacedLight::casts_shadow),
+           request.is_traced() ||
+           (request.shadows && std::ranges::any_of(placed_lights_, &PlacedLight::casts_shadow)),
        .deformer = deformer_});
   view = gatherer_.fitted_view(request);
 
-  light_the_scene(view, target.size, request.shadows);
+  light_the_scene(view, target.size, request.shadows && !request.is_traced());
   bool has_transmission = false;
   bool has_far_walls = false;
   for (const Drawable& drawable : gatherer_.drawables()) {
@@ -74,6 +75,7 @@ DrawList ListBuilder::build(const Scene& scene, const Assets& assets, const Pass
   add_pass(target, faces);
   // Plants dissolve from one level into the next, but only in colour.
   Pass& own = passes_[pass_count_ - 1];
+  if (request.is_traced()) fill_world(own);
   if (is_color && !target.surfaces.empty() &&
       !(request.shares_visibility && target.samples == 1 && own.plant_blocks.empty())) {
     own.target.surfaces = {};
@@ -102,6 +104,14 @@ Pass& ListBuilder::fill_pass(const Target& target, const View& view, const DVec3
   batcher_.fill({pass, eye, frustum, deformer_, faces}, gatherer_.drawables());
   gatherer_.plants().fill(pass, eye, frustum, faces == Faces::both);
   return pass;
+}
+
+void ListBuilder::fill_world(const Pass& color) {
+  world_.start(color.target, color.view, color.materials);
+  const Frustum everywhere;
+  Batcher::fill_for_rays({world_, DVec3(0), everywhere, deformer_, Faces::as_materials_say},
+                         gatherer_.drawables());
+  gatherer_.plants().fill(world_, DVec3(0), everywhere, false);
 }
 
 void ListBuilder::light_the_scene(const View& camera, Size picture, bool wants_shadows) {

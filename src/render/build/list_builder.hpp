@@ -22,10 +22,14 @@ class ListBuilder {
 
   /// Those of the last list.
   [[nodiscard]] const PlantLister& plants() const { return gatherer_.plants(); }
+  /// If the last list was for a traced quality: the whole scene, seen or not, as a pass that is
+  /// never drawn. Its phases mean nothing.
+  [[nodiscard]] const Pass& world() const { return world_; }
 
  private:
   /// The next of `passes_`, filled. It counts once `pass_count_` does.
   Pass& fill_pass(const Target& target, const View& view, const DVec3& camera_eye, Faces faces);
+  void fill_world(const Pass& color);
   void light_the_scene(const View& camera, Size picture, bool wants_shadows);
   void add_shadow_maps(const ShadowJob& job, DrawLight& light);
   [[nodiscard]] Frustum frustum_of(const View& view, Size size, const DVec3& eye) const;
@@ -44,6 +48,7 @@ class ListBuilder {
 
   std::vector<Pass> passes_;  ///< Those past the count keep their memory for later lists.
   std::uint32_t pass_count_ = 0;
+  Pass world_;
 };
 
 }  // namespace spinney

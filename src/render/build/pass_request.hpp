@@ -4,6 +4,7 @@
 
 #include "render/build/source_table.hpp"
 #include "render/list/draw_list.hpp"
+#include "spinney/render/quality.hpp"
 #include "spinney/scene/scene.hpp"
 
 namespace spinney {
@@ -27,8 +28,14 @@ struct PassRequest {
   /// Whether a pass of colour may write the target's surfaces too. If not, a last pass does.
   bool shares_visibility = false;
   bool needs_every_output = false;  ///< Whether the surfaces are for the CPU alone to draw.
+  Quality quality = Quality::fast;
+  Tracing tracing{};
   Progress* progress = nullptr;
   double share = 1;  ///< As in `DrawList`.
+
+  [[nodiscard]] bool is_traced() const {
+    return quality != Quality::fast && target.kind == Target::Kind::color;
+  }
 };
 
 }  // namespace spinney

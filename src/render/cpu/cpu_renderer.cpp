@@ -33,12 +33,15 @@ void draw_color(Tile& tile, bool has_items) {
   const Target& target = tile.setup->pass->target;
   const KeptSamples& kept = target.kept;
   if (!has_items && kept.loads_color && (kept.loads_depth || !kept.stores)) return;
-  if (!has_items && !tile.setup->shows_environment() && !kept.loads_color && !kept.stores) {
+  const bool is_path_traced = !tile.setup->pass->traced_pixels.empty();
+  if (!has_items && !is_path_traced && !tile.setup->shows_environment() && !kept.loads_color &&
+      !kept.stores) {
     write_empty(tile);
     return;
   }
   find_what_shows(tile);
   clear_color(tile);
+  if (is_path_traced) load_traced_pixels(tile);
   shade_visible(tile);
   tile.end_stage(shade_stage);
   blend_translucent(tile);

@@ -66,7 +66,8 @@ Program make_program(const Pass& pass, const Batch& batch, Phase phase,
       .attributes = {.normal = is_lit,
                      .color = !batch.geometry->colors.empty(),
                      .tint = batch.is_tinted,
-                     .contact = is_lit && batch.receives_shadow && !pass.shadow_maps.empty(),
+                     .contact = is_lit && ((batch.receives_shadow && !pass.shadow_maps.empty()) ||
+                                           pass.traced_light != nullptr),
                      .keeps_normals = batch.keeps_normals},
       .unlit_white = is_filter ? 1 : pass.look.unlit_white,
       .emission = pass.look.emission_of(*drawn.material),
@@ -226,7 +227,8 @@ void Setup::set_up_lights(const DrawList& list, const Intermediates& kept) {
     light.half_height = view_from_world * light.half_height;
     lights.push_back(
         {light, culls ? rect_lit_by(light, projection, picture) : picture,
-         std::span(shadow_maps).subspan(light.first_shadow_map, light.shadow_map_count)});
+         std::span(shadow_maps).subspan(light.first_shadow_map, light.shadow_map_count),
+         light.shadow_map_count > 0 || pass->traced_light != nullptr});
   }
 }
 

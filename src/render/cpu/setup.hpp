@@ -108,6 +108,7 @@ struct ViewLight {
   DrawLight light;  ///< Its position and axis are in view space.
   Rect rect;        ///< It lights nothing outside.
   std::span<const ShadowLookup> shadow_maps;
+  bool has_shadows = false;  ///< From those, or from the pass's traced light.
 };
 
 struct Setup {

@@ -16,6 +16,7 @@
 #include <array>
 #include <cstring>
 
+#include "assets/panorama.hpp"
 #include "core/affine.hpp"
 #include "render/cpu/tile.hpp"
 
@@ -168,12 +169,9 @@ HWY_INLINE Float log2(Float x) {
 
 /// For colour only.
 HWY_INLINE Float arctangent(Float y, Float x) {
-  // atan(t) / t in t², from 0 to 1, to within 5e-6.
-  constexpr std::array<float, 6> fit = {0.99999552f,  -0.33298883f, 0.19558997f,
-                                        -0.12111113f, 0.057331796f, -0.013422478f};
   const Float ratio =
       hn::Min(hn::Abs(x), hn::Abs(y)) / (hn::Max(hn::Abs(x), hn::Abs(y)) + splat(1e-30f));
-  Float angle = ratio * polynomial(ratio * ratio, fit);
+  Float angle = ratio * polynomial(ratio * ratio, arctangent_fit);
   angle = hn::IfThenElse(hn::Abs(y) > hn::Abs(x), splat(pi_f / 2) - angle, angle);
   return hn::CopySign(hn::IfThenElse(x < splat(0.0f), splat(pi_f) - angle, angle), y);
 }

@@ -31,7 +31,8 @@ bool Tile::begin(const Setup& pass_setup, std::size_t index, std::span<const Bin
                     [](const Entry& entry) { return entry.item->draw; });
   const Target& target = setup->pass->target;
   blends = !entries[blended_phase].empty() || target.kept.loads_color || target.kept.stores ||
-           setup->pass->has_transmission || !target.radiance.empty();
+           setup->pass->has_transmission || !target.radiance.empty() ||
+           !setup->pass->traced_pixels.empty();
 
   slots.assign(1, {});
   slot_buckets.assign(1, 0);

@@ -151,6 +151,10 @@ struct alignas(64) Tile {
   std::vector<BlendedTriangle> blended_triangles;
   alignas(64) ScreenVertices vertices;  ///< Of the meshlet that is open.
   FragmentQueue queue;
+  /// In a pass with traced light, of the run that is being shaded: as in `Receivers`.
+  std::array<std::uint32_t, shading_run> run_pixels;
+  std::size_t run_count = 0;
+  bool is_run_translucent = false;
   FragmentList visible;
   FragmentList sorted;
   Costs costs;
@@ -167,6 +171,12 @@ struct alignas(64) Tile {
 
   /// Counted from the picture's corner.
   [[nodiscard]] Rect pixels() const { return rect.pixels(one_sample[0]); }
+
+  /// Of a fragment's place, likewise. Whole rows of blocks are rasterized, so it may lie outside.
+  [[nodiscard]] glm::ivec2 pixel_of(std::uint32_t place) const {
+    return {rect.left / subpixels + static_cast<int>((place >> 3 & 56) | (place & 7)),
+            rect.top / subpixels + static_cast<int>((place >> 6 & 56) | (place >> 3 & 7))};
+  }
 
   /// Returns the id of the slot's first triangle, seen from the front.
   std::uint32_t add_slot(const Object& object, std::uint32_t first_triangle,

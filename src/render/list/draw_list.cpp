@@ -19,4 +19,11 @@ void Pass::start(const Target& into, const View& from,
            .plant_levels = emptied(plant_levels)};
 }
 
+void Pass::leave_out(const Batch& batch) {
+  for (Placement& placement :
+       std::span(placements).subspan(batch.first_placement, batch.placement_count)) {
+    placement.instance = Placement::of_plants;  // And no level names it.
+  }
+}
+
 }  // namespace spinney

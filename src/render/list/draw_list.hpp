@@ -18,6 +18,7 @@
 #include "core/srgb.hpp"
 #include "geometry/cooked_geometry.hpp"
 #include "render/list/plant_rules.hpp"
+#include "render/list/traced_light.hpp"
 #include "render/list/view.hpp"
 #include "spinney/assets/fog.hpp"
 #include "spinney/assets/light.hpp"
@@ -81,6 +82,7 @@ struct Batch {
   bool keeps_normals = false;  ///< On back faces, where they are otherwise turned round.
   std::uint32_t first_placement = 0;
   std::uint32_t placement_count = 0;
+  bool is_overlay = false;  ///< Lines, points and blended particles, which no ray meets.
 };
 
 /// A tree of plants. A renderer culls it, and then draws what `choose_levels` says of each plant.
@@ -171,8 +173,11 @@ struct Target {
     std::span<Vec3> base_color{};
     std::span<std::uint32_t> triangles{};  ///< 1 + the number in the author's order.
     std::span<std::uint8_t> coverage{};    ///< 255 where anything shows.
+    std::span<ShadingPoint> points{};      ///< They go with none of the others.
 
-    [[nodiscard]] bool need_materials() const { return !normals.empty() || !base_color.empty(); }
+    [[nodiscard]] bool need_materials() const {
+      return !normals.empty() || !base_color.empty() || !points.empty();
+    }
     [[nodiscard]] bool empty() const {
       return depth.empty() && ids.empty() && triangles.empty() && coverage.empty() &&
              !need_materials();
@@ -226,6 +231,10 @@ struct Pass {
   bool adds_light = false;  ///< Whether any of its materials is additive.
   std::span<const DrawLight> lights{};
   std::span<const ShadowMap> shadow_maps{};
+  /// These two are for the CPU renderer alone. With `traced_light`, it takes shadows and the light
+  /// of the surroundings from there. With `traced_pixels`, those stand for all but the overlays.
+  const TracedLight* traced_light = nullptr;
+  std::span<const TracedPixel> traced_pixels{};
   std::span<const DrawMaterial> materials{};
   std::array<std::vector<Batch>, phase_count> batches{};
   std::vector<Placement> placements{};
@@ -235,6 +244,8 @@ struct Pass {
 
   /// Makes it a pass that draws nothing yet, and keeps the memory of its lists.
   void start(const Target& into, const View& from, std::span<const DrawMaterial> all_materials);
+  /// So that nothing of it is drawn. It must not be of plants.
+  void leave_out(const Batch& batch);
 };
 
 struct DrawList {

@@ -25,6 +25,8 @@ struct View {
   /// crease.
   std::optional<float> oversampling{};
 
+  bool operator==(const View&) const = default;
+
   [[nodiscard]] float stroke_scale() const { return oversampling.value_or(1); }
 
   /// How far ahead a point lies that is given relative to the eye.

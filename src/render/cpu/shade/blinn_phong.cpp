@@ -52,11 +52,17 @@ void add_light(const DrawLight& light, bool is_shadowed, const Material& materia
 }
 
 /// The highlight is taken for the GGX lobe of the same width, with the light that it sums to.
-void add_environment(const Setup& setup, float shininess, const Float3& specular, Packet& surface) {
+void add_environment(const Setup& setup, bool is_corrected, float shininess, const Float3& specular,
+                     Packet& surface) {
   const float roughness = roughness_of_shininess(shininess);
-  const Float3 sharp = look_up_reflection(setup, surface.normal, surface.to_eye, splat(roughness));
-  const Float3 reflected = surface.base_color * look_up_diffuse(setup, surface.normal) +
-                           specular * sharp * splat(8 / (shininess + 8));
+  Float3 sharp = look_up_reflection(setup, surface.normal, surface.to_eye, splat(roughness));
+  Float3 diffuse = look_up_diffuse(setup, surface.normal);
+  if (is_corrected) {
+    sharp = corrected(sharp, surface.glossy_correction);
+    diffuse = corrected(diffuse, surface.diffuse_correction);
+  }
+  const Float3 reflected =
+      surface.base_color * diffuse + specular * sharp * splat(8 / (shininess + 8));
   surface.radiance = mul_add(reflected, all_three(surface.occlusion), surface.radiance);
 }
 
@@ -73,14 +79,15 @@ void shade_blinn_phong(Tile& tile, const Program& program, Run run) {
   }
 
   for (const ViewLight* light : tile.lights) {
-    const bool is_shadowed = program.attributes.contact && !light->shadow_maps.empty();
+    const bool is_shadowed = program.attributes.contact && light->has_shadows;
     if (is_shadowed) find_shadows(tile, *light, run);
     for (std::size_t i = 0; i < run.size(); ++i) {
       add_light(light->light, is_shadowed, material, specular[i].xyz, run[i]);
     }
   }
+  const bool is_corrected = find_corrections(tile, run);
   for (std::size_t i = 0; i < run.size() && setup.pass->look.environment != nullptr; ++i) {
-    add_environment(setup, material.shininess, specular[i].xyz, run[i]);
+    add_environment(setup, is_corrected, material.shininess, specular[i].xyz, run[i]);
   }
 }
 

@@ -217,7 +217,7 @@ Float3 look_up_diffuse(const Setup& setup, const Float3& normal) {
   return lookup.in(setup.pass->look);
 }
 
-void add_environment_light(const Setup& setup, Run run) {
+void add_environment_light(const Setup& setup, bool is_corrected, Run run) {
   const CookedEnvironment& environment = *setup.pass->look.environment;
   const std::span table = baked::reflectance_table();
   std::array<ViewPlanePoint, max_packets> points;
@@ -241,8 +241,12 @@ void add_environment_light(const Setup& setup, Run run) {
   }
   for (std::size_t i = 0; i < count; ++i) {
     Packet& packet = run[i];
-    const Float3 sharp = sharp_lookups[i].in(setup.pass->look);
-    const Float3 diffuse = diffuse_lookups[i].in(setup.pass->look);
+    Float3 sharp = sharp_lookups[i].in(setup.pass->look);
+    Float3 diffuse = diffuse_lookups[i].in(setup.pass->look);
+    if (is_corrected) {
+      sharp = corrected(sharp, packet.glossy_correction);
+      diffuse = corrected(diffuse, packet.diffuse_correction);
+    }
     const Float3& base = packet.base_color;
     Float3 light = {reflected(base.x, coats[i], sharp.x, diffuse.x),
                     reflected(base.y, coats[i], sharp.y, diffuse.y),

@@ -127,18 +127,33 @@ HWY_INLINE Float3 environment_normal(const Packet& surface, const LayerPacket& l
   return normalize(mix(facing, surface.normal, (kept * kept) * (kept * kept)));
 }
 
-void add_environment(const Setup& setup, Stack stack, Packet& surface, LayerPacket& layer) {
+/// With a coat, the glossy correction is the coat's. A much rougher base takes the diffuse one.
+void correct(Stack stack, const Packet& surface, const LayerPacket& layer, Surroundings& light) {
+  const Float3 sharp = corrected(light.sharp, surface.glossy_correction);
+  light.sharp = stack.has_coat
+                    ? mix(sharp, corrected(light.sharp, surface.diffuse_correction),
+                          saturate((surface.roughness - layer.coat_roughness) * splat(3.0f)))
+                    : sharp;
+  light.diffuse = corrected(light.diffuse, surface.diffuse_correction);
+  light.behind = corrected(light.behind, surface.diffuse_correction);
+}
+
+void add_environment(const Setup& setup, bool is_corrected, Stack stack, Packet& surface,
+                     LayerPacket& layer) {
   const Float3 mirror = stack.is_anisotropic ? environment_normal(surface, layer) : surface.normal;
-  const Surroundings light = {
+  Surroundings light = {
       look_up_reflection(setup, mirror, layer.to_eye, surface.roughness),
       look_up_diffuse(setup, surface.normal),
       stack.is_translucent ? look_up_diffuse(setup, opposite(surface.normal)) : splat(Vec3(0))};
+  if (is_corrected) correct(stack, surface, layer, light);
   surface.radiance = mul_add(reflect_surroundings(stack, light, surface, layer),
                              all_three(surface.occlusion), surface.radiance);
 
   if (!stack.has_coat) return;
+  const Float3 on_coat =
+      look_up_reflection(setup, layer.coat_normal, layer.to_eye, layer.coat_roughness);
   layer.coat_radiance =
-      mul_add(look_up_reflection(setup, layer.coat_normal, layer.to_eye, layer.coat_roughness),
+      mul_add(is_corrected ? corrected(on_coat, surface.glossy_correction) : on_coat,
               all_three(coat_albedo(layer) * surface.occlusion), layer.coat_radiance);
 }
 
@@ -232,14 +247,15 @@ void shade_layers(Tile& tile, const Program& program, Run run) {
   apply_layered_material(program, run, layers);
 
   for (const ViewLight* light : tile.lights) {
-    const bool is_shadowed = program.attributes.contact && !light->shadow_maps.empty();
+    const bool is_shadowed = program.attributes.contact && light->has_shadows;
     if (is_shadowed) {
       (stack.is_translucent ? find_shadows_on_either_side : find_shadows)(tile, *light, run);
     }
     add_layered_light(light->light, is_shadowed, stack, run, layers);
   }
+  const bool is_corrected = find_corrections(tile, run);
   for (std::size_t i = 0; i < run.size() && setup.pass->look.environment != nullptr; ++i) {
-    add_environment(setup, stack, run[i], layers[i]);
+    add_environment(setup, is_corrected, stack, run[i], layers[i]);
   }
   if (material.transmission > 0) add_transmitted_light(setup, program, run, layers);
   for (std::size_t i = 0; i < run.size() && stack.has_coat; ++i) lay_coat_over(run[i], layers[i]);

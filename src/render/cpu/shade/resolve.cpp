@@ -112,6 +112,20 @@ void clear_color(Tile& tile) {
   if (tile.blends && tile.setup->pass->adds_light) tile.glows.fill(0);
 }
 
+void load_traced_pixels(Tile& tile) {
+  const Pass& pass = *tile.setup->pass;
+  const Rect pixels = tile.pixels();
+  for (int y = pixels.top; y <= pixels.bottom; ++y) {
+    for (int x = pixels.left; x <= pixels.right; ++x) {
+      const TracedPixel& traced = pass.traced_pixels[pass.target.size.index(x, y)];
+      for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
+        tile.radiances[sample * plane_stride + pixel_at(x, y)] = traced.radiance;
+        tile.fog_shares[sample * plane_stride + pixel_at(x, y)] = traced.fog_share;
+      }
+    }
+  }
+}
+
 void add_to_pixels(Tile& tile, const Fragments& fragments, Run run) {
   const Pass& pass = *tile.setup->pass;
   std::array<Vec4, shading_run> colors;

@@ -62,6 +62,10 @@ struct Packet {
   Float3 face_normal;
   Float3 bulge;      ///< From there to the curved surface that the normals describe.
   Float unshadowed;  ///< The share of one light that arrives.
+
+  // Only with traced light: as in `Corrections`.
+  Float4 diffuse_correction;
+  Float4 glossy_correction;
 };
 
 using Run = std::span<Packet>;
@@ -154,10 +158,30 @@ void shade_blinn_phong(Tile& tile, const Program& program, Run run);
 
 /// `is_shadowed` says whether `unshadowed` is set for this light.
 void add_light(const DrawLight& light, bool is_shadowed, Run run);
-void add_environment_light(const Setup& setup, Run run);
+/// `is_corrected` says likewise whether the corrections are.
+void add_environment_light(const Setup& setup, bool is_corrected, Run run);
 
 /// Sets `unshadowed` (shadow.cpp).
 void find_shadows(Tile& tile, const ViewLight& light, Run run);
+
+// Traced light (traced_light.cpp).
+
+/// To be called for each run before the next two.
+void note_pixels(Tile& tile, const Program& program, const Fragments& fragments);
+/// Sets `unshadowed`, or for an ambient light `occlusion`.
+void find_traced_shadows(const Tile& tile, const ViewLight& light, Run run);
+/// Returns whether the pass has traced light. If so, it sets the corrections, which take the place
+/// of `occlusion`.
+bool find_corrections(const Tile& tile, Run run);
+/// Of the target's surfaces. The material has been applied.
+void write_shading_points(const Tile& tile, const Program& program, const Fragments& fragments,
+                          Run run);
+
+/// What arrives in place of the environment's light.
+HWY_INLINE Float3 corrected(const Float3& light, const Float4& correction) {
+  const Float3 sum = mul_add(light, all_three(correction.w), correction.xyz);
+  return {hn::ZeroIfNegative(sum.x), hn::ZeroIfNegative(sum.y), hn::ZeroIfNegative(sum.z)};
+}
 
 /// Sets `fog` (fog.cpp).
 void find_fog(const Fog& fog, const View& view, Run run);
@@ -188,6 +212,9 @@ void change_samples(Tile& tile, const Fragments& fragments, Run run);
 // Results (resolve.cpp).
 
 void clear_color(Tile& tile);
+
+/// Gives every sample its pixel's of `Pass::traced_pixels`.
+void load_traced_pixels(Tile& tile);
 
 /// Tone maps opaque fragments and adds them to their pixels' sums.
 void add_to_pixels(Tile& tile, const Fragments& fragments, Run run);

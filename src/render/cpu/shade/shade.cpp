@@ -14,11 +14,13 @@ namespace {
 void light_run(Tile& tile, bool receives_shadow, Run run) {
   const Setup& setup = *tile.setup;
   for (const ViewLight* light : tile.lights) {
-    const bool is_shadowed = receives_shadow && !light->shadow_maps.empty();
+    const bool is_shadowed = receives_shadow && light->has_shadows;
     if (is_shadowed) find_shadows(tile, *light, run);
     add_light(light->light, is_shadowed, run);
   }
-  if (setup.pass->look.environment != nullptr) add_environment_light(setup, run);
+  if (setup.pass->look.environment != nullptr) {
+    add_environment_light(setup, receives_shadow && find_corrections(tile, run), run);
+  }
 }
 
 HWY_INLINE Float luminance(const Float3& color) { return dot(color, splat(luminance_weights)); }
@@ -52,6 +54,8 @@ void catch_shadows(Tile& tile, const Program& program, Run run) {
     measure_light(tile, false, run, open);
     measure_light(tile, true, run, shadowed);
     for (std::size_t i = 0; i < run.size(); ++i) {
+      // Traced occlusion takes the place of the contact shadow in its map.
+      if (tile.setup->pass->traced_light != nullptr) run[i].occlusion = splat(1.0f);
       run[i].occlusion = run[i].occlusion * shadowed[i] / open[i];
     }
   }
@@ -70,6 +74,7 @@ void shade_run(Tile& tile, const Program* program, const Fragments& fragments, T
   }
   tile.costs.counters[shaded_fragments] += fragments.count;
   interpolate(tile, *program->geometry, program->attributes, fragments, triangles, run);
+  if (tile.setup->pass->traced_light != nullptr) note_pixels(tile, *program, fragments);
   if (!program->terrain.empty()) {
     blend_terrain(*program, run);
   } else if (!program->is_layered) {
@@ -104,17 +109,43 @@ void shade(Tile& tile, const Program* program, const Fragments& fragments, Outpu
   }
 }
 
+/// A blended surface is in the traced pixels already, so it only dims the overlays behind it.
+void restore_traced_pixels(Tile& tile, const Fragments& fragments, Run run) {
+  const Pass& pass = *tile.setup->pass;
+  const Rect pixels = tile.pixels();
+  std::array<float, shading_run> alphas;
+  for (std::size_t i = 0; i < run.size(); ++i) store(run[i].alpha, &alphas[i * lanes]);
+  for (std::size_t i = 0; i < fragments.count; ++i) {
+    const glm::ivec2 pixel = tile.pixel_of(fragments.places[i]);
+    if (pixel.x > pixels.right || pixel.y > pixels.bottom) continue;
+    const TracedPixel& traced = pass.traced_pixels[pass.target.size.index(pixel.x, pixel.y)];
+    for (std::size_t sample = 0; sample < max_samples; ++sample) {
+      if ((fragments.places[i] >> (coverage_shift + sample) & 1) == 0) continue;
+      const std::size_t address = sample * plane_stride + (fragments.places[i] & pixel_mask);
+      tile.radiances[address] += (traced.radiance - tile.radiances[address]) * alphas[i];
+      tile.fog_shares[address] += (traced.fog_share - tile.fog_shares[address]) * alphas[i];
+      if (pass.adds_light) tile.glows[address] *= 1 - alphas[i];
+    }
+  }
+}
+
 void shade_unlit_surfaces(Tile& tile, const Program& program, const Fragments& fragments) {
   Attributes wanted = program.attributes;
   wanted.normal = true;
-  wanted.contact = wanted.scale = false;
+  wanted.scale = false;
+  wanted.contact = !tile.setup->pass->target.surfaces.points.empty();
+  if (wanted.contact && !program.is_lit) return;
   RunStorage storage;
   for (std::size_t first = 0; first < fragments.count; first += shading_run) {
     const Fragments part = fragments.part(first, shading_run);
     const Run run = storage.for_fragments(part);
     interpolate(tile, *program.geometry, wanted, part, storage.triangles, run);
     (program.terrain.empty() ? apply_material : blend_terrain)(program, run);
-    write_normals_and_colors(tile, part, run);
+    if (wanted.contact) {
+      write_shading_points(tile, program, part, run);
+    } else {
+      write_normals_and_colors(tile, part, run);
+    }
   }
 }
 
@@ -205,8 +236,10 @@ void for_each_visible(Tile& tile, bool shows_environment,
 }  // namespace
 
 void shade_visible(Tile& tile) {
-  for_each_visible(tile, tile.setup->shows_environment(),
+  const bool is_path_traced = !tile.setup->pass->traced_pixels.empty();
+  for_each_visible(tile, tile.setup->shows_environment() && !is_path_traced,
                    [&](const Program* program, const Fragments& fragments) HWY_ATTR {
+                     if (is_path_traced && program->stroke_radius == 0) return;
                      shade(tile, program, fragments,
                            tile.blends ? lay_over_samples : add_to_pixels);
                    });
@@ -219,6 +252,13 @@ void shade_surfaces(Tile& tile) {
 }
 
 void shade_into_samples(Tile& tile, const Program* program, const Fragments& fragments) {
+  const Setup& setup = *tile.setup;
+  if (!setup.pass->traced_pixels.empty()) {
+    // The blended batches' programs come last.
+    if (!setup.pass->batches[blended_phase].rbegin()[&setup.programs.back() - program].is_overlay) {
+      return shade(tile, program, fragments, restore_traced_pixels);
+    }
+  }
   shade(tile, program, fragments,
         program->blend == Blend::normal ? lay_over_samples : change_samples);
 }

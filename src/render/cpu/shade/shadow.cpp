@@ -218,6 +218,7 @@ void look_up_cube(Tile& tile, const ViewLight& light, Run run) {
 }  // namespace
 
 void find_shadows(Tile& tile, const ViewLight& light, Run run) {
+  if (tile.setup->pass->traced_light != nullptr) return find_traced_shadows(tile, light, run);
   for (Packet& packet : run) packet.unshadowed = splat(1.0f);
   (light.light.type == LightType::directional ? look_up_cascades : look_up_cube)(tile, light, run);
   for (Packet& packet : run) packet.unshadowed = saturate(packet.unshadowed);

@@ -87,6 +87,7 @@ void write_visibility(Tile& tile) {
   write_coverage(tile, views.coverage);
   fill(tile, views.normals, Vec3(0));
   fill(tile, views.base_color, Vec3(0));
+  fill(tile, views.points, ShadingPoint());
 }
 
 void write_no_surfaces(const Tile& tile) {
@@ -97,6 +98,7 @@ void write_no_surfaces(const Tile& tile) {
   fill(tile, views.coverage, std::uint8_t{0});
   fill(tile, views.normals, Vec3(0));
   fill(tile, views.base_color, Vec3(0));
+  fill(tile, views.points, ShadingPoint());
 }
 
 void write_normals_and_colors(Tile& tile, const Fragments& fragments, Run run) {
@@ -111,11 +113,9 @@ void write_normals_and_colors(Tile& tile, const Fragments& fragments, Run run) {
 
   const Rect pixels = tile.pixels();
   for (std::size_t i = 0; i < fragments.count; ++i) {
-    const std::uint32_t pixel = fragments.places[i] & pixel_mask;
-    const int x = pixels.left + static_cast<int>((pixel >> 3 & 56) | (pixel & 7));
-    const int y = pixels.top + static_cast<int>((pixel >> 6 & 56) | (pixel >> 3 & 7));
-    if (x > pixels.right || y > pixels.bottom) continue;  // Whole rows of blocks are rasterized.
-    const std::size_t index = target.index(x, y);
+    const glm::ivec2 pixel = tile.pixel_of(fragments.places[i]);
+    if (pixel.x > pixels.right || pixel.y > pixels.bottom) continue;
+    const std::size_t index = target.index(pixel.x, pixel.y);
     if (!target.surfaces.normals.empty()) target.surfaces.normals[index] = normals[i];
     if (!target.surfaces.base_color.empty()) target.surfaces.base_color[index] = colors[i];
   }
