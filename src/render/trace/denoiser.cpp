@@ -48,6 +48,7 @@ enum LayerPlane : std::uint8_t {
 struct Noisy {
   LayerSum sum;
   Vec3 albedo;
+  Vec3 final_albedo = albedo;  ///< What the filtered ratio is multiplied by.
 };
 
 void for_each_band(Size size, Workers& workers, FunctionRef<void(int top, int bottom)> body) {
@@ -274,25 +275,70 @@ void LayerFilter::add(FunctionRef<Noisy(std::size_t)> noisy_at, std::span<Vec3> 
   for_each_pixel(size_, workers_, [&](int x, int y) {
     const std::size_t index = size_.index(x, y);
     const Noisy noisy = noisy_at(index);
-    if (noisy.albedo == Vec3(0) && noisy.sum.light == Vec3(0)) return;
+    if (noisy.final_albedo == Vec3(0) && noisy.sum.light == Vec3(0)) return;
     result[index] += before_.vector_at(layer_light, x, y) / before_.vector_at(layer_albedo, x, y) *
-                     padded_albedo(noisy.albedo / static_cast<float>(film_.paths));
+                     padded_albedo(noisy.final_albedo / static_cast<float>(film_.paths));
   });
+}
+
+/// Behind glass and blended surfaces, chance chooses what a path sees, so albedo has noise too.
+/// Empty if the picture has none of those.
+std::vector<Vec3> steady_albedos(const Film& film, LayerFilter& filter) {
+  if (std::ranges::none_of(film.pixels,
+                           [](const FilmPixel& pixel) { return pixel.see_through > 0; }))
+    return {};
+  std::vector<Vec3> albedos(film.pixels.size());
+  filter.add(
+      [&](std::size_t i) {
+        return Noisy{film.pixels[i].diffuse_albedo, Vec3(static_cast<float>(film.paths))};
+      },
+      albedos);
+  return albedos;
+}
+
+/// Of a sum over a pixel's paths. What is over it is left unfiltered, since even a faint weight
+/// would spread the sun in a mirror into a blot.
+float highlight_limit(const Film& film, float white) {
+  std::vector<float> sums(film.pixels.size());
+  std::ranges::transform(film.pixels, sums.begin(), [](const FilmPixel& pixel) {
+    return glsl::largest(pixel.direct.light + pixel.indirect.light + pixel.glossy.light);
+  });
+  // The picture may be all far brighter than white, if only its radiance is wanted.
+  const auto bright = sums.begin() + static_cast<std::ptrdiff_t>(sums.size() * 19 / 20);
+  std::ranges::nth_element(sums, bright);
+  return std::max(4 * *bright, white * static_cast<float>(4 * film.paths + 8));
 }
 
 }  // namespace
 
-void denoise_reflected_light(const Film& film, Workers& workers, const DrawList& list,
+void denoise_reflected_light(const Film& film, float white, Workers& workers, const DrawList& list,
                              std::span<Vec3> result) {
   const Planes guides = guides_of(film, workers);
   LayerFilter filter(film, guides, workers, list);
   const std::span pixels = film.pixels;
-  filter.add([&](std::size_t i) { return Noisy{pixels[i].direct, pixels[i].diffuse_albedo}; },
-             result);
-  filter.add([&](std::size_t i) { return Noisy{pixels[i].indirect, pixels[i].diffuse_albedo}; },
-             result);
-  filter.add([&](std::size_t i) { return Noisy{pixels[i].glossy, pixels[i].glossy_albedo}; },
-             result);
+  const std::vector<Vec3> steadied = steady_albedos(film, filter);
+  const float limit = highlight_limit(film, white);
+  for (const auto layer : {&FilmPixel::direct, &FilmPixel::indirect, &FilmPixel::glossy}) {
+    const bool is_glossy = layer == &FilmPixel::glossy;
+    const auto kept_share = [&](std::size_t i) {
+      return limit / std::max(glsl::largest((pixels[i].*layer).light), limit);
+    };
+    const auto noisy_at = [&](std::size_t i) {
+      const FilmPixel& pixel = pixels[i];
+      const Vec3 albedo = is_glossy ? pixel.glossy_albedo : pixel.diffuse_albedo.light;
+      const float share = kept_share(i);
+      return Noisy{{(pixel.*layer).light * share, (pixel.*layer).difference * share},
+                   albedo,
+                   !is_glossy && pixel.see_through > 0
+                       ? steadied[i] * static_cast<float>(film.paths)
+                       : albedo};
+    };
+    filter.add(noisy_at, result);
+    for (std::size_t i = 0; i < pixels.size(); ++i) {
+      result[i] +=
+          (pixels[i].*layer).light * ((1 - kept_share(i)) / static_cast<float>(film.paths));
+    }
+  }
 }
 
 void denoise_caught_shadows(const Film& film, Workers& workers, const DrawList& list,

@@ -7,8 +7,8 @@
 
 namespace spinney::trace {
 
-/// All light but the emitted.
-void denoise_reflected_light(const Film& film, Workers& workers, const DrawList& list,
+/// All light but the emitted. `white` is as in `Look`.
+void denoise_reflected_light(const Film& film, float white, Workers& workers, const DrawList& list,
                              std::span<Vec3> result);
 
 void denoise_caught_shadows(const Film& film, Workers& workers, const DrawList& list,

@@ -27,13 +27,14 @@ struct FilmPixel {
   LayerSum direct;
   LayerSum indirect;
   LayerSum glossy;
-  Vec3 diffuse_albedo{0};
+  LayerSum diffuse_albedo;
   Vec3 glossy_albedo{0};
   Vec3 normal{0};
   float distance = 0;
   float surfaces = 0;  ///< The paths that have those four.
   float fog = 0;
-  float glass = 0;  ///< The paths that saw some.
+  float glass = 0;        ///< The paths that saw some.
+  float see_through = 0;  ///< Those that saw glass or a blended surface.
 };
 
 /// Likewise, of the paths that met a shadow catcher.

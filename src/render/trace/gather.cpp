@@ -115,7 +115,7 @@ class SheetWork {
                   .persistence = 2,
                   .least_roughness = 0.4f,
                   .brightest = scene_.pass->look.white() * 8,
-                  .ignores_refraction = true} {
+                  .unrefracted_pdf = 0} {
     if (!scene_.sky.can_be_sampled()) return;
     peaks_.resize(std::size_t{std::bit_ceil(paths_)} << 2 * wide_levels);
     parallel_for_in_chunks(peaks_.size(), 4096, [&](std::size_t number) {
@@ -143,8 +143,7 @@ class SheetWork {
   void for_each_path(const Place& place, std::uint32_t senders, const Body& body) const;
   [[nodiscard]] Sampler sampler_of(std::uint32_t number) const { return {number, seed_}; }
   /// Returns the share that arrives, and adds the sample's nearness.
-  Vec3 shadow_of(const Probe& probe, const LightSample& sample, const Sampler& sampler,
-                 float& nearness) const;
+  Vec3 shadow_of(const Probe& probe, const LightSample& sample, float& nearness) const;
   void aim(const Probe& probe, const Scatterer& lobe, std::uint32_t number, Planes& planes,
            bool adds_nearness) const;
   /// Adds all but the light that the path's surfaces reflect. It returns the path, with its weight.
@@ -240,10 +239,8 @@ void SheetWork::for_each_path(const Place& place, std::uint32_t senders, const B
   for (std::uint32_t path = 0; path < paths_; ++path) body(first + path);
 }
 
-Vec3 SheetWork::shadow_of(const Probe& probe, const LightSample& sample, const Sampler& sampler,
-                          float& nearness) const {
-  const RayOptions options = {
-      .sampler = &sampler, .leaves_impostor = true, .passes_domes = sample.is_lamp};
+Vec3 SheetWork::shadow_of(const Probe& probe, const LightSample& sample, float& nearness) const {
+  const RayOptions options = {.leaves_impostor = true, .passes_domes = sample.is_lamp};
   const Ray ray = probe.spot.shadow_ray(sample.direction, sample.distance,
                                         glm::dot(sample.direction, probe.point.normal) > 0);
   const Hit hit = ray.far > 0 ? intersect(scene_.world, ray, options) : Hit();
@@ -252,13 +249,13 @@ Vec3 SheetWork::shadow_of(const Probe& probe, const LightSample& sample, const S
   // A large light is noisy, so even its shadows' roots are filtered.
   const float spread = 1 / std::sqrt(pi_f * sample.pdf);
   nearness += std::min({probe.pixel / (hit.distance * spread * 0.7f), 0.04f / spread, 2.0f});
-  return hit.instance.part->material->is_glass() ? transmittance(scene_.world, ray, options, true)
-                                                 : Vec3(0);
+  const TracedMaterial& material = *hit.instance.part->material;
+  if (!material.is_glass() && material.given->alpha_mode != AlphaMode::blend) return Vec3(0);
+  return transmittance(scene_.world, ray, options, true);
 }
 
 void SheetWork::aim(const Probe& probe, const Scatterer& lobe, std::uint32_t number, Planes& planes,
                     bool adds_nearness) const {
-  const Sampler sampler = sampler_of(number);
   float nearness = 0;
   const auto reflected = [&](const LightSample& sample) {
     if (!sample) return Vec3(0);
@@ -268,15 +265,14 @@ void SheetWork::aim(const Probe& probe, const Scatterer& lobe, std::uint32_t num
   if (scene_.sky.can_be_sampled()) {
     const LightSample& sample = peaks_[number];
     if (const Vec3 open = reflected(sample); open != Vec3(0)) {
-      add_sky(planes, probe, open, shadow_of(probe, sample, sampler, nearness));
+      add_sky(planes, probe, open, shadow_of(probe, sample, nearness));
     }
   }
   if (scene_.emitters.can_be_sampled() && !probe.point.is_catcher) {
     const LightSample sample =
-        scene_.emitters.sample(probe.spot.position, sampler.point(for_emitter));
+        scene_.emitters.sample(probe.spot.position, sampler_of(number).point(for_emitter));
     if (const Vec3 open = reflected(sample); open != Vec3(0)) {
-      planes.add_vector(all_light, probe.x, probe.y,
-                        open * shadow_of(probe, sample, sampler, nearness));
+      planes.add_vector(all_light, probe.x, probe.y, open * shadow_of(probe, sample, nearness));
     }
   }
   if (adds_nearness) planes.at(GatherFilter::nearness, probe.x, probe.y) += nearness;
@@ -373,9 +369,8 @@ void SheetWork::gather_soft_shadows() {
     for_each_point([&](const Place& place) {
       const Probe probe = probe_at(place);
       for_each_path(probe, 4, [&](std::uint32_t path) {
-        const Sampler sampler = sampler_of(path);
         const LightSample sample =
-            sample_lamp(lamps[number], probe.spot.position, sampler.point(for_lamp));
+            sample_lamp(lamps[number], probe.spot.position, sampler_of(path).point(for_lamp));
         const float cosine = glm::dot(sample.direction, probe.point.normal);
         // Light from behind counts only where there is no other, on a leaf that lets it through.
         const float light = luminance_of(sample.light) * (cosine > 0 ? cosine : -1e-3f * cosine);
@@ -383,7 +378,7 @@ void SheetWork::gather_soft_shadows() {
         if (!(light > 0)) return;
         float& nearness = aimed_.at(GatherFilter::nearness, probe.x, probe.y);
         aimed_.at(arriving, probe.x, probe.y) +=
-            light * luminance_of(shadow_of(probe, sample, sampler, nearness));
+            light * luminance_of(shadow_of(probe, sample, nearness));
         aimed_.at(offered, probe.x, probe.y) += light;
       });
     });

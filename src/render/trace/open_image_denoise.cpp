@@ -47,7 +47,7 @@ void open_image_denoise(const Film& film, std::size_t threads, const DrawList& l
   std::vector<Vec3> albedos;
   std::vector<Vec3> normals;
   for (const FilmPixel& pixel : film.pixels) {
-    albedos.push_back(glm::min((pixel.diffuse_albedo + pixel.glossy_albedo) * share, 1.0f));
+    albedos.push_back(glm::min((pixel.diffuse_albedo.light + pixel.glossy_albedo) * share, 1.0f));
     normals.push_back(pixel.normal * share);
   }
 

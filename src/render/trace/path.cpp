@@ -290,6 +290,7 @@ void Path::note_surface(const Surface& surface, const Scatterer& scatterer) {
   light_.diffuse_albedo = throughput_ * scatterer.diffuse_albedo();
   light_.glossy_albedo = throughput_ * scatterer.glossy_albedo();
   light_.saw_glass |= surface.material().is_glass();
+  light_.saw_blended |= surface.material().given->alpha_mode == AlphaMode::blend;
   is_splitting_ = environment_roughness(surface.bsdf) > roughest_mirror ||
                   largest(scatterer.diffuse_albedo()) > 0.02f;
 }
@@ -301,7 +302,7 @@ void Path::add_light(const LightSample& sample, const Surface& surface,
   const Scatterer::Value value = scatterer.evaluate(sample.direction);
   // A light that shadow rays see through glass must not be found through it a second time. Nor can
   // a background that is not the environment show the environment's sun.
-  const bool ignores_refraction = sample.pdf == 0 || settings_.ignores_refraction;
+  const bool ignores_refraction = sample.pdf == 0 || sample.pdf > settings_.unrefracted_pdf;
   const bool counts_glossy =
       is_in_front || !((ignores_refraction && is_spread_) || is_seen_as_background(sample));
   const Vec3 glossy = counts_glossy ? value.glossy : Vec3(0);
@@ -389,7 +390,7 @@ bool Path::scatter(const Surface& surface, const Scatterer& scatterer,
   const bool refracts = passes && sample.lobe == Scatterer::glass;
   if (refracts && surface.is_solid_glass())
     absorption_ = surface.is_front ? surface.material().absorption : Vec3(0);
-  skips_lamps_ = refracts && is_spread_ && settings_.ignores_refraction;
+  skips_lamps_ = refracts && is_spread_ && settings_.unrefracted_pdf == 0;
   is_direct_view_ &= refracts && is_from_camera_;
   is_spread_ |= !is_sharp && !refracts;
   ++scatterings_;

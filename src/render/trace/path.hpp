@@ -64,7 +64,9 @@ struct PathSettings {
   /// "Path Space Regularization", 2013.
   float least_roughness = 0;
   float brightest = std::numeric_limits<float>::infinity();  ///< Of light that has bounced.
-  bool ignores_refraction = false;  ///< As for `transmittance`, for all lights.
+  /// A light whose samples are this dense is too small for paths to find through solid glass, so it
+  /// shines straight through, as one without size always does.
+  float unrefracted_pdf = std::numeric_limits<float>::infinity();
 };
 
 /// Where a path begins, if not at the camera: on a surface that the rasterizer drew, which has its
@@ -89,6 +91,7 @@ struct PathLight {
   float first_distance = std::numeric_limits<float>::infinity();  ///< To whatever it met first.
   float fog = 0;
   bool saw_glass = false;
+  bool saw_blended = false;
 
   Vec3 diffuse_albedo{0};
   Vec3 glossy_albedo{0};

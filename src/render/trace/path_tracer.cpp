@@ -22,6 +22,7 @@ PathSettings settings_for(const Tracing& tracing, int paths, const Look& look) {
   // A filter would smear a rare bright path into a blotch, and has given up being unbiased anyway.
   if (tracing.denoiser != Denoiser::none) {
     settings.least_roughness = 0.3f;
+    settings.unrefracted_pdf = 300;  // A light under 4 degrees across.
     settings.brightest = look.white() * (8 + static_cast<float>(paths) / 4);
   }
   return settings;
@@ -148,12 +149,13 @@ void PathTracer::trace_pixel(const Round& round, int x, int y) {
     pixel.direct.add(light.direct * clear, sign);
     pixel.indirect.add(light.indirect * clear, sign);
     pixel.glossy.add(light.glossy * clear, sign);
-    pixel.diffuse_albedo += light.diffuse_albedo * clear;
+    pixel.diffuse_albedo.add(light.diffuse_albedo * clear, sign);
     pixel.glossy_albedo += light.glossy_albedo * clear;
     pixel.normal += light.normal;
     pixel.distance += light.distance;
     pixel.surfaces += light.distance > 0 ? 1 : 0;
     pixel.glass += light.saw_glass ? 1 : 0;
+    pixel.see_through += light.saw_glass || light.saw_blended ? 1 : 0;
     if (!light.is_caught) continue;
     CaughtPixel& caught = film_.caught[index];
     ++caught.count;
@@ -168,7 +170,7 @@ void PathTracer::develop(const Look& look, Denoiser denoiser, const DrawList& li
   std::vector<Vec3> reflected(area);
   std::vector<Vec3> shadows(film_.caught.size());
   if (denoiser == Denoiser::built_in) {
-    denoise_reflected_light(film_, workers_, list, reflected);
+    denoise_reflected_light(film_, look.white(), workers_, list, reflected);
   } else {
     std::ranges::transform(film_.pixels, reflected.begin(), [&](const FilmPixel& pixel) {
       return (pixel.direct.light + pixel.indirect.light + pixel.glossy.light) * share;

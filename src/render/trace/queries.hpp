@@ -35,7 +35,7 @@ struct Hit {
 
 /// What decides whether a ray meets things that are only partly there.
 struct RayOptions {
-  const Sampler* sampler = nullptr;  ///< For blended surfaces.
+  const Sampler* sampler = nullptr;  ///< For blended surfaces. Without it, all of them are met.
   std::uint32_t dimension = 0;
   float dissolve = 0.5f;  ///< From 0 to 1. It chooses between the levels of a plant that fades.
   /// It is from the camera, and so passes through the sides that materials do not show.

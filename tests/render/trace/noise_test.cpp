@@ -69,6 +69,38 @@ TEST(Denoiser, CopesWithOnePath) {
             0.3 * rms_difference(picture(1, Denoiser::none), truth));
 }
 
+TEST(Denoiser, DoesNotSpreadTheSunInAMirror) {
+  Shot shot = traced_shot(Quality::best, 8);
+  shot.options.size = {64, 64};
+  shot.options.environment = even_sky(0.1f);
+  shot.add(make_sphere(1_m), {.metallic = 1, .roughness = 0});
+  shot.add_light({.intensity = 300, .angular_diameter = 5_deg});
+  const Image noisy = shot.picture();
+  shot.options.tracing.denoiser = Denoiser::built_in;
+  EXPECT_LT(count_differing(shot.picture(), noisy, 60), 30);
+}
+
+TEST(Denoiser, LosesNoSunlightBehindSolidGlass) {
+  Shot shot = traced_shot(Quality::best, 16);
+  shot.options.tracing.denoiser = Denoiser::built_in;
+  add_square(shot, lambertian(0.1f), 100, DVec3(0));
+  shot.add(make_box({3_m, 3_m, 0.1_m}), {.roughness = 0, .transmission = 1, .thickness = 0.1_m},
+           {.translation = {0, 0, 1}});
+  shot.add_light({.intensity = 10 * pi_f, .angular_diameter = 0.5_deg});
+  look_closely_at(shot, 0, 0);
+  EXPECT_NEAR(mean_of(radiance_of(shot)).g, 0.96 * 0.96, 0.03);
+}
+
+TEST(GoodQuality, GivesABlendedSheetAnEvenShadow) {
+  Shot shot = traced_shot(Quality::good);
+  add_square(shot, lambertian(1), 100, DVec3(0));
+  add_square(shot, unlit({0, 0, 0}, 0.5f), 1, {0, 0, 0.1});
+  shot.add_light({.intensity = pi_f, .angular_diameter = 1_deg});
+  look_closely_at(shot, 0, 0);
+  const Raster<Vec4> picture = radiance_of(shot);
+  for (const Vec4& pixel : picture.pixels) EXPECT_NEAR(pixel.g, 0.5, 0.005);
+}
+
 TEST(GoodQuality, DoesNotFlickerAsTheCameraSlides) {
   // The picture moves by whole pixels, so what differs between the frames is flicker alone.
   const auto frame = [](int shift) {
