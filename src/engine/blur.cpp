@@ -80,8 +80,9 @@ void draw_blurred(EngineState& state, Scene& scene, const Assets& assets,
     job.eye_offset = points[i] * (lens.aperture.in_meters() / 2);
     job.focus = lens.focus.in_meters();
     job.request.share = share / count;
-    if (options.quality == Quality::best)
+    if (options.quality == Quality::best) {
       job.request.tracing = share_of(options.tracing, i, options.blur_samples);
+    }
     look = job.request.look;
     if (!averages_color && std::holds_alternative<Color>(look.background)) {
       job.request.look.background = TransparentBackground();  // It is not tone mapped either.

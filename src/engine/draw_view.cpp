@@ -188,8 +188,9 @@ void draw_through_lens(EngineState& state, const ViewJob& job) {
     request.oversampling = face.oversampling;
     request.sources = own.ids.empty() ? nullptr : &state.sources;
     request.tracing.refines = false;
-    if (request.tracing.time)
+    if (request.tracing.time) {
       *request.tracing.time = *request.tracing.time / static_cast<double>(map->faces.size());
+    }
     request.share /= static_cast<double>(map->faces.size());
     state.draw(job.scene, job.assets, request);
 

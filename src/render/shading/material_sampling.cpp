@@ -51,8 +51,9 @@ Vec3 gain_of(const glsl::Scattering& scattering) {
 void Scatterer::weigh_lobes() {
   const glsl::Bsdf& bsdf = bsdf_;
   const glsl::MaterialFactors& factors = bsdf.factors;
-  if (bsdf.lobes.is_anisotropic)
+  if (bsdf.lobes.is_anisotropic) {
     basis_ = {bsdf.tangent, glm::cross(bsdf.normal, bsdf.tangent), bsdf.normal};
+  }
   const float coat_share = factors.clearcoat > 0 ? factors.clearcoat * coat_albedo(bsdf) : 0;
   if (bsdf.lobes.is_blinn_phong) {
     // Older formats think nothing of a surface that reflects more than it gets.
@@ -192,8 +193,9 @@ Scatterer::Value Scatterer::evaluate_lobes(const Vec3& to_light) const {
     return value;
   }
   const Vec3 halfway = glsl::unit(bsdf_.to_eye + to_light);
-  if (bsdf_.lobes.has_sheen)
+  if (bsdf_.lobes.has_sheen) {
     value.diffuse += sheen_ * (sheen_lobe(bsdf_, halfway, cosine) * cosine);
+  }
   if (chances_[specular] > 0) add_specular(to_light, halfway, value);
   if (chances_[coat] > 0) {
     const Basis axes = Basis::around(bsdf_.coat_normal);

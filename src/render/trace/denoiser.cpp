@@ -130,8 +130,9 @@ Vec3 padded_albedo(const Vec3& albedo) { return albedo + 1e-3f; }
 bool LayerFilter::load(FunctionRef<Noisy(std::size_t)> noisy_at) {
   const float share = 1 / static_cast<float>(film_.paths);
   float brightest = 0;
-  for (std::size_t i = 0; i < size_.area(); ++i)
+  for (std::size_t i = 0; i < size_.area(); ++i) {
     brightest = std::max(brightest, glsl::largest(noisy_at(i).sum.light));
+  }
   if (brightest == 0) return false;
   before_.reset(size_, layer_plane_count);
   after_.reset(size_, layer_plane_count);
@@ -235,8 +236,9 @@ void LayerFilter::filter_band(int step, int top, int bottom) {
     if (place == glm::ivec2(0) || glm::abs(place) == glm::ivec2(2) || columns.empty()) continue;
     const float strength = kernel[static_cast<std::size_t>(std::abs(place.x))] *
                            kernel[static_cast<std::size_t>(std::abs(place.y))];
-    for (int y = top - 1; y <= bottom; ++y)
+    for (int y = top - 1; y <= bottom; ++y) {
       compare_light(y, offset, columns, scratch.row(distances, y - top + 1));
+    }
     for (int y = std::max(top, -offset.y); y < std::min(bottom, size_.height - offset.y); ++y) {
       float* __restrict weight = scratch.row(weights, 0);
       mean_of_patches(columns, scratch.row(distances, y - top), scratch.row(distances, y - top + 1),
@@ -285,8 +287,9 @@ void LayerFilter::add(FunctionRef<Noisy(std::size_t)> noisy_at, std::span<Vec3> 
 /// Empty if the picture has none of those.
 std::vector<Vec3> steady_albedos(const Film& film, LayerFilter& filter) {
   if (std::ranges::none_of(film.pixels,
-                           [](const FilmPixel& pixel) { return pixel.see_through > 0; }))
+                           [](const FilmPixel& pixel) { return pixel.see_through > 0; })) {
     return {};
+  }
   std::vector<Vec3> albedos(film.pixels.size());
   filter.add(
       [&](std::size_t i) {
@@ -345,8 +348,9 @@ void denoise_caught_shadows(const Film& film, Workers& workers, const DrawList& 
                             std::span<Vec3> result) {
   Planes flat;
   flat.reset(film.size, guide_plane_count);
-  for (int y = 0; y < film.size.height; ++y)
+  for (int y = 0; y < film.size.height; ++y) {
     std::fill_n(flat.row(distance_slope, y), film.size.width, 1.0f);
+  }
   LayerFilter(film, flat, workers, list)
       .add([&](std::size_t i) { return Noisy{film.caught[i].shadow, Vec3(film.caught[i].count)}; },
            result);

@@ -67,8 +67,9 @@ LightSample Emitters::sample(const Vec3& from, Vec2 point) const {
   const Vec3 way =
       triangle.first + triangle.edges[0] * hit.weights.x + triangle.edges[1] * hit.weights.y - from;
   const Side side = hit.instance.part->side;
-  if (side != Side::both && (glm::dot(way, triangle.normal) < 0) != (side == Side::front))
+  if (side != Side::both && (glm::dot(way, triangle.normal) < 0) != (side == Side::front)) {
     return {};
+  }
   const float pdf = pdf_of(hit, triangle, way);
   if (!(pdf > 0 && std::isfinite(pdf))) return {};
   const float distance = glm::length(way);

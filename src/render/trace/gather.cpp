@@ -22,7 +22,7 @@ constexpr int wide_levels = 5;
 constexpr int aimed_levels = 4;
 /// As for `GatherFilter::run`.
 constexpr float least_wide_pixels = 300;
-constexpr float least_aimed_pixels = 4;
+constexpr float least_aimed_pixels = 7;
 constexpr float least_glossy_pixels = 60;
 constexpr float least_reflected_pixels = 150;
 /// Between these roughnesses, reflections give way to the diffuse light's occlusion.
@@ -97,6 +97,25 @@ glsl::Bsdf white_glossy(const LitWorld& scene, const ShadingPoint& point) {
   return bsdf;
 }
 
+/// Filtering makes a sun's samples differ in strength, which would speckle its shadows. This makes
+/// them more alike, and keeps their sum.
+void even_out(std::span<LightSample> samples) {
+  constexpr float usual_bsdf_pdf = 0.2f;
+  const auto strength_of = [](const LightSample& sample) {
+    return luminance_of(sample.light) * mis_weight(sample.pdf, usual_bsdf_pdf);
+  };
+  const auto mean_strength = [&] {
+    double sum = 0;
+    for (const LightSample& sample : samples) sum += strength_of(sample);
+    return static_cast<float>(sum / static_cast<double>(samples.size()));
+  };
+  const float mean = mean_strength();
+  if (!(mean > 0)) return;
+  for (LightSample& sample : samples) sample.light *= std::min(mean / strength_of(sample), 8.0f);
+  const float scale = mean / mean_strength();
+  for (LightSample& sample : samples) sample.light *= scale;
+}
+
 class SheetWork {
  public:
   SheetWork(const LightGatherer::Job& job, Sheet& sheet, Workers& workers, GatherFilter& filter,
@@ -122,6 +141,7 @@ class SheetWork {
       peaks_[number] =
           scene_.sky.sample(sampler_of(static_cast<std::uint32_t>(number)).point(for_peak));
     });
+    even_out(peaks_);
   }
 
   void gather_diffuse();
@@ -203,8 +223,9 @@ void SheetWork::for_each_point(const Body& body, double share) {
           const ShadingPoint& point = sheet_.points[sheet_.size.index(x, y)];
           if (has_surface(point)) body(Place{x, y, point});
         }
-        if (progress != nullptr)
+        if (progress != nullptr) {
           progress->advance_to(before + share * job_.list.share * y / sheet_.size.height);
+        }
       });
 }
 
@@ -433,8 +454,9 @@ void SheetWork::gather_glossy() {
                       [&](std::uint32_t number) {
                         aim(probe, lobe, number, wide_, false);
                         const PathLight light = send(probe, lobe, sampler_of(number), true);
-                        if (!is_picture || light.distance == 0)
+                        if (!is_picture || light.distance == 0) {
                           return wide_.add_vector(all_light, probe.x, probe.y, light.indirect);
+                        }
                         const Vec3 albedo = light.diffuse_albedo + light.glossy_albedo + 1e-3f;
                         Reflection& seen = reflections[sheet_.size.index(probe.x, probe.y)];
                         seen = {light.position, light.normal, seen.albedo + albedo, light.distance};

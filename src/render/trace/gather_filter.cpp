@@ -51,8 +51,9 @@ void GatherFilter::for_each_row(FunctionRef<void(int, Planes&)> body) {
   workers_.for_each(static_cast<std::size_t>((size.height + rows_a_job - 1) / rows_a_job),
                     [&](std::size_t job, std::size_t worker) {
                       const int top = static_cast<int>(job) * rows_a_job;
-                      for (int y = top; y < std::min(top + rows_a_job, size.height); ++y)
+                      for (int y = top; y < std::min(top + rows_a_job, size.height); ++y) {
                         body(y, scratches_[worker]);
+                      }
                     });
 }
 
@@ -92,7 +93,7 @@ void GatherFilter::choose_strengths(const Planes& signal, int y, int step, float
   float* strengths = guides_.row(at_strength, y);
   float* loosenesses = guides_.row(at_looseness, y);
   const auto length = static_cast<float>(step);
-  const float per_expected = 3 / (length * length);
+  const float per_expected = 2.5f / (length * length);
   for (int x = extent.first; x < extent.end; ++x) {
     needs[x] = lesser(not_negative(2 - 2 * supports[x] / (least_pixels * hungers[x] + 1e-9f)), 1);
   }
@@ -129,7 +130,9 @@ void GatherFilter::weigh(int y, glm::ivec2 offset, float tent, Columns columns,
     const float strict =
         not_negative(1 - (1 - alike(0) - alike(1) - alike(2)) * own[at_sharpness][x]) *
         not_negative(1 - std::abs(height) * per_height);
-    const float loose = own[at_looseness][x] * not_negative(1 - squared * per_squared);
+    // Far foliage is all outlines, and would find no neighbour near enough.
+    const float loose = own[at_looseness][x] *
+                        greater(1 - squared * per_squared, 0.2f * other[is_always_loose][there]);
     const float strength =
         greater(own[at_need][x], lesser(own[at_strength][x], other[at_strength][there]));
     weights[x] = greater(strict, loose) * strength * (tent * other[at_presence][there]);

@@ -58,12 +58,15 @@ void HybridLight::prepare(const LitWorld& scene, const Tracing& tracing, const D
     const ShadingPoint& solid = sheets_[0].points[i];
     ShadingPoint& clear = sheets_[1].points[i];
     const Vec3 back = scene.world_from_view[2];
-    if (solid.normal != Vec3(0) && glm::dot(solid.position, back) > glm::dot(clear.position, back))
+    if (solid.normal != Vec3(0) &&
+        glm::dot(solid.position, back) > glm::dot(clear.position, back)) {
       clear = {};
+    }
   }
   const DrawList part = {{}, list.progress, list.share / static_cast<double>(sheet_count_)};
-  for (Sheet& sheet : std::span(sheets_).first(sheet_count_))
+  for (Sheet& sheet : std::span(sheets_).first(sheet_count_)) {
     gatherer_.gather({scene, tracing, part}, sheet);
+  }
 }
 
 HybridLight::Match HybridLight::match(const Receivers& receivers, std::size_t number) const {

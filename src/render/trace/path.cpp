@@ -188,8 +188,9 @@ bool Path::step() {
                 mis_weight(pdf_, scene_.emitters.pdf_of(hit, surface.triangle,
                                                         surface.spot.position - from_)));
   }
-  if (material.given->shading == Shading::unlit || (bounces_left_ == 0 && !material.is_glass()))
+  if (material.given->shading == Shading::unlit || (bounces_left_ == 0 && !material.is_glass())) {
     return false;
+  }
 
   if (is_spread_ && (!material.is_glass() || surface.is_solid_glass())) {
     glsl::MaterialFactors& factors = surface.bsdf.factors;
@@ -228,8 +229,9 @@ void Path::add_arrived(const Vec3& radiance) {
 }
 
 void Path::add_bounced(Vec3 light) {
-  if (const float peak = largest(light); peak > settings_.brightest && is_spread_)
+  if (const float peak = largest(light); peak > settings_.brightest && is_spread_) {
     light *= settings_.brightest / peak;
+  }
   const Vec3 diffuse = light * diffuse_share_;
   light_.indirect += diffuse;
   light_.glossy += light - diffuse;
@@ -276,8 +278,9 @@ void Path::catch_shadow(const Surface& surface) {
 void Path::split_wavelengths(const Surface& surface) {
   constexpr float violet = 420;
   constexpr float red = 680;
-  if (wavelength_ > 0 || surface.material().given->dispersion == 0 || !surface.is_solid_glass())
+  if (wavelength_ > 0 || surface.material().given->dispersion == 0 || !surface.is_solid_glass()) {
     return;
+  }
   const float place = sampler_.number(for_wavelength);
   wavelength_ = glm::mix(violet, red, place);
   throughput_ *= spectral_color(place);
@@ -388,8 +391,9 @@ bool Path::scatter(const Surface& surface, const Scatterer& scatterer,
     diffuse_share_ = sample.diffuse / glm::max(weight, 1e-30f);
   }
   const bool refracts = passes && sample.lobe == Scatterer::glass;
-  if (refracts && surface.is_solid_glass())
+  if (refracts && surface.is_solid_glass()) {
     absorption_ = surface.is_front ? surface.material().absorption : Vec3(0);
+  }
   skips_lamps_ = refracts && is_spread_ && settings_.unrefracted_pdf == 0;
   is_direct_view_ &= refracts && is_from_camera_;
   is_spread_ |= !is_sharp && !refracts;

@@ -92,8 +92,9 @@ void PathTracer::start_film(const LitWorld& scene, bool refines) {
   const Size size = scene.pass->target.size;
   const bool has_catchers =
       std::ranges::any_of(scene.world.materials(), &TracedMaterial::is_catcher);
-  if (refines && film_.size == size && view == view_ && film_.caught.empty() != has_catchers)
+  if (refines && film_.size == size && view == view_ && film_.caught.empty() != has_catchers) {
     return;
+  }
   view_ = view;
   film_.size = size;
   film_.pixels.assign(size.area(), {});
@@ -175,8 +176,9 @@ void PathTracer::develop(const Look& look, Denoiser denoiser, const DrawList& li
     std::ranges::transform(film_.pixels, reflected.begin(), [&](const FilmPixel& pixel) {
       return (pixel.direct.light + pixel.indirect.light + pixel.glossy.light) * share;
     });
-    if (denoiser == Denoiser::open_image_denoise)
+    if (denoiser == Denoiser::open_image_denoise) {
       open_image_denoise(film_, workers_.count(), list, reflected);
+    }
   }
   if (denoiser != Denoiser::none && !shadows.empty()) {
     denoise_caught_shadows(film_, workers_, list, shadows);

@@ -182,8 +182,9 @@ bool is_met(Query& query, const Hit& hit) {
     if (alpha < material.alpha_cutoff) return false;
     alpha = 1;
   }
-  if (query.is_shadow)
+  if (query.is_shadow) {
     return (alpha >= 1 && !material.is_glass()) || !lets_light_through(query, hit, alpha);
+  }
   if (alpha >= 1 || query.options.sampler == nullptr) return alpha > 0;
   // Each triangle has a dimension of its own, so that layers are independent and yet stratified.
   const auto item = static_cast<std::uint64_t>(hit.instance.item - query.world.items().data());

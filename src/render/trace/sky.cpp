@@ -78,12 +78,14 @@ void Sky::make_tables() {
   const auto [width, height] = cells.size;
   columns_ = static_cast<std::size_t>(width);
   heights_.clear();
-  for (int y = 0; y <= height; ++y)
+  for (int y = 0; y <= height; ++y) {
     heights_.push_back(static_cast<float>(std::cos(pi * y / height)));
+  }
   const auto depth_of = [&](std::size_t row) { return heights_[row] - heights_[row + 1]; };
   double mean = 0;
-  for (std::size_t i = 0; i < cells.pixels.size(); ++i)
+  for (std::size_t i = 0; i < cells.pixels.size(); ++i) {
     mean += cells.pixels[i] * depth_of(i / columns_);
+  }
   const auto floor = static_cast<float>(least_peak * mean / (2 * width));
 
   row_sums_.resize(static_cast<std::size_t>(height));

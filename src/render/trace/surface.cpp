@@ -184,8 +184,9 @@ void Surface::apply_directions() {
   if (!tilts && !tilts_coat && !bsdf.lobes.is_anisotropic) return;
   const glm::mat3 frame = tangent_frame(bsdf.normal);
   if (tilts) bsdf.normal = tilted(frame, texel(normal_slot), given.normal_scale);
-  if (tilts_coat)
+  if (tilts_coat) {
     bsdf.coat_normal = tilted(frame, texel(clearcoat_normal_slot), given.clearcoat_normal_scale);
+  }
   if (!bsdf.lobes.is_anisotropic) return;
   Vec2 way(1, 0);
   if (material().map(anisotropy_slot) != nullptr) {

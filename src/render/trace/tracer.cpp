@@ -33,8 +33,9 @@ void Tracer::State::draw_good(const Job& job) {
   for (Pass& pass : passes) {
     pass.traced_light = &hybrid;
     // Bounced light comes with the environment's, so there must be one, however dark.
-    if (pass.look.environment == nullptr)
+    if (pass.look.environment == nullptr) {
       pass.look.environment = CookedEnvironment::of(Environment::studio());
+    }
   }
   job.rasterizer.draw({passes, list.progress, (1 - gathering_share) * list.share});
 }
@@ -48,8 +49,9 @@ void Tracer::State::draw_best(const Job& job) {
   pass.has_transmission = false;
   for (const std::vector<Batch>& batches : pass.batches) {
     for (const Batch& batch : batches) {
-      if (!batch.is_overlay && is_transmissive(*pass.materials[batch.material].material))
+      if (!batch.is_overlay && is_transmissive(*pass.materials[batch.material].material)) {
         pass.leave_out(batch);
+      }
     }
   }
   const auto has_overlays = [](const std::vector<Batch>& batches) {

@@ -142,8 +142,9 @@ void World::list_parts() {
   for (std::size_t i = 0; i < batches.size(); ++i) {
     const Batch& batch = *batches[i];
     Shape& shape = shapes_[keys[i]];
-    if (shape.corners.empty() && shape.last_use < update_count_)
+    if (shape.corners.empty() && shape.last_use < update_count_) {
       unlisted.emplace_back(&batch, &shape);
+    }
     shape.key = keys[i];
     shape.is_posed = batch.geometry->rest_version.has_value();
     shape.last_use = update_count_;

@@ -106,8 +106,9 @@ TEST(Scatterer, ReflectsWhatTheRasterizersReflectOfAnEvenSky) {
     const Material& material = lobe.material;
     // The rasterizers' tables know nothing of these.
     if (material.transmission > 0 || material.anisotropy > 0 ||
-        material.shading == Shading::blinn_phong)
+        material.shading == Shading::blinn_phong) {
       continue;
+    }
     const glsl::Bsdf bsdf = bsdf_seen_at(material, 0.7f);
     const Vec3 expected = with_coat(
         bsdf, reflect_environment(bsdf, Vec3(1), Vec3(1)) + transmit_environment(bsdf, Vec3(1)),

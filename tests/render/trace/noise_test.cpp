@@ -35,8 +35,9 @@ Shot make_room(Quality quality, int paths) {
 
 double rms_difference(const Image& first, const Image& second) {
   double sum = 0;
-  for (std::size_t i = 0; i < first.pixels.size(); ++i)
+  for (std::size_t i = 0; i < first.pixels.size(); ++i) {
     sum += std::pow(first.pixels[i].green - second.pixels[i].green, 2);
+  }
   return std::sqrt(sum / static_cast<double>(first.pixels.size()));
 }
 
@@ -49,8 +50,9 @@ TEST(Denoiser, TakesOutMostOfTheNoiseAndLeavesTextureSharp) {
   EXPECT_LT(rms_difference(denoised, truth), 0.4 * rms_difference(noisy, truth));
   const auto steepest = [](const Image& picture) {
     int most = 0;
-    for (int x = 16; x < 32; ++x)
+    for (int x = 16; x < 32; ++x) {
       most = std::max(most, std::abs(picture.at(x + 1, 12).green - picture.at(x, 12).green));
+    }
     return most;
   };
   EXPECT_GT(steepest(denoised), 0.85 * steepest(truth));
@@ -110,8 +112,9 @@ TEST(GoodQuality, DoesNotFlickerAsTheCameraSlides) {
         Viewpoint{{.translation = {shift * 2.0 / 128, 0, 0.9}}, {Orthographic{2_m}}};
     const Image picture = shot.picture(2);
     Image middle({96, 96});
-    for (int i = 0; i < 96 * 96; ++i)
+    for (int i = 0; i < 96 * 96; ++i) {
       middle.at(i % 96, i / 96) = picture.at(i % 96 + 16 - shift, i / 96 + 16);
+    }
     return middle;
   };
   const Image first = frame(0);
