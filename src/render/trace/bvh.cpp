@@ -5,35 +5,36 @@
 namespace spinney::trace {
 namespace {
 
-#define SPINNEY_EMBREE_SYMBOL(member, name) \
-  Symbol<decltype(name)> member { library, #name }
-
 struct Embree {
   SharedLibrary library{SPINNEY_EMBREE_SONAME, "the qualities good and best"};
-  SPINNEY_EMBREE_SYMBOL(new_device, rtcNewDevice);
-  SPINNEY_EMBREE_SYMBOL(release_device, rtcReleaseDevice);
-  SPINNEY_EMBREE_SYMBOL(error_of, rtcGetDeviceError);
-  SPINNEY_EMBREE_SYMBOL(new_scene, rtcNewScene);
-  SPINNEY_EMBREE_SYMBOL(release_scene, rtcReleaseScene);
-  SPINNEY_EMBREE_SYMBOL(set_flags, rtcSetSceneFlags);
-  SPINNEY_EMBREE_SYMBOL(commit_scene, rtcCommitScene);
-  SPINNEY_EMBREE_SYMBOL(new_geometry, rtcNewGeometry);
-  SPINNEY_EMBREE_SYMBOL(release_geometry, rtcReleaseGeometry);
-  SPINNEY_EMBREE_SYMBOL(commit_geometry, rtcCommitGeometry);
-  SPINNEY_EMBREE_SYMBOL(attach, rtcAttachGeometryByID);
-  SPINNEY_EMBREE_SYMBOL(share_buffer, rtcSetSharedGeometryBuffer);
-  SPINNEY_EMBREE_SYMBOL(set_intersect_filter, rtcSetGeometryIntersectFilterFunction);
-  SPINNEY_EMBREE_SYMBOL(set_occluded_filter, rtcSetGeometryOccludedFilterFunction);
-  SPINNEY_EMBREE_SYMBOL(set_count, rtcSetGeometryUserPrimitiveCount);
-  SPINNEY_EMBREE_SYMBOL(set_user_data, rtcSetGeometryUserData);
-  SPINNEY_EMBREE_SYMBOL(set_bounds, rtcSetGeometryBoundsFunction);
-  SPINNEY_EMBREE_SYMBOL(set_intersect, rtcSetGeometryIntersectFunction);
-  SPINNEY_EMBREE_SYMBOL(set_occluded, rtcSetGeometryOccludedFunction);
-  SPINNEY_EMBREE_SYMBOL(intersect, rtcIntersect1);
-  SPINNEY_EMBREE_SYMBOL(occluded, rtcOccluded1);
+  Symbol<decltype(rtcNewDevice)> new_device{library, "rtcNewDevice"};
+  Symbol<decltype(rtcReleaseDevice)> release_device{library, "rtcReleaseDevice"};
+  Symbol<decltype(rtcGetDeviceError)> error_of{library, "rtcGetDeviceError"};
+  Symbol<decltype(rtcNewScene)> new_scene{library, "rtcNewScene"};
+  Symbol<decltype(rtcReleaseScene)> release_scene{library, "rtcReleaseScene"};
+  Symbol<decltype(rtcSetSceneFlags)> set_flags{library, "rtcSetSceneFlags"};
+  Symbol<decltype(rtcCommitScene)> commit_scene{library, "rtcCommitScene"};
+  Symbol<decltype(rtcNewGeometry)> new_geometry{library, "rtcNewGeometry"};
+  Symbol<decltype(rtcReleaseGeometry)> release_geometry{library, "rtcReleaseGeometry"};
+  Symbol<decltype(rtcCommitGeometry)> commit_geometry{library, "rtcCommitGeometry"};
+  Symbol<decltype(rtcAttachGeometryByID)> attach{library, "rtcAttachGeometryByID"};
+  Symbol<decltype(rtcSetSharedGeometryBuffer)> share_buffer{library, "rtcSetSharedGeometryBuffer"};
+  Symbol<decltype(rtcSetGeometryIntersectFilterFunction)> set_intersect_filter{
+      library, "rtcSetGeometryIntersectFilterFunction"};
+  Symbol<decltype(rtcSetGeometryOccludedFilterFunction)> set_occluded_filter{
+      library, "rtcSetGeometryOccludedFilterFunction"};
+  Symbol<decltype(rtcSetGeometryUserPrimitiveCount)> set_count{library,
+                                                               "rtcSetGeometryUserPrimitiveCount"};
+  Symbol<decltype(rtcSetGeometryUserData)> set_user_data{library, "rtcSetGeometryUserData"};
+  Symbol<decltype(rtcSetGeometryBoundsFunction)> set_bounds{library,
+                                                            "rtcSetGeometryBoundsFunction"};
+  Symbol<decltype(rtcSetGeometryIntersectFunction)> set_intersect{
+      library, "rtcSetGeometryIntersectFunction"};
+  Symbol<decltype(rtcSetGeometryOccludedFunction)> set_occluded{library,
+                                                                "rtcSetGeometryOccludedFunction"};
+  Symbol<decltype(rtcIntersect1)> intersect{library, "rtcIntersect1"};
+  Symbol<decltype(rtcOccluded1)> occluded{library, "rtcOccluded1"};
 };
-
-#undef SPINNEY_EMBREE_SYMBOL
 
 const Embree& embree() {
   static const Embree library;
@@ -110,7 +111,7 @@ Bvh::Bvh(const Device& device, std::span<const Triangles> triangles, const Boxes
     if (!triangles[i].corners.empty()) attach(geometry_of(handle, triangles[i]), i);
   }
   if (!boxes.boxes.empty()) attach(geometry_of(handle, boxes), triangles.size());
-#if SPINNEY_EMBREE_MAJOR == 3
+#if RTC_VERSION_MAJOR == 3
   api.set_flags.call(scene_.get(), RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION);
 #else
   api.set_flags.call(scene_.get(), RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
@@ -119,7 +120,7 @@ Bvh::Bvh(const Device& device, std::span<const Triangles> triangles, const Boxes
   check(handle);
 }
 
-#if SPINNEY_EMBREE_MAJOR == 3
+#if RTC_VERSION_MAJOR == 3
 
 RayContext::RayContext(RTCFilterFunctionN filter_of_all) : of_all(filter_of_all) {
   rtcInitIntersectContext(this);

@@ -1,6 +1,6 @@
 #pragma once
 
-#if SPINNEY_EMBREE_MAJOR == 3
+#if SPINNEY_EMBREE_MAJOR == 3 || !__has_include(<embree4/rtcore.h>)
 #include <embree3/rtcore.h>
 #else
 #include <embree4/rtcore.h>
@@ -16,7 +16,7 @@
 
 namespace spinney::trace {
 
-#if SPINNEY_EMBREE_MAJOR == 3
+#if RTC_VERSION_MAJOR == 3
 using EmbreeContext = RTCIntersectContext;
 #else
 using EmbreeContext = RTCRayQueryContext;

@@ -327,7 +327,7 @@ PathLight SheetWork::send(const Probe& probe, const Scatterer& lobe, const Sampl
       spread * (is_glossy ? std::min(light.first_distance, distance) : light.first_distance);
   wide_.at(GatherFilter::nearness, x, y) += std::min(probe.pixel / reach, is_glossy ? 2 : 0.25f);
 
-  Vec3 reflected = (light.total() - light.emitted) * weight;
+  const Vec3 reflected = (light.total() - light.emitted) * weight;
   const float peak = glsl::largest(reflected);
   light.indirect = reflected * (peak > settings_.brightest ? settings_.brightest / peak : 1);
   return light;

@@ -79,8 +79,8 @@ bool send(Query& query, const Bvh& tree, const Vec3& origin, const Vec3& directi
   return inner.tfar < 0;
 }
 
-const RTCRay& ray_of(const RTCRayHit& both) { return both.ray; }
-const RTCRay& ray_of(const RTCRay& ray) { return ray; }
+const RTCRay& ray_of(RTCRayHit& both) { return both.ray; }
+const RTCRay& ray_of(RTCRay& ray) { return ray; }
 
 template <class Outer>
 void enter_part(Query& query, const Part& part, const Vec3& origin, const Vec3& direction,

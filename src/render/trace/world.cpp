@@ -260,7 +260,7 @@ void World::build_shapes() {
     const auto [shape, part] = jobs[i];
     const Bvh::Triangles triangles = {part->geometry->positions, shape->corners,
                                       part->material->needs_filter() ? filter_hit : nullptr};
-    shape->bvh = Bvh(device_, {&triangles, 1}, {});
+    shape->bvh = std::make_unique<Bvh>(device_, std::span(&triangles, 1), Bvh::Boxes());
   });
 }
 
@@ -302,7 +302,8 @@ void World::build_crowds() {
         crowd.inverses.push_back(inverse);
       }
     }
-    crowd.bvh = Bvh(device_, {}, {boxes, intersect_member, occlude_member});
+    crowd.bvh = std::make_unique<Bvh>(device_, std::span<Bvh::Triangles>(),
+                                      Bvh::Boxes{boxes, intersect_member, occlude_member});
     *jobs[job].first = std::move(crowd);
   });
   for (const auto& [crowd, item] : jobs) built_count_ += crowd->members.size();

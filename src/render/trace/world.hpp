@@ -1,7 +1,8 @@
 #pragma once
 
 #include <map>
-#include <optional>
+#include <memory>
+#include <utility>
 #include <vector>
 
 #include "core/parallel.hpp"
@@ -15,7 +16,7 @@ namespace spinney::trace {
 struct Shape {
   std::vector<glm::uvec3> corners;
   Aabb box;
-  std::optional<Bvh> bvh;  ///< Only once something needs it.
+  std::unique_ptr<Bvh> bvh;  ///< Only once something needs it.
   bool is_posed = false;
   std::uint64_t key = 0;
   std::uint64_t last_use = 0;
@@ -32,7 +33,7 @@ struct Part {
 
 /// A tree over a large block of instances, or over the plants of a region, in their own space.
 struct Crowd {
-  std::optional<Bvh> bvh{};
+  std::unique_ptr<Bvh> bvh{};
   Aabb box{};
   std::vector<Affine> inverses{};  ///< Of instances.
   /// For each member: the number of its instance in x, or its run and its place in that.

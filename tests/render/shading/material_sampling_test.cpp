@@ -44,7 +44,8 @@ std::size_t cell_of(const Vec3& direction) {
   const int sector = std::min(
       static_cast<int>((std::atan2(direction.y, direction.x) / pi + 1) / 2 * sphere_sectors),
       sphere_sectors - 1);
-  return static_cast<std::size_t>(band * sphere_sectors + sector);
+  const int cell = band * sphere_sectors + sector;
+  return static_cast<std::size_t>(cell);
 }
 
 /// The chance of each cell, and all the light that leaves.
