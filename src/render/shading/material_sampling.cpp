@@ -192,7 +192,8 @@ Scatterer::Value Scatterer::evaluate_lobes(const Vec3& to_light) const {
   if (cosine <= 0 || (chances_[specular] + chances_[coat] == 0 && !bsdf_.lobes.has_sheen)) {
     return value;
   }
-  const Vec3 halfway = glsl::unit(bsdf_.to_eye + to_light);
+  const Vec3 sum = bsdf_.to_eye + to_light;
+  const Vec3 halfway = sum * (1 / std::sqrt(glm::dot(sum, sum) + 1e-30f));
   if (bsdf_.lobes.has_sheen) {
     value.diffuse += sheen_ * (sheen_lobe(bsdf_, halfway, cosine) * cosine);
   }

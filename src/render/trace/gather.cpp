@@ -487,10 +487,10 @@ void SheetWork::gather_glossy() {
 Spot spot_of(const LitWorld& scene, const Vec3& position, const Vec3& face_normal,
              const Vec3& bulge) {
   const Vec3 in_world = position + scene.world.eye();
-  const float distance = glsl::largest(glm::abs(position));
+  const float distance = glsl::largest(magnitudes(position));
   // A tenth of a pixel hides the rasterizer's rounding, unless the view is very narrow.
   const float lift = std::clamp(scene.pixel_at(distance) / 10, 1e-6f * distance, 1e-4f * distance);
-  return {in_world, face_normal, bulge, lift + 2e-6f * glsl::largest(glm::abs(in_world))};
+  return {in_world, face_normal, bulge, lift + 2e-6f * glsl::largest(magnitudes(in_world))};
 }
 
 void LightGatherer::gather(const Job& job, Sheet& sheet) {

@@ -149,7 +149,7 @@ bool Path::step() {
   options_.dimension = dimension_ + for_blending;
   const Hit hit = intersect(scene_.world, ray_, options_);
   const float reach = hit.distance;
-  if (ambient_ != Vec3(0)) {
+  if (has_any(ambient_)) {
     add_bounced(std::exchange(ambient_, Vec3(0)) *
                 ambient_share(reach, scene_.picture_height_at(distance_)));
   }
@@ -177,13 +177,13 @@ bool Path::step() {
   distance_ += reach;
   straight_distance_ += reach;
   options_.leaves_impostor = false;
-  if (absorption_ != Vec3(0)) throughput_ *= glm::exp(-absorption_ * reach);
+  if (has_any(absorption_)) throughput_ *= glm::exp(-absorption_ * reach);
   if (const std::optional<Fog>& fog = scene_.pass->fog; fog && is_from_camera_ && is_direct_view_) {
     const float depth =
         scene_.pass->view.oversampling ? distance_ : scene_.depth_of(surface.spot.position);
     light_.fog = material.given->fog ? fog_share(*fog, depth) : 0;
   }
-  if (surface.emission != Vec3(0)) {
+  if (has_any(surface.emission)) {
     add_arrived(surface.emission *
                 mis_weight(pdf_, scene_.emitters.pdf_of(hit, surface.triangle,
                                                         surface.spot.position - from_)));
@@ -309,7 +309,7 @@ void Path::add_light(const LightSample& sample, const Surface& surface,
   const bool counts_glossy =
       is_in_front || !((ignores_refraction && is_spread_) || is_seen_as_background(sample));
   const Vec3 glossy = counts_glossy ? value.glossy : Vec3(0);
-  if (!(largest(value.diffuse + glossy) > 0)) return;
+  if (!has_any(value.diffuse + glossy)) return;
   // The face where it leaves will aim at the light for itself.
   const bool enters_glass = !is_in_front && surface.is_front && surface.is_solid_glass();
   const Ray ray = surface.spot.shadow_ray(sample.direction, sample.distance, is_in_front);

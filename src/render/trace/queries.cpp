@@ -51,8 +51,7 @@ RTCRay embree_ray(const Vec3& origin, const Vec3& direction, float near, float f
 
 /// Embree reads out of bounds for a ray that is not finite.
 [[gnu::always_inline]] inline bool is_sendable(const Vec3& origin, const Vec3& direction) {
-  const Vec3 sizes = glm::abs(origin) + glm::abs(direction);
-  return sizes.x + sizes.y + sizes.z < 1e18f;
+  return glm::dot(origin, origin) + glm::dot(direction, direction) < 1e36f;
 }
 
 /// Sends a ray, given anew in the tree's own space, and returns whether it met anything. Distances
@@ -128,7 +127,7 @@ void enter_plant(Query& query, Outer& outer) {
   const Vec3 origin = back * (origin_of(ray_of(outer)) - plant.position) * shrink;
   const Vec3 direction = back * direction_of(ray_of(outer)) * shrink;
   if (level->stands_in && query.options.leaves_impostor &&
-      glm::all(glm::lessThan(glm::abs(origin - type.bounds.center), type.bounds.half_size))) {
+      glm::all(glm::lessThan(magnitudes(origin - type.bounds.center), type.bounds.half_size))) {
     return;
   }
   for (const Part* part : level->parts) enter_part(query, *part, origin, direction, outer);

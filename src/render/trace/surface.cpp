@@ -71,7 +71,7 @@ Surface::Surface(const Hit& hit, const Ray& ray, float width)
   spot.position = ray.origin + ray.direction * hit.distance;
   spot.position -= triangle.normal * glm::dot(triangle.normal, spot.position - triangle.first);
   spot.lift =
-      2e-6f * (triangle.rounding + glsl::largest(glm::abs(spot.position)) + hit.distance / 8);
+      2e-6f * (triangle.rounding + glsl::largest(magnitudes(spot.position)) + hit.distance / 8);
 
   bsdf = material().bsdf;
   glsl::MaterialFactors& factors = bsdf.factors;

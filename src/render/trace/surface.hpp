@@ -28,9 +28,8 @@ struct Spot {
   /// Hanika, "Hacking the Shadow Terminator", 2021.
   [[nodiscard]] Ray shadow_ray(const Vec3& direction, float distance, bool is_in_front) const {
     const float grazing = glsl::saturate(2 - 6 * glm::dot(direction, face_normal));
-    Ray ray = is_in_front && bulge != Vec3(0)
-                  ? Ray{position + face_normal * lift + bulge * grazing, direction}
-                  : ray_toward(direction);
+    Ray ray = is_in_front ? Ray{position + face_normal * lift + bulge * grazing, direction}
+                          : ray_toward(direction);
     // It stops short of a light that is itself a triangle.
     ray.far = distance * 0.9998f - 4 * (lift + glm::dot(ray.origin - position, direction));
     return ray;

@@ -6,6 +6,7 @@
 #include "render/list/draw_list.hpp"
 #include "render/shading/material_model.hpp"
 #include "render/trace/texture_filter.hpp"
+#include "render/trace/triangle.hpp"
 
 namespace spinney::trace {
 
@@ -32,7 +33,7 @@ class TracedMaterial {
   [[nodiscard]] bool is_dome() const {
     return given->shading == Shading::unlit && given->side == Side::back;
   }
-  [[nodiscard]] bool only_reflects() const { return emission == Vec3(0) && !is_glass(); }
+  [[nodiscard]] bool only_reflects() const { return !has_any(emission) && !is_glass(); }
   /// Whether some rays pass through it.
   [[nodiscard]] bool needs_filter() const {
     return given->alpha_mode != AlphaMode::opaque || is_catcher() || is_glass() || is_dome();

@@ -7,6 +7,14 @@
 
 namespace spinney::trace {
 
+/// As `glm::abs`, which branches on each sign.
+[[nodiscard]] inline Vec3 magnitudes(const Vec3& vector) {
+  return {std::abs(vector.x), std::abs(vector.y), std::abs(vector.z)};
+}
+
+/// Whether any channel is above 0, in one comparison. None may be negative.
+[[nodiscard]] inline bool has_any(const Vec3& color) { return color.x + color.y + color.z > 0; }
+
 /// Zero stays zero.
 [[nodiscard, gnu::always_inline]] inline Vec3 normalized(const Vec3& vector) {
   const float squared = glm::dot(vector, vector);
@@ -29,8 +37,8 @@ struct Triangle {
     normal = normalized(across);
     area = glm::dot(normal, across) / 2;
     normal *= handedness;
-    rounding = glm::dot(glm::abs(normal), glm::abs(first) + glm::abs(matrix[3]) +
-                                              glm::abs(edges[0]) + glm::abs(edges[1]));
+    rounding = glm::dot(magnitudes(normal), magnitudes(first) + magnitudes(matrix[3]) +
+                                                magnitudes(edges[0]) + magnitudes(edges[1]));
   }
 
   Vec3 first;
