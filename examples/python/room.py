@@ -1,7 +1,4 @@
-"""Draws a sunlit room in the three qualities, and prints their times.
-
-Usage: room.py FOLDER [WIDTH]
-"""
+"""A sunlit room in the three qualities, with their times: room.py FOLDER [WIDTH]"""
 
 import sys
 import time
@@ -15,8 +12,8 @@ Corner = tuple[float, float, float]
 
 folder = Path(sys.argv[1])
 width = int(sys.argv[2]) if len(sys.argv) > 2 else 640
-scene = sp.Scene(environment=sp.Environment(np.full((8, 16, 3), (1.0, 1.2, 1.6), np.float32)))
-scene.add(sp.Sun(direction=(1, -0.75, -0.25), lux=12, angular_diameter=1, color="#fff2e0"))
+scene = sp.Scene(environment=sp.Environment(np.full((8, 16, 3), (2.2, 2.7, 3.6), np.float32)))
+scene.add(sp.Sun(direction=(1, -0.75, -0.25), lux=10, angular_diameter=1, color="#fff2e0"))
 
 
 def add_block(low: Corner, high: Corner, material: sp.Material) -> None:
@@ -51,8 +48,11 @@ for x, finish in (
 
 camera = sp.Camera.look_at((0.9, 1.5, 2.4), (-0.2, 0.8, -0.8), size=(width, width * 3 // 4), fov=48)
 folder.mkdir(parents=True, exist_ok=True)
-for quality in ("fast", "good", "best"):
+# Nothing shades the sky in `fast`, so it needs less exposure.
+for quality, exposure in (("fast", 0.3), ("good", 1.3), ("best", 1.3)):
     started = time.perf_counter()
-    frame = scene.render(camera, quality=quality, shadows=True, background="environment")
+    frame = scene.render(
+        camera, quality=quality, exposure=exposure, shadows=True, background="environment"
+    )
     print(f"{quality}: {time.perf_counter() - started:.2f} s")
     frame.save(folder / f"{quality}.png")

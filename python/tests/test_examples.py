@@ -46,6 +46,14 @@ def test_robot_masks():
     assert np.asarray(Image.open("out/robot.png"))[masks.any(axis=0), 3].min() > 0
 
 
+def test_room():
+    run("room.py", "out", 48)
+    fast, good, best = (
+        np.asarray(Image.open(f"out/{name}.png"), float) for name in ("fast", "good", "best")
+    )
+    assert np.abs(good - best).mean() < np.abs(fast - best).mean() / 2
+
+
 def test_over_photograph(models):
     Image.new("RGB", (640, 480), (0, 0, 200)).save("photo.png")
     run("over_photograph.py", "out.png", "photo.png", models[0])

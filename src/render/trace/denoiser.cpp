@@ -12,8 +12,6 @@
 namespace spinney::trace {
 namespace {
 
-constexpr int level_count = 4;
-
 // These were chosen for the least error against converged pictures, indoors and out.
 
 /// Light may differ by its noise for free. Each further variance costs this much of the exponent.
@@ -22,8 +20,7 @@ constexpr float light_strictness = 0.4f;
 constexpr float farthest_light = 40;
 /// The squared difference of normals that costs 1.
 constexpr float normal_tolerance = 0.12f;
-/// After a level, neighbours share their noise, so more is left than their weights would say.
-constexpr float variance_gain = 1.25f;
+
 constexpr std::array<float, 3> kernel = {1, 0.8f, 0.4f};
 
 constexpr int band_rows = 16;
@@ -43,6 +40,17 @@ enum LayerPlane : std::uint8_t {
   layer_ratio,                        ///< Of the two luminances.
   layer_plane_count,
 };
+
+struct Smoothing {
+  int levels = 4;
+  /// After a level, neighbours share their noise, so more is left than their weights would say.
+  float variance_gain = 1.25f;
+  bool drops_fireflies = false;
+};
+
+constexpr Smoothing for_glossy_light = {.drops_fireflies = true};
+/// Bounced light has little detail to lose, and the eye sees faint blotches in it.
+constexpr Smoothing for_indirect_light = {5, 2.2f, true};
 
 /// One part of the light at a pixel, as sums.
 struct Noisy {
@@ -101,12 +109,14 @@ class LayerFilter {
       : film_(film), guides_(guides), workers_(workers), list_(list), size_(film.size) {}
 
   /// Adds the layer's filtered mean to `result`.
-  void add(FunctionRef<Noisy(std::size_t)> noisy_at, std::span<Vec3> result);
+  void add(FunctionRef<Noisy(std::size_t)> noisy_at, std::span<Vec3> result,
+           Smoothing smoothing = {});
 
  private:
   /// Returns whether the layer has any light.
   bool load(FunctionRef<Noisy(std::size_t)> noisy_at);
-  void filter_band(int step, int top, int bottom);
+  void drop_fireflies();
+  void filter_band(int step, float variance_gain, int top, int bottom);
   void compare_light(int y, glm::ivec2 offset, Columns columns, float* __restrict distances) const;
   void weigh(int y, glm::ivec2 offset, Columns columns, float* __restrict weights) const;
 
@@ -166,6 +176,24 @@ bool LayerFilter::load(FunctionRef<Noisy(std::size_t)> noisy_at) {
   return true;
 }
 
+/// Two bright paths, one in each half, look like light without noise. So no pixel may be over twice
+/// as bright as all of its neighbours.
+void LayerFilter::drop_fireflies() {
+  for_each_pixel(size_, workers_, [&](int x, int y) {
+    float most = 0;
+    for (int row = std::max(y - 1, 0); row <= std::min(y + 1, size_.height - 1); ++row) {
+      for (int column = std::max(x - 1, 0); column <= std::min(x + 1, size_.width - 1); ++column) {
+        if (row != y || column != x) most = std::max(most, before_.at(layer_ratio, column, row));
+      }
+    }
+    const bool is_alone = size_.area() == 1;
+    const float share =
+        is_alone ? 1 : std::min(2 * most / (before_.at(layer_ratio, x, y) + 1e-30f), 1.0f);
+    before_.add_vector(layer_light, x, y, before_.vector_at(layer_light, x, y) * (share - 1));
+  });
+  for_each_pixel(size_, workers_, [&](int x, int y) { set_ratio(before_, x, y); });
+}
+
 /// The squared differences between pixels and those at an offset, in units of their noise.
 void LayerFilter::compare_light(int y, glm::ivec2 offset, Columns columns,
                                 float* __restrict distances) const {
@@ -220,7 +248,7 @@ void mean_of_patches(Columns columns, const float* above, const float* level, co
   for (const int x : {columns.first, columns.end - 1}) means[x] = upright(x) / 3;
 }
 
-void LayerFilter::filter_band(int step, int top, int bottom) {
+void LayerFilter::filter_band(int step, float variance_gain, int top, int bottom) {
   const Columns all = {0, size_.width};
   Planes scratch;
   scratch.resize({size_.width, band_rows + 2}, 3);
@@ -266,11 +294,16 @@ void LayerFilter::filter_band(int step, int top, int bottom) {
   }
 }
 
-void LayerFilter::add(FunctionRef<Noisy(std::size_t)> noisy_at, std::span<Vec3> result) {
+void LayerFilter::add(FunctionRef<Noisy(std::size_t)> noisy_at, std::span<Vec3> result,
+                      Smoothing smoothing) {
   if (!load(noisy_at)) return;
-  for (int level = 0; level < level_count; ++level) {
+  // With fewer paths, lone bright ones carry much of the light.
+  if (smoothing.drops_fireflies && film_.paths >= 8) drop_fireflies();
+  for (int level = 0; level < smoothing.levels; ++level) {
     for_each_band(size_, workers_, [&](int top, int bottom) {
-      if (!list_.is_cancelled()) run_vectorized([&] { filter_band(1 << level, top, bottom); });
+      if (!list_.is_cancelled()) {
+        run_vectorized([&] { filter_band(1 << level, smoothing.variance_gain, top, bottom); });
+      }
     });
     std::swap(before_, after_);
   }
@@ -336,7 +369,9 @@ void denoise_reflected_light(const Film& film, float white, Workers& workers, co
                        ? steadied[i] * static_cast<float>(film.paths)
                        : albedo};
     };
-    filter.add(noisy_at, result);
+    filter.add(noisy_at, result,
+               layer == &FilmPixel::indirect ? for_indirect_light
+                                             : (is_glossy ? for_glossy_light : Smoothing()));
     for (std::size_t i = 0; i < pixels.size(); ++i) {
       result[i] +=
           (pixels[i].*layer).light * ((1 - kept_share(i)) / static_cast<float>(film.paths));

@@ -23,6 +23,7 @@ constexpr int aimed_levels = 4;
 /// As for `GatherFilter::run`.
 constexpr float least_wide_pixels = 300;
 constexpr float least_aimed_pixels = 7;
+constexpr float least_lamp_pixels = 2.5f;
 constexpr float least_glossy_pixels = 60;
 constexpr float least_reflected_pixels = 150;
 /// Between these roughnesses, reflections give way to the diffuse light's occlusion.
@@ -45,6 +46,12 @@ enum ReflectedPlane : std::uint8_t {
   seen_light = GatherFilter::first_free_plane,
   seen_albedo = seen_light + 3,
   reflected_plane_count = seen_albedo + 3,
+};
+
+enum LampPlane : std::uint8_t {
+  lamp_arriving = GatherFilter::first_free_plane,
+  lamp_offered,
+  lamp_plane_count,
 };
 
 enum GatherDimension : std::uint8_t { for_direction, for_peak, for_emitter, for_lamp };
@@ -168,6 +175,8 @@ class SheetWork {
            bool adds_nearness) const;
   /// Adds all but the light that the path's surfaces reflect. It returns the path, with its weight.
   PathLight send(const Probe& probe, const Scatterer& lobe, const Sampler& sampler, bool is_glossy);
+  void sample_shadow(const DrawLight& lamp, const Place& place, std::uint32_t rounds);
+  void gather_soft_shadow(const DrawLight& lamp, std::vector<float>& shares);
   void filter_reflections(std::span<const Reflection> reflections);
 
   const LightGatherer::Job& job_;
@@ -374,43 +383,65 @@ void SheetWork::gather_diffuse() {
   });
 }
 
-void SheetWork::gather_soft_shadows() {
-  enum ShadowPlane : std::uint8_t {
-    arriving = GatherFilter::first_free_plane,
-    offered,
-    shadow_plane_count
+/// Sets the pixel to the mean of `rounds` samples for each of its paths.
+void SheetWork::sample_shadow(const DrawLight& lamp, const Place& place, std::uint32_t rounds) {
+  const Probe probe = probe_at(place);
+  Vec3 sums(0);  // The nearness, and the light with and without shadows.
+  for_each_path(probe, 4, [&](std::uint32_t path) {
+    for (std::uint32_t round = 0; round < rounds; ++round) {
+      const LightSample sample =
+          sample_lamp(lamp, probe.spot.position, sampler_of(path * rounds + round).point(for_lamp));
+      const float cosine = glm::dot(sample.direction, probe.point.normal);
+      // Light from behind counts only where there is no other, on a leaf that lets it through.
+      const float light = luminance_of(sample.light) * (cosine > 0 ? cosine : -1e-3f * cosine);
+      if (!(light > 0)) continue;
+      sums.y += light * luminance_of(shadow_of(probe, sample, sums.x));
+      sums.z += light;
+    }
+  });
+  sums /= static_cast<float>(rounds * paths_);
+  aimed_.at(GatherFilter::sample_count, place.x, place.y) = 1;
+  aimed_.at(GatherFilter::nearness, place.x, place.y) = sums.x;
+  aimed_.at(lamp_arriving, place.x, place.y) = sums.y;
+  aimed_.at(lamp_offered, place.x, place.y) = sums.z;
+}
+
+/// One sample for each pixel finds the penumbras, and those then get more.
+void SheetWork::gather_soft_shadow(const DrawLight& lamp, std::vector<float>& shares) {
+  constexpr std::uint32_t penumbra_rounds = 8;
+  const Size size = sheet_.size;
+  const auto find_shares = [&] {
+    for_each_point([&](const Place& place) {
+      const float all = aimed_.at(lamp_offered, place.x, place.y);
+      shares[size.index(place.x, place.y)] =
+          all > 0 ? aimed_.at(lamp_arriving, place.x, place.y) / all : 1;
+    });
   };
+  shares.assign(size.area(), 1);
+  aimed_.reset(size, lamp_plane_count);
+  for_each_point([&](const Place& place) { sample_shadow(lamp, place, 1); });
+  find_shares();
+  for_each_point([&](const Place& place) {
+    bool differs = false;
+    for (int y = std::max(place.y - 2, 0); y <= std::min(place.y + 2, size.height - 1); ++y) {
+      for (int x = std::max(place.x - 2, 0); x <= std::min(place.x + 2, size.width - 1); ++x) {
+        differs |= std::abs(shares[size.index(x, y)] - shares[size.index(place.x, place.y)]) > 0.1f;
+      }
+    }
+    if (differs) sample_shadow(lamp, place, place.point.is_foliage ? 2 : penumbra_rounds);
+  });
+  filter_.run(aimed_, aimed_levels, least_lamp_pixels);
+  find_shares();
+}
+
+void SheetWork::gather_soft_shadows() {
   const std::span lamps = scene_.lamps.all();
   sheet_.soft_shadows.assign(lamps.size(), {});
   for (std::size_t number = 0, count = 0; number < lamps.size() && count < most_soft_shadows;
        ++number) {
     if (!has_size(lamps[number])) continue;
     ++count;
-    aimed_.reset(sheet_.size, shadow_plane_count);
-    for_each_point([&](const Place& place) {
-      const Probe probe = probe_at(place);
-      for_each_path(probe, 4, [&](std::uint32_t path) {
-        const LightSample sample =
-            sample_lamp(lamps[number], probe.spot.position, sampler_of(path).point(for_lamp));
-        const float cosine = glm::dot(sample.direction, probe.point.normal);
-        // Light from behind counts only where there is no other, on a leaf that lets it through.
-        const float light = luminance_of(sample.light) * (cosine > 0 ? cosine : -1e-3f * cosine);
-        aimed_.at(GatherFilter::sample_count, probe.x, probe.y) += 1;
-        if (!(light > 0)) return;
-        float& nearness = aimed_.at(GatherFilter::nearness, probe.x, probe.y);
-        aimed_.at(arriving, probe.x, probe.y) +=
-            light * luminance_of(shadow_of(probe, sample, nearness));
-        aimed_.at(offered, probe.x, probe.y) += light;
-      });
-    });
-    filter_.run(aimed_, wide_levels, least_aimed_pixels);
-    std::vector<float>& shares = sheet_.soft_shadows[number];
-    shares.resize(sheet_.size.area());
-    for_each_point([&](const Place& place) {
-      const float all = aimed_.at(offered, place.x, place.y);
-      shares[sheet_.size.index(place.x, place.y)] =
-          all > 0 ? aimed_.at(arriving, place.x, place.y) / all : 1;
-    });
+    gather_soft_shadow(lamps[number], sheet_.soft_shadows[number]);
   }
 }
 

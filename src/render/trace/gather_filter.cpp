@@ -17,8 +17,8 @@ enum GatherGuide : std::uint8_t {
   at_hunger,
 
   // These change from level to level.
-  at_support,    ///< About how many pixels it has taken in.
-  at_need,       ///< From 0 to 1: how far that falls short.
+
+  at_need,       ///< From 0 to 1: how far its support falls short.
   at_strength,   ///< How far its own light allows this level.
   at_looseness,  ///< How far it takes in other surfaces.
   gather_guide_count,
@@ -80,20 +80,20 @@ void GatherFilter::set_guides(Size size, FunctionRef<bool(int, int, Guide&)> gui
   });
 }
 
-void GatherFilter::choose_strengths(const Planes& signal, int y, int step, float least_pixels) {
+void GatherFilter::choose_strengths(Planes& signal, int y, int step, float least_pixels) {
   const Columns extent = extents_[static_cast<std::size_t>(y)];
   if (extent.empty()) return;
-  if (step == 1) std::fill_n(guides_.row(at_support, y), guides_.size().width, 1.0f);
+  if (step == 1) std::fill_n(signal.row(support, y), guides_.size().width, 1.0f);
   const float* counts = signal.row(sample_count, y);
   const float* sums = signal.row(nearness, y);
-  const float* supports = guides_.row(at_support, y);
+  const float* supports = signal.row(support, y);
   const float* hungers = guides_.row(at_hunger, y);
   const float* always = guides_.row(is_always_loose, y);
   float* needs = guides_.row(at_need, y);
   float* strengths = guides_.row(at_strength, y);
   float* loosenesses = guides_.row(at_looseness, y);
   const auto length = static_cast<float>(step);
-  const float per_expected = 2.5f / (length * length);
+  const float per_expected = 3 / (length * length);
   for (int x = extent.first; x < extent.end; ++x) {
     needs[x] = lesser(not_negative(2 - 2 * supports[x] / (least_pixels * hungers[x] + 1e-9f)), 1);
   }
@@ -164,14 +164,12 @@ void GatherFilter::filter_row(const Planes& signal, int y, int step, Planes& wei
   for (const float* tap : taps) {
     for (int x = extent.first; x < extent.end; ++x) shares[x] += tap[x];
   }
-  float* supports = guides_.row(at_support, y);
-  for (int x = extent.first; x < extent.end; ++x) {
-    supports[x] *= shares[x];
-    shares[x] = 1 / shares[x];
-  }
+  for (int x = extent.first; x < extent.end; ++x) shares[x] = 1 / shares[x];
   for (std::size_t plane = 0; plane < signal.count(); ++plane) {
     weighted_means(extent, taps, distances, shares, signal.row(plane, y), spare_.row(plane, y));
   }
+  float* supports = spare_.row(support, y);
+  for (int x = extent.first; x < extent.end; ++x) supports[x] /= shares[x];
 }
 
 void GatherFilter::run(Planes& signal, int levels, float least_pixels) {

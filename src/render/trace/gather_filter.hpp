@@ -12,12 +12,13 @@ namespace spinney::trace {
 /// picture, which is what keeps a film steady.
 class GatherFilter {
  public:
-  /// The first two planes of what is filtered. All planes hold sums over a pixel's samples, so a
+  /// The first planes of what is filtered. All planes hold sums over a pixel's samples, so a
   /// pixel may have none.
   enum SignalPlane : std::uint8_t {
     sample_count,
     /// 1 over the pixels that a sample's light stays the same for, such as a penumbra's width.
     nearness,
+    support,  ///< The filter's own: about how many pixels this one has taken in.
     first_free_plane,
   };
 
@@ -41,7 +42,7 @@ class GatherFilter {
   void run(Planes& signal, int levels, float least_pixels);
 
  private:
-  void choose_strengths(const Planes& signal, int y, int step, float least_pixels);
+  void choose_strengths(Planes& signal, int y, int step, float least_pixels);
   void weigh(int y, glm::ivec2 offset, float tent, Columns columns,
              float* __restrict weights) const;
   void filter_row(const Planes& signal, int y, int step, Planes& weights);

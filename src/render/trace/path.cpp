@@ -15,6 +15,7 @@ using glsl::largest;
 constexpr int most_free_surfaces = 48;
 /// Up to this roughness, a reflection or refraction is taken to show a picture.
 constexpr float roughest_mirror = 0.13f;
+constexpr float least_matt_roughness = 0.55f;
 constexpr int stratified_bounces = 3;
 constexpr int catcher_rounds = 3;
 
@@ -117,6 +118,7 @@ class Path {
   bool has_had_ambient_ = false;  ///< Ambient light does not bounce.
   bool skips_lamps_ = false;      ///< Shadow rays have already found them through the glass behind.
   bool is_splitting_ = false;     ///< It is at the surface of `PathLight`.
+  bool is_all_diffuse_ = false;   ///< That surface is too rough to tell its lobes apart.
   bool is_split_ = false;         ///< It is past the surface of `PathLight`.
   Vec3 diffuse_share_{0};         ///< Of what that surface reflects from the way that it went.
   Vec3 ambient_{0};               ///< What arrives if the ray meets nothing near.
@@ -290,12 +292,14 @@ void Path::note_surface(const Surface& surface, const Scatterer& scatterer) {
   light_.normal = surface.bsdf.normal;
   light_.position = surface.spot.position;
   light_.distance = distance_;
+  const float roughness = environment_roughness(surface.bsdf);
+  is_all_diffuse_ = roughness >= least_matt_roughness && surface.bsdf.factors.clearcoat == 0;
   light_.diffuse_albedo = throughput_ * scatterer.diffuse_albedo();
   light_.glossy_albedo = throughput_ * scatterer.glossy_albedo();
+  if (is_all_diffuse_) light_.diffuse_albedo += std::exchange(light_.glossy_albedo, Vec3(0));
   light_.saw_glass |= surface.material().is_glass();
   light_.saw_blended |= surface.material().given->alpha_mode == AlphaMode::blend;
-  is_splitting_ = environment_roughness(surface.bsdf) > roughest_mirror ||
-                  largest(scatterer.diffuse_albedo()) > 0.02f;
+  is_splitting_ = roughness > roughest_mirror || largest(scatterer.diffuse_albedo()) > 0.02f;
 }
 
 void Path::add_light(const LightSample& sample, const Surface& surface,
@@ -321,7 +325,7 @@ void Path::add_light(const LightSample& sample, const Surface& surface,
     add_bounced(light * (value.diffuse + glossy));
   } else {
     light_.direct += light * value.diffuse;
-    light_.glossy += light * glossy;
+    (is_all_diffuse_ ? light_.direct : light_.glossy) += light * glossy;
   }
 }
 
@@ -388,7 +392,7 @@ bool Path::scatter(const Surface& surface, const Scatterer& scatterer,
   has_had_ambient_ |= is_diffuse;
   if (!is_split_ && is_splitting_) {
     is_split_ = true;
-    diffuse_share_ = sample.diffuse / glm::max(weight, 1e-30f);
+    diffuse_share_ = is_all_diffuse_ ? Vec3(1) : sample.diffuse / glm::max(weight, 1e-30f);
   }
   const bool refracts = passes && sample.lobe == Scatterer::glass;
   if (refracts && surface.is_solid_glass()) {
