@@ -115,11 +115,7 @@ std::vector<std::vector<ObjectAnnotation>> Stage::render(
       request.options.progress = &shares.emplace_back(&progress, done / count, (done + 1) / count);
     }
     const Watched watched(*this, progress);
-    if (requests.size() == 1) {
-      engine.get().render_into(scene_, assets_, requests[0].options, requests[0].buffers);
-    } else {
-      engine.get().render_into(scene_, assets_, requests);
-    }
+    engine.get().render_into(scene_, assets_, requests);
     if (space_from_world_ == DAffine(1)) return;
     for (Vec3& normal : all.normals) normal = {normal.x, 0 - normal.z, normal.y};
   };

@@ -103,7 +103,8 @@ bool are_drawn_side_by_side(const EngineState& state, const SceneData& scene,
            request.options.quality == Quality::fast;
   };
   return state.renderer->draws_every_output() && !scene.follows_the_eye() &&
-         requests.size() >= state.workers.count() && std::ranges::all_of(requests, is_small);
+         requests.size() >= std::max<std::size_t>(state.workers.count(), 2) &&
+         std::ranges::all_of(requests, is_small);
 }
 
 }  // namespace
@@ -189,7 +190,7 @@ void Engine::render_into(Scene& scene, const Assets& assets,
     try {
       render_request(state, scene, assets, requests[i].options, requests[i].buffers);
     } catch (const Error& error) {
-      rethrow_at(fmt::format("render: camera {}", i), error);
+      rethrow_at(requests.size() == 1 ? "render" : fmt::format("render: camera {}", i), error);
     }
   };
   state_->workers.run([&] {

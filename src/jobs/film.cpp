@@ -242,10 +242,8 @@ void Film::draw(std::size_t first, std::span<const RenderOptions> frames,
       options.flow_to = snapshot_for(first + i);
     }
   }
-  with_file(job_.model.string(), [&] {
-    if (requests.size() > 1) return engine_.render_into(subject_.scene, subject_.assets, requests);
-    engine_.render_into(subject_.scene, subject_.assets, requests[0].options, requests[0].buffers);
-  });
+  with_file(job_.model.string(),
+            [&] { engine_.render_into(subject_.scene, subject_.assets, requests); });
 }
 
 Snapshot Film::snapshot_for(std::size_t frame) {

@@ -423,20 +423,6 @@ bool Path::survives_roulette() {
 
 }  // namespace
 
-void LitWorld::update(const Pass& all, const Pass& color) {
-  pass = &color;
-  world_from_view = glm::transpose(color.view.view_from_world);
-  world.update(all, color.look);
-  const View& view = color.view;
-  principal_ = view.principal;
-  pixel_size_ = 1.0 / glm::dvec2(view.focal.x, -view.focal.y);
-  near_ = static_cast<float>(view.near);
-  far_ = static_cast<float>(view.far);
-  lamps.update(color.lights, world.eye());
-  sky.update(color.look);
-  emitters.update(world);
-}
-
 PathLight follow_path(const LitWorld& scene, const PathSettings& settings, const Sampler& sampler,
                       const Ray& ray, const std::optional<PathStart>& start) {
   PathLight light;
