@@ -40,7 +40,7 @@ TEST_F(Jobs, TellOfEachFrameAndFileOfAFilm) {
   EXPECT_EQ(result.files, (std::vector{folder / "f0.png", folder / "d_0000.npy", folder / "f1.png",
                                        folder / "d_0001.npy"}));
   EXPECT_EQ(largest_difference(result.picture, load_image(folder / "f1.png")), 0);
-  EXPECT_EQ(shares, (std::vector{0.0, 0.5}));
+  EXPECT_EQ(shares, (std::vector{0.5, 1.0}));  // It follows the drawing of each picture.
   EXPECT_EQ(progress.share(), 1);
 }
 
