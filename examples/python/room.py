@@ -3,6 +3,7 @@
 import sys
 import time
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -49,7 +50,8 @@ for x, finish in (
 camera = sp.Camera.look_at((0.9, 1.5, 2.4), (-0.2, 0.8, -0.8), size=(width, width * 3 // 4), fov=48)
 folder.mkdir(parents=True, exist_ok=True)
 # Nothing shades the sky in `fast`, so it needs less exposure.
-for quality, exposure in (("fast", 0.3), ("good", 1.3), ("best", 1.3)):
+exposures: dict[Literal["fast", "good", "best"], float] = {"fast": 0.3, "good": 1.3, "best": 1.3}
+for quality, exposure in exposures.items():
     started = time.perf_counter()
     frame = scene.render(
         camera, quality=quality, exposure=exposure, shadows=True, background="environment"
