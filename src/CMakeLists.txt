@@ -30,7 +30,8 @@ spinney_module(render/cpu STANDS_ON list USES PkgConfig::spinney_highway)
 spinney_module(render/trace STANDS_ON list)
 spinney_opens_on_first_use(trace embree SPINNEY_EMBREE_SONAME)
 target_compile_definitions(spinney_trace PRIVATE SPINNEY_EMBREE_MAJOR=${embree_VERSION_MAJOR})
-target_compile_options(spinney_trace PRIVATE -fopenmp-simd) # Only the pragma: it links nothing.
+# Only the pragma: it links nothing. A sanitizer's checks stop a loop from being vectorized.
+target_compile_options(spinney_trace PRIVATE -fopenmp-simd $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 spinney_module(engine STANDS_ON formats build cpu trace)
 spinney_module(world STANDS_ON engine USES PkgConfig::spinney_toml)
 spinney_module(jobs STANDS_ON world)
