@@ -43,6 +43,7 @@
 #include "spinney/foliage/plant_type.hpp"
 #include "spinney/foliage/scatter.hpp"
 #include "spinney/foliage/terrain.hpp"
+#include "spinney/foliage/wind.hpp"
 #include "spinney/formats/import_process.hpp"
 #include "spinney/formats/load_effect.hpp"
 #include "spinney/formats/load_image.hpp"

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "assets/model_data.hpp"
-#include "assets/terrain_look.hpp"
 #include "spinney/foliage/plant_type.hpp"
-#include "spinney/foliage/terrain.hpp"
 
 namespace spinney {
 
@@ -47,17 +45,6 @@ struct CookedType {
   PlantType given;
   std::vector<CookedLevel> levels;
   TypeReach reach;
-};
-
-struct CookedLayers {
-  /// Throws for a value out of range.
-  explicit CookedLayers(std::vector<TerrainLayer> source);
-
-  std::vector<TerrainLayer> given;
-  std::vector<TerrainBlend> blends;
-  OwnMaterial look;
-  /// The narrowest edge by height, in metres. Noise moves such edges by less than half of it.
-  double raggedness = 0;
 };
 
 }  // namespace spinney

@@ -8,6 +8,7 @@
 
 #include "core/function_ref.hpp"
 #include "core/refresh.hpp"
+#include "foliage/cooked_layers.hpp"
 #include "foliage/region_file.hpp"
 
 namespace spinney {
@@ -54,6 +55,8 @@ struct detail::FieldData {
   std::vector<TypeReach> reaches;  ///< In step with `types`.
   CookedLayers layers{{TerrainLayer()}};
   std::vector<Meadow> meadows;
+  Wind wind;
+  Duration time;
   Streaming streaming;
   Slots regions;
   bool has_evicted = false;  ///< Since freed memory was last given back to the system.

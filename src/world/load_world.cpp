@@ -1,13 +1,10 @@
-
-#include "core/digest.hpp"
-#include "core/system/read_file.hpp"
 #include "foliage/field_data.hpp"
 #include "formats/common/budget.hpp"
-#include "formats/spny/spny.hpp"
 #include "image/codecs.hpp"
 #include "spinney/image/image_files.hpp"
 #include "world/keys.hpp"
-#include "world/manifest.hpp"
+#include "world/stored_files.hpp"
+#include "world/type_files.hpp"
 
 namespace spinney {
 namespace world {
@@ -18,7 +15,7 @@ namespace fs = std::filesystem;
 class WorldReader {
  public:
   WorldReader(const Toml& root, fs::path folder, const LoadLimits& limits)
-      : root_(root), folder_(std::move(folder)), limits_(limits) {}
+      : root_(root), files_{std::move(folder), limits} {}
 
   World read() {
     FieldLayout layout;
@@ -27,7 +24,7 @@ class WorldReader {
     std::vector<TerrainLayer> layers;
     for (const Toml& table : root_["layer"].items()) layers.push_back(read_layer(table));
     world.field.set_layers(std::move(layers));
-    for (const Toml& table : root_["type"].items()) world.field.add_type(read_type(table));
+    read_types(root_, files_, world.field);
     for (const Toml& table : root_["meadow"].items()) read_meadow(table, world.field);
     for (const Toml& table : root_["region"].items()) read_slot(table, FieldData::of(world.field));
     if (const Toml& count = root_.required("region_count");
@@ -40,55 +37,17 @@ class WorldReader {
   }
 
  private:
-  /// A world is self-contained, so a name may not lead out of it.
-  [[nodiscard]] RegionFile file_of(const Toml& name) const {
-    const fs::path path = name.text();
-    const std::optional<std::uint64_t> digest = digest_in(path);
-    if (!digest || (path.parent_path() != "models" && path.parent_path() != "regions")) {
-      name.fail_expecting("one of the world's own files");
-    }
-    return {folder_ / path, *digest};
-  }
-
-  template <class Decode>
-  [[nodiscard]] auto read_file(const Toml& name, const Decode& decode) const {
-    const RegionFile file = file_of(name);
-    return with_place(name.text(), [&] {
-      if (std::error_code ignored; fs::is_other(file.path, ignored)) fail("it is not a file");
-      const SharedBytes content = spinney::read_file(file.path, limits_.file_bytes);
-      claim_memory(static_cast<double>(content.bytes.size()));
-      if (digest_of(content.bytes) != file.digest) fail("it is damaged: its checksum is wrong");
-      return decode(content);
-    });
-  }
-
   [[nodiscard]] TerrainLayer read_layer(const Toml& table) const {
     TerrainLayer layer;
     add_keys(Keys(table), layer);
     bool is_linear = false;
     Keys(table).add("linear", is_linear);
     if (const Toml& name = table["texture"]) {
-      layer.texture = read_file(name, [&](const SharedBytes& file) {
+      layer.texture = files_.read(name, [&](const SharedBytes& file) {
         return Texture(decode_image(file.bytes), is_linear ? ColorSpace::linear : ColorSpace::srgb);
       });
     }
     return layer;
-  }
-
-  [[nodiscard]] PlantType read_type(const Toml& table) const {
-    PlantType type;
-    add_keys(Keys(table), type);
-    for (const Toml& own : table["level"].items()) {
-      PlantLevel level = {read_file(own.required("model"), [&](const SharedBytes& file) {
-        ModelData model = spny::read_model(spny::Container(file));
-        check_totals(model, limits_);
-        return ModelData::seal(std::move(model));
-      })};
-      Keys(own).add("distance", level.distance, {});
-      Keys(own).add("impostor", level.is_impostor);
-      type.levels.push_back(std::move(level));
-    }
-    return type;
   }
 
   void read_meadow(const Toml& table, Field& field) const {
@@ -97,8 +56,8 @@ class WorldReader {
     std::uint32_t type = 0;
     Keys(table).add("type", type);
     if (const Toml& name = table["density_map"]) {
-      DensityMap map = {
-          read_file(name, [](const SharedBytes& file) { return decode_grey_picture(file.bytes); })};
+      DensityMap map = {files_.read(
+          name, [](const SharedBytes& file) { return decode_grey_picture(file.bytes); })};
       add_keys(Keys(table), map.place);
       scatter.density_map = std::make_shared<DensityMap>(std::move(map));
     }
@@ -112,7 +71,7 @@ class WorldReader {
     keys.add("x", square.x, {-farthest, farthest});
     keys.add("z", square.z, {-farthest, farthest});
     RegionSlot& slot = field.regions[square];
-    slot.file = file_of(table.required("file"));
+    slot.file = files_.file_of(table.required("file"));
     RegionSummary& summary = slot.summary;
     for (const char* key : {"spacing", "quads", "bytes"}) static_cast<void>(table.required(key));
     keys.add("spacing", summary.spacing, {1e-3, 1e4});
@@ -130,8 +89,7 @@ class WorldReader {
   }
 
   const Toml& root_;
-  fs::path folder_;
-  const LoadLimits& limits_;
+  StoredFiles files_;
 };
 
 }  // namespace

@@ -11,8 +11,9 @@ namespace world {
 Toml read_manifest(const std::filesystem::path& path) {
   Toml root = Toml::parse(as_text(read_file(path).bytes));
   if (!root["spinney_world"]) fail("this is not the manifest of a world");
-  if (const double version = root["spinney_world"].number(); version != manifest_version) {
-    fail("this is a world of version {}, and this Spinney reads only version {}", version,
+  if (const double version = root["spinney_world"].number();
+      version != 1 && version != manifest_version) {
+    fail("this is a world of version {}, and this Spinney reads versions 1 to {}", version,
          manifest_version);
   }
   return root;

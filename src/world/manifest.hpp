@@ -10,7 +10,7 @@
 namespace spinney::world {
 
 inline constexpr std::string_view manifest_name = "manifest.toml";
-inline constexpr int manifest_version = 1;
+inline constexpr int manifest_version = 2;
 
 /// Throws unless it is a manifest of a version that is known. Errors do not name the file.
 [[nodiscard]] Toml read_manifest(const std::filesystem::path& path);

@@ -1,12 +1,11 @@
 #include <fmt/format.h>
 
-#include "assets/checks.hpp"
 #include "core/digest.hpp"
 #include "foliage/field_data.hpp"
-#include "formats/spny/spny.hpp"
 #include "image/codecs.hpp"
 #include "world/keys.hpp"
 #include "world/manifest.hpp"
+#include "world/type_files.hpp"
 #include "world/world_folder.hpp"
 
 namespace spinney {
@@ -25,7 +24,7 @@ class WorldWriter {
     add_keys(Keys(text_), field_.layout);
     write_setting(setting, text_);
     for (const TerrainLayer& layer : field_.layers.given) write_layer(layer);
-    for (const CookedType& type : field_.types) write_type(type);
+    write_types(field_, folder_, text_);
     for (const Meadow& meadow : field_.meadows) write_meadow(meadow);
     field_.drop_arrivals();
     std::vector<RegionFile> files;
@@ -51,24 +50,6 @@ class WorldWriter {
     if (!layer.texture) return;
     add_file("texture", as_text(encode_png(layer.texture->to_image())), ".png");
     if (layer.texture->color_space() == ColorSpace::linear) text_ += "linear = true\n";
-  }
-
-  void write_type(const CookedType& cooked) {
-    PlantType type = cooked.given;
-    add_keys(Keys(text_ += "\n[[type]]\n"), type);
-    type.levels[0].distance = {};
-    for (std::size_t i = 0; i < type.levels.size(); ++i) {
-      Keys keys(text_ += "[[type.level]]\n");
-      keys.add("distance", type.levels[i].distance, {});
-      keys.add("impostor", type.levels[i].is_impostor);
-      const ModelData& model = ModelData::of(cooked.levels[i].baked);
-      check_model(model);  // Or it could not be read again.
-      std::string file;
-      spny::write_model(model, {}, [&](std::span<const Bytes> pieces) {
-        for (const Bytes piece : pieces) file += as_text(piece);
-      });
-      add_file("model", file, ".spny");
-    }
   }
 
   void write_meadow(const Meadow& meadow) {

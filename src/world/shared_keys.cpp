@@ -1,5 +1,3 @@
-#include "assets/checks.hpp"
-#include "core/srgb.hpp"
 #include "world/keys.hpp"
 
 namespace spinney::world {
@@ -11,52 +9,6 @@ constexpr Range width_range = {1e-6, 1e9};
 void add_keys(Keys keys, Habitat& habitat) {
   keys.add("height", habitat.height, any_range);
   keys.add("slope", habitat.slope, any_range);
-}
-
-void add_keys(Keys keys, Sunlight& sun) {
-  keys.add("azimuth", sun.azimuth, {});
-  keys.add("elevation", sun.elevation, {-90, 90});
-  keys.add("lux", sun.lux, not_negative);
-  keys.add("color", sun.color);
-  keys.add("shadow_size", sun.shadow_size, {16, 8192});
-}
-
-void add_keys(Keys keys, Sky& sky) {
-  keys.add("zenith", sky.zenith);
-  keys.add("horizon", sky.horizon);
-  keys.add("clouds", sky.clouds, share_range);
-  keys.add("seed", sky.seed);
-}
-
-void add_keys(Keys keys, Fog& fog) {
-  keys.add("color", fog.color);
-  if (auto* linear = std::get_if<LinearFog>(&fog.thickness)) {
-    keys.add("near", linear->near, {});
-    keys.add("far", linear->far, {});
-  } else {
-    keys.add("density", std::get<ExponentialFog>(fog.thickness).density, not_negative);
-  }
-}
-
-void add_keys(Keys keys, WorldCamera& camera) {
-  keys.add("name", camera.name);
-  keys.add("eye", camera.eye, {});
-  keys.add("target", camera.target, {});
-  keys.add("fov", camera.vertical_fov, {0.01, 179});
-}
-
-Fog read_fog(const Toml& table, const std::optional<Sky>& sky) {
-  constexpr float tone_map_offset = 0.04f;  // So that the land fades into the sky as it is drawn.
-  const Vec3 horizon = to_vector(sky.value_or(Sky()).horizon);
-  Fog fog = {to_color(glm::clamp(horizon - tone_map_offset, 0.0f, 1.0f)), ExponentialFog()};
-  const bool has_near = static_cast<bool>(table["near"]);
-  if (table["far"] || has_near) {
-    if (table["density"]) fail("{}: give either this, or near and far", table["density"].place());
-    fog.thickness = LinearFog();
-  }
-  add_keys(Keys(table), fog);
-  with_place(table.place(), [&] { check_fog(fog); });
-  return fog;
 }
 
 }  // namespace
@@ -73,24 +25,6 @@ void add_keys(Keys keys, TerrainLayer& layer) {
   add_keys(keys, layer.habitat);
   keys.add("height_blend", layer.height_blend, width_range);
   keys.add("slope_blend", layer.slope_blend, width_range);
-}
-
-void add_keys(Keys keys, PlantType& type) {
-  keys.add("name", type.name);
-  keys.add("visibility", type.visibility, {0, INFINITY});
-  keys.add("fade", type.fade, {0, 0.5});
-  keys.add("shadow_level", type.shadow_level, {0, 9});
-  keys.add("shadow_distance", type.shadow_distance, {0, INFINITY});
-  keys.add("crown_normals", type.has_crown_normals);
-  const PlantCollider collider = type.collider.value_or(PlantCollider());
-  glm::dvec2 size(collider.radius.in_meters(), collider.height.in_meters());
-  keys.add("collider", size, not_negative);
-  type.collider = size != glm::dvec2(0)
-                      ? std::optional<PlantCollider>({meters(size.x), meters(size.y)})
-                      : std::nullopt;
-  for (std::optional<Length>* limit : {&type.visibility, &type.shadow_distance}) {
-    if (*limit == meters(INFINITY)) limit->reset();
-  }
 }
 
 void add_keys(Keys keys, Scatter& scatter) {
@@ -112,35 +46,6 @@ void add_keys(Keys keys, Scatter& scatter) {
 void add_keys(Keys keys, Rectangle& rectangle) {
   keys.add("min", rectangle.min, {});
   keys.add("max", rectangle.max, {});
-}
-
-Setting read_setting(const Toml& root, std::uint32_t seed) {
-  Setting setting;
-  if (const Toml& sun = root["sun"]) add_keys(Keys(sun), setting.sun.emplace(Sunlight()));
-  if (const Toml& sky = root["sky"]) add_keys(Keys(sky), setting.sky.emplace(Sky{.seed = seed}));
-  if (const Toml& fog = root["fog"]) setting.fog = read_fog(fog, setting.sky);
-  for (const Toml& table : root["camera"].items()) {
-    WorldCamera& camera = setting.cameras.emplace_back();
-    add_keys(Keys(table), camera);
-    static_cast<void>(table.required("eye"));
-    if (const Toml& target = table.required("target"); camera.eye == camera.target) {
-      fail("{}: expected another point than the eye", target.place());
-    }
-  }
-  return setting;
-}
-
-void write_setting(Setting setting, std::string& text) {
-  if (setting.sun) add_keys(Keys(text += "\n[sun]\n"), *setting.sun);
-  if (setting.sky) add_keys(Keys(text += "\n[sky]\n"), *setting.sky);
-  if (setting.fog) {
-    check_fog(*setting.fog);
-    add_keys(Keys(text += "\n[fog]\n"), *setting.fog);
-  }
-  for (WorldCamera& camera : setting.cameras) {
-    if (camera.eye == camera.target) fail("camera \"{}\" looks at its own eye", camera.name);
-    add_keys(Keys(text += "\n[[camera]]\n"), camera);
-  }
 }
 
 }  // namespace spinney::world

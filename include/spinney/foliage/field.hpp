@@ -10,6 +10,7 @@
 #include "spinney/core/resources.hpp"
 #include "spinney/foliage/plant_type.hpp"
 #include "spinney/foliage/terrain.hpp"
+#include "spinney/foliage/wind.hpp"
 
 namespace spinney {
 
@@ -118,6 +119,13 @@ class Field {
   /// Plants that are never stored, but grown the same way each time the camera comes near. The type
   /// must have a visibility. Rays and bodies pass through them.
   void add_meadow(std::size_t type, Scatter scatter);
+
+  /// Calm by default. Bodies and `raycast` meet plants as they stand in a calm.
+  [[nodiscard]] const Wind& wind() const;
+  void set_wind(const Wind& wind);
+  /// The moment of the wind that pictures show. `Engine::process` advances it.
+  [[nodiscard]] Duration time() const;
+  void set_time(Duration time);
 
   void set_streaming(const Streaming& streaming);
   /// Loads, evicts and grows for a camera at `eye`. Without waiting, regions load on a thread of
