@@ -13,7 +13,7 @@ Space: play or pause.  N: next clip)";
 
 constexpr const char* world_keys = R"(Drag: look.  W A S D Q E: fly.  Wheel: speed.  Click: name
 B: paint.  V: erase.  T: type.  [ ]: radius.  - =: density
-Ctrl+Z: undo.  Ctrl+S: save)";
+G: paint ground.  U: unpaint it.  Ctrl+Z: undo.  Ctrl+S: save)";
 
 constexpr const char* common_keys = R"(C: next camera.  F: first view.  X: wireframe.  R: quality
 P: screenshot.  L: print the render line.  H: keys.  Esc: quit)";
@@ -41,6 +41,19 @@ bool is_urgent(const SDL_Event& event) {
   return event.type == SDL_KEYDOWN || event.type == SDL_MOUSEBUTTONDOWN ||
          event.type == SDL_MOUSEBUTTONUP || event.type == SDL_MOUSEWHEEL ||
          event.type == SDL_DROPFILE || event.type == SDL_QUIT;
+}
+
+std::string work_of(const Brush& brush, const Field& field) {
+  if (brush.tool == Brush::Tool::erase) return "erases";
+  if (brush.tool == Brush::Tool::paint) {
+    return fmt::format("paints {}, {:.3g} a square metre,", one_line(field.type(brush.type).name),
+                       brush.density);
+  }
+  const std::string strength = fmt::format("strength {:.3g},", brush.strength);
+  if (brush.tool == Brush::Tool::unpaint_ground) return "unpaints the ground, " + strength;
+  const std::string& name = field.layers()[brush.layer].name;
+  return fmt::format("paints layer {}, {}",
+                     name.empty() ? std::to_string(brush.layer) : one_line(name), strength);
 }
 
 SDL_Window* open_window(const RenderJob& job) {
@@ -104,13 +117,8 @@ std::string Viewer::panel_text(Size size) {
     text += ".  Quality " + refinement;
   }
   if (const Brush& brush = document_->brush; brush.tool != Brush::Tool::none) {
-    text +=
-        brush.tool == Brush::Tool::erase
-            ? fmt::format("\nDrag erases within {:.3g} m; right drag looks",
-                          brush.radius.in_meters())
-            : fmt::format(
-                  "\nDrag paints {}, {:.3g} a square metre, within {:.3g} m; right drag looks",
-                  one_line(field->type(brush.type).name), brush.density, brush.radius.in_meters());
+    text += fmt::format("\nDrag {} within {:.3g} m; right drag looks", work_of(brush, *field),
+                        brush.radius.in_meters());
   }
   if (shows_keys_) {
     text += fmt::format("\n{}\n{}", field != nullptr ? world_keys : model_keys, common_keys);

@@ -82,18 +82,36 @@ void Viewer::press_for_world(SDL_Keycode key, bool has_control) {
     say(brush.undo(field) ? "undone" : "there is nothing to undo");
     has_changed_ = true;
   }
-  if (has_control || field.type_count() == 0) return;
+  if (has_control) return;
   const auto take_up = [&](Brush::Tool tool) {
     brush.tool = brush.tool == tool ? Brush::Tool::none : tool;
   };
+  const auto scale_amount = [&](double factor) {
+    if (brush.is_for_ground()) {
+      brush.strength = std::clamp(brush.strength * factor, 1.0 / 32, 1.0);
+    } else {
+      brush.density = std::clamp(brush.density * factor, 0.05 / 64, 0.05 * 256);
+    }
+  };
+  const bool has_types = field.type_count() > 0;
   switch (key) {
-    case SDLK_b: take_up(Brush::Tool::paint); break;
-    case SDLK_v: take_up(Brush::Tool::erase); break;
-    case SDLK_t: brush.type = (brush.type + 1) % field.type_count(); break;
+    case SDLK_b:
+    case SDLK_v:
+      if (has_types) take_up(key == SDLK_b ? Brush::Tool::paint : Brush::Tool::erase);
+      break;
+    case SDLK_g: take_up(Brush::Tool::paint_ground); break;
+    case SDLK_u: take_up(Brush::Tool::unpaint_ground); break;
+    case SDLK_t:
+      if (brush.is_for_ground()) {
+        brush.layer = (brush.layer + 1) % field.layers().size();
+      } else if (has_types) {
+        brush.type = (brush.type + 1) % field.type_count();
+      }
+      break;
     case SDLK_LEFTBRACKET: brush.radius = std::max(brush.radius / 2, 25_cm); break;
     case SDLK_RIGHTBRACKET: brush.radius = std::min(brush.radius * 2, 128_m); break;
-    case SDLK_MINUS: brush.density = std::max(brush.density / 2, 0.05 / 64); break;
-    case SDLK_EQUALS: brush.density = std::min(brush.density * 2, 0.05 * 256); break;
+    case SDLK_MINUS: scale_amount(0.5); break;
+    case SDLK_EQUALS: scale_amount(2); break;
     default: break;
   }
 }

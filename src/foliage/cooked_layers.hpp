@@ -12,6 +12,7 @@ struct CookedLayers {
 
   std::vector<TerrainLayer> given;
   std::vector<TerrainBlend> blends;
+  std::vector<Texture> finishes;  ///< Normal and roughness maps, packed. `look` points to them.
   OwnMaterial look;
   /// The narrowest edge by height, in metres. Noise moves such edges by less than half of it.
   double raggedness = 0;

@@ -35,6 +35,7 @@ Region& Edit::region(Square square) {
 std::vector<PackedPlant>& Edit::plants_of(Square cell) {
   const auto [entry, is_new] = cells_.try_emplace(cell);
   if (is_new) {
+    note_change(cell);
     entry->second = &region(field_.region_of(cell)).cell_at(cell);
     std::vector<std::uint32_t>& counts = field_.regions.at(field_.region_of(cell)).summary.plants;
     counts.resize(field_.types.size());
@@ -43,7 +44,19 @@ std::vector<PackedPlant>& Edit::plants_of(Square cell) {
   return entry->second->plants;
 }
 
+void Edit::put_paint(Square cell, PaintTile tile) {
+  note_change(cell);
+  tile.square = cell.within(field_.layout.region_size);
+  region(field_.region_of(cell)).paint.put(std::move(tile));
+}
+
+void Edit::note_change(Square cell) {
+  const Rectangle area = cell.area(field_.cell_width());
+  changed_ = {glm::min(changed_.min, area.min), glm::max(changed_.max, area.max)};
+}
+
 void Edit::finish() {
+  field_.forget_dependent_meadows(changed_);
   std::vector<Cell*> changed;
   for (const auto& [square, cell] : cells_) {
     std::vector<std::uint32_t>& counts = field_.regions.at(field_.region_of(square)).summary.plants;

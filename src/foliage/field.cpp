@@ -95,7 +95,7 @@ void Field::set_spacing(Length spacing) {
     slot.region->stretch(factor, data_->reaches);
     slot.region->summarize(data_->spacing(), slot.summary);
   }
-  data_->forget_meadows(std::nullopt);
+  data_->stretch_meadows(factor);
 }
 
 void Field::set_region_size(int vertices) {
@@ -107,7 +107,11 @@ void Field::set_region_size(int vertices) {
   old.regions = std::exchange(data_->regions, {});
   data_->layout.region_size = vertices;
   std::vector<std::pair<Square, std::vector<PackedPlant>>> moved;
+  std::vector<std::pair<Square, PaintTile>> paint;
   for (auto& [square, slot] : old.regions) {
+    for (const auto& [code, tile] : slot.region->paint.tiles()) {
+      paint.emplace_back(old.square_of(square, tile.square), tile);
+    }
     const Heights& heights = slot.region->heights;
     if (const auto [first, own] = heights.own_vertices(); !own.pixels.empty()) {
       write_heights(*data_, glm::ivec2(square.x, square.z) * heights.size() + first, own);
@@ -122,6 +126,7 @@ void Field::set_region_size(int vertices) {
   }
   Edit edit(*data_);
   for (auto& [place, plants] : moved) edit.plants_of(place) = std::move(plants);
+  for (auto& [place, tile] : paint) edit.put_paint(place, std::move(tile));
   edit.finish();
 }
 
@@ -162,23 +167,46 @@ std::size_t Field::add_type(PlantType type) {
   return type_count() - 1;
 }
 
+void Field::replace_type(std::size_t number, PlantType type) {
+  with_place("Field::replace_type", [&] {
+    data_->check_type(number);
+    for (const Meadow& meadow : data_->meadows) {
+      if (meadow.type == number) check_meadow(type, meadow.scatter);
+    }
+  });
+  CookedType cooked = with_place(fmt::format("plant type \"{}\"", type.name),
+                                 [&] { return CookedType(std::move(type)); });
+  std::vector<TypeReach> reaches = data_->reaches;
+  reaches[number] = cooked.reach;
+  // Files are read first, and one at a time, so that a damaged one changes nothing.
+  std::vector<std::pair<RegionSlot*, RegionSummary>> changed;
+  for (auto& [square, slot] : data_->regions) {
+    if (number >= slot.summary.plants.size() || slot.summary.plants[number] == 0) continue;
+    RegionSummary& summary = changed.emplace_back(&slot, slot.summary).second;
+    if (slot.region || !slot.file) continue;
+    read_region(*slot.file, square, summary, layout(), reaches)
+        ->summarize(data_->spacing(), summary);
+  }
+  data_->drop_arrivals();
+  data_->types[number] = std::move(cooked);
+  data_->reaches = std::move(reaches);
+  for (auto& [slot, summary] : changed) {
+    if (slot->region) {
+      slot->region->stretch(1, data_->reaches);
+      slot->region->summarize(data_->spacing(), summary);
+    }
+    slot->summary = std::move(summary);
+  }
+  for (Meadow& meadow : data_->meadows) {
+    if (meadow.type == number) meadow.tiles.clear();
+  }
+}
+
 std::size_t Field::type_count() const { return data_->types.size(); }
 
 const PlantType& Field::type(std::size_t number) const {
   if (number >= type_count()) fail("Field: type {} is past the last of {}", number, type_count());
   return data_->types[number].given;
-}
-
-void Field::add_meadow(std::size_t type, Scatter scatter) {
-  constexpr double max_grown = 2e7;
-  const double reach = this->type(type).visibility.value_or(meters(INFINITY)).in_meters();
-  with_place("Field::add_meadow", [&] {
-    check_scatter(scatter);
-    if (!(reach <= 2000 && pi * reach * reach * scatter.density <= max_grown)) {
-      fail("its type's visibility must be at most 2 km, and hold at most {} plants", max_grown);
-    }
-  });
-  data_->meadows.push_back({type, std::move(scatter)});
 }
 
 void Field::set_streaming(const Streaming& streaming) { data_->streaming = streaming; }

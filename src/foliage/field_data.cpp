@@ -1,5 +1,7 @@
 #include "foliage/field_data.hpp"
 
+#include "core/fail.hpp"
+
 namespace spinney {
 namespace {
 
@@ -30,6 +32,34 @@ std::optional<Heights::Sample> FieldData::ground_at(const GroundPoint& place,
   const Region* region = (this->*get)(square);
   if (region == nullptr) return std::nullopt;
   return region->heights.sample((place - on_ground(origin_of(square))) / spacing(), spacing());
+}
+
+void FieldData::check_type(std::size_t type) const {
+  if (type >= types.size()) fail("type {} is past the last of {}", type, types.size());
+}
+
+std::vector<Square> FieldData::ground_cells_in(Square region, const Rectangle& area) const {
+  std::vector<Square> cells;
+  const Heights& heights = find_region(region)->heights;
+  if (heights.empty()) return cells;
+  const int side = layout.region_size / cell_side;
+  const GroundPoint corner = GroundPoint(region.x, region.z) * static_cast<double>(side);
+  const auto inside = [&](const GroundPoint& at) {
+    return glm::clamp(at / cell_width() - corner, 0.0, side - 0.5);
+  };
+  for_each_square({inside(area.min), inside(area.max)}, 1, [&](Square cell) {
+    if (heights.node(0, cell).quads > 0) cells.push_back(square_of(region, cell));
+  });
+  return cells;
+}
+
+std::vector<Square> FieldData::ground_cells_in(const Area& area) const {
+  std::vector<Square> cells;
+  for (const Square region : regions_in(area)) {
+    const std::vector<Square> own = ground_cells_in(region, rectangle_around(area));
+    cells.insert(cells.end(), own.begin(), own.end());
+  }
+  return cells;
 }
 
 std::vector<Square> FieldData::regions_in(const std::optional<Area>& area) const {

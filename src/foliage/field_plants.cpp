@@ -9,6 +9,7 @@
 #include "core/random.hpp"
 #include "core/srgb.hpp"
 #include "foliage/field_data.hpp"
+#include "foliage/min_distance.hpp"
 #include "spinney/core/resources.hpp"
 
 namespace spinney {
@@ -28,9 +29,7 @@ CellPlant place(const FieldData& field, const Plant& plant) {
     fail("it is too far from the origin");
   }
   if (!is_valid(plant.color)) fail("its colour is negative or not finite");
-  if (plant.type >= field.types.size()) {
-    fail("type {} is past the last of {}", plant.type, field.types.size());
-  }
+  field.check_type(plant.type);
   const Square cell = Square::holding(at, field.cell_width());
   const PackedPlant packed = pack(plant, field.origin_of(field.region_of(cell)));
   check_plant(packed, field.types.size());
@@ -77,7 +76,7 @@ void change_plants(
       const GroundPoint at = on_ground(field.origin_of(region) + DVec3(plant.position));
       const std::optional<PackedPlant> changed =
           !area || holds(*area, at) ? change(plant, at) : plant;
-      differs |= !changed || changed->position != plant.position;
+      differs |= !changed || changed->position != plant.position || changed->type != plant.type;
       if (changed) left.push_back(*changed);
     }
     if (differs) edit.plants_of(field.square_of(region, cell)) = std::move(left);
@@ -92,32 +91,28 @@ double square_metres_of(const Area& area, std::size_t cells, double cell_width) 
   return std::fmin(size.x * size.y, static_cast<double>(cells) * cell_width * cell_width);
 }
 
-/// The cells with ground that the area touches.
-std::vector<Square> ground_cells_in(const FieldData& field, const Area& area) {
-  const Rectangle around = rectangle_around(area);
-  const int side = field.layout.region_size / cell_side;
-  std::vector<Square> cells;
-  for (const Square square : field.regions_in(area)) {
-    const Heights& heights = field.find_region(square)->heights;
-    if (heights.empty()) continue;
-    const GroundPoint corner = GroundPoint(square.x, square.z) * static_cast<double>(side);
-    const auto inside = [&](const GroundPoint& at) {
-      return glm::clamp(at / field.cell_width() - corner, 0.0, side - 0.5);
-    };
-    for_each_square({inside(around.min), inside(around.max)}, 1, [&](Square cell) {
-      if (heights.node(0, cell).quads > 0) {
-        cells.push_back({square.x * side + cell.x, square.z * side + cell.z});
-      }
-    });
-  }
-  return cells;
+bool is_meant(const PlantFilter& filter, const PackedPlant& plant, const GroundPoint& place) {
+  return filter.type.value_or(plant.type) == plant.type &&
+         is_in_share(place, filter.share, filter.seed);
 }
 
 }  // namespace
 
+bool is_in_share(const GroundPoint& place, double share, std::uint32_t seed) {
+  return Random(hash_of(seed, std::llround(place.x * 1024), std::llround(place.y * 1024))).share() <
+         share;
+}
+
+void check_filter(const FieldData& field, const PlantFilter& filter) {
+  if (filter.type) field.check_type(*filter.type);
+  if (!(filter.share >= 0 && filter.share <= 1)) {
+    fail("share is {}, but must be from 0 to 1", filter.share);
+  }
+}
+
 double estimate_plants(const FieldData& field, const Area& area, const Scatter& scatter) {
   constexpr double tries = 20'000;
-  const std::vector<Square> cells = ground_cells_in(field, area);
+  const std::vector<Square> cells = field.ground_cells_in(area);
   const double width = field.cell_width();
   Scatter thin = scatter;
   thin.density = std::min(scatter.density, tries / square_metres_of(area, cells.size(), width));
@@ -180,9 +175,9 @@ void Field::add(std::size_t type, const Instances& instances, const DAffine& fie
 
 std::size_t Field::paint(std::size_t type, const Area& area, const Scatter& scatter) {
   static_cast<void>(this->type(type));
-  with_place("Field::paint", [&] { check_scatter(scatter); });
+  with_place("Field::paint", [&] { check_scatter(*data_, scatter); });
   load(area);
-  const std::vector<Square> cells = ground_cells_in(*data_, area);
+  const std::vector<Square> cells = data_->ground_cells_in(area);
   const double width = data_->cell_width();
   const double most = scatter.density * square_metres_of(area, cells.size(), width);
   check_room(*this, most, "Field::paint");
@@ -196,6 +191,7 @@ std::size_t Field::paint(std::size_t type, const Area& area, const Scatter& scat
     grown[i] = scatter_plants(*data_, type, scatter, area, cells[i].area(width),
                               data_->origin_of(data_->region_of(cells[i])));
   });
+  thin_cells(*data_, type, scatter, area, cells, grown);
   Edit edit(*data_);
   std::size_t count = 0;
   for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -211,19 +207,31 @@ std::size_t Field::paint(std::size_t type, const Area& area, const Scatter& scat
 }
 
 std::size_t Field::erase(const std::optional<Area>& area, const PlantFilter& filter) {
-  if (filter.type) static_cast<void>(type(*filter.type));
-  if (!(filter.share >= 0 && filter.share <= 1)) {
-    fail("Field::erase: share is {}, but must be from 0 to 1", filter.share);
-  }
+  with_place("Field::erase", [&] { check_filter(*data_, filter); });
   load(area);
   std::size_t count = 0;
   change_plants(*data_, area, [&](const PackedPlant& plant, const GroundPoint& at) {
-    const bool goes =
-        filter.type.value_or(plant.type) == plant.type &&
-        Random(hash_of(filter.seed, std::llround(at.x * 1024), std::llround(at.y * 1024))).share() <
-            filter.share;
+    const bool goes = is_meant(filter, plant, at);
     count += goes ? 1 : 0;
     return goes ? std::nullopt : std::optional(plant);
+  });
+  return count;
+}
+
+std::size_t Field::change_type(const std::optional<Area>& area, const PlantFilter& filter,
+                               std::size_t type) {
+  with_place("Field::change_type", [&] {
+    check_filter(*data_, filter);
+    data_->check_type(type);
+  });
+  load(area);
+  std::size_t count = 0;
+  change_plants(*data_, area, [&](PackedPlant plant, const GroundPoint& at) {
+    if (plant.type != type && is_meant(filter, plant, at)) {
+      plant.type = static_cast<std::uint16_t>(type);
+      ++count;
+    }
+    return std::optional(plant);
   });
   return count;
 }

@@ -50,6 +50,16 @@ struct Square {
   return {disc->center - disc->radius.in_meters(), disc->center + disc->radius.in_meters()};
 }
 
+[[nodiscard]] inline Rectangle widened(const Rectangle& rectangle, double margin) {
+  return {rectangle.min - margin, rectangle.max + margin};
+}
+
+/// Their edges count.
+[[nodiscard]] inline bool overlap(const Rectangle& one, const Rectangle& other) {
+  return glm::all(glm::lessThanEqual(one.min, other.max)) &&
+         glm::all(glm::lessThanEqual(other.min, one.max));
+}
+
 [[nodiscard]] inline bool holds(const Area& area, const GroundPoint& place) {
   if (const auto* disc = std::get_if<Disc>(&area)) {
     return glm::distance(place, disc->center) <= disc->radius.in_meters();

@@ -58,8 +58,8 @@ void Region::stretch(double factor, std::span<const TypeReach> types) {
 void Region::summarize(double spacing, RegionSummary& summary) const {
   constexpr std::size_t bookkeeping = 80;  // A map's node, and three allocations' headers.
   summary.spacing = spacing;
-  summary.bytes =
-      heights.bytes() + groups.capacity() * sizeof(PlantGroup) + runs.size() * sizeof(PlantRun);
+  summary.bytes = heights.bytes() + paint.bytes() + groups.capacity() * sizeof(PlantGroup) +
+                  runs.size() * sizeof(PlantRun);
   summary.box = {};
   summary.quads = 0;
   for (const auto& [code, cell] : cells) {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "foliage/ground_paint.hpp"
 #include "foliage/heights.hpp"
 #include "foliage/plant_tree.hpp"
 
@@ -41,6 +42,7 @@ struct Region {
   void summarize(double spacing, RegionSummary& summary) const;
 
   Heights heights;
+  GroundPaint paint;
   std::map<std::uint32_t, Cell> cells;  ///< By Morton code.
   std::vector<PlantGroup> groups;       ///< Over the cells' roots. The root is the last.
   std::vector<PlantRun> runs;           ///< In step with `cells`.

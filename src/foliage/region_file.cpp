@@ -10,7 +10,7 @@ namespace spinney {
 namespace {
 
 constexpr std::string_view magic = "\x89SPNR\r\n\x1a";
-constexpr std::uint64_t version = 1;
+constexpr std::uint64_t version = 2;  // Version 1 has no paint.
 
 struct Header {
   std::uint64_t version;
@@ -26,6 +26,11 @@ constexpr std::size_t checked_from = magic.size() + 2 * sizeof(std::uint64_t);
 struct CellHeader {
   Square square;
   std::uint32_t plant_count;
+};
+
+struct PaintHeader {
+  Square square;
+  std::uint32_t layers;  ///< A bit for each whose plane follows.
 };
 
 class Reader {
@@ -65,7 +70,26 @@ void read_cells(Reader& reader, const Header& header, std::span<const TypeReach>
       ++counts[plant.type];
     }
   }
-  if (!reader.is_at_end()) fail("there are bytes after its last cell");
+}
+
+void read_paint(Reader& reader, Region& region) {
+  const auto count = reader.one<std::uint32_t>();
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const auto [square, layers] = reader.one<PaintHeader>();
+    if (square != square.within(region.heights.size()) || region.paint.find(square) != nullptr ||
+        layers == 0 || layers >> max_terrain_layers != 0) {
+      fail("tile {} of its paint is out of place", i);
+    }
+    PaintTile tile = {square};
+    std::vector<int> sums(PaintTile::size.area());
+    for (std::size_t layer = 0; layer < tile.planes.size(); ++layer) {
+      if ((layers >> layer & 1) == 0) continue;
+      tile.planes[layer] = reader.list<std::uint8_t>(sums.size());
+      std::ranges::transform(sums, tile.planes[layer], sums.begin(), std::plus());
+    }
+    if (std::ranges::max(sums) > 255) fail("tile {} of its paint has too much weight", i);
+    region.paint.put(std::move(tile));
+  }
 }
 
 std::unique_ptr<Region> decode(Bytes bytes, const RegionFile& file, Square square,
@@ -91,6 +115,8 @@ std::unique_ptr<Region> decode(Bytes bytes, const RegionFile& file, Square squar
   std::vector<std::uint32_t> expected = summary.plants;
   expected.resize(counts.size());
   read_cells(reader, header, types, *region, counts);
+  if (header.version > 1) read_paint(reader, *region);
+  if (!reader.is_at_end()) fail("there are bytes after its end");
   if (counts != expected) fail("it does not hold the plants that the manifest counts");
   region->stretch(layout.spacing.in_meters() / header.spacing, types);
   return region;
@@ -127,6 +153,16 @@ std::string encode_region(const Region& region, Square square, double spacing) {
     append(std::span(&own, 1));
     append(std::span(cell.plants));
   }
+  const auto tile_count = static_cast<std::uint32_t>(region.paint.tiles().size());
+  append(std::span(&tile_count, 1));
+  for (const auto& [code, tile] : region.paint.tiles()) {
+    PaintHeader own = {tile.square, 0};
+    for (std::size_t layer = 0; layer < tile.planes.size(); ++layer) {
+      own.layers |= tile.planes[layer].empty() ? 0 : 1u << layer;
+    }
+    append(std::span(&own, 1));
+    for (const std::vector<std::uint8_t>& plane : tile.planes) append(std::span(plane));
+  }
   const std::uint64_t checksum = digest_of(as_bytes(file).subspan(checked_from));
   std::memcpy(&file[checked_from - sizeof checksum], &checksum, sizeof checksum);
   return file;
@@ -147,8 +183,8 @@ std::unique_ptr<Region> read_region(const RegionFile& file, Square square,
       fail("the region is damaged: it does not start as one");
     }
     if (const auto given = read_unaligned<std::uint64_t>(bytes.data() + magic.size());
-        given != version) {
-      fail("this is a region of version {}, and this Spinney reads only version {}", given,
+        given < 1 || given > version) {
+      fail("this is a region of version {}, and this Spinney reads versions 1 to {}", given,
            version);
     }
     return with_place("the region is damaged",

@@ -48,6 +48,13 @@ bool suits(const Habitat& habitat, const Heights::Sample& ground) {
                     habitat.slope.max.in_radians());
 }
 
+/// Plants thin out over the outer half of a soft edge.
+bool is_off_paint(const FieldData& field, const Scatter& scatter, const GroundPoint& place) {
+  double painted = 0;
+  for (const std::size_t layer : scatter.avoided_layers) painted += field.paint_at(layer, place);
+  return painted == 0 || !is_in_share(place, 2 * painted, ~scatter.seed);
+}
+
 Plant grow(const Scatter& scatter, const GroundPoint& place, const Heights::Sample& ground,
            Random& random) {
   const DVec3 up(0, 1, 0);
@@ -99,6 +106,18 @@ void check_scatter(const Scatter& scatter) {
             "density_map", "as many shares as its size says");
     require(is_finite(map->place.max - map->place.min), "density_map's place", "finite");
   }
+  require(is_between(scatter.min_distance.in_meters(), 0, 1000), "min_distance", "from 0 to 1 km");
+  for (const Clearance& clearance : scatter.clearances) {
+    require(is_between(clearance.distance.in_meters(), 0, 1000), "a clearance", "from 0 to 1 km");
+  }
+}
+
+void check_scatter(const FieldData& field, const Scatter& scatter) {
+  check_scatter(scatter);
+  for (const std::size_t layer : scatter.avoided_layers) field.check_layer(layer);
+  for (const Clearance& clearance : scatter.clearances) {
+    if (clearance.type) field.check_type(*clearance.type);
+  }
 }
 
 // Places follow the R2 sequence, which keeps them apart, with jitter to hide its rows: Roberts,
@@ -127,6 +146,7 @@ std::vector<PackedPlant> scatter_plants(const FieldData& field, std::size_t type
     if (!holds(area, place) || !is_chosen(scatter, place, own.share())) continue;
     const std::optional<Heights::Sample> ground = field.ground_at(place);
     if (!ground || !suits(scatter.habitat, *ground)) continue;
+    if (!is_off_paint(field, scatter, place)) continue;
     Plant plant = grow(scatter, place, *ground, own);
     plant.type = type;
     plants.push_back(pack(plant, origin));

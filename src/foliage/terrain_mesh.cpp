@@ -11,16 +11,13 @@ constexpr int pitch = cell_side + 1;
 
 void add_vertex(const TerrainPatch& patch, glm::ivec2 at, GeometryData& data) {
   const auto& [heights, level, node, spacing, corner, raggedness] = patch;
-  // Pictures start again at multiples of this, so that far from the origin floats still do for
-  // them.
-  constexpr double picture_period = 4096;
   const GroundPoint local = GroundPoint(at) * spacing;
   const GroundPoint place = corner + local;
   const float height = heights.at(at.x, at.y);
   const Vec3 normal = std::isnan(height) ? Vec3(0, 1, 0) : heights.normal_at(at.x, at.y, spacing);
   data.positions.emplace_back(local.x, height, local.y);
   data.normals.push_back(normal);
-  data.uvs.emplace_back(glm::mod(corner, picture_period) + local);
+  data.uvs.emplace_back(uv_origin_of(patch) + local);
 
   // Noise hides the repeats of pictures, and the contour lines between layers.
   const double fine = noise_at(1, place / (5.3 * spacing)).value;

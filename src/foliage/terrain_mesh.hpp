@@ -14,6 +14,12 @@ struct TerrainPatch {
   double raggedness = 0;  ///< As in `CookedLayers`.
 };
 
+/// The first UV set at the region's corner. Pictures start again every few kilometres, so that far
+/// from the origin floats still do for them.
+[[nodiscard]] inline GroundPoint uv_origin_of(const TerrainPatch& patch) {
+  return glm::mod(patch.corner, 4096.0);
+}
+
 /// A node of a region's ground as 32 × 32 quads, in the region's space, for `TerrainBlend`. A skirt
 /// hangs from its edges, to close the gaps to neighbours of other levels.
 [[nodiscard]] Geometry make_terrain_mesh(const TerrainPatch& patch);

@@ -17,6 +17,7 @@ struct Range {
 
 inline constexpr Range not_negative = {0, 1e30};
 inline constexpr Range share_range = {0, 1};
+inline constexpr Range distance_range = {0, 1000};  ///< Between scattered plants.
 
 /// Reads the keys of a table into values, and leaves alone those that it lacks; or writes the
 /// values as lines. Either way it throws for one that is out of range. Angles are in degrees.
@@ -86,6 +87,13 @@ void add_keys(Keys keys, TerrainLayer& layer);
 void add_keys(Keys keys, PlantType& type);
 void add_keys(Keys keys, Scatter& scatter);
 void add_keys(Keys keys, Rectangle& rectangle);
+void add_keys(Keys keys, Disc& disc);
+
+/// Empty if the table has none of their keys.
+[[nodiscard]] std::optional<Rectangle> read_rectangle(const Toml& table);
+[[nodiscard]] std::optional<Area> read_area(const Toml& table);
+/// Throws unless it is a whole number under `count`.
+[[nodiscard]] std::size_t layer_number(const Toml& value, std::size_t count);
 
 /// From the tables "sun", "sky", "fog" and "camera".
 [[nodiscard]] Setting read_setting(const Toml& root, std::uint32_t seed);

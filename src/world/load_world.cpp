@@ -42,12 +42,26 @@ class WorldReader {
     add_keys(Keys(table), layer);
     bool is_linear = false;
     Keys(table).add("linear", is_linear);
-    if (const Toml& name = table["texture"]) {
-      layer.texture = files_.read(name, [&](const SharedBytes& file) {
-        return Texture(decode_image(file.bytes), is_linear ? ColorSpace::linear : ColorSpace::srgb);
-      });
-    }
+    layer.texture =
+        read_picture(table["texture"], is_linear ? ColorSpace::linear : ColorSpace::srgb);
+    layer.normal_map = read_picture(table["normal_map"], ColorSpace::linear);
+    layer.roughness_map = read_picture(table["roughness_map"], ColorSpace::linear);
     return layer;
+  }
+
+  [[nodiscard]] std::optional<Texture> read_picture(const Toml& name, ColorSpace space) const {
+    if (!name) return std::nullopt;
+    return files_.read(
+        name, [&](const SharedBytes& file) { return Texture(decode_image(file.bytes), space); });
+  }
+
+  static MeadowClearing read_meadow_clearing(const Toml& table) {
+    const std::optional<Area> area = read_area(table);
+    if (!area) fail("{}: it has no area", table.place());
+    MeadowClearing clearing = {*area};
+    Keys(table).add("share", clearing.share, share_range);
+    Keys(table).add("seed", clearing.seed);
+    return clearing;
   }
 
   void read_meadow(const Toml& table, Field& field) const {
@@ -61,7 +75,20 @@ class WorldReader {
       add_keys(Keys(table), map.place);
       scatter.density_map = std::make_shared<DensityMap>(std::move(map));
     }
+    for (const Toml& given : table["clearance"].items()) {
+      Clearance& clearance = scatter.clearances.emplace_back();
+      Keys(given).add("type", clearance.type, {0, UINT16_MAX});
+      Keys(given).add("distance", clearance.distance, distance_range);
+    }
     with_place(table.place(), [&] { field.add_meadow(type, scatter); });
+    // Past the checks of `add_meadow`, since the layers may have become fewer after it was added.
+    Meadow& meadow = FieldData::of(field).meadows.back();
+    for (const Toml& layer : table["avoid"].items()) {
+      meadow.scatter.avoided_layers.push_back(layer_number(layer, max_terrain_layers));
+    }
+    for (const Toml& clearing : table["clearing"].items()) {
+      meadow.clearings.push_back(read_meadow_clearing(clearing));
+    }
   }
 
   void read_slot(const Toml& table, FieldData& field) const {

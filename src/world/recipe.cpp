@@ -35,8 +35,8 @@ Step read_camera_heights(const Toml& tables, const Recipe& recipe) {
 World grow(const Toml& root, Recipe recipe) {
   if (root["spinney_world"]) fail("this is the manifest of a world, and not a recipe");
   Keys(root).add("seed", recipe.seed);
-  std::vector<Step> steps = {read_terrain(root["terrain"], recipe),
-                             read_layers(root["layer"], recipe), read_types(root["type"], recipe)};
+  std::vector<Step> steps = {read_terrain(root["terrain"], recipe), read_layers(root, recipe),
+                             read_types(root["type"], recipe)};
   std::vector<Step> estimates;
   std::ranges::move(read_plantings(root, recipe, estimates), std::back_inserter(steps));
   steps.insert(steps.begin() + 1, estimates.begin(), estimates.end());
@@ -69,6 +69,22 @@ std::filesystem::path Recipe::path_of(const Toml& name) const {
 
 std::uint64_t Recipe::max_bytes() const {
   return loading.limits.memory_bytes.value_or(usable_memory());
+}
+
+std::vector<std::size_t> Recipe::layers_in(const Toml& list) const {
+  std::vector<std::string_view> named(layer_names.begin(), layer_names.end());
+  std::erase(named, std::string_view());
+  std::vector<std::size_t> layers;
+  for (const Toml& item : list.items()) {
+    if (!item.is_text()) {
+      layers.push_back(layer_number(item, layer_names.size()));
+      continue;
+    }
+    if (named.empty()) fail("{}: no [[layer]] has a name", item.place());
+    const auto found = std::ranges::find(layer_names, named[item.choice(named)]);
+    layers.push_back(static_cast<std::size_t>(found - layer_names.begin()));
+  }
+  return layers;
 }
 
 std::uint32_t Recipe::seed_for(std::string_view kind, std::size_t number) const {

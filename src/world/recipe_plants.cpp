@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/random.hpp"
 #include "foliage/field_data.hpp"
 #include "spinney/formats/load_image.hpp"
 #include "world/recipe.hpp"
@@ -16,27 +17,20 @@ std::vector<std::size_t> read_type_names(const Toml& names, const Recipe& recipe
   return types;
 }
 
-std::optional<Rectangle> read_rectangle(const Toml& table) {
-  Rectangle rectangle;
-  add_keys(Keys(table), rectangle);
-  if (!table["min"] && !table["max"]) return std::nullopt;
-  static_cast<void>(table.required("min"));
-  if (const Toml& max = table.required("max");
-      glm::any(glm::lessThan(rectangle.max, rectangle.min))) {
-    fail("{}: expected no less than min", max.place());
+/// One distance from all types, or a table of them by name.
+std::vector<Clearance> read_clearances(const Toml& table, const Recipe& recipe) {
+  std::vector<Clearance> clearances;
+  const Toml& given = table["clearance"];
+  if (given.is_number() || given.is_text() || given.is_array()) {
+    Keys(table).add("clearance", clearances.emplace_back().distance, distance_range);
+    return clearances;
   }
-  return rectangle;
-}
-
-std::optional<Area> read_area(const Toml& table) {
-  Disc disc;
-  Keys(table).add("center", disc.center, {});
-  Keys(table).add("radius", disc.radius, not_negative);
-  const std::optional<Rectangle> rectangle = read_rectangle(table);
-  if (!table["center"] && !table["radius"]) return rectangle;
-  if (rectangle) fail("{}: give either min and max, or center and radius", table.place());
-  static_cast<void>(table.required("radius"));
-  return disc;
+  for (std::size_t type = 0; type < recipe.type_names.size(); ++type) {
+    const std::string& name = recipe.type_names[type];
+    if (!given[name]) continue;
+    Keys(given).add(name, clearances.emplace_back(Clearance{type}).distance, distance_range);
+  }
+  return clearances;
 }
 
 /// A scatter or a meadow.
@@ -63,6 +57,8 @@ ScatterRule read_sowing(const Toml& table, Recipe& recipe, std::uint32_t seed, b
   ScatterRule rule = {{}, {.patches = {.seed = recipe.seed}, .seed = seed}, {}, {}};
   add_keys(Keys(table), rule.scatter);
   if (const Toml& map = table["density_map"]) rule.map = recipe.path_of(map);
+  rule.scatter.clearances = read_clearances(table, recipe);
+  rule.scatter.avoided_layers = recipe.layers_in(table["avoid"]);
   rule.area = read_area(table);
   rule.types = read_type_names(table.required("type"), recipe);
   with_place(table.place(), [&] { check_scatter(rule.scatter); });
@@ -90,14 +86,34 @@ Step read_estimate(const Toml& table, Recipe& recipe, std::size_t number) {
   };
 }
 
+/// Types that keep a distance from each other take turns, a few plants at a time, or the first
+/// would take all of the room. Returns how many it planted.
+std::size_t sow_in_turns(const ScatterRule& rule, Growth& growth) {
+  const double distance = rule.scatter.min_distance.in_meters();
+  const double crowding = rule.types.size() > 1 ? rule.scatter.density * distance * distance : 0;
+  const auto turns = static_cast<std::uint32_t>(std::clamp(std::ceil(8 * crowding), 1.0, 32.0));
+  std::vector<std::pair<std::size_t, Scatter>> sowings;
+  rule.for_each_type(growth, [&](std::size_t type, const Scatter& scatter) {
+    Scatter& own = sowings.emplace_back(type, scatter).second;
+    own.density /= turns;
+    for (const std::size_t other : rule.types) own.clearances.push_back({other, own.min_distance});
+  });
+  std::size_t count = 0;
+  for (std::uint32_t turn = 0; turn < turns; ++turn) {
+    for (auto& [type, scatter] : sowings) {
+      count += growth.world.field.paint(type, rule.area.value_or(growth.terrain), scatter);
+      scatter.seed = static_cast<std::uint32_t>(hash_of(scatter.seed, turn));
+    }
+    std::ranges::reverse(sowings);
+  }
+  return count;
+}
+
 Step read_scatter(const Toml& table, Recipe& recipe, std::size_t number) {
   const ScatterRule rule = read_sowing(table, recipe, recipe.seed_for("scatter", number), false);
   return [rule, place = one_line(recipe.file.string() + ": " + table.place())](Growth& growth) {
-    std::size_t count = 0;
-    rule.for_each_type(growth, [&](std::size_t type, const Scatter& scatter) {
-      count += growth.world.field.paint(type, rule.area.value_or(growth.terrain), scatter);
-    });
-    if (count == 0) growth.world.warnings.push_back(place + ": it finds no place for a plant");
+    if (sow_in_turns(rule, growth) > 0) return;
+    growth.world.warnings.push_back(place + ": it finds no place for a plant");
   };
 }
 
@@ -139,11 +155,14 @@ Step read_clearing(const Toml& table, Recipe& recipe, std::size_t number) {
   PlantFilter filter = {.seed = recipe.seed_for("clearing", number)};
   Keys(table).add("share", filter.share, share_range);
   const std::vector<std::size_t> types = read_type_names(table["type"], recipe);
-  return [filter, types, area = read_area(table)](Growth& growth) {
-    if (types.empty()) growth.world.field.erase(area, filter);
-    for (const std::size_t type : types) {
-      growth.world.field.erase(area, {type, filter.share, filter.seed});
-    }
+  const bool takes_meadows = is_set(table["meadows"]);
+  return [filter, types, takes_meadows, area = read_area(table)](Growth& growth) {
+    const auto erase = [&](const PlantFilter& own) {
+      growth.world.field.erase(area, own);
+      if (takes_meadows) growth.world.field.erase_meadows(area.value_or(growth.terrain), own);
+    };
+    if (types.empty()) erase(filter);
+    for (const std::size_t type : types) erase({type, filter.share, filter.seed});
   };
 }
 
@@ -151,11 +170,15 @@ Step read_clearing(const Toml& table, Recipe& recipe, std::size_t number) {
 
 std::vector<Step> read_plantings(const Toml& root, Recipe& recipe, std::vector<Step>& estimates) {
   std::vector<Step> steps;
-  for (const auto& [key, read, list] : {std::tuple("scatter", &read_estimate, &estimates),
-                                        {"scatter", &read_scatter, &steps},
-                                        {"list", &read_list, &steps},
-                                        {"clearing", &read_clearing, &steps},
-                                        {"meadow", &read_meadow, &steps}}) {
+  std::array kinds = {
+      std::tuple("scatter", &read_estimate, &estimates),
+      std::tuple("scatter", &read_scatter, &steps), std::tuple("list", &read_list, &steps),
+      std::tuple("meadow", &read_meadow, &steps), std::tuple("clearing", &read_clearing, &steps)};
+  const auto keeps_distance = [](const Toml& table) {
+    return table["clearance"] || table["min_distance"];
+  };
+  if (std::ranges::any_of(root["scatter"].items(), keeps_distance)) std::swap(kinds[1], kinds[2]);
+  for (const auto& [key, read, list] : kinds) {
     std::size_t number = 0;
     for (const Toml& table : root[key].items()) {
       list->emplace_back([step = read(table, recipe, number++), place = table.place()](

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 
 #include "assets/terrain_look.hpp"
@@ -96,6 +97,29 @@ Texture make_grain(double contrast, std::uint32_t seed) {
   return Texture(image);
 }
 
+TerrainLayer read_layer(const Toml& table, const Recipe& recipe, std::size_t number) {
+  const auto picture = [&](const Toml& name, ColorSpace space) -> std::optional<Texture> {
+    if (!name) return std::nullopt;
+    const std::filesystem::path path = recipe.path_of(name);
+    return with_place(name.place(), [&] { return load_texture(path, space); });
+  };
+  TerrainLayer layer;
+  const Toml& name = table["texture"];
+  if (name) layer.color = {1, 1, 1};
+  add_keys(Keys(table), layer);
+  double grain = 0;
+  Keys(table).add("grain", grain, share_range);
+  if (name && grain > 0) fail("{}: give either this or a grain", name.place());
+  layer.texture = picture(name, ColorSpace::srgb);
+  layer.normal_map = picture(table["normal_map"], ColorSpace::linear);
+  layer.roughness_map = picture(table["roughness_map"], ColorSpace::linear);
+  if (grain > 0) {
+    layer.texture = make_grain(grain, recipe.seed_for("layer", number + 1));
+    layer.color = to_color(to_vector(layer.color) / grain_mean);
+  }
+  return layer;
+}
+
 }  // namespace
 
 Step read_terrain(const Toml& table, const Recipe& recipe) {
@@ -129,30 +153,39 @@ Step read_terrain(const Toml& table, const Recipe& recipe) {
   };
 }
 
-Step read_layers(const Toml& tables, const Recipe& recipe) {
+Step read_layers(const Toml& root, Recipe& recipe) {
+  const Toml& tables = root["layer"];
   std::vector<TerrainLayer> layers;
   for (const Toml& table : tables.items()) {
     if (layers.size() == max_terrain_layers) {
       fail("{}: there can be at most {} layers", table.place(), layers.size());
     }
-    TerrainLayer& layer = layers.emplace_back();
-    const Toml& name = table["texture"];
-    if (name) layer.color = {1, 1, 1};
-    add_keys(Keys(table), layer);
-    double grain = 0;
-    Keys(table).add("grain", grain, share_range);
-    if (name && grain > 0) fail("{}: give either this or a grain", name.place());
-    if (name) {
-      const std::filesystem::path path = recipe.path_of(name);
-      layer.texture = with_place(name.place(), [&] { return load_texture(path); });
-    } else if (grain > 0) {
-      layer.texture = make_grain(grain, recipe.seed_for("layer", layers.size()));
-      layer.color = to_color(to_vector(layer.color) / grain_mean);
+    layers.push_back(read_layer(table, recipe, layers.size()));
+    const std::string& name = layers.back().name;
+    if (!name.empty() && std::ranges::count(recipe.layer_names, name) > 0) {
+      fail("{}: an earlier layer has this name", table["name"].place());
     }
+    recipe.layer_names.push_back(name);
   }
   if (layers.empty()) layers.push_back({.color = {0.11f, 0.15f, 0.04f}});
-  return [layers, place = tables.place()](Growth& growth) {
+  recipe.layer_names.resize(layers.size());
+
+  std::vector<Step> paints;
+  std::set<std::size_t> painted;
+  for (const Toml& table : root["paint"].items()) {
+    paints.push_back(read_paint(table, recipe, painted));
+  }
+  // Otherwise the layer of a path would cover all of the ground.
+  painted.erase(0);
+  for (const std::size_t layer : painted) {
+    const Toml& table = tables.items()[layer];
+    if (!table["automatic"] && !table["height"] && !table["slope"]) {
+      layers[layer].is_automatic = false;
+    }
+  }
+  return [layers, paints, place = tables.place()](Growth& growth) {
     with_place(place, [&] { growth.world.field.set_layers(layers); });
+    for (const Step& paint : paints) paint(growth);
   };
 }
 

@@ -47,18 +47,36 @@ class WorldWriter {
 
   void write_layer(TerrainLayer layer) {
     add_keys(Keys(text_ += "\n[[layer]]\n"), layer);
-    if (!layer.texture) return;
-    add_file("texture", as_text(encode_png(layer.texture->to_image())), ".png");
-    if (layer.texture->color_space() == ColorSpace::linear) text_ += "linear = true\n";
+    for (const auto& [key, map] : {std::pair("texture", layer.texture),
+                                   {"normal_map", layer.normal_map},
+                                   {"roughness_map", layer.roughness_map}}) {
+      if (map) add_file(key, as_text(encode_png(map->to_image())), ".png");
+    }
+    if (layer.texture && layer.texture->color_space() == ColorSpace::linear) {
+      text_ += "linear = true\n";
+    }
   }
 
   void write_meadow(const Meadow& meadow) {
     Scatter scatter = meadow.scatter;
     add_keys(Keys(text_ += fmt::format("\n[[meadow]]\ntype = {}\n", meadow.type)), scatter);
-    if (!scatter.density_map) return;
-    Rectangle place = scatter.density_map->place;
-    add_keys(Keys(text_), place);
-    add_file("density_map", encode_pfm(scatter.density_map->shares), ".pfm");
+    text_ += fmt::format("avoid = [{}]\n", fmt::join(scatter.avoided_layers, ", "));
+    if (scatter.density_map) {
+      Rectangle place = scatter.density_map->place;
+      add_keys(Keys(text_), place);
+      add_file("density_map", encode_pfm(scatter.density_map->shares), ".pfm");
+    }
+    for (Clearance& clearance : scatter.clearances) {
+      Keys keys(text_ += "\n[[meadow.clearance]]\n");
+      keys.add("type", clearance.type, {0, UINT16_MAX});
+      keys.add("distance", clearance.distance, distance_range);
+    }
+    for (MeadowClearing clearing : meadow.clearings) {
+      Keys keys(text_ += "\n[[meadow.clearing]]\n");
+      std::visit([&](auto& area) { add_keys(keys, area); }, clearing.area);
+      keys.add("share", clearing.share, share_range);
+      keys.add("seed", clearing.seed);
+    }
   }
 
   /// Returns its digest. A region that is not in memory is read whole, so no damage is passed on.

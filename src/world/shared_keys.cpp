@@ -25,6 +25,9 @@ void add_keys(Keys keys, TerrainLayer& layer) {
   add_keys(keys, layer.habitat);
   keys.add("height_blend", layer.height_blend, width_range);
   keys.add("slope_blend", layer.slope_blend, width_range);
+  keys.add("normal_scale", layer.normal_scale, {-100, 100});
+  keys.add("automatic", layer.is_automatic);
+  keys.add("name", layer.name);
 }
 
 void add_keys(Keys keys, Scatter& scatter) {
@@ -41,11 +44,47 @@ void add_keys(Keys keys, Scatter& scatter) {
   keys.add("patch_values", scatter.patches.values, share_range);
   keys.add("patch_seed", scatter.patches.seed);
   keys.add("seed", scatter.seed);
+  keys.add("min_distance", scatter.min_distance, distance_range);
+}
+
+void add_keys(Keys keys, Disc& disc) {
+  keys.add("center", disc.center, {});
+  keys.add("radius", disc.radius, not_negative);
 }
 
 void add_keys(Keys keys, Rectangle& rectangle) {
   keys.add("min", rectangle.min, {});
   keys.add("max", rectangle.max, {});
+}
+
+std::optional<Rectangle> read_rectangle(const Toml& table) {
+  Rectangle rectangle;
+  add_keys(Keys(table), rectangle);
+  if (!table["min"] && !table["max"]) return std::nullopt;
+  static_cast<void>(table.required("min"));
+  if (const Toml& max = table.required("max");
+      glm::any(glm::lessThan(rectangle.max, rectangle.min))) {
+    fail("{}: expected no less than min", max.place());
+  }
+  return rectangle;
+}
+
+std::optional<Area> read_area(const Toml& table) {
+  Disc disc;
+  add_keys(Keys(table), disc);
+  const std::optional<Rectangle> rectangle = read_rectangle(table);
+  if (!table["center"] && !table["radius"]) return rectangle;
+  if (rectangle) fail("{}: give either min and max, or center and radius", table.place());
+  static_cast<void>(table.required("radius"));
+  return disc;
+}
+
+std::size_t layer_number(const Toml& value, std::size_t count) {
+  const double number = value.is_number() ? value.number() : -1;
+  if (!(number >= 0 && number < static_cast<double>(count) && number == std::floor(number))) {
+    value.fail_expecting(fmt::format("a layer, whose numbers are from 0 to {}", count - 1));
+  }
+  return static_cast<std::size_t>(number);
 }
 
 }  // namespace spinney::world

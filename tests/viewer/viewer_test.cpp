@@ -257,6 +257,34 @@ camera = {eye = [0, 45, 70], target = [0, 5, 0]})");
   EXPECT_TRUE(ends_well());
 }
 
+TEST_F(Window, PaintsUnpaintsAndUndoesTheGroundOfAWorldWithoutPlants) {
+  folder.write("a.toml", R"(terrain = {size = 300, height = 10}
+layer = [{}, {name = "path", color = "#c04020", automatic = false}]
+sun = {}
+camera = {eye = [0, 45, 70], target = [0, 5, 0]})");
+  ASSERT_EQ(run("grow a.toml -o land").status, 0);
+  open("land --backend cpu");
+  const Image bare = picture_of_render_line();
+  act("key g t");
+  drag(200, 300, 420, 260);
+  act("key ctrl+s");
+  ASSERT_TRUE(says("saved land"));
+  const Image painted = picture_of_render_line();
+  EXPECT_GT(count_differing(painted, bare, 8), 10'000);
+  EXPECT_TRUE(comes_to_show(painted));
+  keep_screen("ground");
+
+  act("key u");
+  drag(300, 220, 300, 340);
+  EXPECT_TRUE(eventually([&] { return screen().at(300, 282) == bare.at(300, 282); }));
+  act("key ctrl+z");
+  EXPECT_TRUE(comes_to_show(painted));
+  act("key ctrl+z");
+  EXPECT_TRUE(comes_to_show(bare));
+  act("key Escape n");
+  EXPECT_TRUE(ends_well());
+}
+
 TEST_F(Program, PointsToRenderWhereThereIsNoDisplay) {
   environment =
       "env -u DISPLAY -u WAYLAND_DISPLAY XDG_RUNTIME_DIR=/absent ASAN_OPTIONS=detect_leaks=0";

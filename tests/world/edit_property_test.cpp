@@ -14,16 +14,18 @@ class Mirror {
     for (int i = 0; i < 3; ++i) field_.add_type({.levels = {{card()}}});
     set_ground(field_, glm::ivec2(static_cast<int>(center_) - 70), 141,
                [&](int x, int z) { return ground_at(x, z); });
+    field_.set_layers({{}, {}, {}});
   }
 
   void take_a_step() {
-    switch (random_.below(9)) {
+    switch (random_.below(10)) {
       case 0: erase(); break;
       case 1: move_or_remove(); break;
       case 2: change_spacing(); break;
       case 3: field_.set_region_size(32 << random_.below(4)); break;
       case 4: save_and_reload(); break;
       case 5: stream(); break;
+      case 6: paint_ground(); break;
       default: add();
     }
   }
@@ -31,6 +33,11 @@ class Mirror {
   void check() {
     ASSERT_EQ(field_.plant_count(), plants_.size());
     if (random_.below(3) != 0) return;  // So that many steps find regions on disk.
+    for (const auto& [spot, layer] : spots_) {
+      const GroundPoint place = (center_ + GroundPoint(spot.first, spot.second)) * spacing_;
+      EXPECT_NEAR(field_.paint_at(layer, place), 1, 1e-6);
+      EXPECT_NEAR(field_.paint_at(layer, place + 8 * spacing_), 0, 1e-6);
+    }
     field_.load();
     std::map<float, Plant> left = plants_;
     for (const PlantId& id : field_.find()) {
@@ -82,6 +89,15 @@ class Mirror {
     EXPECT_EQ(field_.erase(Disc{{middle.x, middle.z}, meters(radius)}, {type}), count);
   }
 
+  /// Spots lie on a grid that includes the corners of cells and regions, and do not touch.
+  void paint_ground() {
+    const std::pair spot = {16 * random_.below(8) - 64, 16 * random_.below(8) - 64};
+    const auto layer = static_cast<std::size_t>(random_.below(3));
+    const GroundPoint place = (center_ + GroundPoint(spot.first, spot.second)) * spacing_;
+    field_.paint_ground(layer, {.points = {place}, .radius = meters(4 * spacing_)});
+    spots_[spot] = layer;
+  }
+
   void move_or_remove() {
     const std::vector<PlantId> ids = field_.find();
     if (ids.empty()) return;
@@ -123,6 +139,7 @@ class Mirror {
   float last_scale_ = 0;
   Field field_{{.region_size = 64}};
   std::map<float, Plant> plants_;
+  std::map<std::pair<int, int>, std::size_t> spots_;  ///< Their layers.
 };
 
 TEST(FieldProperty, AgreesWithAPlainListAfterAnyEditsSavesAndReloads) {

@@ -10,6 +10,7 @@
 #include "foliage/field_data.hpp"
 #include "scene/scene_data.hpp"
 #include "support/fields.hpp"
+#include "support/meadow_places.hpp"
 
 namespace spinney::test {
 namespace {
@@ -173,12 +174,12 @@ TEST_F(WorldFiles, NameADamagedRegionAndLeaveItAlone) {
 
 TEST_F(WorldFiles, AreRefusedByNameWhenNewerOrDamaged) {
   const std::string region = file_named("regions/");
-  folder.write(region, folder.read(region).replace(8, 1, "\2"));
-  EXPECT_ERROR(saved_listing(), region + ": this is a region of version 2");
+  folder.write(region, folder.read(region).replace(8, 1, "\3"));
+  EXPECT_ERROR(saved_listing(), region + ": this is a region of version 3");
 
   const std::string manifest = folder.read("wood/manifest.toml");
-  folder.write("wood/manifest.toml", "spinney_world = 2\nnovelty = true");
-  EXPECT_ERROR(load_world(path), "manifest.toml: this is a world of version 2");
+  folder.write("wood/manifest.toml", "spinney_world = 3\nnovelty = true");
+  EXPECT_ERROR(load_world(path), "manifest.toml: this is a world of version 3");
   EXPECT_ERROR(save_world(path, field), "is left as it is");
   folder.write("wood/manifest.toml", manifest.substr(0, manifest.rfind("[[region]]")));
   EXPECT_ERROR(load_world(path), "truncated");
@@ -220,6 +221,61 @@ TEST_F(WorldFiles, StreamWithinABudgetButNeverDropAnEdit) {
   EXPECT_EQ(streamed.usage().resident_regions, 0);
   streamed.load();
   EXPECT_TRUE(streamed.find(Disc{{16, 16}, 10_m}).empty());
+}
+
+TEST_F(WorldFiles, HoldPaintMapsAndWhatMeadowsKeepOff) {
+  const Texture map(Image{{1, 1}, {{200, 90, 220, 255}}}, ColorSpace::linear);
+  field.set_layers({{},
+                    {.color = {1, 0, 0},
+                     .normal_map = map,
+                     .normal_scale = 2,
+                     .roughness_map = map,
+                     .is_automatic = false,
+                     .name = "path"}});
+  field.paint_ground(1, {.points = {{-30, -5}, {30, 25}}, .radius = 4_m});
+  field.add_meadow(2, {.density = 2,
+                       .min_distance = 30_cm,
+                       .clearances = {{0, 2_m}, {{}, 1_m}},
+                       .avoided_layers = {1}});
+  field.erase_meadows(Disc{{5, 20}, 6_m});
+  field.erase_meadows(Rectangle{{-INFINITY, -INFINITY}, {0, INFINITY}}, {.share = 0.5, .seed = 3});
+  save_world(path, field, evening);
+  World world = load_world(path);
+  const Disc near = {{0, 0}, 24_m};
+  EXPECT_EQ(world.field.layers()[1].name, "path");
+  EXPECT_EQ(world.field.paint_at(1, {0, 10}), 1);
+  EXPECT_EQ(meadow_places(world.field, near), meadow_places(field, near));
+  EXPECT_EQ(picture_of(load_world(path)), picture_of({std::move(field), evening}));
+
+  world.field.set_layers({{}});
+  save_world(path, world.field);
+  EXPECT_EQ(load_world(path).field.meadow_count(), 2);
+}
+
+TEST(VersionOneWorld, KeepsItsPlantsWhenItIsPaintedAndSavedOver) {
+  const ScratchFolder folder;
+  fs::copy(SPINNEY_TEST_FILES "/version_1_world", folder / "old", fs::copy_options::recursive);
+  World world = load_world(folder / "old");
+  const Disc near = {{0, 0}, 24_m};
+  const std::vector<std::string> plants = listing_of(world.field);
+  const std::vector<GroundPoint> grass = meadow_places(world.field, near);
+  // They are those that the same calls plant today.
+  Field regrown = make_small_wood();
+  ASSERT_EQ(grass.size(), meadow_places(regrown, near).size());
+  for (std::size_t type = 0; type < 2; ++type) {
+    const std::vector<GroundPoint> stored = stored_places(world.field, type);
+    const std::vector<GroundPoint> fresh = stored_places(regrown, type);
+    ASSERT_EQ(stored.size(), fresh.size());
+    for (std::size_t i = 0; i < stored.size(); ++i)
+      EXPECT_LT(glm::distance(stored[i], fresh[i]), 1e-5);
+  }
+
+  world.field.paint_ground(1, {.points = {{16, 16}}});  // The other regions stay of version 1.
+  save_world(folder / "old", world.field, world.setting);
+  Field reopened = load_world(folder / "old").field;
+  EXPECT_EQ(reopened.paint_at(1, {16, 16}), 1);
+  EXPECT_EQ(listing_of(reopened), plants);
+  EXPECT_EQ(meadow_places(reopened, near), grass);
 }
 
 TEST(VersionOneWorld, StillOpensWhole) {

@@ -84,11 +84,26 @@ class Field {
   [[nodiscard]] std::optional<double> height_at(const GroundPoint& place) const;
   [[nodiscard]] std::optional<Vec3> normal_at(const GroundPoint& place) const;
   [[nodiscard]] std::span<const TerrainLayer> layers() const;
-  /// From 1 to 8.
+  /// From 1 to 8. Paint goes by a layer's number, and is hidden while there is no such layer.
   void set_layers(std::vector<TerrainLayer> layers);
+
+  /// Lays a layer over the ground that there is now. Paint is kept at every half of the spacing.
+  void paint_ground(std::size_t layer, const BrushStroke& stroke);
+  /// Sets the paint of the map's layers. Other paint gives way where the sum would pass 1.
+  void paint_ground(const SplatMap& map);
+  /// Gives the ground back to the layers' habitats. Without a stroke, everywhere.
+  void unpaint_ground(const std::optional<BrushStroke>& stroke = {});
+  /// The share of the ground there that is painted with the layer, from 0 to 1.
+  [[nodiscard]] double paint_at(std::size_t layer, const GroundPoint& place) const;
+  /// The paint of from 1 to 4 layers, over at least the area, which `paint_ground` can put back
+  /// exactly. It has a pixel for every half of the spacing, and at most 16384 a side.
+  [[nodiscard]] SplatMap copy_paint(const Rectangle& area, std::vector<std::size_t> layers) const;
 
   /// Returns its number. There can be 65,535.
   std::size_t add_type(PlantType type);
+  /// Its plants and meadows stay where they are. It reads each region that has some, for its
+  /// bounds.
+  void replace_type(std::size_t number, PlantType type);
   [[nodiscard]] std::size_t type_count() const;
   [[nodiscard]] const PlantType& type(std::size_t number) const;
 
@@ -98,10 +113,13 @@ class Field {
   /// With their colours. Throws for one that is sheared.
   void add(std::size_t type, const Instances& instances,
            const DAffine& field_from_instances = DAffine(1));
-  /// These two return how many.
+  /// These three return how many.
   std::size_t paint(std::size_t type, const Area& area, const Scatter& scatter);
   /// Without an area, everywhere.
   std::size_t erase(const std::optional<Area>& area, const PlantFilter& filter = {});
+  /// Makes the stored plants that `erase` would take into plants of another type.
+  std::size_t change_type(const std::optional<Area>& area, const PlantFilter& filter,
+                          std::size_t type);
   /// Puts the plants that have ground under or over them at this height above it.
   void reseat(const std::optional<Area>& area = {}, Length lift = {});
 
@@ -117,8 +135,13 @@ class Field {
   void move(const PlantId& id, const Transform& transform);
 
   /// Plants that are never stored, but grown the same way each time the camera comes near. The type
-  /// must have a visibility. Rays and bodies pass through them.
-  void add_meadow(std::size_t type, Scatter scatter);
+  /// must have a visibility. Rays and bodies pass through them. Returns its number.
+  std::size_t add_meadow(std::size_t type, Scatter scatter);
+  [[nodiscard]] std::size_t meadow_count() const;
+  /// As `erase`, for the meadows that there are now.
+  void erase_meadows(const Area& area, const PlantFilter& filter = {});
+  /// The numbers of later ones fall by one.
+  void remove_meadow(std::size_t number);
 
   /// Calm by default. Bodies and `raycast` meet plants as they stand in a calm.
   [[nodiscard]] const Wind& wind() const;

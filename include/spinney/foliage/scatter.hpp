@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <variant>
+#include <vector>
 
 #include "spinney/core/image.hpp"
 #include "spinney/core/math.hpp"
@@ -52,6 +54,12 @@ struct DensityMap {
   Rectangle place{};
 };
 
+/// How far new plants keep from the stored ones that are there already.
+struct Clearance {
+  std::optional<std::size_t> type{};  ///< Without it, from every type.
+  Length distance{};
+};
+
 /// How a brush lays plants on the ground. The same numbers give the same plants.
 struct Scatter {
   double density = 0.05;  ///< Plants to the square metre, where all else allows. At most 1000.
@@ -66,6 +74,14 @@ struct Scatter {
   Patches patches{};
   std::shared_ptr<const DensityMap> density_map{};
   std::uint32_t seed = 0;
+  /// From each other, and from the stored plants of their type. Distances are between origins, as
+  /// seen from above, and at most 1 km, or for a meadow 16 m. What is too near is left out, so
+  /// fewer plants grow than `density` says.
+  Length min_distance{};
+  std::vector<Clearance> clearances{};
+  /// Plants thin out where these layers are painted, and none grows where they have half the
+  /// ground.
+  std::vector<std::size_t> avoided_layers{};
 };
 
 }  // namespace spinney

@@ -143,14 +143,18 @@ void Gatherer::add_field(const Job& job, std::uint32_t node, const Field& field)
   const std::optional<std::uint32_t> override =
       id ? std::optional(materials_.number_of(id)) : std::nullopt;
 
-  const std::uint32_t ground = materials_.add(
-      {&data.layers.look.material, data.layers.look.textures, 0, data.layers.blends});
+  const auto add_ground = [&](const OwnMaterial& look) {
+    return materials_.add({&look.material, look.textures, 0, data.layers.blends});
+  };
+  const std::uint32_t unpainted = add_ground(data.layers.look);
   const std::uint32_t ground_id = placement.first_id + placement.last_numbered;
   // Its levels follow the true frustum even when culling is off, or the picture would change.
   const Frustum frustum(job.view, job.request.target.size, DVec3(0));
   for (const TerrainChunks::Chunk& chunk :
        terrain_.choose({data, placement.matrix, job.view, frustum, job.wants_casters})) {
     const CookedGeometry& geometry = CookedGeometry::of(*chunk.geometry);
+    const std::uint32_t ground =
+        chunk.painted_look != nullptr ? add_ground(*chunk.painted_look) : unpainted;
     drawables_.push_back(
         {.geometry = &geometry,
          .meshlets = geometry.meshlets_of(geometry.drawn_primitives),

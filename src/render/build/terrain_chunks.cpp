@@ -27,9 +27,28 @@ void TerrainChunks::begin_list() {
       meshes_, [&](const auto& entry) { return entry.second.last_use + lists_kept < list_count_; });
 }
 
+TerrainPatch TerrainChunks::patch_of(const Job& job, const ChunkRequest& wanted) {
+  return {wanted.ground->heights,
+          wanted.level,
+          wanted.node,
+          job.field.spacing(),
+          on_ground(job.field.origin_of(wanted.region)),
+          job.field.layers.raggedness};
+}
+
+// It is filled in for each list, since the layers may have changed.
+const OwnMaterial* TerrainChunks::painted_look_of(const Job& job, const ChunkRequest& wanted) {
+  Mesh& mesh = *wanted.mesh;
+  if (mesh.paint.empty()) return nullptr;
+  if (!mesh.painted_look) mesh.painted_look = std::make_unique<OwnMaterial>();
+  *mesh.painted_look = job.field.layers.look;
+  mesh.paint.add_to(*mesh.painted_look, patch_of(job, wanted));
+  return mesh.painted_look.get();
+}
+
 void TerrainChunks::visit(const Job& job, const DAffine& matrix, const DVec3& eye,
                           ChunkRequest wanted) {
-  const Heights::Node& node = wanted.heights->node(wanted.level, wanted.node);
+  const Heights::Node& node = wanted.ground->heights.node(wanted.level, wanted.node);
   if (node.quads == 0) return;
   const double spacing = job.field.spacing();
   const double width = job.field.cell_width() * (1 << wanted.level);
@@ -51,7 +70,7 @@ void TerrainChunks::visit(const Job& job, const DAffine& matrix, const DVec3& ey
   if (wanted.level > 0 && is_coarse) {
     for (int i = 0; i < 4; ++i) {
       visit(job, matrix, eye,
-            {wanted.heights,
+            {wanted.ground,
              wanted.region,
              wanted.level - 1,
              {2 * wanted.node.x + i % 2, 2 * wanted.node.z + i / 2}});
@@ -69,25 +88,26 @@ std::span<const TerrainChunks::Chunk> TerrainChunks::choose(const Job& job) {
   for (const auto& [square, slot] : job.field.regions) {
     if (!slot.region || slot.region->heights.empty()) continue;
     const DAffine matrix = matrix_of(job, square);
-    const Heights& heights = slot.region->heights;
     visit(job, matrix, inverse_transform_point(matrix, DVec3(0)),
-          {&heights, square, heights.top_level(), {}});
+          {slot.region.get(), square, slot.region->heights.top_level(), {}});
   }
   unmade_.clear();
   for (const ChunkRequest& wanted : wanted_) {
-    if (!wanted.mesh->geometry) unmade_.push_back(&wanted);
+    if (!wanted.mesh->geometry || !wanted.mesh->paint.is_current(wanted.ground->paint)) {
+      unmade_.push_back(&wanted);
+    }
   }
   parallel_for(unmade_.size(), [&](std::size_t i) {
     const ChunkRequest& wanted = *unmade_[i];
-    wanted.mesh->geometry = make_terrain_mesh(
-        {*wanted.heights, wanted.level, wanted.node, job.field.spacing(),
-         on_ground(job.field.origin_of(wanted.region)), job.field.layers.raggedness});
+    if (!wanted.mesh->geometry) wanted.mesh->geometry = make_terrain_mesh(patch_of(job, wanted));
+    wanted.mesh->paint.refresh(wanted.ground->paint, wanted.level, wanted.node);
   });
   chunks_.clear();
   for (const ChunkRequest& wanted : wanted_) {
     const std::optional<Geometry>& geometry = wanted.mesh->geometry;
     if (geometry && geometry->triangle_count() > 0) {
-      chunks_.push_back({matrix_of(job, wanted.region), &*geometry, wanted.is_seen});
+      chunks_.push_back({matrix_of(job, wanted.region), &*geometry, painted_look_of(job, wanted),
+                         wanted.is_seen});
     }
   }
   return chunks_;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <map>
+#include <memory>
 
 #include "foliage/field_data.hpp"
+#include "foliage/paint_maps.hpp"
 #include "render/build/frustum.hpp"
 
 namespace spinney {
@@ -14,6 +16,7 @@ class TerrainChunks {
   struct Chunk {
     DAffine matrix;  ///< Relative to the eye.
     const Geometry* geometry;
+    const OwnMaterial* painted_look;  ///< Null if it has no paint, and so the field's look.
     bool is_seen;
   };
 
@@ -37,11 +40,13 @@ class TerrainChunks {
 
   struct Mesh {
     std::optional<Geometry> geometry;
+    PaintMaps paint;
+    std::unique_ptr<OwnMaterial> painted_look;
     std::uint64_t last_use = 0;
   };
 
   struct ChunkRequest {
-    const Heights* heights;
+    const Region* ground;
     Square region;
     int level;
     Square node;
@@ -49,6 +54,9 @@ class TerrainChunks {
     Mesh* mesh = nullptr;
   };
 
+  [[nodiscard]] static TerrainPatch patch_of(const Job& job, const ChunkRequest& wanted);
+  [[nodiscard]] static const OwnMaterial* painted_look_of(const Job& job,
+                                                          const ChunkRequest& wanted);
   void visit(const Job& job, const DAffine& matrix, const DVec3& eye, ChunkRequest wanted);
 
   std::map<Key, Mesh> meshes_;

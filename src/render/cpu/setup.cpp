@@ -89,6 +89,7 @@ Program make_program(const Pass& pass, const Batch& batch, Phase phase,
     map =
         make_map(drawn.material->*map_fields[slot].member, *drawn.textures[slot], *batch.geometry);
     program.attributes.uvs[map.uv_set] = true;
+    program.attributes.ground |= is_terrain && slot < first_paint_slot;
     if (!is_terrain && (slot == normal_slot || slot == clearcoat_normal_slot) &&
         program.attributes.tangent_map == nullptr) {
       program.attributes.tangent_map = &map;

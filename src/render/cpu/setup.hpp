@@ -40,6 +40,7 @@ struct Attributes {
   bool tint = false;     ///< The instance's colour.
   bool contact = false;  ///< What shadow maps need.
   bool scale = false;
+  bool ground = false;         ///< What a terrain's pictures need.
   bool keeps_normals = false;  ///< As in `Batch`.
   std::array<bool, 2> uvs{};
   const MapSetup* tangent_map = nullptr;  ///< The normal map, if tangents are wanted.

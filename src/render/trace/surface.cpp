@@ -86,7 +86,7 @@ Surface::Surface(const Hit& hit, const Ray& ray, float width)
       material().emission * (shows || material().given->shading == Shading::unlit ? 1.0f : 0.0f);
   if (material().has_maps() || !material().terrain.empty()) find_coordinates(width);
   if (!material().terrain.empty()) {
-    apply_terrain();
+    apply_terrain(width);
   } else if (material().has_maps()) {
     factors.base_color *= Vec3(texel(base_color_slot));
   }
@@ -198,22 +198,6 @@ void Surface::apply_directions() {
                   std::sin(given.anisotropy_rotation.in_radians()));
   bsdf.tangent =
       frame[0] * (turn.x * way.x - turn.y * way.y) + frame[1] * (turn.y * way.x + turn.x * way.y);
-}
-
-void Surface::apply_terrain() {
-  glsl::MaterialFactors& factors = bsdf.factors;
-  Vec4 sum(0);
-  float uncovered = 1;
-  for (std::size_t number = material().terrain.size(); number-- > 0 && uncovered > 0;) {
-    const TerrainBlend& layer = material().terrain[number];
-    const Vec2 inside = glm::min(uvs_[1] - layer.min, layer.max - uvs_[1]);
-    const Vec2 shares = glm::smoothstep(0.0f, 1.0f, inside * layer.sharpness + 0.5f);
-    const float weight = number == 0 ? uncovered : uncovered * shares.x * shares.y;
-    if (weight > 0) sum += Vec4(Vec3(texel(number)) * layer.color, layer.roughness) * weight;
-    uncovered -= weight;
-  }
-  factors.base_color *= Vec3(sum);
-  factors.roughness = std::max(sum.a, min_roughness);
 }
 
 void Surface::apply_maps() {

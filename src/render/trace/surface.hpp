@@ -73,7 +73,7 @@ class Surface {
   [[nodiscard]] Vec3 smooth_normal();
   [[nodiscard]] glm::mat3 tangent_frame(const Vec3& normal) const;
   void find_coordinates(float width);
-  void apply_terrain();
+  void apply_terrain(float width);  // (terrain_surface.cpp)
   void apply_maps();
   void apply_directions();
   void finish_layers();

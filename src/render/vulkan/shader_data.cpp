@@ -137,7 +137,8 @@ MaterialData data_of(const DrawMaterial& drawn, const Look& look) {
   }
   for (std::size_t i = 0; i < drawn.terrain.size(); ++i) {
     const TerrainBlend& layer = drawn.terrain[i];
-    data.layers[i] = {layer.color, layer.roughness, layer.min, layer.max, layer.sharpness};
+    data.layers[i] = {layer.color, layer.roughness, layer.min,
+                      layer.max,   layer.sharpness, layer.normal_scale};
   }
   return data;
 }

@@ -93,6 +93,7 @@ struct TerrainLayerData {
   vec2 least;
   vec2 most;
   vec2 sharpness;
+  float normal_scale;
 };
 
 struct MaterialData {

@@ -2,7 +2,7 @@
 
 #include "render/trace/traced_shot.hpp"
 #include "support/effect_text.hpp"
-#include "support/fields.hpp"
+#include "support/painted_ground.hpp"
 
 namespace spinney::test {
 namespace {
@@ -143,6 +143,11 @@ TEST_P(TracedScene, HasTerrainAndPlants) {
   shot.add_light({.intensity = 2}, look_at({0, 30, 1}, DVec3(0)));
   shot.look({0, 14, 30}, DVec3(0));
   expect_as_rasterized(40);
+}
+
+TEST_P(TracedScene, HasPaintedGroundWithAllItsMaps) {
+  add_painted_cone(shot);
+  expect_as_rasterized(20);
 }
 
 TEST_P(TracedScene, HasPlantsWhoseLastLevelNeverEnds) {

@@ -4,6 +4,7 @@
 #include "support/effect_text.hpp"
 #include "support/fields.hpp"
 #include "support/layered_scene.hpp"
+#include "support/painted_ground.hpp"
 #include "support/sample_scene.hpp"
 
 // Drivers are unloaded before their memory is counted, so it would seem to have leaked.
@@ -174,6 +175,14 @@ TEST(BothRenderers, AgreeOnTheDemoWorld) {
   EXPECT_NO_THROW(static_cast<void>(twin_engine().render(scene, {}, options)));
 }
 #endif
+
+TEST(BothRenderers, AgreeOnPaintedGroundWithAllItsMaps) {
+  Shot shot;
+  shot.options.size = {160, 120};
+  add_painted_cone(shot);
+  Engine engine = twin_engine();
+  expect_agreement(engine, shot);
+}
 
 TEST(BothRenderers, AreToldApartByTheTwin) {
   Shot shot = make_busy_shot(1);

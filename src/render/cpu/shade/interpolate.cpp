@@ -121,6 +121,7 @@ void load_triangles(const Tile& tile, const CookedGeometry& geometry, const Attr
     triangles.color.set(colors[0].xyz, colors[1].xyz, colors[2].xyz);
     triangles.alpha.set(colors[0].w, colors[1].w, colors[2].w);
   }
+  if (wanted.ground) triangles.height = {local.start.y, local.first_edge.y, local.second_edge.y};
   if (wanted.tint) {
     triangles.tint = load_rows([&](std::size_t lane) { return &sources.slots[lane]->tint; }).xyz;
   }
@@ -278,6 +279,13 @@ HWY_INLINE void set_contact(const Triangles& triangles, const Barycentrics& plac
       way_to_plane(position.second_edge - way, triangles.corner_normals[2], second);
 }
 
+HWY_INLINE GroundPlace ground_place_of(const Triangles& triangles, const Barycentrics& place) {
+  const Interpolant<Float>& height = triangles.height;
+  return {height.at(place.first, place.second), height.change(place.first_dx, place.second_dx),
+          height.change(place.first_dy, place.second_dy),
+          triangles.normal.at(place.first, place.second), triangles.normal_matrix};
+}
+
 /// The root mean square of the axes' lengths.
 HWY_INLINE Float scale_of(const Matrix& matrix) {
   return hn::Sqrt((dot(matrix.x.xyz, matrix.x.xyz) + dot(matrix.y.xyz, matrix.y.xyz) +
@@ -326,6 +334,7 @@ void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attribu
     }
     if (wanted.tint) packet.base_color = packet.base_color * triangles.tint;
     if (wanted.scale) packet.scale = scale_of(triangles.view_from_object);
+    if (wanted.ground) packet.ground = ground_place_of(triangles, place);
     if (wanted.contact) set_contact(triangles, place, packet);
     if (wanted.contact && !wanted.keeps_normals) packet.face_normal = triangles.face_normal;
     if (wants_frames) {

@@ -37,6 +37,15 @@ struct Footprint {
   [[nodiscard]] std::span<const TexelSquare> all() const { return {squares.data(), count}; }
 };
 
+/// What a terrain's UV sets do not say of a fragment, in the field's space.
+struct GroundPlace {
+  Float height;
+  Float height_dx;
+  Float height_dy;
+  Float3 normal;         ///< Of any length.
+  Matrix normal_matrix;  ///< To view space.
+};
+
 /// One fragment in each lane. Vectors are in view space, and point out of the side that shows.
 struct Packet {
   Float3 position;
@@ -66,6 +75,8 @@ struct Packet {
   // Only with traced light: as in `Corrections`.
   Float4 diffuse_correction;
   Float4 glossy_correction;
+
+  GroundPlace ground;  ///< Only for a terrain with pictures.
 };
 
 using Run = std::span<Packet>;

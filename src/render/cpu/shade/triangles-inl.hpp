@@ -47,6 +47,7 @@ struct Triangles {
   std::array<Interpolant<Float>, 2> v;
   Interpolant<Float3> color;
   Interpolant<Float> alpha;
+  Interpolant<Float> height;  ///< In the object's space.
   Float3 tint;
   Float3 face_normal;
   std::array<Float3, 3> corner_normals;  ///< In view space, and of any length.

@@ -7,9 +7,11 @@ layout(constant_id = 0) const uint features = 0;
 #include "render/vulkan/features.inc"
 
 layout(push_constant, std430) uniform Draw { DrawData draw; };
+layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Objects { ObjectData at[]; };
 
 layout(location = 0) VARYING vec4 position_and_scale;
 layout(location = 1) VARYING vec3 normal;
+/// For a terrain, the normal and the height in the field's space.
 layout(location = 2) VARYING vec4 tangent;
 layout(location = 3) VARYING vec4 uvs;
 layout(location = 4) VARYING vec4 color;
@@ -22,3 +24,4 @@ layout(location = 8) centroid VARYING vec3 contact;
 /// The means of the corners' n × (n · offset), and of the two halves of n nᵀ, give the way up to
 /// their tangent planes. The fourth channels hold the offset.
 layout(location = 9) centroid VARYING vec4 bulge_terms[3];
+layout(location = 12) flat VARYING uint object_number;

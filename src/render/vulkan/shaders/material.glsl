@@ -35,16 +35,16 @@ vec2 in_picture(int slot, vec4 both_sets) {
 }
 
 /// The level is worked out here, since devices are free to approximate it.
-vec4 sample_map(sampler2D map, int slot) {
+vec4 sample_map(sampler2D map, int slot, vec4 at, vec4 at_dx, vec4 at_dy) {
   if (!has_map(slot)) return vec4(1);
   const vec2 size = textureSize(map, 0);
-  const vec2 across = in_picture(slot, uvs_dx) * size, down = in_picture(slot, uvs_dy) * size;
+  const vec2 across = in_picture(slot, at_dx) * size, down = in_picture(slot, at_dy) * size;
   const float level = log2(clamp(max(dot(across, across), dot(down, down)), 0.25, 1e12)) / 2;
-  return textureLod(map, in_picture(slot, uvs) + material.places[slot].offset, level);
+  return textureLod(map, in_picture(slot, at) + material.places[slot].offset, level);
 }
 
 // An array of samplers may only be indexed by a constant.
-#define MAP(slot) sample_map(maps[slot], slot)
+#define MAP(slot) sample_map(maps[slot], slot, uvs, uvs_dx, uvs_dy)
 
 vec3 tilted_normal(mat3 frame, vec3 value, float strength) {
   return unit(frame * ((2 * value - 1) * vec3(strength, strength, 1)));
@@ -88,28 +88,7 @@ Surface begin_surface() {
   return surface;
 }
 
-void cover(inout vec4 below, vec3 texel, int number) {
-  if (number >= material.layer_count) return;
-  const TerrainLayerData layer = material.layers[number];
-  const vec2 inside = min(uvs.zw - layer.least, layer.most - uvs.zw);
-  const vec2 shares = smoothstep(0, 1, inside * layer.sharpness + 0.5);
-  below = mix(below, vec4(texel * layer.color, max(layer.roughness, min_roughness)),
-              number == 0 ? 1 : shares.x * shares.y);
-}
-
-void blend_terrain(inout Surface surface) {
-  vec4 mixed = vec4(0);
-  cover(mixed, MAP(0).rgb, 0);
-  cover(mixed, MAP(1).rgb, 1);
-  cover(mixed, MAP(2).rgb, 2);
-  cover(mixed, MAP(3).rgb, 3);
-  cover(mixed, MAP(4).rgb, 4);
-  cover(mixed, MAP(5).rgb, 5);
-  cover(mixed, MAP(6).rgb, 6);
-  cover(mixed, MAP(7).rgb, 7);
-  surface.base_color *= mixed.rgb;
-  surface.roughness = mixed.a;
-}
+#include "terrain.glsl"
 
 /// Discards what a mask cuts away, and leaves the emission in `radiance`.
 void apply_material(inout Surface surface) {

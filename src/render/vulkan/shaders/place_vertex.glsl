@@ -42,7 +42,6 @@ mat3 axes_of(vec4 turn) {
 }
 
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Words { uvec4 at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Objects { ObjectData at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Instance { InstanceData data; };
 
 /// A `PackedPlant`, and then the turn of an `ImpostorCard`.
@@ -89,6 +88,8 @@ void write_varyings(Object object, Vertex vertex) {
   const mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
   normal = has_normals ? cofactors * vertex.normal * draw.handedness : vec3(0);
   tangent = has_tangents ? vec4(axes * vertex.tangent.xyz, vertex.tangent.w) : vec4(0);
+  if (is_terrain) tangent = vec4(vertex.normal, vertex.position.y);
+  object_number = address_object_and_id.z;
   uvs.xy = has_uvs ? vertex.uv : vec2(0);
   uvs.zw = has_second_uvs ? vertex.second_uv : uvs.xy;
   color = has_colors ? vertex.color : vec4(1);
