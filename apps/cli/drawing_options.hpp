@@ -155,13 +155,25 @@ inline void add_point_and_line_options(CLI::App& command, RenderJob& job) {
 
 inline constexpr double longest_time = 1e9;
 
+inline void add_time_option(CLI::App& command, auto& motion) {
+  OptionGroup(command, "Pose")
+      .add("--time", "SECONDS", "Where in the clip (default 0), in an effect or in a world's film",
+           [&](Text value) {
+             motion.time = seconds(parse_number(value, -longest_time, longest_time));
+           });
+}
+
+inline void add_hour_option(CLI::App& command, RenderJob& job) {
+  OptionGroup(command, "Light")
+      .add("--hour", "0..24", "A world's time of day, such as 18.5 (default: its own)",
+           [&](Text value) { job.hour = parse_number(value, 0, 24); });
+}
+
 inline void add_pose_options(CLI::App& command, auto& motion) {
   const OptionGroup group(command, "Pose");
   group.add("--animation", "NAME|INDEX", "Pose it by that clip (default: its rest pose)",
             [&](Text value) { motion.clip = value; });
-  group.add(
-      "--time", "SECONDS", "Where in that clip or the first (default 0), or in an effect",
-      [&](Text value) { motion.time = seconds(parse_number(value, -longest_time, longest_time)); });
+  add_time_option(command, motion);
   group.add_list("--joints", "NAME=VALUE,...", "Pose a robot, in radians or metres",
                  [&](Text value) { motion.joints = parse_joints(value); });
   if constexpr (requires { motion.seed; }) {
@@ -187,7 +199,7 @@ inline void add_film_options(CLI::App& command, JobMotion& motion) {
           "--turntable", [&] { motion.is_film = motion.is_turntable = true; },
           "Take the camera once round the model")
       ->group(heading);
-  group.add("--duration", "SECONDS", "Its length (default: the clip's, or 4 for a turntable)",
+  group.add("--duration", "SECONDS", "Its length (default: the clip's or the world's, or 4 for a turntable)",
             [&](Text value) {
               motion.duration = seconds(parse_number(value, 0, longest_time));
               motion.is_film = true;

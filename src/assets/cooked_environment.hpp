@@ -36,6 +36,11 @@ struct detail::CookedEnvironment {
   [[nodiscard]] static const CookedEnvironment* of(const Environment& environment) {
     return environment.cooked_.get();
   }
+  [[nodiscard]] static Environment handle_of(std::shared_ptr<const CookedEnvironment> cooked) {
+    Environment environment;
+    environment.cooked_ = std::move(cooked);
+    return environment;
+  }
 };
 
 }  // namespace spinney

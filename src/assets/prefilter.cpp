@@ -4,6 +4,7 @@
 
 #include "assets/prefilter.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "assets/panorama.hpp"
@@ -12,7 +13,6 @@
 namespace spinney {
 namespace {
 
-constexpr Size finest_patches = {512, 256};  // 0.7 degrees, under the narrowest lobe's width.
 constexpr int fewest_rows = 8;
 
 /// Texels along a side of the squares that share one cut.
@@ -23,7 +23,7 @@ constexpr std::size_t block_texels = std::size_t{block_side} * block_side;
 constexpr float opening = 0.4f;
 
 /// The mean of what a texel of a smaller grid covers, or the nearest pixel for a larger grid.
-Vec3 mean_radiance(const Raster<Vec3>& panorama, int x, int y) {
+Vec3 mean_radiance(const Raster<Vec3>& panorama, Size finest_patches, int x, int y) {
   const auto covered = [](int index, int from, int to) {
     const int first = index * to / from;
     return glm::ivec2(first, glm::max((index + 1) * to / from, first + 1));
@@ -37,7 +37,49 @@ Vec3 mean_radiance(const Raster<Vec3>& panorama, int x, int y) {
   return sum / static_cast<float>((rows[1] - rows[0]) * (columns[1] - columns[0]));
 }
 
+/// A box filter, so that a small sun is not missed between the texels of the mirror level.
+Raster<Vec3> shrunk(const Raster<Vec3>& picture, int factor) {
+  const Size size = {picture.size.width / factor, picture.size.height / factor};
+  Raster<Vec3> small{size, std::vector<Vec3>(size.area(), Vec3(0))};
+  const float share = 1 / static_cast<float>(factor * factor);
+  for (int y = 0; y < size.height * factor; ++y) {
+    for (int x = 0; x < size.width * factor; ++x) {
+      small.at(x / factor, y / factor) += picture.at(x, y) * share;
+    }
+  }
+  return small;
+}
+
+Vec3 radiance_toward(const Raster<Vec3>& panorama, const Vec3& direction) {
+  const Size size = panorama.size;
+  const Vec2 point = Vec2(std::atan2(direction.z, direction.x) / (2 * pi_f) + 0.5f,
+                          std::acos(std::clamp(direction.y, -1.0f, 1.0f)) / pi_f) *
+                         Vec2(size.width, size.height) -
+                     0.5f;
+  const glm::ivec2 corner(glm::floor(point));
+  const Vec2 weight = glm::fract(point);
+  const auto along_row = [&](int y) {
+    y = std::clamp(y, 0, size.height - 1);
+    return glm::mix(panorama.at((corner.x + size.width) % size.width, y),
+                    panorama.at((corner.x + 1) % size.width, y), weight.x);
+  };
+  return glm::mix(along_row(corner.y), along_row(corner.y + 1), weight.y);
+}
+
 }  // namespace
+
+std::vector<Vec3> mirror_level(const Raster<Vec3>& panorama, int side) {
+  const int factor = std::min(panorama.size.width, panorama.size.height) / side;
+  if (factor > 1) return mirror_level(shrunk(panorama, factor), side);
+  Raster<Vec3> map{{side, side}, std::vector<Vec3>(Size{side, side}.area())};
+  parallel_for(static_cast<std::size_t>(side), [&](std::size_t row) {
+    const auto y = static_cast<int>(row);
+    for (int x = 0; x < side; ++x) {
+      map.at(x, y) = radiance_toward(panorama, octahedral_direction(x, y, side));
+    }
+  });
+  return std::move(map.pixels);
+}
 
 /// Where the lobes of one block's texels point, and how wide they are, in radians.
 struct Prefilter::Lobe {
@@ -46,7 +88,7 @@ struct Prefilter::Lobe {
   float width;
 };
 
-Prefilter::Prefilter(const Raster<Vec3>& panorama) {
+Prefilter::Prefilter(const Raster<Vec3>& panorama, Size finest_patches) {
   Raster<Patch> finest{finest_patches, std::vector<Patch>(finest_patches.area())};
   const Vec2 step = 1.0f / Vec2(finest_patches.width, finest_patches.height);
   parallel_for(static_cast<std::size_t>(finest_patches.height), [&](std::size_t row) {
@@ -55,7 +97,7 @@ Prefilter::Prefilter(const Raster<Vec3>& panorama) {
       const Vec2 point = (Vec2(x, y) + 0.5f) * step;
       const float solid_angle = 2 * pi_f * pi_f * step.x * step.y * std::sin(point.y * pi_f);
       finest.at(x, y) = {panorama_direction(point.x, point.y), solid_angle,
-                         mean_radiance(panorama, x, y) * solid_angle};
+                         mean_radiance(panorama, finest_patches, x, y) * solid_angle};
     }
   });
   levels_.push_back(std::move(finest));

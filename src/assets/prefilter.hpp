@@ -8,11 +8,15 @@
 
 namespace spinney {
 
+/// The panorama as an octahedral map, row by row, without a blur.
+[[nodiscard]] std::vector<Vec3> mirror_level(const Raster<Vec3>& panorama, int side);
+
 /// Blurs a panorama as rough surfaces reflect it.
 class Prefilter {
  public:
-  /// Takes radiance that is finite and not negative.
-  explicit Prefilter(const Raster<Vec3>& panorama);
+  /// Takes radiance that is finite and not negative. It is cut into `finest_patches`, whose sides
+  /// are powers of two, and which should be narrower than the narrowest lobe.
+  Prefilter(const Raster<Vec3>& panorama, Size finest_patches);
 
   /// An octahedral map, row by row. `side` is a multiple of 4, and `roughness` is above 0.
   [[nodiscard]] std::vector<Vec3> blur(int side, float roughness) const;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "assets/lenses.hpp"
@@ -37,15 +38,28 @@ Entity find_camera(const RenderJob& job, const Subject& subject, const std::stri
 
 }  // namespace
 
+std::optional<std::size_t> world_camera_of(const RenderJob& job, const Subject& subject) {
+  const JobCamera& wanted = job.camera;
+  const std::vector<Entity>& cameras = subject.world.cameras;
+  if (cameras.empty() || wanted.orbit || wanted.eye || wanted.pose || wanted.radius ||
+      wanted.projection == Projection::orthographic) {
+    return std::nullopt;
+  }
+  if (!wanted.name) return 0;
+  const auto named = std::ranges::find(cameras, find_camera(job, subject, *wanted.name));
+  if (named == cameras.end()) return std::nullopt;
+  return static_cast<std::size_t>(named - cameras.begin());
+}
+
 CameraChoice camera_for(const RenderJob& job, const Subject& subject, Size size,
                         const DVec3& center) {
   const JobCamera& wanted = job.camera;
   const bool is_orthographic = wanted.projection == Projection::orthographic;
   if (wanted.name) return find_camera(job, subject, *wanted.name);
-  if (subject.setting && !subject.setting->cameras.empty() && !wanted.orbit && !wanted.eye &&
-      !wanted.pose && !wanted.radius && !is_orthographic) {
+  if (subject.setting && world_camera_of(job, subject)) {
     const WorldCamera& first = subject.setting->cameras[0];
-    return Viewpoint{look_at(first.eye, first.target),
+    const Waypoint place = waypoint_at(first, subject.time());
+    return Viewpoint{look_at(place.eye, place.target),
                      {Perspective{wanted.fov.value_or(first.vertical_fov)}}};
   }
 

@@ -136,6 +136,9 @@ void check_drawing(const RenderJob& job, const std::string& prefix) {
   check_tracing(job.tracing);
   check_look(job.background.value_or(Background()), job.exposure);
   check_material({.point_size = job.point_size.value_or(1)});
+  if (job.hour && !(*job.hour >= 0 && *job.hour <= 24)) {
+    fail("`hour` is {}, but must be from 0 to 24", *job.hour);
+  }
   const JobMotion& motion = job.motion;
   if (!(motion.fps >= 0.1 && motion.fps <= 1000)) {
     fail("`motion.fps` is {}, but must be from 0.1 to 1000", motion.fps);

@@ -70,7 +70,8 @@ Film::Film(const RenderJob& job, RenderOptions options, Engine& engine, Subject&
 void Film::measure() {
   if (box_) return;
   const Box box = with_file(job_.model.string(), [&] {
-    return bounds_of_poses(subject_, plays_ ? frame_count_ : 1, [&](std::size_t i) { pose(i); });
+    const std::size_t poses = plays_ && subject_.has_clip ? frame_count_ : 1;
+    return bounds_of_poses(subject_, poses, [&](std::size_t i) { pose(i); });
   });
   box_ = box;
   const std::optional<DVec3> orbits_target = job_.camera.orbit.value_or(Orbit()).target;
@@ -92,20 +93,30 @@ void Film::remove_ground() {
   subject_.assets = std::move(assets_without_ground_);
 }
 
+Duration Film::length_of_play() const {
+  if (!subject_.setting) return subject_.clip_length();
+  const std::optional<std::size_t> camera = world_camera_of(job_, subject_);
+  return world_length(*subject_.setting,
+                      std::span(subject_.setting->cameras).subspan(camera.value_or(0), camera ? 1 : 0));
+}
+
 void Film::count_frames() {
   constexpr Duration usual_turn = 4_s;
   constexpr double max_frames = 100'000;
   const JobMotion& motion = job_.motion;
-  plays_ = is_played(job_) && subject_.has_clip && !(motion.is_turntable && motion.time);
-  if (subject_.has_clip) start_ = plays_ ? motion.time.value_or(Duration()) : subject_.time();
-  if (plays_) clip_length_ = subject_.clip_length();
+  has_time_ = subject_.has_clip || is_lively(subject_);
+  plays_ = is_played(job_) && has_time_ && !(motion.is_turntable && motion.time);
+  if (has_time_) start_ = plays_ ? motion.time.value_or(Duration()) : subject_.time();
+  if (plays_) clip_length_ = length_of_play();
   if (!job_.camera.transforms.empty()) {
     cameras_ = load_nerf_cameras(job_.camera.transforms, job_.size);
     frame_count_ = cameras_.size();
   }
   if (!is_film(job_) || !cameras_.empty()) return;
   Duration length = clip_length_ - motion.time.value_or(Duration());
-  if (motion.is_turntable) {
+  if (subject_.setting) {
+    if (clip_length_ == Duration()) length = usual_turn;
+  } else if (motion.is_turntable) {
     // A whole number of the clip's loops, so that the film loops too.
     length = clip_length_ > Duration()
                  ? clip_length_ * std::ceil(usual_turn.in_seconds() / clip_length_.in_seconds())
@@ -125,11 +136,11 @@ void Film::pose(std::size_t frame) {
 }
 
 void Film::pose_between_frames(double frame) {
-  if (!subject_.has_clip || (is_film(job_) && !plays_)) return;
+  if (!has_time_ || (is_film(job_) && !plays_)) return;
   const double time = start_.in_seconds() + frame / job_.motion.fps;
   const double length = clip_length_.in_seconds();
   const bool is_stretched = job_.motion.duration && subject_.effect() == nullptr;
-  const bool loops = (job_.motion.is_turntable || is_stretched) && length > 0;
+  const bool loops = (job_.motion.is_turntable || is_stretched) && length > 0 && !subject_.setting;
   subject_.set_time(seconds(loops ? time - length * std::floor(time / length) : time));
   subject_.scene.update();
 }
@@ -176,8 +187,12 @@ const NerfFrame* Film::listed_camera_at(double frame) const {
 
 Viewpoint Film::viewpoint_at(double frame) const {
   if (const NerfFrame* listed = listed_camera_at(frame)) return listed->viewpoint;
+  RenderOptions options = options_;
+  if (world_camera_of(job_, subject_)) {
+    options.camera = camera_for(job_, subject_, options.size, axis_);  // It may be on a path.
+  }
   Viewpoint viewpoint = with_file(
-      job_.model.string(), [&] { return viewpoint_of(subject_.scene, subject_.assets, options_); });
+      job_.model.string(), [&] { return viewpoint_of(subject_.scene, subject_.assets, options); });
   viewpoint.pose = turned(viewpoint.pose, turn_at(frame));
   return with_lens(job_.camera, viewpoint, options_.size);
 }
@@ -208,6 +223,7 @@ RenderOptions Film::prepare_frame(std::size_t frame) {
   const Viewpoint viewpoint = viewpoint_at(now);
   RenderOptions options = options_;
   options.camera = viewpoint;
+  if (plays_) options.environment = sky_for(job_, subject_).value_or(options.environment);
   if (const NerfFrame* listed = listed_camera_at(now)) options.size = listed->size;
   if (job_.camera.aperture) {
     options.depth_of_field = depth_of_field_for(viewpoint, *job_.camera.aperture);

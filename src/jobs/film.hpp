@@ -35,6 +35,8 @@ class Film {
   void remove_ground();
   /// The moment that the frame's flow leads to.
   [[nodiscard]] Snapshot snapshot_for(std::size_t frame);
+  /// Of the clip, or of a world's day and the path of the job's camera.
+  [[nodiscard]] Duration length_of_play() const;
   void count_frames();
   void measure();
   void pose(std::size_t frame);
@@ -54,6 +56,7 @@ class Film {
   std::size_t frame_count_ = 1;
   Duration clip_length_;
   Duration start_;
+  bool has_time_ = false;  ///< Whether time moves anything of the subject.
   bool plays_ = false;
   std::vector<NerfFrame> cameras_;
   std::optional<Box> box_;  ///< Around all poses, once that is needed.

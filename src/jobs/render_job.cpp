@@ -140,9 +140,10 @@ RenderResult run_job(const RenderJob& job, Subject& subject, Engine& engine,
   check_job(job);
   start_job(context);
   pose_subject(job, subject);
-  const Duration time = subject.has_clip ? subject.time() : Duration();
+  const bool has_time = subject.has_clip || subject.setting;
+  const Duration time = has_time ? subject.time() : Duration();
   RenderResult result = draw_subject(job, subject, engine, context);
-  if (subject.has_clip && is_film(job)) subject.set_time(time);
+  if (has_time && is_film(job)) subject.set_time(time);
   return result;
 }
 

@@ -18,7 +18,7 @@ namespace spinney {
   return job.model.empty() ? "the world" : job.model.string();
 }
 
-/// Whether the job is a film in which a clip or an effect plays, as opposed to only the camera
+/// Whether the job is a film in which a clip, an effect or a world plays, as opposed to only the camera
 /// moving.
 [[nodiscard]] bool is_played(const RenderJob& job);
 
@@ -68,6 +68,8 @@ void warn_of_patterns(const RenderJob& job, const Subject& subject,
 [[nodiscard]] std::vector<Keypoint> keypoints_for(const RenderJob& job, const Subject& subject);
 
 // (cameras.cpp)
+/// The index of the one that the job looks through, if that is a world's.
+[[nodiscard]] std::optional<std::size_t> world_camera_of(const RenderJob& job, const Subject& subject);
 /// With the job's distortion or panorama.
 [[nodiscard]] Viewpoint with_lens(const JobCamera& camera, Viewpoint viewpoint, Size size);
 /// Makes the job's camera and size those of a frame. Its aperture and focus stay.
@@ -86,8 +88,13 @@ inline void advance_job(const JobContext& context, double share) {
 // (subject.cpp)
 void pose_subject(const RenderJob& job, Subject& subject);
 void pose_by_clip(const RenderJob& job, Subject& subject);
-[[nodiscard]] Environment environment_for(const RenderJob& job,
-                                          const std::optional<Setting>& setting, int threads);
+/// Until the day and the paths of these cameras are over.
+[[nodiscard]] Duration world_length(const Setting& setting, std::span<const WorldCamera> cameras);
+/// Whether it is a world in which time moves something.
+[[nodiscard]] bool is_lively(const Subject& subject);
+[[nodiscard]] Environment environment_for(const RenderJob& job, int threads);
+/// A world's sky at its time, unless the job has another environment.
+[[nodiscard]] std::optional<Environment> sky_for(const RenderJob& job, const Subject& subject);
 [[nodiscard]] RenderOptions options_for(const RenderJob& job, const Subject& subject,
                                         const Environment& environment);
 

@@ -51,9 +51,11 @@ void add_effect(const RenderJob& job, Subject& subject) {
 }
 
 void add_world(World world, const RenderJob& job, Subject& subject) {
-  const WorldInstance instance = with_file(job.model.string(), [&] {
+  subject.world = with_file(job.model.string(), [&] {
+    if (job.hour) set_hour(world.setting, *job.hour);
     return instantiate(subject.scene, std::move(world.field), world.setting);
   });
+  const WorldInstance& instance = subject.world;
   if (instance.sun) subject.scene.set_visible(instance.sun, job.model_lights);
   subject.instance = {instance.root, instance.cameras, {}};
   subject.setting = std::move(world.setting);
@@ -101,7 +103,21 @@ void pose_by_joints(const RenderJob& job, Subject& subject) {
              [&] { set_joints(subject.scene, subject.instance.root, job.motion.joints); });
 }
 
+void pose_by_world_time(const RenderJob& job, Subject& subject) {
+  const JobMotion& motion = job.motion;
+  if (motion.clip) fail("{}: a world has no clips (`motion.clip`)", subject_name(job));
+  if (is_played(job) && !motion.is_turntable && !motion.duration && !is_lively(subject) &&
+      job.camera.transforms.empty()) {
+    fail(
+        "{}: nothing moves in this world; give it a wind, a day or a camera path, or put it on a "
+        "turntable (`motion.is_turntable`)",
+        subject_name(job));
+  }
+  if (motion.time) subject.set_time(*motion.time);
+}
+
 void light_and_pose(const RenderJob& job, Subject& subject) {
+  if (job.hour && !subject.setting) fail("{}: only a world has an `hour`", subject_name(job));
   if (job.normalize) normalize_subject(job, subject);
   give_classes(job, subject);
   if (job.sun) {
@@ -124,18 +140,35 @@ std::span<const std::string> Subject::side_file_names() const {
   return model ? model->side_file_names() : std::span<const std::string>();
 }
 
+Duration world_length(const Setting& setting, std::span<const WorldCamera> cameras) {
+  Duration length = setting.day && setting.day->until ? setting.day->duration : Duration();
+  for (const WorldCamera& camera : cameras) {
+    if (!camera.path.empty()) length = std::max(length, camera.duration);
+  }
+  return length;
+}
+
+bool is_lively(const Subject& subject) {
+  return subject.setting &&
+         (subject.clip_length() > Duration() || subject.field()->wind().strength > 0);
+}
+
 Duration Subject::clip_length() const {
+  if (setting) return world_length(*setting, setting->cameras);
   if (const Effect* own = effect()) return own->model().length();
   return animation_state(scene, instance.root).length;
 }
 
 Duration Subject::time() const {
+  if (setting) return field()->time();
   const Effect* own = effect();
   return own != nullptr ? own->time() : animation_state(scene, instance.root).time;
 }
 
 void Subject::set_time(Duration time) {
-  if (Effect* own = effect()) {
+  if (setting) {
+    pose_world(scene, world, *setting, time);
+  } else if (Effect* own = effect()) {
     own->set_time(std::max(time, Duration()));
   } else {
     set_animation_time(scene, instance.root, time);
@@ -143,10 +176,7 @@ void Subject::set_time(Duration time) {
 }
 
 void pose_by_clip(const RenderJob& job, Subject& subject) {
-  if (!subject.model) {
-    fail("{}: a world has no clips, but it can be put on a turntable (`motion.is_turntable`)",
-         subject_name(job));
-  }
+  if (!subject.model) fail("{}: only a model has clips", subject_name(job));
   std::vector<std::string> names;
   for (const Clip& clip : subject.model->clips()) names.push_back(clip.name);
   const std::size_t clip = with_place(
@@ -162,7 +192,9 @@ void pose_subject(const RenderJob& job, Subject& subject) {
   const bool measures_motion =
       motion.shutter > 0 || !job.outputs.flow.empty() || !job.outputs.occlusion.empty();
   pose_by_joints(job, subject);
-  if (subject.effect() != nullptr) {
+  if (subject.setting) {
+    pose_by_world_time(job, subject);
+  } else if (subject.effect() != nullptr) {
     if (motion.time) subject.set_time(*motion.time);
   } else if (motion.clip || motion.time || (is_played(job) && !motion.is_turntable) ||
              (measures_motion && !is_film(job) && subject.model &&
@@ -192,9 +224,8 @@ Subject make_subject(const RenderJob& job, World world) {
   return subject;
 }
 
-Environment environment_for(const RenderJob& job, const std::optional<Setting>& setting,
-                            int threads) {
-  if (job.environment.empty()) return make_environment(setting.value_or(Setting()), threads);
+Environment environment_for(const RenderJob& job, int threads) {
+  if (job.environment.empty()) return Environment::studio();
   Environment environment = job.environment == "none" ? Environment::none() : Environment::studio();
   if (job.environment != "none" && job.environment != "studio") {
     Workers(threads).run([&] { environment = load_environment(job.environment, threads); });
@@ -202,10 +233,15 @@ Environment environment_for(const RenderJob& job, const std::optional<Setting>& 
   return environment;
 }
 
+std::optional<Environment> sky_for(const RenderJob& job, const Subject& subject) {
+  if (!subject.setting || !job.environment.empty()) return std::nullopt;
+  return make_environment(subject.world, *subject.setting, subject.time(), job.loading.threads);
+}
+
 RenderOptions options_for(const RenderJob& job, const Subject& subject,
                           const Environment& environment) {
   RenderOptions options = {.samples = job.samples,
-                           .environment = environment,
+                           .environment = sky_for(job, subject).value_or(environment),
                            .tone_map = job.tone_map,
                            .exposure = job.exposure,
                            .shadows = job.shadows.value_or(subject.setting.has_value()),
@@ -238,7 +274,7 @@ RenderOptions options_for(const RenderJob& job, const Subject& subject,
 }
 
 RenderOptions options_for(const RenderJob& job, const Subject& subject) {
-  return options_for(job, subject, environment_for(job, subject.setting, job.loading.threads));
+  return options_for(job, subject, environment_for(job, job.loading.threads));
 }
 
 std::vector<std::string> warnings_of(const RenderJob& job, const Subject& subject) {

@@ -41,12 +41,13 @@ struct JobSun {
 /// if the picture's name has a place for a number, such as `%04d`.
 struct JobMotion {
   std::optional<NameOrIndex> clip{};  ///< Without it, the first, if there is a time or a film.
-  std::optional<Duration> time{};     ///< In the clip or the effect.
+  std::optional<Duration> time{};     ///< In the clip, the effect or the world.
   std::uint32_t seed = 0;             ///< For an effect.
   bool is_film = false;
   bool is_turntable = false;  ///< The camera goes once round the subject.
   double fps = 30;
-  std::optional<Duration> duration{};  ///< Without it, the clip's, or about 4 s for a turntable.
+  /// Without it, the clip's, or that of a world's day or camera path, or else about 4 s.
+  std::optional<Duration> duration{};
   double shutter = 0;  ///< For motion blur: the share of a frame's time that is exposed, up to 1.
   std::optional<Duration> flow_to{};  ///< From each frame, either way. Without it, one frame on.
   std::vector<JointValue> joints{};   ///< Of a robot, as for `set_joints`.
@@ -123,6 +124,7 @@ struct RenderJob {
   JobLabels labels{};
   Quality quality = Quality::fast;
   Tracing tracing{};
+  std::optional<double> hour{};  ///< Of a world's day, as for `set_hour`.
 };
 
 struct RenderResult {

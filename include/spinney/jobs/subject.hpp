@@ -16,6 +16,7 @@ struct Subject {
   Scene scene;
   std::optional<Model> model;
   std::optional<Setting> setting;  ///< Of a world.
+  WorldInstance world{};           ///< Likewise.
   ModelInstance instance;          ///< Its cameras are in step with the model's, or the world's.
   bool has_clip = false;           ///< Whether one poses it. An effect counts as one.
   Entity sun;                      ///< The job's.
@@ -29,10 +30,10 @@ struct Subject {
   /// A camera's own name, or else its node's.
   [[nodiscard]] std::string camera_name(std::size_t index) const;
 
-  /// Of the clip that poses it.
+  /// Of the clip that poses it. A world's is that of its day or its longest path, or else 0.
   [[nodiscard]] Duration clip_length() const;
   [[nodiscard]] Duration time() const;
-  /// The time is held at a clip's ends, but an effect may go on past its length.
+  /// The time is held at a clip's ends, but an effect or a world may go on past its length.
   void set_time(Duration time);
 };
 
@@ -41,8 +42,8 @@ struct Subject {
 /// Likewise for a world in memory.
 [[nodiscard]] Subject make_subject(const RenderJob& job, World world);
 
-/// Draws a subject that was made for a job with the same file, lights, seed, classes and
-/// `normalize`. A job that names no clip and no time takes the pose that it has, and a film leaves
+/// Draws a subject that was made for a job with the same file, lights, seed, classes, hour
+/// and `normalize`. A job that names no clip and no time takes the pose that it has, and a film leaves
 /// it as it found it.
 RenderResult run_job(const RenderJob& job, Subject& subject, Engine& engine,
                      const JobContext& context = {});

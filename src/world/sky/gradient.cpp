@@ -1,19 +1,19 @@
 // A gradient, a glow round the sun, and one layer of cloud. It is made to look right, and is no
 // model of the air.
 
+#include "world/sky/gradient.hpp"
+
 #include "assets/panorama.hpp"
-#include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/srgb.hpp"
 #include "foliage/noise.hpp"
-#include "spinney/world/world.hpp"
 
-namespace spinney {
+namespace spinney::world {
 namespace {
 
-class SkyPainter {
+class GradientPainter {
  public:
-  SkyPainter(const Sky& sky, const std::optional<Sunlight>& sun)
+  GradientPainter(const Sky& sky, const std::optional<Sunlight>& sun)
       : sky_(sky),
         to_sun_(sun ? direction_at(sun->azimuth, sun->elevation) : DVec3(0, 1, 0)),
         glow_(sun ? DVec3(to_vector(sun->color) * sun->lux) : DVec3(0)) {}
@@ -57,15 +57,10 @@ class SkyPainter {
 
 }  // namespace
 
-Environment make_environment(const Setting& setting, int threads) {
-  if (!setting.sky) return Environment::studio();
-  const Sky& sky = *setting.sky;
-  if (!is_valid(sky.zenith) || !is_valid(sky.horizon) || !(sky.clouds >= 0 && sky.clouds <= 1)) {
-    fail("make_environment: the sky's colours must not be negative, and clouds be from 0 to 1");
-  }
+Environment paint_gradient(const Sky& sky, const std::optional<Sunlight>& sun, int threads) {
   const int height = sky.clouds > 0 ? 1280 : 256;
   const Size size = {2 * height, height};
-  const SkyPainter painter(sky, setting.sun);
+  const GradientPainter painter(sky, sun);
   HdrImage panorama = {size, std::vector<Color>(size.area())};
   const auto paint_row = [&](std::size_t row) {
     const auto y = static_cast<int>(row);
@@ -83,4 +78,4 @@ Environment make_environment(const Setting& setting, int threads) {
   return Environment(panorama, threads);
 }
 
-}  // namespace spinney
+}  // namespace spinney::world
