@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "core/srgb.hpp"
 #include "spinney/scene/create.hpp"
 #include "world/setting.hpp"
 #include "world/sky/sky_cache.hpp"
@@ -28,14 +29,14 @@ void pose_light(Scene& scene, const WorldInstance& instance, const Setting& sett
     if (setting.sun) pose_sun(scene, instance.sun, *setting.sun, to_sun, Vec3(1));
     return;
   }
-  const world::Daylight daylight = world::daylight_for(to_sun);
+  const world::Daylight now = world::daylight_for(to_sun);
   if (setting.sun) {
-    pose_sun(scene, instance.sun, *setting.sun, daylight.is_moonlit() ? -to_sun : to_sun,
-             daylight.light_filter);
+    pose_sun(scene, instance.sun, *setting.sun, now.is_moonlit() ? -to_sun : to_sun,
+             now.light_filter);
   }
   if (std::optional<Fog> fog = scene.fog(); fog && setting.fog && instance.owns_fog) {
-    const Vec3 tint = to_vector(setting.fog->color) / world::usual_fog_color(Sky());
-    fog->color = to_color(glm::min(tint * daylight.fog_color(), 1.0f));
+    const Vec3 tint = to_vector(setting.fog->color) / to_vector(haze_color(*setting.sky));
+    fog->color = to_color(glm::min(tint * now.fog_color(), 1.0f));
     scene.set_fog(fog);
   }
 }

@@ -95,7 +95,7 @@ void add_keys(Keys keys, Disc& disc);
 /// Throws unless it is a whole number under `count`.
 [[nodiscard]] std::size_t layer_number(const Toml& value, std::size_t count);
 
-/// From the tables "sun", "sky", "fog" and "camera".
+/// From the tables "sun", "sky", "day", "fog", "wind" and "camera".
 [[nodiscard]] Setting read_setting(const Toml& root, std::uint32_t seed);
 void write_setting(Setting setting, std::string& text);
 

@@ -20,13 +20,10 @@ Step read_camera_heights(const Toml& tables, const Recipe& recipe) {
     for (std::size_t i = 0; i < are_lifted.size(); ++i) {
       if (!are_lifted[i]) continue;
       WorldCamera& camera = growth.world.setting.cameras[i];
-      for (DVec3* point : {&camera.eye, &camera.target}) {
-        const std::optional<double> ground = growth.world.field.height_at(on_ground(*point));
-        point->y += ground.value_or(0);
-        if (ground) continue;
+      for (const std::string& part : lift_above_ground(camera, growth.world.field)) {
         growth.world.warnings.push_back(one_line(fmt::format(
             "{}: {}: its {} has no ground under it, and so is not lifted", recipe.file.string(),
-            items[i].place(), point == &camera.eye ? "eye" : "target")));
+            items[i].place(), part)));
       }
     }
   };

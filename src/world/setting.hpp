@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/srgb.hpp"
 #include "spinney/world/world.hpp"
 
 // What the parts of a `Setting` mean together.
@@ -17,11 +16,6 @@ inline constexpr double latest_hour = 1e6;
   return setting.sky && !is_gradient(*setting.sky);
 }
 
-/// That of the horizon by day, so that the land fades into the sky as it is drawn.
-[[nodiscard]] inline Vec3 usual_fog_color(const Sky& sky) {
-  constexpr float tone_map_offset = 0.04f;
-  return glm::clamp(to_vector(sky.horizon) - tone_map_offset, 0.0f, 1.0f);
-}
 
 // (day.cpp)
 /// Throws for a day that is out of range, or lacks its sun or its atmosphere.

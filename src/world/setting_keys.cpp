@@ -1,7 +1,6 @@
 // The keys of a `Setting`, which recipes and manifests share.
 
 #include "assets/checks.hpp"
-#include "core/srgb.hpp"
 #include "world/keys.hpp"
 #include "world/setting.hpp"
 
@@ -72,7 +71,7 @@ void add_keys(Keys keys, WorldCamera& camera) {
 }
 
 Fog read_fog(const Toml& table, const std::optional<Sky>& sky) {
-  Fog fog = {to_color(usual_fog_color(sky.value_or(Sky()))), ExponentialFog()};
+  Fog fog = {haze_color(sky.value_or(Sky{.is_gradient = true})), ExponentialFog()};
   const bool has_near = static_cast<bool>(table["near"]);
   if (table["far"] || has_near) {
     if (table["density"]) fail("{}: give either this, or near and far", table["density"].place());

@@ -107,6 +107,10 @@ void pose_world(Scene& scene, const WorldInstance& instance, const Setting& sett
 [[nodiscard]] Environment make_environment(const WorldInstance& instance, const Setting& setting,
                                            Duration time, int threads = 0);
 
+/// The fog's colour with which the land fades into this sky. Under the atmosphere, a setting's fog
+/// has its own colour when the sun is at 35°, and follows the horizon from there.
+[[nodiscard]] Color haze_color(const Sky& sky);
+
 /// Starts the setting's day at this hour, and keeps the pace of its clock. It adds a day, a sun and
 /// an atmosphere if they are missing. Throws unless the hour is from 0 to 24.
 void set_hour(Setting& setting, double hour);

@@ -24,11 +24,12 @@ struct Medium {
 };
 
 Medium medium_at(float height) {
-  // The paper's figures, but for the aerosols: it has those of mountain air, with no golden hour.
-  const Vec3 rayleigh = Vec3(5.802e-3f, 13.558e-3f, 33.1e-3f) * std::exp(-height / 8);
-  const Vec3 mie(16e-3f * std::exp(-height / 1.2f));
+  // For 630, 550 and 450 nm. The paper's red, at 680, misses most of the ozone's band, which turns
+  // the blue hour purple; and its aerosols are those of mountain air, which has no golden hour.
+  const Vec3 rayleigh = Vec3(7.8e-3f, 13.558e-3f, 30.5e-3f) * std::exp(-height / 8);
+  const Vec3 mie(12e-3f * std::exp(-height / 1.2f));
   const Vec3 ozone =
-      Vec3(0.650e-3f, 1.881e-3f, 0.085e-3f) * std::max(1 - std::abs(height - 25) / 15, 0.0f);
+      Vec3(1.75e-3f, 1.881e-3f, 0.12e-3f) * std::max(1 - std::abs(height - 25) / 15, 0.0f);
   return {rayleigh, mie, rayleigh + mie * 1.11f + ozone};
 }
 

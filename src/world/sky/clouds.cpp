@@ -51,7 +51,7 @@ CloudTexel cloud_toward(const CloudLayer& layer, const glm::dvec2& level, double
   add_octave(5, 0.05, 0.12);
   // The near edge of a cloud shows its top, and the far edge its underside.
   return {glm::smoothstep(0.0, 0.2, thickness) * (1 - std::exp(-11 * rise)),
-          0.15 + 1.5 * thickness - 0.3 * glm::dot(slope, level), 0.36 * slope};
+          0.2 + 1.9 * thickness - 0.3 * glm::dot(slope, level), 0.36 * slope};
 }
 
 }  // namespace

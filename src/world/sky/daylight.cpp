@@ -17,12 +17,12 @@ namespace {
 
 /// Above the air by day. It is nearly twice what gives the default sun's light: a picture has less
 /// range than the eye, and its shadows need the fill.
-constexpr Vec3 sky_lux(13.5f, 13.5f, 14.2f);
+constexpr Vec3 sky_lux(12.8f, 13.8f, 14.6f);
 /// Of the sun's light. It is more than the real moon's, so that it takes over as twilight's colours
 /// fade, and it is blue as night is to the eye.
-constexpr Vec3 moon_share = Vec3(0.5f, 0.72f, 1.25f) * 1.2e-4f;
+constexpr Vec3 moon_share = Vec3(0.58f, 0.75f, 1.15f) * 0.3e-4f;
 /// The moonlit sky is dimmed by this, or it would be the day's again.
-constexpr float night_sky_share = 0.14f;
+constexpr float night_sky_share = 0.5f;
 /// What is shown goes with this power of the light that there is.
 constexpr float adaptation = 0.13f;
 
@@ -45,7 +45,7 @@ Metering meter(float rise) {
   const Atmosphere& air = Atmosphere::earth();
   const float level = std::sqrt(std::max(1 - rise * rise, 0.0f));
   Metering metering;
-  Vec3 haze_logarithm(0);  // The glow round a low sun would swamp a plain mean.
+  Vec3 haze_inverse(0);  // The glow round a low sun would swamp a plain mean.
   for (std::size_t i = 0; i < rays.size(); ++i) {
     for (int bearing = 0; bearing < bearings; ++bearing) {
       const Vec2 sun(level * std::cos((static_cast<float>(bearing) + 0.5f) * pi_f / bearings), rise);
@@ -54,10 +54,10 @@ Metering meter(float rise) {
       const Vec3 radiance =
           air.in_scatter(rays[i], sun).radiance(std::min(glm::dot(way, sun), 0.85f));
       metering.ambient += radiance * (shares[i] / bearings);
-      if (i == 0) haze_logarithm += glm::log(radiance + 1e-20f) / float{bearings};
+      if (i == 0) haze_inverse += 1.0f / (radiance + 1e-20f);
     }
   }
-  metering.haze = glm::exp(haze_logarithm);
+  metering.haze = float{bearings} / haze_inverse;
   // Light from below the horizon would shine up through the land.
   metering.direct =
       air.transmittance(Atmosphere::Point::along(Atmosphere::eye_height, {0, 1}, 0), rise) *
@@ -67,7 +67,7 @@ Metering meter(float rise) {
 
 /// What the exposure goes by: mostly the sky, which must not burn out at dusk.
 float key_of(const Vec3& ambient, const Vec3& direct) {
-  return brightness_of(ambient + direct * 0.02f);
+  return brightness_of(ambient + direct * 0.006f);
 }
 
 }  // namespace
@@ -87,7 +87,7 @@ Daylight daylight_for(const Vec3& to_sun) {
           .sun = lux,
           .moon = lux * moon_in_air,
           .ambient = lux * ambient,
-          .haze = lux * (sun.haze + moon.haze * moon_in_air),
+          .haze = with_shoulder(lux * (sun.haze + moon.haze * moon_in_air)),
           .light_filter = direct * exposure / usual.direct};
 }
 

@@ -22,4 +22,19 @@ struct Daylight {
 
 [[nodiscard]] Daylight daylight_for(const Vec3& to_sun);
 
+/// Holds back the brightest of the sky, as a graduated filter does. A tone map
+/// alone would leave a flat patch round a low sun.
+[[nodiscard]] inline Vec3 with_shoulder(const Vec3& radiance) {
+  constexpr float knee = 0.5f;
+  constexpr float headroom = 1.1f;
+  const auto held = [](float value) {
+    return value <= knee ? value : knee + headroom * (value - knee) / (value - knee + headroom);
+  };
+  const float peak = glm::max(glm::max(radiance.r, radiance.g), radiance.b);
+  if (peak <= knee) return radiance;
+  // Partly channel by channel, so that the core of a red glow turns yellow.
+  return glm::mix(radiance * (held(peak) / peak),
+                  Vec3(held(radiance.r), held(radiance.g), held(radiance.b)), 0.3f);
+}
+
 }  // namespace spinney::world

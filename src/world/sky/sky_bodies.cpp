@@ -78,7 +78,7 @@ void add_sun(const BodyPainter& painter, const Vec3& to_sun) {
   painter.add_disc(to_sun, reach, [&](const Vec3& offset) {
     const float distance = glm::length(offset);
     const float disc = std::exp(-distance * distance / (radius * radius));
-    return (glm::sqrt(tint) * (40 * disc) + tint * (2 * glow_at(distance, 0.015f, reach))) * shown;
+    return (glm::sqrt(tint) * (30 * disc) + tint * (3 * glow_at(distance, 0.015f, reach))) * shown;
   });
 }
 
@@ -117,12 +117,12 @@ void add_stars(const BodyPainter& painter, float night) {
 
 }  // namespace
 
-void paint_bodies(const Daylight& daylight, const CloudLayer& clouds,
+void paint_bodies(const Daylight& now, const CloudLayer& clouds,
                   std::span<std::uint32_t> panorama) {
   const BodyPainter painter(clouds, panorama);
-  const float night = glm::smoothstep(0.08f, 0.2f, -daylight.to_sun.y);
-  add_sun(painter, daylight.to_sun);
-  add_moon(painter, -daylight.to_sun, night);
+  const float night = glm::smoothstep(0.08f, 0.2f, -now.to_sun.y);
+  add_sun(painter, now.to_sun);
+  add_moon(painter, -now.to_sun, night);
   if (night > 0) add_stars(painter, night);
 }
 

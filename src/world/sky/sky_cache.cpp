@@ -2,6 +2,7 @@
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "core/srgb.hpp"
 #include "world/setting.hpp"
 #include "world/sky/gradient.hpp"
 
@@ -36,6 +37,15 @@ Environment detail::SkyCache::environment_at(const Setting& setting, Duration ti
   }
   key_ = key;
   return last_;
+}
+
+Color haze_color(const Sky& sky) {
+  constexpr float tone_map_offset = 0.04f;  // Fog is not tone mapped, and the sky is.
+  if (world::is_gradient(sky)) {
+    return to_color(glm::clamp(to_vector(sky.horizon) - tone_map_offset, 0.0f, 1.0f));
+  }
+  static const Vec3 usual = world::daylight_for(world::toward_sun({}, {})).fog_color();
+  return to_color(usual);
 }
 
 Environment make_environment(const Setting& setting, int threads) {

@@ -127,11 +127,11 @@ float total_of(Floats quad) { return quad[0] + quad[1] + quad[2] + quad[3]; }
 
 }  // namespace
 
-Raster<Vec3> paint_sky(const Daylight& daylight, const CloudLayer& clouds, bool shows_sun,
+Raster<Vec3> paint_sky(const Daylight& now, const CloudLayer& clouds, bool shows_sun,
                        std::span<std::uint32_t> panorama) {
   constexpr std::size_t bands = sky_size.height / cell_side;
   constexpr std::size_t first_plain_band = bands / 2 + 3;  // From here down, a row has one colour.
-  const SkyView view(daylight);
+  const SkyView view(now);
   const RowPainter painter(view, clouds, panorama);
   Raster<Vec3> small(Size{SkyView::columns, bands});
   parallel_for(bands, [&](std::size_t band) {
@@ -153,7 +153,7 @@ Raster<Vec3> paint_sky(const Daylight& daylight, const CloudLayer& clouds, bool 
              float{cell_side * cell_side};
     });
   });
-  if (shows_sun) paint_bodies(daylight, clouds, panorama);
+  if (shows_sun) paint_bodies(now, clouds, panorama);
   return small;
 }
 

@@ -73,32 +73,37 @@ void add_light(const Luminary& light, float elevation, const Atmosphere::Ray& ra
     const Vec3 on_cloud = light.lux * glm::mix(on_clouds[i], on_clouds[i + 1], share);
     ring[x].clear += clear;
     // The air before a cloud shines too, and light soaks through from its top.
-    ring[x].cloud_shade += clear * 0.3f + on_cloud * (0.004f + 0.022f * std::abs(light.direction.y));
-    ring[x].cloud_light += on_cloud * (0.042f + 0.07f * mie_phase(cosine, 0.6f));
+    ring[x].cloud_shade += clear * 0.2f + on_cloud * (0.004f + 0.028f * std::abs(light.direction.y));
+    ring[x].cloud_light += on_cloud * (0.036f + 0.1f * std::abs(light.direction.y) + 0.13f * mie_phase(cosine, 0.6f));
   }
 }
 
 }  // namespace
 
-SkyView::SkyView(const Daylight& daylight) : rings_(ring_count), haze_(daylight.haze) {
+SkyView::SkyView(const Daylight& now) : rings_(ring_count), haze_(now.haze) {
   constexpr Vec3 land_albedo(0.09f, 0.11f, 0.05f);
   constexpr float usual_lux = 5.5f;
-  const Vec3& to_sun = daylight.to_sun;
+  const Vec3& to_sun = now.to_sun;
   land_ = land_albedo *
-          (daylight.ambient + daylight.light_filter * (usual_lux * std::abs(to_sun.y) / pi_f));
+          (now.ambient + now.light_filter * (usual_lux * std::abs(to_sun.y) / pi_f));
   // The afterglow lights the clouds for a while, and then the moon does.
   cloud_light_lean_ = Vec2(to_sun.x, to_sun.z) * (2 * glm::smoothstep(-0.16f, -0.06f, to_sun.y) - 1);
 
   std::vector<Luminary> lights;
   // Beyond these, each adds less than a texel's precision.
-  if (to_sun.y > -0.4f) lights.emplace_back(to_sun, daylight.sun);
-  if (to_sun.y < 0.02f) lights.emplace_back(-to_sun, daylight.moon);
+  if (to_sun.y > -0.4f) lights.emplace_back(to_sun, now.sun);
+  if (to_sun.y < 0.02f) lights.emplace_back(-to_sun, now.moon);
   parallel_for(ring_count, [&](std::size_t row) {
     const float root = static_cast<float>(row) / (ring_count - 1);
     const float elevation = root * root * pi_f / 2;
     const Atmosphere::Ray ray = Atmosphere::view_ray(elevation);
-    rings_[row].fill({.cloud_shade = daylight.ambient * 0.65f});
+    rings_[row].fill({.cloud_shade = now.ambient * 0.65f});
     for (const Luminary& light : lights) add_light(light, elevation, ray, rings_[row]);
+    for (SkyColors& colors : rings_[row]) {
+      const Vec3 lit = with_shoulder(colors.cloud_shade + colors.cloud_light);
+      const Vec3 shade = glm::min(with_shoulder(colors.cloud_shade), lit);
+      colors = {with_shoulder(colors.clear), shade, lit - shade};
+    }
   });
 }
 

@@ -21,7 +21,7 @@ class SkyView {
   /// Round the sky from the left edge of the panorama to its right edge, so the ends are the same.
   using Ring = std::array<SkyColors, columns + 1>;
 
-  explicit SkyView(const Daylight& daylight);
+  explicit SkyView(const Daylight& now);
 
   /// Elevations are in radians.
   [[nodiscard]] Ring ring_at(float elevation) const;
