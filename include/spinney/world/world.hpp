@@ -99,7 +99,7 @@ WorldInstance instantiate(Scene& scene, Field field, const Setting& setting);
 
 /// Brings the wind, the sun, the fog's colour and the cameras on paths to a time, and returns the
 /// sky then. The result does not depend on earlier calls, and it is quick enough for each frame.
-/// The setting's sun, sky and day may change between calls.
+/// The setting's values may change between calls, but only `instantiate` adds a sun or a camera.
 [[nodiscard]] Environment set_world_time(Scene& scene, const WorldInstance& instance,
                                          const Setting& setting, Duration time, int threads = 0);
 /// The two halves of that.
