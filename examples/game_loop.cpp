@@ -1,6 +1,9 @@
-// A character walks through a wood and into a stack of crates. It takes a model with a clip called
-// "Walk", such as robot.json. A game would give each picture to a `Presenter`.
+// A character walks through a wood, breaks into a run and meets a stack of crates. It takes a model
+// with clips called "Walk" and "Run", such as robot.json. A game would give each picture to a
+// `Presenter`.
 
+#include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <spinney/physics/physics.hpp>
 #include <spinney/spinney.hpp>
@@ -10,6 +13,10 @@ using namespace spinney;
 namespace {
 
 constexpr MeshRenderer with_shadows = {.cast_shadow = true, .receive_shadow = true};
+
+// In metres a second: the speeds at which the clips' feet do not slip.
+constexpr double walking_speed = 1.75;
+constexpr double running_speed = 4.3;
 
 Field grow_wood() {
   Field field;
@@ -33,6 +40,16 @@ void stack_crates(Scene& scene, Assets& assets, const DVec3& foot) {
   }
 }
 
+/// The clips follow the speed that the character really has, so it stops running against a trunk.
+void match_gait(Scene& scene, Entity figure, const DVec3& velocity) {
+  const double speed = std::hypot(velocity.x, velocity.z);
+  const double running =
+      std::clamp((speed - walking_speed) / (running_speed - walking_speed), 0.0, 1.0);
+  set_track_weight(scene, figure, "Walk", 1 - running, 0.1_s);
+  set_track_weight(scene, figure, "Run", running, 0.1_s);
+  set_track_speed(scene, figure, "Walk", std::min(speed / walking_speed, 1.0));
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
@@ -45,18 +62,14 @@ int main(int count, char** arguments) {
   const auto on_ground = [&](double x, double z) {
     return DVec3(x, field.height_at({x, z}).value_or(0), z);
   };
-  stack_crates(scene, assets, on_ground(0.3, 3));
+  stack_crates(scene, assets, on_ground(0.3, 8));
 
-  // The body is a capsule round its node, so the model hangs under that by half its height.
-  const Entity player = scene.create("player", {on_ground(0, 0) + DVec3(0, 0.9, 0)});
-  add_component(
-      scene, player,
-      RigidBody{
-          .size = {0.6f, 1.6f, 0.6f}, .shape = BodyShape::capsule, .mass = 70, .upright = true});
+  const Entity player = scene.create("player", {on_ground(0, 0)});
+  add_component(scene, player, CharacterController{.height = 160_cm});
   const Entity figure =
       load_animated(scene, assets, arguments[1], {}, {.parent = player, .shadows = true});
-  scene.set_translation(figure, {0, -0.8, 0});
-  animate(scene, figure, "Walk");
+  animate(scene, figure, "Walk", {.synchronized = true});
+  add_track(scene, figure, "Run", {.weight = 0, .synchronized = true});
 
   const Entity camera = create_camera(scene, {Perspective{45_deg}});
   const RenderTarget screen({640, 320}, 4);
@@ -66,21 +79,22 @@ int main(int count, char** arguments) {
                            .background = EnvironmentBackground()};
   Engine engine;
   int bumps = 0;
-  for (int step = 1; step <= 150; ++step) {
-    DVec3& velocity = find_component<RigidBody>(scene, player)->velocity;
-    velocity = {0, velocity.y, 1.5};
-    const DVec3 place = scene.transform(player).translation;
+  for (int step = 1; step <= 180; ++step) {
+    // It walks for a second, and takes another to reach a run.
+    CharacterController& controller = *find_component<CharacterController>(scene, player);
+    const double haste = std::clamp(frames(step).in_seconds() - 1, 0.0, 1.0);
+    controller.walk = {0, 0, std::lerp(walking_speed, running_speed, haste)};
+    match_gait(scene, figure, controller.velocity);
+    const DVec3 place = scene.transform(player).translation + DVec3(0, 0.8, 0);
     scene.set_transform(camera, look_at(place + DVec3(-4, 1, 3), place + DVec3(0, 0.2, 0.5)));
 
     // A frame without passes only steps the scene.
     Frame frame = {.elapsed = frames(1)};
-    if (step % 75 == 0) frame.expressions = {{.passes = {view}}};
+    if (step % 90 == 0) frame.expressions = {{.passes = {view}}};
     engine.process(scene, assets, frame);
 
     for (const Contact& contact : physics.contacts()) {
-      const Entity met = contact.body == player ? contact.other : contact.body;
-      const bool is_players = contact.body == player || contact.other == player;
-      if (contact.begins && is_players && scene.name(met) == "crate") ++bumps;
+      if (contact.begins && contact.body == player && scene.name(contact.other) == "crate") ++bumps;
     }
   }
   save_image("game_loop.webp", screen.picture());

@@ -9,5 +9,6 @@ PYBIND11_MODULE(_native, module) {  // NOLINT(readability-identifier-naming)
   bind_assets(module);
   bind_cameras(module);
   bind_stage(module);
+  bind_animation(module);
   bind_files(module);
 }

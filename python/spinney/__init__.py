@@ -8,6 +8,7 @@ Lengths are metres and angles degrees, but joint angles are radians. Matrices ac
 """
 
 from . import _native
+from ._animation import Animation, AnimationEvent, Track
 from ._batch import BatchResult, batch
 from ._bop import BopWriter
 from ._camera import Camera, load_cameras, save_cameras
@@ -29,6 +30,8 @@ from ._writer import FrameWriter, Writer
 __version__ = _native.version
 
 __all__ = [
+    "Animation",
+    "AnimationEvent",
     "Annotation",
     "BatchResult",
     "BopWriter",
@@ -56,6 +59,7 @@ __all__ = [
     "SpotLight",
     "Sun",
     "Texture",
+    "Track",
     "World",
     "Writer",
     "batch",

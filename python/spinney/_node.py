@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native, _values
+from ._animation import Animation, clip_choice
 from ._camera import Camera
 from ._materials import Material
 from ._meshes import Instances, Shape
@@ -144,8 +145,12 @@ class Node:
 
     def pose(self, clip: str | int = 0, time: float = 0) -> None:
         """Puts a model at `time` seconds into a clip, or an effect at that time."""
-        wanted = _values.name_bytes(clip) if isinstance(clip, str) else _values.whole(clip, "clip")
-        self._stage.pose(self._root, wanted, _values.number(time, "time"))
+        self._stage.pose(self._root, clip_choice(clip), _values.number(time, "time"))
+
+    @property
+    def animation(self) -> Animation:
+        """Plays and blends a model's clips. `pose` replaces its tracks with one."""
+        return Animation(_native.Animation(self._stage, self._root), self._entity, self._scene.up)
 
     @property
     def joints(self) -> Mapping[str, float]:

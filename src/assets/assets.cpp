@@ -46,6 +46,7 @@ Id<Asset> Store<Asset>::add(Asset asset) {
 template <class Asset>
 const Asset& Store<Asset>::get(Id<Asset> id) const {
   const std::uint32_t index = detail::Ids::checked(id, generations_, "Store::get", noun<Asset>);
+  if (const Asset* shared = find_shared(index)) return *shared;
   return *assets_[index];  // NOLINT(bugprone-unchecked-optional-access): its generation is alive.
 }
 
@@ -55,7 +56,11 @@ void Store<Asset>::set(Id<Asset> id, Asset asset)
 {
   const std::uint32_t index = detail::Ids::checked(id, generations_, "Store::set", noun<Asset>);
   check_asset(asset, "Store::set");
-  assets_[index] = std::move(asset);
+  if (Asset* shared = find_shared(index)) {
+    *shared = std::move(asset);
+  } else {
+    assets_[index] = std::move(asset);
+  }
 }
 
 template <class Asset>
@@ -64,6 +69,7 @@ void Store<Asset>::remove(Id<Asset> id) {
   free_indices_.push_back(index);
   generations_[index] = 0;
   assets_[index].reset();
+  if (index < shared_.size()) shared_[index].reset();
 }
 
 template <class Asset>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "assets/animated_properties.hpp"
 #include "assets/checks.hpp"
 #include "assets/model_data.hpp"
 #include "core/affine.hpp"
@@ -148,14 +149,7 @@ void check_robot_joint(const ModelData& model, const RobotJoint& joint) {
   }
 }
 
-void check_channel(const ModelData& model, const Channel& channel,
-                   std::set<const Keyframes*>& checked) {
-  check_index(channel.node, model.nodes, "nodes");
-  const Keyframes& keys = *channel.keys;
-  std::size_t width = channel.property == Property::rotation ? 4 : 3;
-  if (channel.property == Property::morph_weights) {
-    width = model.nodes[channel.node].morph_weights.size();
-  }
+void check_keys(const Keyframes& keys, std::size_t width, std::set<const Keyframes*>& checked) {
   if (keys.interpolation == Interpolation::cubic_spline) width *= 3;
   if (keys.values.empty() || keys.values.size() != keys.times.size() * width) {
     fail("it has {} values for {} key times", keys.values.size(), keys.times.size());
@@ -164,6 +158,23 @@ void check_channel(const ModelData& model, const Channel& channel,
   check_finite(keys.times, "key times");
   check_finite(keys.values, "values");
   if (!std::ranges::is_sorted(keys.times)) fail("key times go backwards");
+}
+
+void check_channel(const ModelData& model, const Channel& channel,
+                   std::set<const Keyframes*>& checked) {
+  check_index(channel.node, model.nodes, "nodes");
+  std::size_t width = channel.property == Property::rotation ? 4 : 3;
+  if (channel.property == Property::morph_weights) {
+    width = model.nodes[channel.node].morph_weights.size();
+  }
+  check_keys(*channel.keys, width, checked);
+}
+
+void check_channel(const ModelData& model, const PointerChannel& channel,
+                   std::set<const Keyframes*>& checked) {
+  const std::optional<std::size_t> width = width_of(channel, model);
+  if (!width) fail("object {} has no property \"{}\" to animate", channel.index, channel.path);
+  check_keys(*channel.keys, *width, checked);
 }
 
 }  // namespace
@@ -194,8 +205,9 @@ void check_model(const ModelData& model) {
     if (!(length >= 0 && length <= std::numeric_limits<float>::max())) {
       fail("its length is {} s", length);
     }
-    check_each(clip.channels, "channels",
-               [&](const Channel& channel) { check_channel(model, channel, checked); });
+    const auto check = [&](const auto& channel) { check_channel(model, channel, checked); };
+    check_each(clip.channels, "channels", check);
+    check_each(clip.pointers, "pointers", check);
   });
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "assets/animated_properties.hpp"
 #include "core/affine.hpp"
 #include "core/srgb.hpp"
 
@@ -119,6 +120,13 @@ void hand_on_weight_channels(ModelData& model, std::size_t node,
       }
     }
     clip.channels = std::move(channels);
+    for (const PointerChannel& channel : std::exchange(clip.pointers, {})) {
+      const bool is_handed_on = channel.target == PointerTarget::node && channel.index == node &&
+                                morph_target_of(channel.path);
+      for (const std::size_t index : is_handed_on ? heirs : std::span(&channel.index, 1)) {
+        clip.pointers.push_back({channel.target, index, channel.path, channel.keys});
+      }
+    }
   }
 }
 

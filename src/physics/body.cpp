@@ -32,6 +32,12 @@ Vec3 rounded(const Vec3& scale) {
   return glm::ldexp(glm::round(fractions * 16384.0f) / 16384.0f, exponents);
 }
 
+btTransform between(const btTransform& from, const btTransform& to, double share) {
+  if (share == 1) return to;
+  return btTransform(from.getRotation().slerp(to.getRotation(), share),
+                     from.getOrigin().lerp(to.getOrigin(), share));
+}
+
 }  // namespace
 
 Transform pose_of(const Scene& scene, Entity entity) {
@@ -47,7 +53,8 @@ Body::Body(btDynamicsWorld& world, Shapes& shapes, Entity entity, const RigidBod
       collider_(shapes.get(component, rounded(pose.scale))),
       solid_(world, {entity, {}, unique_number()}, collider_.shape, body_pose(pose),
              is_dynamic() ? component.mass : 0, collider_.moments,
-             component.kind == BodyKind::kinematic ? btCollisionObject::CF_KINEMATIC_OBJECT : 0) {
+             component.kind == BodyKind::kinematic ? btCollisionObject::CF_KINEMATIC_OBJECT : 0),
+      before_step_(body_pose(pose)) {
   check(component);
   btRigidBody& body = solid_.body();
   if (component.kind == BodyKind::kinematic) body.forceActivationState(DISABLE_DEACTIVATION);
@@ -82,11 +89,8 @@ bool Body::take_changes(RigidBody& component, const Transform& pose) {
   body.setRestitution(component.restitution);
   body.setAngularFactor(component.upright ? 0 : 1);
   const bool is_moved = pose.translation != pose_.translation || pose.rotation != pose_.rotation;
+  if (is_moved && component.kind != BodyKind::kinematic) move_to(pose);
   pose_ = {pose.translation, pose.rotation, pose_.scale};
-  if (is_moved && component.kind != BodyKind::kinematic) {
-    body.setCenterOfMassTransform(body_pose(pose));
-    was_above_ground_ = false;
-  }
   if (!is_dynamic()) return is_moved && component.kind == BodyKind::fixed;
 
   const btVector3 velocity = to_bullet(component.velocity);
@@ -102,13 +106,26 @@ bool Body::take_changes(RigidBody& component, const Transform& pose) {
   return false;
 }
 
-// Bullet takes its speed from how far it has moved since the step before.
-void Body::follow(double share) {
+// The node lags the body by part of a step, which a body that is turned each frame must not lose.
+void Body::move_to(const Transform& pose) {
+  const btTransform wanted = to_bullet(pose, DVec3(0));
+  const auto moved = [&](const btTransform& old) {
+    btTransform node = old * collider_.node_from_body.inverse();
+    if (pose.translation != pose_.translation) node.setOrigin(wanted.getOrigin());
+    if (pose.rotation != pose_.rotation) node.setBasis(wanted.getBasis());
+    return node * collider_.node_from_body;
+  };
+  solid_.body().setCenterOfMassTransform(moved(solid_.body().getCenterOfMassTransform()));
+  before_step_ = moved(before_step_);
+  was_above_ground_ = false;
+}
+
+// Bullet takes a kinematic one's speed from how far it has moved since the step before.
+void Body::begin_step(double share) {
+  before_step_ = solid_.body().getWorldTransform();
   if (made_from_.kind != BodyKind::kinematic) return;
   btTransform& now = solid_.body().getWorldTransform();
-  const btTransform goal = body_pose(pose_);
-  now = btTransform(now.getRotation().slerp(goal.getRotation(), share),
-                    now.getOrigin().lerp(goal.getOrigin(), share));
+  now = between(now, body_pose(pose_), share);
 }
 
 void Body::keep_above(const Land& land) {
@@ -128,12 +145,15 @@ void Body::keep_above(const Land& land) {
   body.setCenterOfMassTransform(pose);
 }
 
-void Body::publish(Scene& scene, RigidBody& component) {
+void Body::publish(Scene& scene, RigidBody& component, double share) {
   btRigidBody& body = solid_.body();
   component.velocity = from_bullet(body.getLinearVelocity());
   component.angular_velocity = from_bullet(body.getAngularVelocity());
-  if (!is_dynamic() || !body.isActive()) return;
-  const btTransform node = body.getWorldTransform() * collider_.node_from_body.inverse();
+  if (!is_dynamic() || (std::exchange(is_shown_asleep_, !body.isActive()) && !body.isActive()))
+    return;
+  const btTransform node =
+      between(before_step_, body.getWorldTransform(), body.isActive() ? share : 1) *
+      collider_.node_from_body.inverse();
   const btQuaternion turn = node.getRotation();
   Transform pose = {from_bullet(node.getOrigin()),
                     glm::dquat(turn.w(), turn.x(), turn.y(), turn.z()), pose_.scale};

@@ -16,13 +16,14 @@ class Body {
   [[nodiscard]] bool suits(const RigidBody& component, const Transform& pose) const;
   /// Takes what the user has changed since the last frame. Returns whether a fixed body was moved.
   bool take_changes(RigidBody& component, const Transform& pose);
-  /// Takes a kinematic one this share of the rest of its way.
-  void follow(double share);
+  /// Notes where it is, and takes a kinematic one this share of the rest of its way.
+  void begin_step(double share);
   /// Puts one whose centre has passed through the ground back on it, since that has no thickness
   /// and can be raised.
   void keep_above(const Land& land);
-  /// Writes a dynamic one's motion to the component and the node.
-  void publish(Scene& scene, RigidBody& component);
+  /// Writes a dynamic one's motion to the component, and to the node its pose at this share of the
+  /// last step.
+  void publish(Scene& scene, RigidBody& component, double share);
 
   [[nodiscard]] bool is_dynamic() const { return made_from_.kind == BodyKind::dynamic; }
   /// Around where it can be within this time.
@@ -34,11 +35,16 @@ class Body {
     return to_bullet(node_pose, DVec3(0)) * collider_.node_from_body;
   }
 
+  /// Takes the parts of the node's pose that are not as they were left.
+  void move_to(const Transform& pose);
+
   Entity entity_;
   RigidBody made_from_;
   Transform pose_;  ///< The node's, as of the last frame.
   Collider collider_;
   Solid solid_;
+  btTransform before_step_;
+  bool is_shown_asleep_ = false;
   bool was_above_ground_ = false;
 };
 

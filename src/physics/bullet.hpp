@@ -26,7 +26,12 @@ struct Identity {
   std::optional<PlantId> plant{};
   std::uint64_t number = 0;               ///< Of its making. All of a field's ground has 0.
   std::vector<btVector3> face_normals{};  ///< Of ground: for each triangle, the one that points up.
+  bool is_character = false;
 };
+
+[[nodiscard]] inline const Identity& identity_of(const btCollisionObject& object) {
+  return *static_cast<const Identity*>(object.getUserPointer());
+}
 
 /// A body, which is in the world for as long as it lives.
 class Solid {

@@ -10,7 +10,7 @@ namespace spinney::physics {
 
 enum class HiddenFields : std::uint8_t { are_skipped, count };
 
-/// Colliders for the ground and plants of the cells that dynamic bodies are near.
+/// Colliders for the ground and plants of the cells that dynamic bodies and characters are near.
 class Land {
  public:
   /// With a matrix, "world space" below is the simulation's.

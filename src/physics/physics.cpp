@@ -4,6 +4,7 @@
 #include "core/fail.hpp"
 #include "physics/body.hpp"
 #include "physics/bullet_world.hpp"
+#include "physics/character.hpp"
 #include "physics/land.hpp"
 
 namespace spinney {
@@ -20,19 +21,25 @@ class Physics::Simulation {
   void run_frame(Scene& scene, Duration elapsed) {
     contacts_.clear();
     take_changes(scene);
+    take_characters(scene);
     const double step = options_.step.in_seconds();
-    unspent_ += elapsed.in_seconds() / step;
-    const double whole = std::floor(unspent_ + 1e-6);
-    unspent_ -= whole;
+    const double due = std::min(elapsed.in_seconds() / step, 1e15) - lead_;
+    const double whole = std::max(std::ceil(due - 1e-6), 0.0);
+    lead_ = whole - due;
     for (auto left = static_cast<int>(std::min<double>(whole, options_.max_steps)); left > 0;
          --left) {
       prepare_step(scene, 1.0 / left);
       world_.stepSimulation(step, 0);
       for (Body* body : dynamic_) body->keep_above(land_);
+      for (auto& [entity, character] : characters_) character.step(land_, step);
       note_contacts();
     }
+    const double share = lead_ < 1e-6 ? 1 : 1 - lead_;
     for (auto& [entity, body] : bodies_) {
-      body.publish(scene, *find_component<RigidBody>(scene, entity));
+      body.publish(scene, *find_component<RigidBody>(scene, entity), share);
+    }
+    for (auto& [entity, character] : characters_) {
+      character.publish(scene, *find_component<CharacterController>(scene, entity), share);
     }
   }
 
@@ -69,46 +76,85 @@ class Physics::Simulation {
     for (auto& [entity, body] : bodies_) body.wake();
   }
 
+  void take_characters(Scene& scene) {
+    std::erase_if(characters_, [&](const auto& entry) {
+      return !scene.contains(entry.first) ||
+             find_component<CharacterController>(scene, entry.first) == nullptr;
+    });
+    for (const Entity entity : component_owners<CharacterController>(scene)) {
+      const CharacterController& component = *find_component<CharacterController>(scene, entity);
+      try {
+        if (bodies_.contains(entity)) fail("the entity has a RigidBody too, but takes only one");
+        Character::check(component);
+      } catch (const Error& error) {
+        rethrow_at(fmt::format("the CharacterController of entity {} (\"{}\")", entity.index(),
+                               scene.name(entity)),
+                   error);
+      }
+      const DVec3 feet = scene.world_matrix(entity)[3];
+      characters_.try_emplace(entity, world_, entity, component, feet)
+          .first->second.take_changes(component, feet);
+    }
+  }
+
   void prepare_step(Scene& scene, double share_of_way) {
     dynamic_.clear();
     reaches_.clear();
     for (auto& [entity, body] : bodies_) {
-      body.follow(share_of_way);
+      body.begin_step(share_of_way);
       if (!body.is_dynamic()) continue;
       dynamic_.push_back(&body);
       reaches_.push_back(body.reach(options_.step.in_seconds()));
+    }
+    for (const auto& [entity, character] : characters_) {
+      reaches_.push_back(character.reach(options_.step.in_seconds()));
     }
     if (!land_.update(scene, reaches_)) return;
     for (Body* body : dynamic_) body->wake();
   }
 
+  static Pair pair_of(const Identity& first, const Identity& second) {
+    return {{{first.entity, first.number}, {second.entity, second.number}}};
+  }
+
   /// Points stay in a manifold until they are about 2 cm apart, which keeps a rolling body in
   /// touch.
+  void add_touches(const btPersistentManifold& manifold, std::map<Pair, Contact>& now) const {
+    const Identity* first = &identity_of(*manifold.getBody0());
+    const Identity* second = &identity_of(*manifold.getBody1());
+    const auto rank = [](const btCollisionObject& body) {
+      const Identity& identity = identity_of(body);
+      return std::tuple(!identity.is_character, body.isStaticOrKinematicObject(), identity.number);
+    };
+    const bool is_swapped = rank(*manifold.getBody1()) < rank(*manifold.getBody0());
+    if (is_swapped) std::swap(first, second);
+    const Pair pair = pair_of(*first, *second);
+    for (int j = 0; j < manifold.getNumContacts(); ++j) {
+      const btManifoldPoint& point = manifold.getContactPoint(j);
+      if (point.getAppliedImpulse() <= 0 && point.getDistance() > 0 && !touching_.contains(pair)) {
+        continue;
+      }
+      const Contact contact = {first->entity,
+                               second->entity,
+                               second->plant,
+                               true,
+                               from_bullet(point.getPositionWorldOnB()),
+                               from_bullet(point.m_normalWorldOnB) * (is_swapped ? -1.0 : 1.0)};
+      now.try_emplace(pair, contact).first->second.impulse += point.getAppliedImpulse();
+    }
+  }
+
   void note_contacts() {
     std::map<Pair, Contact> now;
     for (int i = 0; i < world_.dispatcher.getNumManifolds(); ++i) {
-      const btPersistentManifold& manifold = *world_.dispatcher.getManifoldByIndexInternal(i);
-      if (manifold.getNumContacts() == 0) continue;
-      const auto* first = static_cast<const Identity*>(manifold.getBody0()->getUserPointer());
-      const auto* second = static_cast<const Identity*>(manifold.getBody1()->getUserPointer());
-      const bool is_swapped =
-          manifold.getBody0()->isStaticOrKinematicObject() ||
-          (!manifold.getBody1()->isStaticOrKinematicObject() && second->number < first->number);
-      if (is_swapped) std::swap(first, second);
-      const Pair pair = {{{first->entity, first->number}, {second->entity, second->number}}};
-      for (int j = 0; j < manifold.getNumContacts(); ++j) {
-        const btManifoldPoint& point = manifold.getContactPoint(j);
-        if (point.getAppliedImpulse() <= 0 && point.getDistance() > 0 &&
-            !touching_.contains(pair)) {
-          continue;
-        }
-        const Contact contact = {first->entity,
-                                 second->entity,
-                                 second->plant,
-                                 true,
-                                 from_bullet(point.getPositionWorldOnB()),
-                                 from_bullet(point.m_normalWorldOnB) * (is_swapped ? -1.0 : 1.0)};
-        now.try_emplace(pair, contact).first->second.impulse += point.getAppliedImpulse();
+      add_touches(*world_.dispatcher.getManifoldByIndexInternal(i), now);
+    }
+    for (const auto& [entity, character] : characters_) {
+      for (const Touch& touch : character.touches()) {
+        const Identity& other = identity_of(*touch.body);
+        now.try_emplace(
+            pair_of(character.identity(), other),
+            Contact{entity, other.entity, other.plant, true, touch.point, touch.normal});
       }
     }
     for (auto entry = touching_.begin(); entry != touching_.end();) {
@@ -126,11 +172,12 @@ class Physics::Simulation {
   Shapes shapes_;
   Land land_{world_};
   std::map<Entity, Body> bodies_;
+  std::map<Entity, Character> characters_;
   std::vector<Body*> dynamic_;
-  std::vector<Box> reaches_;  ///< In step with `dynamic_`.
+  std::vector<Box> reaches_;  ///< Of those, and of the characters.
   std::map<Pair, Contact> touching_;
   std::vector<Contact> contacts_;
-  double unspent_ = 0;  ///< In steps.
+  double lead_ = 0;  ///< Of the simulation over the scene's time, in steps: under 1.
 };
 
 Physics::Physics(Scene& scene, const PhysicsOptions& options, std::shared_ptr<ModelPool> models) {
@@ -144,6 +191,7 @@ Physics::Physics(Scene& scene, const PhysicsOptions& options, std::shared_ptr<Mo
     simulation->run_frame(context.scene, context.elapsed);
   };
   register_component<RigidBody>(scene, {.logic = {.shared = step}});
+  register_component<CharacterController>(scene);
 }
 
 std::span<const Contact> Physics::contacts() const { return simulation_->contacts(); }

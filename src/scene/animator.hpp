@@ -1,80 +1,53 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <vector>
 
-#include "core/function_ref.hpp"
-#include "scene/sequences.hpp"
-#include "spinney/scene/animation.hpp"
+#include "spinney/assets/model.hpp"
+#include "spinney/scene/scene.hpp"
 
 namespace spinney {
 
-/// Poses one copy of a model from clips. The clips stay with their models, and so are shared.
+namespace playback {
+class Mixer;
+}
+
+/// What the parts of a model became in one copy of it.
+struct ModelParts {
+  std::vector<Entity> nodes;             ///< In step with the model's.
+  std::vector<MaterialId> material_ids;  ///< Likewise.
+  /// As the store has them. Null for one that the model's own clips do not animate.
+  std::vector<std::shared_ptr<Material>> materials;
+  /// For each of the model's, the entities that have it.
+  std::vector<std::vector<Entity>> lights;
+  std::vector<std::vector<Entity>> cameras;
+};
+
+/// Marks the root of one copy of a model, and poses it. The clips stay with their models, and so
+/// are shared.
 class Animator {
  public:
-  /// `nodes` are in step with the model's.
-  Animator(const Model& model, std::vector<Entity> nodes);
+  Animator(const Model& model, ModelParts parts);
+  Animator(Animator&& other) noexcept;
+  Animator& operator=(Animator&& other) noexcept;
+  ~Animator();
 
-  /// Returns the first new sequence.
-  std::size_t add_clips_of(const Model& other);
-
-  void play(Scene& scene, PlayMode mode, double speed, std::size_t sequence, Duration transition);
-  void stop() { mode_.reset(); }
-  void seek(Scene& scene, std::size_t sequence, Duration time);
-  void advance(Scene& scene, Duration elapsed);
-
-  [[nodiscard]] AnimationState state() const;
-  /// Some may have been destroyed.
+  [[nodiscard]] const Model& model() const;
+  /// In step with the model's. Some may have been destroyed.
+  [[nodiscard]] std::span<const Entity> nodes() const;
+  /// Those that a clip moves, or whose materials it animates. Some may have been destroyed.
   [[nodiscard]] std::vector<Entity> animated_nodes() const;
 
-  /// Its clips, with each channel's node as `number_of` gives it. Those without one are left out.
-  [[nodiscard]] std::vector<Clip> clips(
-      FunctionRef<std::optional<std::size_t>(Entity)> number_of) const;
+  /// Scales what clips give in metres, such as a light's range.
+  void scale_lengths(double factor);
 
-  [[nodiscard]] const Model& model() const { return model_; }
-  /// In step with the model's. Some may have been destroyed.
-  [[nodiscard]] std::span<const Entity> nodes() const { return nodes_; }
+  [[nodiscard]] playback::Mixer& mixer() { return *mixer_; }
+  [[nodiscard]] const playback::Mixer& mixer() const { return *mixer_; }
 
-  Sequences sequences;
   bool is_listed = false;  ///< In `SceneData::playing`.
 
  private:
-  struct NodePose {
-    Transform transform;
-    std::vector<float> weights;
-  };
-
-  /// A node that some clip touches.
-  struct Target {
-    std::size_t node = 0;
-    NodePose pose{};
-    NodePose before_transition{};
-  };
-
-  struct BoundClip {
-    Model owner;
-    const Clip* clip = nullptr;
-    std::vector<std::optional<std::uint32_t>> targets{};  ///< By channel.
-  };
-
-  /// `node_of` gives our node for each of the owner's.
-  void bind(const Model& owner, const Clip& clip,
-            std::span<const std::optional<std::size_t>> node_of);
-  void sample_pose();
-  void apply(Scene& scene);
-
-  Model model_;
-  std::vector<Entity> nodes_;
-  std::vector<std::optional<std::uint32_t>> target_of_node_;
-  std::vector<Target> targets_;
-  std::vector<BoundClip> clips_;
-
-  std::size_t sequence_ = 0;
-  std::optional<PlayMode> mode_;  ///< Empty while it holds its pose.
-  double speed_ = 1;              ///< Ping-pong turns it round.
-  Duration time_;
-  Duration transition_;
-  Duration transition_left_;
+  std::unique_ptr<playback::Mixer> mixer_;
 };
 
 /// The Logic stage of all that play.

@@ -5,7 +5,9 @@
 #include <set>
 #include <utility>
 
+#include "assets/animated_properties.hpp"
 #include "core/fail.hpp"
+#include "scene/playback/mixer.hpp"
 #include "scene/scene_data.hpp"
 
 namespace spinney {
@@ -232,6 +234,42 @@ class Capture {
     }
   }
 
+  /// What the object of a model's channel has become here. A light may be on several nodes.
+  [[nodiscard]] std::vector<OptionalIndex> numbers_of(const PointerChannel& channel,
+                                                      const ModelParts& parts) const {
+    const std::size_t index = channel.index;
+    if (channel.target == PointerTarget::node) return {number_of(parts.nodes[index])};
+    if (channel.target == PointerTarget::material) {
+      return {number_in(surfaces_, parts.material_ids[index])};
+    }
+    const bool is_light = channel.target == PointerTarget::light;
+    std::vector<OptionalIndex> numbers;
+    for (const Entity holder : (is_light ? parts.lights : parts.cameras)[index]) {
+      if (const OptionalIndex node = number_of(holder)) {
+        numbers.push_back(is_light ? model_.nodes[*node].light : model_.nodes[*node].camera);
+      }
+    }
+    return numbers;
+  }
+
+  /// Without the channels of what is not saved.
+  void add_clip(const Clip& given, const ModelParts& parts) {
+    Clip clip{given.name, given.length};
+    for (const Channel& channel : given.channels) {
+      if (const OptionalIndex node = number_of(parts.nodes[channel.node])) {
+        clip.channels.push_back({*node, channel.property, channel.keys});
+      }
+    }
+    for (PointerChannel channel : given.pointers) {
+      for (const OptionalIndex number : numbers_of(channel, parts)) {
+        if (!number) continue;
+        channel.index = *number;
+        if (width_of(channel, model_)) clip.pointers.push_back(channel);
+      }
+    }
+    model_.clips.push_back(std::move(clip));
+  }
+
   /// Adds the clips of a model that is in the scene, and what its file said of the things in it.
   void add_source(Entity root, const Animator& animator) {
     const ModelData& source = ModelData::of(animator.model());
@@ -255,8 +293,8 @@ class Capture {
     for (std::size_t i = 0; i < source.clips.size(); ++i) {
       hand_on(Annotated::clip, i, model_.clips.size() + i);
     }
-    std::ranges::move(animator.clips([&](Entity moved) { return number_of(moved); }),
-                      std::back_inserter(model_.clips));
+    const playback::Rig& rig = animator.mixer().rig;
+    for (const playback::BoundClip& bound : rig.clips()) add_clip(*bound.clip, rig.parts());
 
     if (const OwnAssets* own = data_.own_assets.find(root.index())) {
       for (std::size_t i = 0; i < own->materials.size(); ++i) {

@@ -1,5 +1,6 @@
 #include "spinney/scene/instantiate.hpp"
 
+#include "assets/animated_materials.hpp"
 #include "assets/checks.hpp"
 #include "assets/model_data.hpp"
 #include "core/fail.hpp"
@@ -13,7 +14,10 @@ class Instantiation {
  public:
   Instantiation(Scene& scene, Assets& assets, const ModelData& model,
                 const InstantiateOptions& options)
-      : scene_(scene), assets_(assets), model_(model), options_(options) {}
+      : scene_(scene), assets_(assets), model_(model), options_(options) {
+    parts_.lights.resize(model.lights.size());
+    parts_.cameras.resize(model.cameras.size());
+  }
 
   ModelInstance run() {
     ModelInstance instance{scene_.create(model_.name, {}, options_.parent),
@@ -32,9 +36,10 @@ class Instantiation {
         const NamedCamera& camera = model_.cameras[*node.camera];
         const Entity holder = add_holder(entity, camera.name, " camera");
         scene_.set_camera(holder, camera.camera);
+        parts_.cameras[*node.camera].push_back(holder);
         if (!instance.cameras[*node.camera]) instance.cameras[*node.camera] = holder;
       }
-      if (node.light && options_.lights) add_light(entity, node, model_.lights[*node.light]);
+      if (node.light && options_.lights) add_light(entity, node, *node.light);
     }
     for (const auto& [light, target] : aimed_lights_) {
       scene_.set_light_target(light, entities[target]);
@@ -42,6 +47,9 @@ class Instantiation {
     add_levels(entities);
     if (options_.fog && model_.fog && !scene_.fog()) scene_.set_fog(model_.fog);
     add_skeletals(entities);
+    parts_.nodes = entities;
+    parts_.material_ids = materials_;
+    share_animated_materials();
     if (default_material_) materials_.push_back(default_material_);
     SceneData::of(scene_).own_assets.set(
         instance.root.index(),
@@ -49,7 +57,21 @@ class Instantiation {
     return instance;
   }
 
+  /// Once, after `run`.
+  ModelParts take_parts() { return std::move(parts_); }
+
  private:
+  void share_animated_materials() {
+    parts_.materials.resize(materials_.size());
+    for (const Clip& clip : model_.clips) {
+      for (const PointerChannel& channel : clip.pointers) {
+        if (channel.target != PointerTarget::material) continue;
+        parts_.materials[channel.index] =
+            detail::AnimatedMaterials::share(assets_.materials, materials_[channel.index]);
+      }
+    }
+  }
+
   void add_assets() {
     for (const Geometry& geometry : model_.geometries) {
       geometries_.push_back(assets_.geometries.add(geometry));
@@ -130,10 +152,12 @@ class Instantiation {
     scene_.set_mesh_renderer(id, renderer_of(node.flags));
   }
 
-  void add_light(Entity entity, const ModelData::Node& node, ModelData::NamedLight named) {
+  void add_light(Entity entity, const ModelData::Node& node, std::size_t index) {
+    ModelData::NamedLight named = model_.lights[index];
     if (!model_.has_shadow_flags) named.light.cast_shadow = options_.shadows;
     const Entity holder = add_holder(entity, named.name, " light");
     scene_.set_light(holder, named.light);
+    parts_.lights[index].push_back(holder);
     if (model_.exposure < 1) {
       SceneData::of(scene_).light_exposures.set(holder.index(),
                                                 {named.light.intensity, model_.exposure});
@@ -180,6 +204,7 @@ class Instantiation {
   std::vector<MaterialId> materials_;
   std::vector<TextureId> textures_;
   MaterialId default_material_;
+  ModelParts parts_;
 };
 
 /// The user may have removed some already.
@@ -197,8 +222,10 @@ ModelInstance instantiate(Scene& scene, Assets& assets, const Model& model,
   // Before anything is added.
   with_place("instantiate",
              [&] { check_material({.point_size = options.point_size.value_or(1)}); });
-  ModelInstance instance = Instantiation(scene, assets, ModelData::of(model), options).run();
-  SceneData::of(scene).animators.set(instance.root.index(), Animator(model, instance.nodes));
+  Instantiation instantiation(scene, assets, ModelData::of(model), options);
+  ModelInstance instance = instantiation.run();
+  SceneData::of(scene).animators.set(instance.root.index(),
+                                     Animator(model, instantiation.take_parts()));
   std::vector<double> values;
   for (const RobotJoint& joint : ModelData::of(model).joints) values.push_back(joint.value);
   if (!values.empty()) {

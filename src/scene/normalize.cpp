@@ -53,6 +53,9 @@ void scale_own_lengths(Scene& scene, Assets& assets, Entity node, double factor)
   if (const Light* light = scene.light(node)) scale_light(scene, node, *light, factor);
   if (const Camera* camera = scene.camera(node)) scale_camera(scene, node, *camera, factor);
   if (const Lod* lod = scene.lod(node)) scale_levels(scene, node, *lod, factor);
+  if (Animator* animator = SceneData::of(scene).animators.find(node.index())) {
+    animator->scale_lengths(factor);
+  }
   const OwnAssets* own = SceneData::of(scene).own_assets.find(node.index());
   for (const MaterialId id :
        own != nullptr ? std::span(own->materials) : std::span<const MaterialId>()) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -14,11 +15,16 @@
 
 namespace spinney {
 
+namespace detail {
+struct AnimatedMaterials;
+}
+
 using GeometryId = Id<Geometry>;
 using MaterialId = Id<Material>;
 
 /// Owns assets of one kind. Any number of threads may read it while none changes it. Every
 /// function but `contains` throws for an id that this store did not give, or that was removed.
+/// A material that a model's clips animate changes as they play, and copies of a store share it.
 template <class Asset>
 class Store {
  public:
@@ -39,7 +45,14 @@ class Store {
   [[nodiscard]] std::size_t count() const { return assets_.size() - free_indices_.size(); }
 
  private:
+  friend struct detail::AnimatedMaterials;
+
+  [[nodiscard]] Asset* find_shared(std::uint32_t index) const {
+    return index < shared_.size() ? shared_[index].get() : nullptr;
+  }
+
   std::deque<std::optional<Asset>> assets_;
+  std::vector<std::shared_ptr<Asset>> shared_;  ///< By index. One that is not null counts instead.
   std::vector<std::uint32_t> generations_;
   std::vector<std::uint32_t> free_indices_;
 };

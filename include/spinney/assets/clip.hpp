@@ -31,11 +31,23 @@ struct Channel {
   std::shared_ptr<const Keyframes> keys{};
 };
 
+enum class PointerTarget : std::uint8_t { node, material, light, camera };
+
+/// A channel of KHR_animation_pointer, for what a `Channel` cannot animate.
+struct PointerChannel {
+  PointerTarget target = PointerTarget::material;
+  std::size_t index = 0;  ///< Among the model's objects of that kind.
+  /// The end of glTF's JSON pointer, after the index, such as "emissiveFactor" or "weights/2".
+  std::string path{};
+  std::shared_ptr<const Keyframes> keys{};
+};
+
 /// One of a model's animations.
 struct Clip {
   std::string name{};
   Duration length{};  ///< From 0 to its last key.
   std::vector<Channel> channels{};
+  std::vector<PointerChannel> pointers{};
 };
 
 }  // namespace spinney

@@ -9,6 +9,7 @@
 
 #include "spinney/foliage/field.hpp"
 #include "spinney/formats/model_pool.hpp"
+#include "spinney/physics/character.hpp"
 #include "spinney/scene/component.hpp"
 
 // Link spinney::physics for these.
@@ -59,28 +60,30 @@ struct RigidBody {
 
 /// Two things began to touch, or stopped.
 struct Contact {
-  Entity body{};                   ///< It is dynamic.
-  Entity other{};                  ///< Another body, or a field's entity.
+  Entity body{};                   ///< It is dynamic, or a character.
+  Entity other{};                  ///< Another of those, any body, or a field's entity.
   std::optional<PlantId> plant{};  ///< Without it, a field means its ground.
   bool begins = true;
   /// These three are from when it began. The normal points toward `body`.
   DVec3 point{0};
   DVec3 normal{0};
-  double impulse = 0;
+  double impulse = 0;  ///< 0 for what a character walks into.
 };
 
 struct PhysicsOptions {
   DVec3 gravity{0, -9.81, 0};
-  Duration step = seconds(1.0 / 120);  ///< What is left of a frame's time waits for the next.
-  int max_steps = 120;                 ///< In a frame. Time past them is dropped.
+  /// Steps run until they reach or pass the frame's time, and nodes are interpolated to that time.
+  Duration step = seconds(1.0 / 120);
+  int max_steps = 120;  ///< In a frame. Time past them is dropped.
 };
 
-/// Steps a scene's rigid bodies in the Logic stage of `Engine::process`, against each other and the
-/// ground and plants of its fields. That throws for a body with a value out of range, or whose
-/// model cannot be loaded. This is a handle: the scene keeps the simulation alive.
+/// Steps a scene's rigid bodies and characters in the Logic stage of `Engine::process`, against
+/// each other and the ground and plants of its fields. That throws for one with a value out of
+/// range, or whose model cannot be loaded. This is a handle: the scene keeps the simulation alive.
 class Physics {
  public:
-  /// Registers `RigidBody`, so once for each scene. Without a pool, it makes its own.
+  /// Registers `RigidBody` and `CharacterController`, so once for each scene. Without a pool, it
+  /// makes its own.
   explicit Physics(Scene& scene, const PhysicsOptions& options = {},
                    std::shared_ptr<ModelPool> models = {});
 

@@ -99,12 +99,12 @@ void check_totals(const ModelData& model, const LoadLimits& limits) {
     if (node.batch) budget.spend_instances(model.batches[*node.batch].slots.size());
   }
   std::set<const Keyframes*> counted;
+  const auto spend = [&](const Keyframes& keys) {
+    if (counted.insert(&keys).second) budget.spend_keys(keys.times.size(), 0);
+  };
   for (const Clip& clip : model.clips) {
-    for (const Channel& channel : clip.channels) {
-      if (counted.insert(channel.keys.get()).second) {
-        budget.spend_keys(channel.keys->times.size(), 0);
-      }
-    }
+    for (const Channel& channel : clip.channels) spend(*channel.keys);
+    for (const PointerChannel& channel : clip.pointers) spend(*channel.keys);
   }
   TexelBudget texels(limits);
   for (const Texture& texture : model.textures) texels.spend(texture);

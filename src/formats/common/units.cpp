@@ -1,7 +1,9 @@
 #include "formats/common/units.hpp"
 
+#include <algorithm>
 #include <array>
 
+#include "assets/animated_properties.hpp"
 #include "core/fail.hpp"
 
 namespace spinney {
@@ -21,6 +23,9 @@ void add_space_node(ModelData& model) {
   for (RobotJoint& joint : model.joints) ++joint.node;
   for (Clip& clip : model.clips) {
     for (Channel& channel : clip.channels) ++channel.node;
+    for (PointerChannel& channel : clip.pointers) {
+      if (channel.target == PointerTarget::node) ++channel.index;
+    }
   }
   for (auto& [key, annotation] : std::exchange(model.annotations.entries, {})) {
     model.annotations.set(key.first, key.second + (key.first == Annotated::node ? 1 : 0),
@@ -50,6 +55,16 @@ void scale_lengths(double factor, ModelData& model) {
   }
   for (ModelData::Node& node : model.nodes) {
     for (ModelData::Level& level : node.levels) level.distance = level.distance * factor;
+  }
+  for (Clip& clip : model.clips) {
+    for (PointerChannel& channel : clip.pointers) {
+      if (!is_optical_length(channel)) continue;
+      Keyframes keys = *channel.keys;
+      for (float& value : keys.values) {
+        value = static_cast<float>(std::clamp(value * factor, -1e30, 1e30));
+      }
+      channel.keys = std::make_shared<Keyframes>(std::move(keys));
+    }
   }
 }
 

@@ -24,6 +24,7 @@ constexpr auto supported_extensions = std::to_array<std::string_view>({
     "KHR_texture_transform",      "KHR_node_visibility",
     "KHR_materials_anisotropy",   "KHR_materials_diffuse_transmission",
     "KHR_materials_dispersion",   "KHR_materials_iridescence",
+    "KHR_animation_pointer",
 });
 
 void check_version(const Json& root) {
@@ -97,9 +98,9 @@ ModelData read_model(Bytes bytes, const UriReader& uris, const LoadOptions& opti
     const NodeNumbers numbers = read_nodes(file, scene, model);
     read_extras(file, scene, numbers, model);
     read_skins(file, numbers, model);
-    read_clips(file, numbers, model);
     report_progress(0.15);
     read_textures(file, read_materials(file, model), model);
+    read_clips(file, numbers, model);
     read_meshes(file, variant, options.smooth_normals, model);
     read_annotations(file, scene, numbers, model);
   });

@@ -8,6 +8,7 @@
 #include "core/parallel.hpp"
 #include "formats/common/budget.hpp"
 #include "formats/gltf/accessor.hpp"
+#include "formats/gltf/pointer.hpp"
 #include "formats/gltf/reader.hpp"
 
 namespace spinney::gltf {
@@ -71,38 +72,100 @@ std::optional<Property> property_named(std::string_view path) {
                               : std::nullopt;
 }
 
-Clip read_clip(const File& file, const Json& animation, const NodeNumbers& numbers,
-               const ModelData& model) {
-  Clip clip{animation.name()};
-  const std::span samplers = animation["samplers"].items();
-  for (const Json& sampler : samplers) {
-    const std::vector<float> times = read_times(file, sampler.required("input"));
-    if (!times.empty()) clip.length = std::max(clip.length, seconds(times.back()));
-  }
+class ClipReader {
+ public:
+  ClipReader(const File& file, const Json& animation, const NodeNumbers& numbers,
+             const ModelData& model, Warnings& warnings)
+      : file_(file), animation_(animation), numbers_(numbers), model_(model), warnings_(warnings) {}
 
-  std::map<std::array<std::size_t, 3>, std::shared_ptr<const Keyframes>> shared;
-  for (const Json& channel : animation["channels"].items()) {
-    const std::size_t sampler =
-        channel.required("sampler").index_into(animation["samplers"], "samplers");
-    const Json& target = channel.required("target");
-    // Any other target belongs to an extension, which has had its warning.
-    const std::optional<Property> property = property_named(target.required("path").text());
-    const ModelData::OptionalIndex in_file = file.optional_index(target["node"], "nodes");
-    const ModelData::OptionalIndex node = in_file ? numbers[*in_file] : std::nullopt;
-    if (!property || !node) continue;
-
-    const bool is_weights = property == Property::morph_weights;
-    const std::size_t elements = is_weights ? model.nodes[*node].morph_weights.size() : 1;
-    const std::size_t components = is_weights ? 1 : (property == Property::rotation ? 4 : 3);
-    if (elements == 0) continue;
-    std::shared_ptr<const Keyframes>& keys = shared[{sampler, elements, components}];
-    if (!keys) {
-      keys = std::make_shared<Keyframes>(read_keys(file, samplers[sampler], elements, components));
+  Clip read() {
+    clip_.name = animation_.name();
+    for (const Json& sampler : animation_["samplers"].items()) {
+      const std::vector<float> times = read_times(file_, sampler.required("input"));
+      if (!times.empty()) clip_.length = std::max(clip_.length, seconds(times.back()));
     }
-    if (!keys->times.empty()) clip.channels.push_back({*node, *property, keys});
+    for (const Json& channel : animation_["channels"].items()) {
+      const std::size_t sampler =
+          channel.required("sampler").index_into(animation_["samplers"], "samplers");
+      const Json& target = channel.required("target");
+      const std::string_view path = target.required("path").text();
+      const ModelData::OptionalIndex node = file_.optional_index(target["node"], "nodes");
+      const Json& extension = target.extension("KHR_animation_pointer");
+      // Any other target belongs to another extension, which has had its warning.
+      if (path == "pointer" && extension) {
+        add_pointer(extension.required("pointer"), sampler);
+      } else if (const std::optional<Property> property = property_named(path); property && node) {
+        add_channel(numbers_[*node], *property, sampler);
+      }
+    }
+    return std::move(clip_);
   }
-  return clip;
-}
+
+ private:
+  enum class Values : std::uint8_t { numbers, flags };
+
+  std::shared_ptr<const Keyframes> keys_of(std::size_t sampler, std::size_t elements,
+                                           std::size_t components,
+                                           Values values = Values::numbers) {
+    std::shared_ptr<const Keyframes>& shared = shared_[{sampler, elements, components, values}];
+    if (shared) return shared;
+    const Json& json = animation_["samplers"].items()[sampler];
+    Keyframes keys = read_keys(file_, json, elements, components);
+    if (values == Values::flags) {
+      if (keys.interpolation == Interpolation::cubic_spline) {
+        json.fail("it animates a node's visibility, so it cannot be a CUBICSPLINE");
+      }
+      keys.interpolation = Interpolation::step;
+      for (float& value : keys.values) value = value != 0 ? 1 : 0;
+    }
+    return shared = std::make_shared<Keyframes>(std::move(keys));
+  }
+
+  /// A node that is not in the scene has no number.
+  void add_channel(ModelData::OptionalIndex node, Property property, std::size_t sampler) {
+    if (!node) return;
+    const bool is_weights = property == Property::morph_weights;
+    const std::size_t elements = is_weights ? model_.nodes[*node].morph_weights.size() : 1;
+    const std::size_t components = is_weights ? 1 : (property == Property::rotation ? 4 : 3);
+    if (elements == 0) return;
+    const std::shared_ptr<const Keyframes> keys = keys_of(sampler, elements, components);
+    if (!keys->times.empty()) clip_.channels.push_back({*node, property, keys});
+  }
+
+  void add_pointer(const Json& pointer, std::size_t sampler) {
+    const auto ignore = [&] {
+      warnings_.push_back(pointer.message(
+          "\"{}\" is not supported, or is not in the file, so it is not animated", pointer.text()));
+    };
+    std::optional<PointerChannel> parsed = parse_pointer(pointer.text());
+    if (!parsed) return ignore();
+    PointerChannel& channel = *parsed;
+    if (channel.target == PointerTarget::node) {
+      if (channel.index >= numbers_.size()) return ignore();
+      const ModelData::OptionalIndex node = numbers_[channel.index];
+      if (!node) return;
+      if (const std::optional<Property> property = property_named(channel.path)) {
+        return add_channel(node, *property, sampler);
+      }
+      channel.index = *node;
+    }
+    const std::optional<std::size_t> width = width_of(channel, model_);
+    if (!width) return ignore();
+    channel.keys = keys_of(sampler, 1, *width,
+                           channel.path == visibility_path ? Values::flags : Values::numbers);
+    if (!channel.keys->times.empty()) clip_.pointers.push_back(std::move(channel));
+  }
+
+  const File& file_;
+  const Json& animation_;
+  const NodeNumbers& numbers_;
+  const ModelData& model_;
+  Warnings& warnings_;
+  Clip clip_;
+  std::map<std::tuple<std::size_t, std::size_t, std::size_t, Values>,
+           std::shared_ptr<const Keyframes>>
+      shared_;
+};
 
 }  // namespace
 
@@ -137,9 +200,13 @@ void read_clips(const File& file, const NodeNumbers& numbers, ModelData& model) 
     }
   }
   model.clips.resize(animations.size());
+  std::vector<Warnings> warnings(animations.size());
   parallel_for(animations.size(), [&](std::size_t i) {
-    model.clips[i] = read_clip(file, animations[i], numbers, model);
+    model.clips[i] = ClipReader(file, animations[i], numbers, model, warnings[i]).read();
   });
+  for (const Warnings& own : warnings) {
+    model.warnings.insert(model.warnings.end(), own.begin(), own.end());
+  }
 }
 
 }  // namespace spinney::gltf

@@ -28,9 +28,6 @@ void read_extras(const File& file, ModelData::OptionalIndex scene, const NodeNum
 /// Fills the `skins` that nodes use.
 void read_skins(const File& file, const NodeNumbers& numbers, ModelData& model);
 
-/// Fills `clips`.
-void read_clips(const File& file, const NodeNumbers& numbers, ModelData& model);
-
 /// An image to decode, and what its numbers mean.
 struct TextureRequest {
   std::size_t image = 0;
@@ -49,6 +46,9 @@ void read_textures(const File& file, const std::vector<TextureRequest>& requests
 
 /// The file of an element of `images`. It lives no longer than `file`.
 [[nodiscard]] SharedBytes read_image(const File& file, const Json& image, Warnings& warnings);
+
+/// Fills `clips`. A pointer to what cannot be animated is a warning.
+void read_clips(const File& file, const NodeNumbers& numbers, ModelData& model);
 
 /// Fills `geometries` and `meshes`, for the meshes that nodes use.
 void read_meshes(const File& file, ModelData::OptionalIndex variant, bool smooth_normals,

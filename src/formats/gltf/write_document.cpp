@@ -2,16 +2,34 @@
 
 #include "core/fail.hpp"
 #include "formats/common/write_extras.hpp"
+#include "formats/gltf/pointer.hpp"
 #include "formats/gltf/writer.hpp"
 
 namespace spinney::gltf::writer {
 namespace {
 
+constexpr int gl_unsigned_byte = 5121;
 constexpr int gl_unsigned_short = 5123;
 constexpr int gl_unsigned_int = 5125;
 constexpr int gl_float = 5126;
 
 }  // namespace
+
+Document::Document(const ModelData& written, Export& target)
+    : model(written), output(target), pictures(written) {
+  for (const Clip& clip : model.clips) {
+    for (const PointerChannel& channel : clip.pointers) {
+      pointers_.insert(pointer_to(channel.target, channel.index, channel.path));
+    }
+  }
+}
+
+bool Document::is_animated(PointerTarget target, std::size_t index, std::string_view start) const {
+  if (pointers_.empty()) return false;
+  const std::string whole = pointer_to(target, index, std::string(start));
+  const auto next = pointers_.lower_bound(whole);
+  return next != pointers_.end() && next->starts_with(whole);
+}
 
 std::size_t Document::add_view(Bytes bytes, Use use) {
   const std::size_t offset = buffer.size();
@@ -55,6 +73,13 @@ std::size_t Document::add_indices(std::span<const std::uint32_t> indices) {
   const std::vector<std::uint16_t> narrow(indices.begin(), indices.end());
   return add_accessor(std::as_bytes(std::span(narrow)), Use::indices, gl_unsigned_short, 1,
                       narrow.size());
+}
+
+std::size_t Document::add_flags(std::span<const float> flags) {
+  std::vector<std::uint8_t> bytes(flags.size());
+  std::ranges::transform(flags, bytes.begin(), [](float flag) { return flag >= 0.5f; });
+  return add_accessor(std::as_bytes(std::span(bytes)), Use::other, gl_unsigned_byte, 1,
+                      bytes.size());
 }
 
 std::size_t Document::add_joints(std::span<const std::array<std::uint16_t, 4>> joints) {

@@ -1,4 +1,4 @@
-
+#include "assets/animated_properties.hpp"
 #include "core/srgb.hpp"
 #include "formats/common/read_extras.hpp"
 #include "formats/common/write_extras.hpp"
@@ -53,6 +53,7 @@ class MaterialWriter {
   JsonText write(std::size_t index) {
     const ModelData::Surface& surface = document_.model.surfaces[index];
     surface_ = &surface;
+    index_ = index;
     const Material& given = surface.material;
     const Material material =
         given.shading == Shading::blinn_phong ? as_metallic_roughness(given) : given;
@@ -63,12 +64,13 @@ class MaterialWriter {
     JsonObject json = {
         {"name", unless(material.name, "")},
         {"pbrMetallicRoughness",
-         JsonObject{{"baseColorFactor", unless(base, Vec4(1))},
-                    {"baseColorTexture", map(base_color_slot)},
-                    {"metallicFactor", unless(material.metallic, 1)},
-                    {"roughnessFactor", unless(material.roughness, 1)},
-                    {"metallicRoughnessTexture",
-                     is_metallic ? map(metallic_roughness_slot) : JsonText()}}},
+         kept_if_animated("pbrMetallicRoughness",
+                          JsonObject{{"baseColorFactor", unless(base, Vec4(1))},
+                                     {"baseColorTexture", map(base_color_slot)},
+                                     {"metallicFactor", unless(material.metallic, 1)},
+                                     {"roughnessFactor", unless(material.roughness, 1)},
+                                     {"metallicRoughnessTexture",
+                                      is_metallic ? map(metallic_roughness_slot) : JsonText()}})},
         {"alphaMode", only_if(alpha_mode != AlphaMode::opaque,
                               alpha_mode == AlphaMode::mask ? "MASK" : "BLEND")},
         {"alphaCutoff", only_if(alpha_mode == AlphaMode::mask, material.alpha_cutoff)},
@@ -76,7 +78,7 @@ class MaterialWriter {
 
     JsonObject extensions;
     if (material.shading == Shading::unlit) {
-      document_.extend(extensions, "KHR_materials_unlit", JsonText::of_json("{}"));
+      extend(extensions, "KHR_materials_unlit", JsonText::of_json("{}"));
     } else {
       add_lit_members(material, json, extensions);
       if (material.shading == Shading::specular_glossiness) {
@@ -100,6 +102,21 @@ class MaterialWriter {
   DistinctList samplers;
 
  private:
+  [[nodiscard]] bool is_animated(const std::string& path) const {
+    return document_.is_animated(PointerTarget::material, index_, path);
+  }
+  [[nodiscard]] bool is_layer_animated(const std::string& name) const {
+    return is_animated("extensions/KHR_materials_" + name + '/');
+  }
+
+  [[nodiscard]] JsonText kept_if_animated(const std::string& path, const JsonText& object) const {
+    return object.empty() && is_animated(path + '/') ? JsonText::of_json("{}") : object;
+  }
+
+  void extend(JsonObject& extensions, std::string_view name, const JsonText& object) {
+    document_.extend(extensions, name, kept_if_animated("extensions/" + std::string(name), object));
+  }
+
   JsonText map(MapSlot slot, JsonObject json = {}) {
     const ModelData::OptionalIndex texture = surface_->textures[slot];
     if (!texture) return {};
@@ -110,32 +127,37 @@ class MaterialWriter {
     json.add("texCoord", unless(map.uv_set, 0));
     JsonObject extensions;
     document_.extend(extensions, "KHR_texture_transform",
-                     JsonObject{{"offset", unless(map.offset, Vec2(0))},
-                                {"rotation", unless(map.rotation.in_radians(), 0)},
-                                {"scale", unless(map.scale, Vec2(1))}});
+                     kept_if_animated(texture_transform_path(slot),
+                                      JsonObject{{"offset", unless(map.offset, Vec2(0))},
+                                                 {"rotation", unless(map.rotation.in_radians(), 0)},
+                                                 {"scale", unless(map.scale, Vec2(1))}}));
     json.add("extensions", extensions);
     return json;
   }
 
   void add_lit_members(const Material& material, JsonObject& json, JsonObject& extensions) {
-    const auto [emissive, strength] = within_range(material.emissive, material.emissive_strength);
+    // Keys are written as they are, so what they replace must be too.
+    const bool is_keyed = is_animated("emissiveFactor") || is_layer_animated("emissive_strength");
+    const auto [emissive, strength] =
+        is_keyed ? std::pair(material.emissive, material.emissive_strength)
+                 : within_range(material.emissive, material.emissive_strength);
     json.add("normalTexture", map(normal_slot, {{"scale", unless(material.normal_scale, 1)}}));
     json.add("occlusionTexture",
              map(occlusion_slot, {{"strength", unless(material.occlusion_strength, 1)}}));
     json.add("emissiveTexture", map(emissive_slot));
     json.add("emissiveFactor", unless(emissive, {}));
-    document_.extend(
-        extensions, "KHR_materials_emissive_strength",
-        JsonObject{{"emissiveStrength", only_if(emissive != Color(), unless(strength, 1))}});
+    extend(extensions, "KHR_materials_emissive_strength",
+           JsonObject{{"emissiveStrength",
+                       only_if(is_keyed || emissive != Color(), unless(strength, 1))}});
   }
 
   void add_specular_glossiness(const Material& material, const Vec4& base, JsonObject& extensions) {
-    document_.extend(extensions, "KHR_materials_pbrSpecularGlossiness",
-                     JsonObject{{"diffuseFactor", base},
-                                {"diffuseTexture", map(base_color_slot)},
-                                {"specularFactor", clamped(material.specular_color)},
-                                {"glossinessFactor", 1 - material.roughness},
-                                {"specularGlossinessTexture", map(specular_color_slot)}});
+    extend(extensions, "KHR_materials_pbrSpecularGlossiness",
+           JsonObject{{"diffuseFactor", base},
+                      {"diffuseTexture", map(base_color_slot)},
+                      {"specularFactor", clamped(material.specular_color)},
+                      {"glossinessFactor", 1 - material.roughness},
+                      {"specularGlossinessTexture", map(specular_color_slot)}});
     if (material.clearcoat > 0 || material.sheen_color != Color() || material.transmission > 0 ||
         material.iridescence > 0 || material.anisotropy > 0 || material.diffuse_transmission > 0) {
       document_.output.lacks("layers on a specular-glossiness material, so they are left out");
@@ -143,51 +165,52 @@ class MaterialWriter {
   }
 
   void add_reflection(const Material& material, JsonObject& extensions) {
-    document_.extend(extensions, "KHR_materials_ior",
-                     JsonObject{{"ior", unless(material.ior, 1.5f)}});
-    document_.extend(extensions, "KHR_materials_specular",
-                     JsonObject{{"specularFactor", unless(material.specular, 1)},
-                                {"specularTexture", map(specular_slot)},
-                                {"specularColorFactor", unless(material.specular_color, white)},
-                                {"specularColorTexture", map(specular_color_slot)}});
+    extend(extensions, "KHR_materials_ior", JsonObject{{"ior", unless(material.ior, 1.5f)}});
+    extend(extensions, "KHR_materials_specular",
+           JsonObject{{"specularFactor", unless(material.specular, 1)},
+                      {"specularTexture", map(specular_slot)},
+                      {"specularColorFactor", unless(material.specular_color, white)},
+                      {"specularColorTexture", map(specular_color_slot)}});
   }
 
   void add_layers(const Material& material, JsonObject& extensions) {
-    document_.extend(
-        extensions, "KHR_materials_clearcoat",
-        JsonObject{
-            {"clearcoatFactor", unless(material.clearcoat, 0)},
-            {"clearcoatTexture", map(clearcoat_slot)},
-            {"clearcoatRoughnessFactor", unless(material.clearcoat_roughness, 0)},
-            {"clearcoatRoughnessTexture", map(clearcoat_roughness_slot)},
-            {"clearcoatNormalTexture",
-             map(clearcoat_normal_slot, {{"scale", unless(material.clearcoat_normal_scale, 1)}})}});
-    document_.extend(extensions, "KHR_materials_sheen",
-                     JsonObject{{"sheenColorFactor", unless(clamped(material.sheen_color), {})},
-                                {"sheenColorTexture", map(sheen_color_slot)},
-                                {"sheenRoughnessFactor", only_if(material.sheen_color != Color(),
-                                                                 material.sheen_roughness)},
-                                {"sheenRoughnessTexture", map(sheen_roughness_slot)}});
-    if (material.transmission == 0) return;
-    document_.extend(extensions, "KHR_materials_transmission",
-                     JsonObject{{"transmissionFactor", material.transmission},
-                                {"transmissionTexture", map(transmission_slot)}});
+    extend(extensions, "KHR_materials_clearcoat",
+           JsonObject{{"clearcoatFactor", unless(material.clearcoat, 0)},
+                      {"clearcoatTexture", map(clearcoat_slot)},
+                      {"clearcoatRoughnessFactor", unless(material.clearcoat_roughness, 0)},
+                      {"clearcoatRoughnessTexture", map(clearcoat_roughness_slot)},
+                      {"clearcoatNormalTexture",
+                       map(clearcoat_normal_slot,
+                           {{"scale", unless(material.clearcoat_normal_scale, 1)}})}});
+    extend(extensions, "KHR_materials_sheen",
+           JsonObject{{"sheenColorFactor", unless(clamped(material.sheen_color), {})},
+                      {"sheenColorTexture", map(sheen_color_slot)},
+                      {"sheenRoughnessFactor",
+                       only_if(material.sheen_color != Color() || is_layer_animated("sheen"),
+                               material.sheen_roughness)},
+                      {"sheenRoughnessTexture", map(sheen_roughness_slot)}});
+    if (material.transmission == 0 && !is_layer_animated("transmission") &&
+        !is_layer_animated("volume") && !is_layer_animated("dispersion")) {
+      return;
+    }
+    extend(extensions, "KHR_materials_transmission",
+           JsonObject{{"transmissionFactor", material.transmission},
+                      {"transmissionTexture", map(transmission_slot)}});
     // Dispersion may only come with a volume, which must then be there even if it is a thin wall.
-    const bool disperses = material.dispersion > 0;
-    document_.extend(extensions, "KHR_materials_dispersion",
-                     JsonObject{{"dispersion", only_if(disperses, material.dispersion)}});
-    document_.extend(
-        extensions, "KHR_materials_volume",
-        JsonObject{
-            {"thicknessFactor",
-             only_if(disperses || material.thickness != Length(), material.thickness)},
-            {"thicknessTexture", map(thickness_slot)},
-            {"attenuationColor", unless(clamped(material.attenuation_color), white)},
-            {"attenuationDistance", unless(material.attenuation_distance.value_or(0_m), 0_m)}});
+    const bool disperses = material.dispersion > 0 || is_layer_animated("dispersion");
+    extend(extensions, "KHR_materials_dispersion",
+           JsonObject{{"dispersion", only_if(disperses, material.dispersion)}});
+    extend(extensions, "KHR_materials_volume",
+           JsonObject{
+               {"thicknessFactor",
+                only_if(disperses || material.thickness != Length(), material.thickness)},
+               {"thicknessTexture", map(thickness_slot)},
+               {"attenuationColor", unless(clamped(material.attenuation_color), white)},
+               {"attenuationDistance", unless(material.attenuation_distance.value_or(0_m), 0_m)}});
   }
 
   void add_iridescence(const Material& material, JsonObject& extensions) {
-    document_.extend(
+    extend(
         extensions, "KHR_materials_iridescence",
         JsonObject{{"iridescenceFactor", unless(material.iridescence, 0)},
                    {"iridescenceTexture", map(iridescence_slot)},
@@ -198,22 +221,20 @@ class MaterialWriter {
   }
 
   void add_anisotropy(const Material& material, JsonObject& extensions) {
-    if (material.anisotropy == 0) return;
-    document_.extend(
-        extensions, "KHR_materials_anisotropy",
-        JsonObject{{"anisotropyStrength", material.anisotropy},
-                   {"anisotropyRotation", unless(material.anisotropy_rotation.in_radians(), 0)},
-                   {"anisotropyTexture", map(anisotropy_slot)}});
+    if (material.anisotropy == 0 && !is_layer_animated("anisotropy")) return;
+    extend(extensions, "KHR_materials_anisotropy",
+           JsonObject{{"anisotropyStrength", material.anisotropy},
+                      {"anisotropyRotation", unless(material.anisotropy_rotation.in_radians(), 0)},
+                      {"anisotropyTexture", map(anisotropy_slot)}});
   }
 
   void add_diffuse_transmission(const Material& material, JsonObject& extensions) {
-    document_.extend(
-        extensions, "KHR_materials_diffuse_transmission",
-        JsonObject{{"diffuseTransmissionFactor", unless(material.diffuse_transmission, 0)},
-                   {"diffuseTransmissionTexture", map(diffuse_transmission_slot)},
-                   {"diffuseTransmissionColorFactor",
-                    unless(clamped(material.diffuse_transmission_color), white)},
-                   {"diffuseTransmissionColorTexture", map(diffuse_transmission_color_slot)}});
+    extend(extensions, "KHR_materials_diffuse_transmission",
+           JsonObject{{"diffuseTransmissionFactor", unless(material.diffuse_transmission, 0)},
+                      {"diffuseTransmissionTexture", map(diffuse_transmission_slot)},
+                      {"diffuseTransmissionColorFactor",
+                       unless(clamped(material.diffuse_transmission_color), white)},
+                      {"diffuseTransmissionColorTexture", map(diffuse_transmission_color_slot)}});
   }
 
   JsonText extras_of(const Material& material) {
@@ -243,6 +264,7 @@ class MaterialWriter {
 
   Document& document_;
   const ModelData::Surface* surface_ = nullptr;
+  std::size_t index_ = 0;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "assets/animated_properties.hpp"
 #include "core/affine.hpp"
 #include "core/srgb.hpp"
 #include "formats/common/read_extras.hpp"
@@ -41,9 +42,13 @@ JsonText camera_of(std::size_t index, Document& document) {
 
 bool is_punctual(const Light& light) { return light.type <= LightType::spot; }
 
-JsonText punctual_light_of(const ModelData::NamedLight& named, const JsonText& extras) {
+JsonText punctual_light_of(std::size_t index, Document& document) {
+  const ModelData::NamedLight& named = document.model.lights[index];
   const Light& light = named.light;
-  const auto [color, intensity] = within_range(light.color, light.intensity);
+  // Keys are written as they are, so what they replace must be too.
+  const auto [color, intensity] = document.is_animated(PointerTarget::light, index, "")
+                                      ? std::pair(light.color, light.intensity)
+                                      : within_range(light.color, light.intensity);
   const double outer = light.outer_cone.in_radians();
   const JsonObject spot = {
       {"innerConeAngle", std::min(light.inner_cone.in_radians(), outer * (1 - 1e-6))},
@@ -55,7 +60,7 @@ JsonText punctual_light_of(const ModelData::NamedLight& named, const JsonText& e
                     {"range", only_if(light.type != LightType::directional,
                                       unless(light.range.value_or(0_m), 0_m))},
                     {"spot", only_if(light.type == LightType::spot, spot)},
-                    {"extras", extras}};
+                    {"extras", document.extras_of(Annotated::light, index)}};
 }
 
 JsonText instancing_of(const Instances& instances, Document& document) {
@@ -104,8 +109,8 @@ class NodeWriter {
       }
       add_flags(node.flags, extras);
     }
-    if (!node.is_visible) {
-      document_.extend(extensions, "KHR_node_visibility", JsonObject{{"visible", false}});
+    if (!node.is_visible || document_.is_animated(PointerTarget::node, index, visibility_path)) {
+      document_.extend(extensions, "KHR_node_visibility", JsonObject{{"visible", node.is_visible}});
     }
     if (node.camera) json.add("camera", *node.camera);
     if (node.light) add_light(*node.light, extensions, extras);
@@ -155,10 +160,9 @@ class NodeWriter {
     if (light.cast_shadow) document_.output.lacks_for_others("shadow settings");
     add_size(light, more, document_.output);
     if (is_punctual(light)) {
-      document_.extend(
-          extensions, "KHR_lights_punctual",
-          JsonObject{{"light", lights.add(punctual_light_of(
-                                   named, document_.extras_of(Annotated::light, index)))}});
+      const std::size_t number = lights.add(punctual_light_of(index, document_));
+      document_.light_numbers[index].push_back(number);
+      document_.extend(extensions, "KHR_lights_punctual", JsonObject{{"light", number}});
     } else {
       const bool is_rectangle = light.type == LightType::rectangle;
       document_.output.lacks_for_others(is_rectangle ? "rectangular light"

@@ -2,6 +2,7 @@
 #include <map>
 #include <utility>
 
+#include "assets/animated_properties.hpp"
 #include "assets/plain_model.hpp"
 #include "core/affine.hpp"
 #include "formats/common/tangent_map.hpp"
@@ -114,13 +115,20 @@ void name_default_material(ModelData& model) {
   }
 }
 
+bool animates_visibility(const ModelData& model) {
+  return std::ranges::any_of(model.clips, [](const Clip& clip) {
+    return std::ranges::count(clip.pointers, visibility_path, &PointerChannel::path) > 0;
+  });
+}
+
 }  // namespace
 
 void prepare(ModelData& model, Export& output) {
   output.format = "glTF";
   // Most readers would show hidden nodes, so they are kept only for those that had them.
   std::vector<std::size_t> hidden;
-  for (std::size_t i = 0; model.annotations.uses_node_visibility && i < model.nodes.size(); ++i) {
+  const bool keeps_hidden = model.annotations.uses_node_visibility || animates_visibility(model);
+  for (std::size_t i = 0; keeps_hidden && i < model.nodes.size(); ++i) {
     if (!std::exchange(model.nodes[i].is_visible, true)) hidden.push_back(i);
   }
   for (const std::string& loss : make_plain(model)) output.lacks(loss);

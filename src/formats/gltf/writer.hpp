@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <set>
+
 #include "core/bytes.hpp"
 #include "formats/common/export.hpp"
 #include "formats/common/export_pictures.hpp"
@@ -15,14 +18,14 @@ enum class Use : std::uint16_t { other = 0, vertices = 34962, indices = 34963 };
 /// What the steps share (write_document.cpp).
 class Document {
  public:
-  Document(const ModelData& written, Export& target)
-      : model(written), output(target), pictures(written) {}
+  Document(const ModelData& written, Export& target);
 
   /// These return the new element's index.
   std::size_t add_view(Bytes bytes, Use use = Use::other);
   std::size_t add_floats(std::span<const float> numbers, std::size_t width, Use use,
                          bool with_bounds = false);
   std::size_t add_indices(std::span<const std::uint32_t> indices);
+  std::size_t add_flags(std::span<const float> flags);
   std::size_t add_joints(std::span<const std::array<std::uint16_t, 4>> joints);
 
   template <glm::length_t Width>
@@ -35,6 +38,11 @@ class Document {
   /// Adds a member to an `extensions` object, unless it is nothing, and lists the extension as
   /// used.
   void extend(JsonObject& extensions, std::string_view name, const JsonText& value);
+
+  /// Whether a clip has a pointer into this object whose path starts so. What it leads through must
+  /// then be written, even if all there is at its default.
+  [[nodiscard]] bool is_animated(PointerTarget target, std::size_t index,
+                                 std::string_view start) const;
 
   /// The `extras` of one thing: the user's, and these members of ours.
   [[nodiscard]] JsonText extras_of(Annotated kind, std::size_t index, const JsonObject& ours = {});
@@ -49,10 +57,14 @@ class Document {
   JsonArray views;
   JsonArray accessors;
   std::set<std::string_view> extensions_used;
+  /// The file's lights for each of the model's.
+  std::map<std::size_t, std::vector<std::size_t>> light_numbers;
 
  private:
   std::size_t add_accessor(Bytes bytes, Use use, int component_type, std::size_t width,
                            std::size_t count, JsonObject more = {});
+
+  std::set<std::string> pointers_;
 };
 
 /// Says in glTF's terms whatever can be, so that nodes are then written one for one

@@ -279,26 +279,36 @@ class Fields {
     transfer(clip.name);
     archive_.plain(clip.length);
     transfer(clip.channels);
+    if (archive_.has_version(4)) transfer(clip.pointers);
+  }
+
+  void transfer(Channel& channel) {
+    transfer(channel.node);
+    archive_.choice(channel.property, Property::morph_weights);
+    transfer(channel.keys);
+  }
+
+  void transfer(PointerChannel& channel) {
+    archive_.choice(channel.target, PointerTarget::camera);
+    (*this)(channel.index, channel.path, channel.keys);
   }
 
   /// Channels share keys, which are numbered as they first come and follow only then.
-  void transfer(Channel& channel) {
+  void transfer(std::shared_ptr<const Keyframes>& shared) {
     std::size_t number = 0;
     if (!archive_.is_reading()) {
-      number = key_numbers_.emplace(channel.keys.get(), keys_.size()).first->second;
+      number = key_numbers_.emplace(shared.get(), keys_.size()).first->second;
     }
-    transfer(channel.node);
-    archive_.choice(channel.property, Property::morph_weights);
     transfer(number);
     if (number > keys_.size()) fail("a channel names keys that have not come");
     if (number == keys_.size()) {
-      Keyframes keys = channel.keys ? *channel.keys : Keyframes();
+      Keyframes keys = shared ? *shared : Keyframes();
       archive_.choice(keys.interpolation, Interpolation::cubic_spline);
       archive_.plain_list(keys.times);
       archive_.plain_list(keys.values);
       keys_.push_back(std::make_shared<Keyframes>(std::move(keys)));
     }
-    if (archive_.is_reading()) channel.keys = keys_[number];
+    if (archive_.is_reading()) shared = keys_[number];
   }
 
   Archive& archive_;

@@ -97,6 +97,9 @@ void write_scene_json(ModelData model, Export& output) {
   JsonArray animations;
   JsonArray listed;
   for (const Clip& clip : model.clips) {
+    if (!clip.pointers.empty()) {
+      output.lacks("channels of KHR_animation_pointer, so they are left out");
+    }
     JsonObject json = write_clip(clip, meshes, document);
     // three.js keeps a clip's as text.
     json.add("userData", unless(document.user_data_of(Annotated::clip, listed.size()).text(), ""));

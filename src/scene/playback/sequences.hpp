@@ -5,11 +5,14 @@
 
 #include "spinney/core/units.hpp"
 
-namespace spinney {
+namespace spinney::playback {
 
 /// Lays clips out in time. It knows only their names and lengths.
 class Sequences {
  public:
+  /// Key times are floats, so a clip that was meant to end on a frame misses it by up to this.
+  static constexpr Duration slack = frames(0.01);
+
   struct Moment {
     std::size_t clip = 0;
     double seconds = 0;  ///< It may lie past the clip's end.
@@ -45,4 +48,4 @@ class Sequences {
   std::vector<std::size_t> clip_sequences_;
 };
 
-}  // namespace spinney
+}  // namespace spinney::playback

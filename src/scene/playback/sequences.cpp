@@ -1,16 +1,10 @@
-#include "scene/sequences.hpp"
+#include "scene/playback/sequences.hpp"
 
 #include <algorithm>
 
 #include "core/fail.hpp"
 
-namespace spinney {
-namespace {
-
-/// Key times are floats, so a clip that was meant to end on a frame misses it by up to this.
-constexpr Duration slack = frames(0.01);
-
-}  // namespace
+namespace spinney::playback {
 
 void Sequences::add_clip(const std::string& name, Duration length) {
   const std::size_t clip = clip_names_.size();
@@ -44,4 +38,4 @@ Sequences::Moment Sequences::moment_at(std::size_t sequence, Duration time) cons
   return {segment.clip, (time - segment.start).in_seconds()};
 }
 
-}  // namespace spinney
+}  // namespace spinney::playback
