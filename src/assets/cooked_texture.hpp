@@ -42,7 +42,7 @@ struct detail::CookedTexture {
   static constexpr float channel_one = 1020;  ///< 4 × 255, which keeps eight-bit data exact.
 
   ColorSpace space = ColorSpace::srgb;
-  std::vector<MipLevel> levels;  ///< Down to 1 × 1.
+  std::vector<MipLevel> levels;  ///< Down to 1 × 1, but for a plant's cut-out.
   std::span<const std::uint32_t> texels;
   /// A plane of its own, so that alpha tests read a quarter as much. It is indexed as `texels` is,
   /// and is empty if the picture is opaque.

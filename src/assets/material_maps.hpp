@@ -12,6 +12,8 @@
 
 namespace spinney {
 
+inline constexpr int max_anisotropy = 16;
+
 /// The slots before the layers'.
 inline constexpr std::size_t core_slot_count = specular_slot;
 

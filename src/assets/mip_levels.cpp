@@ -18,10 +18,6 @@ std::uint32_t nearest(float value) {
   return static_cast<std::uint32_t>(static_cast<int>(2 * value + 1) >> 1);
 }
 
-std::uint32_t pack(std::uint32_t red, std::uint32_t green, std::uint32_t blue) {
-  return red | green << CookedTexture::channel_bits | blue << (2 * CookedTexture::channel_bits);
-}
-
 /// Calls `visit` with the first texel of each strip's part of each row. A band of rows at a time
 /// keeps both the strips and a picture's rows in cache.
 template <class Visit>
@@ -47,7 +43,7 @@ void store_picture(const Image& image, ColorSpace space, const MipLevel& level,
     const Pixel* pixels = &image.pixels[image.size.index(x, y)];
     const int count = std::min(strip_width, level.width - x);
     std::transform(pixels, pixels + count, &storage.texels[level.index(x, y)], [&](Pixel pixel) {
-      return pack(stored[pixel.red], stored[pixel.green], stored[pixel.blue]);
+      return pack_texel(stored[pixel.red], stored[pixel.green], stored[pixel.blue]);
     });
     if (storage.alphas.empty()) return;
     std::transform(pixels, pixels + count, &storage.alphas[level.index(x, y)],
@@ -97,7 +93,7 @@ struct Reduction {
       }
     }
     if (is_color) sum = glm::sqrt(sum);
-    storage.texels[level.index(x, y)] = pack(nearest(sum.r), nearest(sum.g), nearest(sum.b));
+    storage.texels[level.index(x, y)] = pack_texel(nearest(sum.r), nearest(sum.g), nearest(sum.b));
     if (has_alpha) storage.alphas[level.index(x, y)] = static_cast<std::uint8_t>(nearest(alpha));
   }
 
@@ -126,7 +122,7 @@ struct Reduction {
     };
     const auto by_channel = [](auto of_four) {
       return [of_four](auto... texels) {
-        return pack(of_four(channel_of(texels, 0)...), of_four(channel_of(texels, 1)...),
+        return pack_texel(of_four(channel_of(texels, 0)...), of_four(channel_of(texels, 1)...),
                     of_four(channel_of(texels, 2)...));
       };
     };

@@ -29,6 +29,10 @@ struct TextureStorage {
   return (texel >> (which * CookedTexture::channel_bits)) & CookedTexture::channel_mask;
 }
 
+[[nodiscard]] constexpr std::uint32_t pack_texel(std::uint32_t red, std::uint32_t green, std::uint32_t blue) {
+  return red | green << CookedTexture::channel_bits | blue << (2 * CookedTexture::channel_bits);
+}
+
 /// Each level after the first is a box filter of the one above, in linear light for colours.
 void store_levels(const Image& image, ColorSpace space, std::span<const MipLevel> levels,
                   TextureStorage& storage);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -49,8 +50,12 @@ struct PlantGroup {
   const void* first_child = nullptr;
   /// Plants are numbered in the order of the tree. This is relative to the group above.
   std::uint32_t first_number = 0;
-  std::uint16_t child_count = 0;
+  std::uint8_t child_count = 0;
   bool holds_plants = false;
+  std::uint16_t sway_bits = 0;  ///< The upper half of `sway`'s float, rounded up.
+
+  /// The farthest that a wind with a pressure of 1 moves anything in it.
+  [[nodiscard]] float sway() const { return std::bit_cast<float>(std::uint32_t{sway_bits} << 16); }
 
   [[nodiscard]] const PackedPlant* plants() const {
     return static_cast<const PackedPlant*>(first_child);

@@ -96,6 +96,15 @@ void LabelWriter::select_other_place() {
   now[3] -= job_.camera.eye();
   then[3] -= other.camera.eye();
   if (!other_pose_) other_from_now_ = compose(then, pseudo_inverse(now));
+
+  const auto air = other.winds.find(job_.scene.entity_at(source_->node));
+  if (source_->mesh || air == other.winds.end()) return;
+  if (const std::optional<PlantLister::FoundPlant> plant = job_.plants.find(number_)) {
+    const DAffine bent_now = plant->matrix();
+    const DAffine bent_then = plant->matrix_in(air->second.first, air->second.second);
+    if (bent_then == bent_now) return;
+    other_from_now_ = compose(other_from_now_, compose(bent_then, pseudo_inverse(bent_now)));
+  }
 }
 
 void LabelWriter::load_triangle(std::uint32_t triangle) {

@@ -183,7 +183,8 @@ void Engine::process(Scene& scene, Assets& assets, const Frame& frame) {
     close_target(pass);
   };
   state_->workers.run([&] {
-    for (const Stage stage : {Stage::create, Stage::load, Stage::logic}) run_stage(stage, context);
+    SceneData::of(scene).advance_fields(frame.elapsed);
+ for (const Stage stage : {Stage::create, Stage::load, Stage::logic}) run_stage(stage, context);
     scene.update();
     run_stage(Stage::pre_render, context);
     scene.update();

@@ -51,6 +51,9 @@ Snapshot SnapshotData::take(const SceneData& scene, const Assets& assets, Layers
       data->nodes[scene.entity_at(node)] = scene.hierarchy.world_matrix(node);
     }
   }
+  scene.for_each_drawn_field(layers, {}, [&](std::uint32_t node, const Field& field) {
+    data->winds[scene.entity_at(node)] = {field.wind(), field.time()};
+  });
   return Snapshot(std::move(data));
 }
 

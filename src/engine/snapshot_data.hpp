@@ -5,6 +5,7 @@
 #include "engine/camera_model.hpp"
 #include "scene/mesh_pose.hpp"
 #include "spinney/engine/snapshot.hpp"
+#include "spinney/foliage/wind.hpp"
 
 namespace spinney {
 
@@ -38,6 +39,7 @@ struct detail::SnapshotData {
   Raster<float> ranges;
   std::unordered_map<MeshId, StoredPose> meshes{};
   std::unordered_map<Entity, DAffine> nodes{};  ///< Those with a field or an effect.
+  std::unordered_map<Entity, std::pair<Wind, Duration>> winds{};  ///< Of those with a field.
 };
 
 }  // namespace spinney

@@ -5,8 +5,9 @@
 
 #include "assets/cooked_texture.hpp"
 #include "core/fail.hpp"
-#include "core/srgb.hpp"
 #include "core/volume.hpp"
+#include "foliage/plant_look.hpp"
+#include "foliage/plant_shape.hpp"
 
 namespace spinney {
 namespace {
@@ -36,6 +37,15 @@ void check_type(const PlantType& type) {
   }
   if (type.shadow_level >= type.levels.size()) {
     fail("shadow_level is {}, past the last of {} levels", type.shadow_level, type.levels.size());
+  }
+  if (const double sway = type.sway.value_or(0); !(sway >= 0 && sway <= 4)) {
+    fail("sway is {}, but must be from 0 to 4", sway);
+  }
+  if (!(type.translucency >= 0 && type.translucency <= 1)) {
+    fail("translucency is {}, but must be from 0 to 1", type.translucency);
+  }
+  if (type.anisotropy < 1 || type.anisotropy > max_anisotropy) {
+    fail("anisotropy is {}, but must be from 1 to {}", type.anisotropy, max_anisotropy);
   }
   if (type.collider) {
     check_length("the collider's radius", type.collider->radius);
@@ -126,6 +136,14 @@ CookedType::CookedType(PlantType source) : given(std::move(source)) {
   };
   reach = {LocalBounds::around({box.min - room, box.max + room}), limit_of(given.visibility),
            std::min(limit_of(given.visibility), limit_of(given.shadow_distance))};
+
+  // A taller plant is stiffer and slower, as a pendulum is.
+  const double height = std::max({box.max.y, -box.min.y, 1e-3});
+  const double sway = given.sway ? *given.sway : static_cast<double>(looks_alive(levels[0]));
+  lean = static_cast<float>(std::min(sway * 0.45 / std::sqrt(height), 1.0));
+  frequency = std::min(1.1 / std::sqrt(height), 2.0);
+  reach.sway = lean * static_cast<float>(height);
+  dress(*this);
 }
 
 }  // namespace spinney

@@ -14,6 +14,7 @@ using detail::CookedTexture;
 struct OwnMaterial {
   Material material;
   std::array<const CookedTexture*, map_slot_count> textures{};
+  bool is_leaves = false;  ///< As in `DrawMaterial`.
 };
 
 struct PlantPart {
@@ -36,6 +37,7 @@ struct TypeReach {
   LocalBounds bounds;  ///< Of every level.
   float seen_to = 0;
   float casts_to = 0;
+  float sway = 0;  ///< The farthest that a wind with a pressure of 1 moves any of it, unscaled.
 };
 
 struct CookedType {
@@ -45,6 +47,9 @@ struct CookedType {
   PlantType given;
   std::vector<CookedLevel> levels;
   TypeReach reach;
+  float lean = 0;       ///< As in `TypeSway`.
+  double frequency = 0;  ///< Of its swaying, in hertz.
+  std::vector<Texture> drawn_textures;  ///< Those of its parts that no model owns.
 };
 
 }  // namespace spinney

@@ -19,11 +19,12 @@ std::size_t tree_size(std::size_t leaves) {
 
 class GroupFitter {
  public:
-  void include(const Vec3& center, const Vec3& half_size, float seen_to, float casts_to) {
+  void include(const Vec3& center, const Vec3& half_size, float seen_to, float casts_to, float sway) {
     low_ = glm::min(low_, center - half_size);
     high_ = glm::max(high_, center + half_size);
     group_.seen_to = std::max(group_.seen_to, seen_to);
     group_.casts_to = std::max(group_.casts_to, casts_to);
+ sway_ = std::max(sway_, sway);
   }
 
   [[nodiscard]] PlantGroup finish(const void* first_child, std::size_t count,
@@ -35,14 +36,14 @@ class GroupFitter {
             group_.casts_to,
             first_child,
             static_cast<std::uint32_t>(first_number),
-            static_cast<std::uint16_t>(count),
-            holds_plants};
+            static_cast<std::uint8_t>(count), holds_plants, static_cast<std::uint16_t>((std::bit_cast<std::uint32_t>(sway_) + 0xffff) >> 16)};
   }
 
  private:
   Vec3 low_{INFINITY};
   Vec3 high_{-INFINITY};
   PlantGroup group_;
+  float sway_ = 0;
 };
 
 }  // namespace
@@ -56,7 +57,7 @@ void build_tree_over(std::vector<PlantGroup>& groups) {
       const std::uint32_t first_number = children[0].first_number;
       GroupFitter fitter;
       for (PlantGroup& child : children) {
-        fitter.include(child.center, child.half_size, child.seen_to, child.casts_to);
+        fitter.include(child.center, child.half_size, child.seen_to, child.casts_to, child.sway());
         child.first_number -= first_number;
       }
       groups.push_back(fitter.finish(children.data(), children.size(), first_number, false));
@@ -95,11 +96,11 @@ void PlantCluster::fit(std::span<const TypeReach> types) {
         std::span(plants).subspan(first, std::min(fan_out, plants.size() - first));
     GroupFitter fitter;
     for (const PackedPlant& plant : children) {
-      const auto& [bounds, seen_to, casts_to] = types[plant.type];
+      const auto& [bounds, seen_to, casts_to, sway] = types[plant.type];
       const Affine matrix = plant.matrix();
       const glm::mat3 sizes(glm::abs(matrix[0]), glm::abs(matrix[1]), glm::abs(matrix[2]));
-      fitter.include(matrix * Vec4(bounds.center, 1), sizes * bounds.half_size, seen_to, casts_to);
-      fitter.include(plant.position, Vec3(0), 0, 0);
+      fitter.include(matrix * Vec4(bounds.center, 1), sizes * bounds.half_size, seen_to, casts_to, sway * std::max({std::abs(plant.scale.x), std::abs(plant.scale.y), std::abs(plant.scale.z)}));
+      fitter.include(plant.position, Vec3(0), 0, 0, 0);
     }
     groups.push_back(fitter.finish(children.data(), children.size(), first, true));
   }

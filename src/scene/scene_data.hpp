@@ -154,6 +154,7 @@ struct detail::SceneData {
                              FunctionRef<void(std::uint32_t, const Effect&)> visit) const;
   /// Calls `Field::update` for those that are shown, with the eye in each one's space.
   void update_fields(const DVec3& eye, bool wait);
+  void advance_fields(Duration elapsed);
 
   /// Whether the node is a level of its parent's LOD.
   [[nodiscard]] bool is_level(std::uint32_t node) const;

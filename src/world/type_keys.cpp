@@ -11,6 +11,9 @@ void add_keys(Keys keys, PlantType& type) {
   keys.add("shadow_level", type.shadow_level, {0, 9});
   keys.add("shadow_distance", type.shadow_distance, {0, INFINITY});
   keys.add("crown_normals", type.has_crown_normals);
+  keys.add("sway", type.sway, {0, 4});
+  keys.add("translucency", type.translucency, share_range);
+  keys.add("anisotropy", type.anisotropy, {1, 16});
   const PlantCollider collider = type.collider.value_or(PlantCollider());
   glm::dvec2 size(collider.radius.in_meters(), collider.height.in_meters());
   keys.add("collider", size, not_negative);

@@ -24,6 +24,8 @@ struct Sampler {
   Filter magnify = Filter::linear;
   Filter minify = Filter::linear;
   MipFilter mips = MipFilter::linear;
+  /// The most lookups that keep a surface sharp when it is seen at a slant, from 1 to 16.
+  int anisotropy = 1;
 
   bool operator==(const Sampler&) const = default;
 };

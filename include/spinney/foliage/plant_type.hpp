@@ -33,6 +33,13 @@ struct PlantType {
   /// Its normals describe the crown rather than each leaf, so a leaf's back keeps them.
   bool has_crown_normals = false;
   std::optional<PlantCollider> collider{};
+  /// How far wind bends it, from 0 to 4, where 1 is usual for its height. Without it, 1 if it has
+  /// leaves or stands on a trunk, and otherwise 0.
+  std::optional<double> sway{};
+  /// The share of its leaves' diffuse light that passes through them, from 0 to 1. Leaves are parts
+  /// with two sides that are cut-outs or open sheets. Crown normals stand in for this.
+  double translucency = 0.3;
+  int anisotropy = 4;  ///< As in `Sampler`, for its maps that do not ask for more.
 };
 
 }  // namespace spinney

@@ -9,10 +9,11 @@ void PlantLister::clear() {
   fields_.clear();
   blocks_.clear();
   volumes_.clear();
+ origins_.clear();
   type_count_ = 0;
 }
 
-void PlantLister::add_block(const DAffine& field_matrix, const DVec3& origin,
+void PlantLister::add_block(const FieldData& field, const DAffine& field_matrix, const DVec3& origin,
                             std::span<const PlantGroup> groups, std::span<const PlantRun> runs,
                             std::uint64_t first_number) {
   if (groups.empty()) return;
@@ -23,9 +24,18 @@ void PlantLister::add_block(const DAffine& field_matrix, const DVec3& origin,
   if (glm::length(glm::max(glm::abs(viewer - root.center) - root.half_size, 0.0f)) > root.seen_to) {
     return;
   }
-  blocks_.push_back(
-      {matrix, &root, runs, viewer, static_cast<std::uint32_t>(first_number), type_count_});
-  volumes_.push_back(Volume::of(matrix, root.center, root.half_size));
+  const BlockWind wind = wind_over(origin, field.wind, field.time);
+  blocks_.push_back({matrix, &root, runs, viewer, static_cast<std::uint32_t>(first_number), type_count_, wind});
+  volumes_.push_back(Volume::of(matrix, root.center, root.half_size + root.sway() * wind.pressure));
+  origins_.push_back(origin);
+}
+
+std::uint64_t PlantLister::meadow_plant_count(const FieldData& field) {
+  std::uint64_t count = 0;
+  for (const Meadow& meadow : field.meadows) {
+    for (const auto& [square, bed] : meadow.tiles) count += bed.plants.size();
+  }
+  return count;
 }
 
 void PlantLister::add(const FieldData& field, const Placement& placement,
@@ -34,26 +44,26 @@ void PlantLister::add(const FieldData& field, const Placement& placement,
   const std::size_t first_block = blocks_.size();
   for (const auto& [square, slot] : field.regions) {
     if (slot.region) {
-      add_block(placement.matrix, field.origin_of(square), slot.region->groups, slot.region->runs,
+      add_block(field, placement.matrix, field.origin_of(square), slot.region->groups, slot.region->runs,
                 number);
     }
     number += slot.summary.plant_count();
+  }
+  ++number;  // The ground's.
+  for (const Meadow& meadow : field.meadows) {
+    for (const auto& [square, bed] : meadow.tiles) {
+      add_block(field, placement.matrix, DVec3(square.x, 0, square.z) * Meadow::tile_side, bed.groups,
+                {&bed.run, 1}, number);
+      number += bed.plants.size();
+    }
   }
   ListedField& listed = fields_.emplace_back(
       ListedField{&field, placement, static_cast<std::uint32_t>(materials.all().size()), override,
                   first_block, blocks_.size() - first_block});
   listed.placement.instance = Placement::of_plants;
-  for (const Meadow& meadow : field.meadows) {
-    for (const auto& [square, bed] : meadow.tiles) {
-      add_block(placement.matrix, DVec3(square.x, 0, square.z) * Meadow::tile_side, bed.groups,
-                {&bed.run, 1}, number);
-      number += bed.plants.size();
-    }
-  }
-  for (const CookedType& type : field.types) {
-    for (const CookedLevel& level : type.levels) {
+  for (const CookedType& type : field.types) { for (const CookedLevel& level : type.levels) {
       for (const PlantPart& part : level.parts) {
-        materials.add({&part.look.material, part.look.textures, part.look.material.alpha_cutoff});
+        materials.add({.material = &part.look.material, .textures = part.look.textures, .alpha_cutoff = part.look.material.alpha_cutoff, .is_leaves = part.look.is_leaves});
       }
     }
   }
@@ -66,9 +76,9 @@ void PlantLister::add_type(const CookedType& type, const ListedField& listed,
   const float end = is_shadow ? type.reach.casts_to : type.reach.seen_to;
   // A dissolve would scatter two surfaces through depth and ids.
   PlantTypeDraw drawn = {
-      type.reach.bounds, end,
+      swaying_bounds(type, listed.field->wind), end,
       pass.target.kind == Target::Kind::surfaces ? 0 : static_cast<float>(type.given.fade),
-      static_cast<std::uint32_t>(pass.plant_levels.size())};
+      static_cast<std::uint32_t>(pass.plant_levels.size()), 0, sway_of(type, listed.field->time)};
   for (std::size_t i = 0; i < type.levels.size(); ++i) {
     const CookedLevel& level = type.levels[i];
     const std::uint32_t first_material =
@@ -109,7 +119,7 @@ void PlantLister::add_type(const CookedType& type, const ListedField& listed,
 
 std::optional<PlantLister::FoundPlant> PlantLister::find(std::uint32_t id) const {
   const auto listed = std::ranges::find_if(fields_, [&](const ListedField& one) {
-    return id - one.placement.first_id < one.placement.last_numbered;
+    return id - one.placement.first_id <= one.placement.last_numbered;
   });
   if (listed == fields_.end()) return std::nullopt;
   std::uint32_t number = id - listed->placement.first_id;
@@ -122,8 +132,9 @@ std::optional<PlantLister::FoundPlant> PlantLister::find(std::uint32_t id) const
       *std::prev(std::ranges::upper_bound(block.runs, number, {}, &PlantRun::first_number));
   if (number - run.first_number >= run.plants.size()) return std::nullopt;
   const PackedPlant& plant = run.plants[number - run.first_number];
-  return FoundPlant{&plant, &listed->field->types[plant.type],
-                    static_cast<std::size_t>(listed - fields_.begin()), &block};
+  const CookedType& type = listed->field->types[plant.type];
+  return FoundPlant{&plant, &type, static_cast<std::size_t>(listed - fields_.begin()), &block,
+     origins_[static_cast<std::size_t>(&block - blocks_.data())], lean_of(plant, block.wind, sway_of(type, listed->field->time))};
 }
 
 void PlantLister::fill_one(Pass& pass, const FoundPlant& found, LonePlant& storage) const {
@@ -137,7 +148,7 @@ void PlantLister::fill_one(Pass& pass, const FoundPlant& found, LonePlant& stora
   add_type(*found.type, listed, material, false, pass);
   storage = {*found.plant, {.first_child = &storage.plant, .child_count = 1, .holds_plants = true}};
   storage.plant.type = 0;
-  pass.plant_blocks.push_back({found.block->matrix, &storage.group, {}, found.block->viewer});
+  pass.plant_blocks.push_back({found.block->matrix, &storage.group, {}, found.block->viewer, 0, 0, found.block->wind});
 }
 
 void PlantLister::fill(Pass& pass, const DVec3& eye, const Frustum& frustum,

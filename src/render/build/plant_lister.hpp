@@ -2,6 +2,7 @@
 
 #include "core/affine.hpp"
 #include "foliage/field_data.hpp"
+#include "foliage/sway.hpp"
 #include "render/build/frustum.hpp"
 #include "render/build/material_table.hpp"
 
@@ -18,6 +19,9 @@ class PlantLister {
   void add(const FieldData& field, const Placement& placement,
            std::optional<std::uint32_t> override, MaterialTable& materials);
 
+  /// Stored plants are numbered first, then the ground, and then the plants of meadows.
+  [[nodiscard]] static std::uint64_t meadow_plant_count(const FieldData& field);
+
   /// Around the plants, relative to the eye.
   [[nodiscard]] std::span<const Volume> volumes() const { return volumes_; }
 
@@ -29,10 +33,15 @@ class PlantLister {
     const CookedType* type;
     std::size_t field;
     const PlantBlock* block;
+    DVec3 origin;  ///< The block's, in the field's space.
+    Vec2 lean;
 
     /// Relative to the eye.
-    [[nodiscard]] DAffine matrix() const {
-      return compose(block->matrix, DAffine(plant->matrix()));
+    [[nodiscard]] DAffine matrix() const { return compose(block->matrix, DAffine(bent_matrix(*plant, lean))); }
+    /// Likewise, as another wind would bend it.
+    [[nodiscard]] DAffine matrix_in(const Wind& wind, Duration time) const {
+      const Vec2 other = lean_of(*plant, wind_over(origin, wind, time), sway_of(*type, time));
+      return compose(block->matrix, DAffine(bent_matrix(*plant, other)));
     }
   };
 
@@ -42,7 +51,7 @@ class PlantLister {
     PlantGroup group;
   };
 
-  /// The stored plant that shows this id. Empty for the ground and meadows.
+  /// The plant that shows this id. Empty for the ground, and for meadows unless they are numbered.
   [[nodiscard]] std::optional<FoundPlant> find(std::uint32_t id) const;
   /// For a pass from the camera's eye that has no other plants.
   void fill_one(Pass& pass, const FoundPlant& found, LonePlant& storage) const;
@@ -53,11 +62,11 @@ class PlantLister {
     Placement placement;
     std::uint32_t first_material;  ///< Each part of each level of each type has one, in order.
     std::optional<std::uint32_t> override;
-    std::size_t first_block;  ///< These are of its stored plants.
+    std::size_t first_block;
     std::size_t block_count;
   };
 
-  void add_block(const DAffine& field_matrix, const DVec3& origin,
+  void add_block(const FieldData& field, const DAffine& field_matrix, const DVec3& origin,
                  std::span<const PlantGroup> groups, std::span<const PlantRun> runs,
                  std::uint64_t first_number);
   static void add_type(const CookedType& type, const ListedField& listed, std::uint32_t& material,
@@ -66,6 +75,7 @@ class PlantLister {
   std::vector<ListedField> fields_;
   std::vector<PlantBlock> blocks_;
   std::vector<Volume> volumes_;  ///< In step with `blocks_`.
+  std::vector<DVec3> origins_;  ///< Likewise.
   std::uint32_t type_count_ = 0;
 };
 

@@ -38,12 +38,21 @@ namespace spinney {
   return material.wireframe || geometry.topology == Topology::lines ? material.line_width : 0;
 }
 
+/// At several samples, a cut-out's alpha is carried from a pixel's centre to each sample along its
+/// slope. That holds while a pixel spans at most this many of the finest texels; past it the slope
+/// is scaled down. It is 0 where edges are to be hard.
+[[nodiscard]] inline float cut_out_reach(const Sampler& sampler, const CookedTexture& texture) {
+  if (sampler.magnify == Filter::nearest || sampler.minify == Filter::nearest) return 0;
+  return static_cast<float>(sampler.mips == MipFilter::none ? 2 : 1 << texture.levels.size());
+}
+
 struct DrawMaterial {
   const Material* material = nullptr;
   std::array<const CookedTexture*, map_slot_count> textures{};  ///< Null where there is no map.
   float alpha_cutoff = 0;                   ///< For the masked phase. It overrides the material's.
   std::span<const TerrainBlend> terrain{};  ///< If there are any, they replace its factors.
   Blend blend = Blend::normal;              ///< For the blended phase.
+  bool is_leaves = false;  ///< If so, the base colour also tints what it transmits diffusely.
 
   /// What only lightens or darkens the picture shows in no depth and no ids.
   [[nodiscard]] bool is_surface() const {
@@ -93,6 +102,7 @@ struct PlantBlock {
   Vec3 viewer{0};                    ///< The camera in the block's space, also in a shadow pass.
   std::uint32_t first_number = 0;    ///< A plant's number is its instance's index.
   std::uint32_t first_type = 0;      ///< Into the pass's.
+  BlockWind wind{};
 };
 
 /// Phases are drawn in this order. Opaque and masked batches come roughly near to far. Blended ones

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 
+#include "assets/plant_sway.hpp"
 #include "geometry/cooked_geometry.hpp"
 #include "render/shading/constants.hpp"
 
@@ -21,11 +22,12 @@ struct PlantLevelDraw {
 };
 
 struct PlantTypeDraw {
-  LocalBounds bounds;
+  LocalBounds bounds;  ///< However the wind bends it.
   float end = 0;  ///< That of its last level, or 0 if it has none in this pass.
   float fade = 0;
   std::uint32_t first_level = 0;
   std::uint32_t level_count = 0;
+  TypeSway sway{};
 };
 
 /// An object shows at the samples whose dither is from `from` up to `to`.

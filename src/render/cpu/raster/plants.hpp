@@ -20,6 +20,13 @@ inline MeshletRange turn_to_eye(const Projection& projection, const PlantLevelDr
   return {meshlet, 1};
 }
 
+/// It comes after an impostor's turn, so that swaying never changes which card shows.
+inline void bend(const Object& upright, const Vec3& stem, Object& object) {
+  for (std::size_t i = 0; i < 3; ++i) {
+    object.view_from_object[i].y = glm::dot(Vec3(upright.view_from_object[i]), stem);
+  }
+}
+
 /// Calls `visit` with an object and its meshlets for each part of each level that a plant shows.
 template <class Visit>
 void for_each_plant_part(const Setup& setup, std::uint32_t block, const PackedPlant& plant,
@@ -28,7 +35,8 @@ void for_each_plant_part(const Setup& setup, std::uint32_t block, const PackedPl
   const PlantBlock& source = pass.plant_blocks[block];
   const PlantTypeDraw& type = pass.plant_types[source.first_type + plant.type];
   const Object placed = setup.object(block, plant, number);
-  const auto draw = [&](const PlantLevelDraw& level, Dissolve dissolve) {
+  const Vec2 lean = lean_of(plant, source.wind, type.sway);
+ const auto draw = [&](const PlantLevelDraw& level, Dissolve dissolve) {
     Object object = placed;
     object.dissolve = dissolve;
     for (std::uint32_t part = 0; part < level.placement_count; ++part) {
@@ -36,7 +44,8 @@ void for_each_plant_part(const Setup& setup, std::uint32_t block, const PackedPl
       const MeshletRange meshlets = level.views.empty()
                                         ? setup.program_of(object.draw).meshlets
                                         : turn_to_eye(setup.projection, level, object);
-      visit(object, meshlets);
+      if (lean != Vec2(0)) bend(placed, stem_of(lean), object);
+ visit(object, meshlets);
     }
   };
   choose_levels(std::span(pass.plant_levels).subspan(type.first_level, type.level_count), type.fade,

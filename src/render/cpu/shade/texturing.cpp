@@ -1,5 +1,6 @@
 // Filters a material's maps as Vulkan specifies, with the level of detail from the longer of a
-// pixel's two sides in the texture.
+// pixel's two sides in the texture. Anisotropic filtering takes several such lookups along that side,
+// each from a finer level.
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/cpu/shade/texturing.cpp"
@@ -25,14 +26,36 @@ HWY_INLINE Coordinates transformed(const Coordinates& in, const glm::mat3x2& mat
           v_by_u * in.du_dy + v_by_v * in.dv_dy};
 }
 
-/// From 0, where texels are a pixel wide or wider, to `last`.
-HWY_INLINE Float level_of_detail(const Coordinates& at, const MipLevel& top, float last) {
-  const Float width = splat(static_cast<float>(top.width * top.width));
-  const Float height = splat(static_cast<float>(top.height * top.height));
-  const Float across = at.du_dx * at.du_dx * width + at.dv_dx * at.dv_dx * height;
-  const Float down = at.du_dy * at.du_dy * width + at.dv_dy * at.dv_dy * height;
-  const Float squared = clamp(hn::IfThenElse(across > down, across, down), 1, 0x1p40f);
+/// The 2 × 2 texels that a filter reads from one mip level.
+struct TexelSquare {
+  PerLane<std::uint32_t> top_left;
+  std::array<Float, 4> weights;  ///< Row by row.
+};
 
+/// The weights of all its squares sum to 1.
+using Footprint = std::span<const TexelSquare>;
+
+/// The squares of the lengths of a pixel's two sides, in the finest level's texels.
+struct PixelSides {
+  Float across;
+  Float down;
+
+  HWY_INLINE PixelSides(const Coordinates& at, const MipLevel& top) {
+    const Float width = splat(static_cast<float>(top.width * top.width));
+    const Float height = splat(static_cast<float>(top.height * top.height));
+    across = at.du_dx * at.du_dx * width + at.dv_dx * at.dv_dx * height;
+    down = at.du_dy * at.du_dy * width + at.dv_dy * at.dv_dy * height;
+  }
+  [[nodiscard]] HWY_INLINE Float longer() const {
+    return clamp(hn::IfThenElse(across > down, across, down), 1, 0x1p40f);
+  }
+  [[nodiscard]] HWY_INLINE Float shorter() const {
+    return clamp(hn::IfThenElse(across > down, down, across), 1, 0x1p40f);
+  }
+};
+
+/// From 0, where texels are a pixel wide or wider, to `last`. `squared` is at least 1.
+HWY_INLINE Float level_of_detail(Float squared, float last) {
   // The exponent, and a parabola through the ends of log2 on the mantissa: within 0.004 of a level.
   const Int bits = hn::BitCast(ints, squared);
   const Float fraction = to_float(bits & splat(0x7fffff)) * splat(0x1p-23f);
@@ -47,6 +70,15 @@ HWY_INLINE Float wrapped(Float coordinate, Wrap wrap) {
   if (wrap == Wrap::clamp) return saturate(coordinate);
   const Float half = coordinate * splat(0.5f);
   return saturate(splat(1.0f) - hn::Abs(splat(1.0f) - (half - hn::Floor(half)) * splat(2.0f)));
+}
+
+/// How that result changes with the coordinate: 1, -1 or 0.
+HWY_INLINE Float wrap_slope(Float coordinate, Wrap wrap) {
+  const Float one = splat(1.0f);
+  if (wrap == Wrap::repeat) return one;
+  if (wrap == Wrap::clamp) return hn::IfThenElseZero(saturate(coordinate) == coordinate, one);
+  const Float half = coordinate * splat(0.5f);
+  return hn::IfThenElse(half - hn::Floor(half) < splat(0.5f), one, hn::Neg(one));
 }
 
 /// The first of two neighbouring texels along one axis, and the second one's share.
@@ -114,50 +146,121 @@ HWY_INLINE void find_square(const Sampler& sampler, const LevelLanes& level, con
                     lower * x.share};
 }
 
-void find_footprints(const MapSetup& map, Run run) {
-  const Sampler& sampler = map.sampler;
-  const auto last = static_cast<int>(map.texture->levels.size() - 1);
-  const FloatMask magnifies_nearest =
-      hn::FirstN(floats, sampler.magnify == Filter::nearest ? lanes : 0);
-  const FloatMask minifies_nearest =
-      hn::FirstN(floats, sampler.minify == Filter::nearest ? lanes : 0);
-  std::array<Float, max_packets> details;
-  std::array<Lookup, max_packets> lookups;
-  for (std::size_t i = 0; i < run.size(); ++i) {
-    const Coordinates& given = run[i].uvs[map.uv_set];
-    const Coordinates at = map.is_transformed ? transformed(given, map.transform) : given;
-    details[i] = level_of_detail(at, map.texture->levels[0], static_cast<float>(last));
-    lookups[i].u = wrapped(at.u, sampler.wrap_u);
-    lookups[i].v = wrapped(at.v, sampler.wrap_v);
-  }
-  const MipLevel* levels = map.texture->levels.data();
-  for (std::size_t i = 0; i < run.size(); ++i) {
-    Float detail = details[i];
+/// The two levels that a packet reads.
+struct LevelPair {
+  LevelLanes finer;
+  LevelLanes coarser;  ///< Set only if it `blends`.
+  Float share;         ///< Of the coarser one.
+  FloatMask is_nearest;
+  bool blends;
+
+  HWY_INLINE LevelPair(const MapSetup& map, Float detail) {
+    const Sampler& sampler = map.sampler;
     const FloatMask is_minified = detail > splat(0.0f);
-    lookups[i].is_nearest =
-        hn::Or(hn::And(is_minified, minifies_nearest), hn::AndNot(is_minified, magnifies_nearest));
+    is_nearest = hn::Or(hn::And(is_minified, hn::FirstN(floats, sampler.minify == Filter::nearest ? lanes : 0)),
+               hn::AndNot(is_minified, hn::FirstN(floats, sampler.magnify == Filter::nearest ? lanes : 0)));
     if (sampler.mips == MipFilter::none) detail = splat(0.0f);
     if (sampler.mips == MipFilter::nearest) detail = to_float(to_int(detail));
 
     const Float floor = hn::Floor(detail);
-    const Float share = detail - floor;
-    const Int finer = to_int(floor);
-    const bool has_one_level = is_uniform(finer);
-    auto& [squares, count] = run[i].footprint;
-    find_square(sampler,
-                has_one_level ? lanes_of(levels[hn::GetLane(finer)]) : lanes_of(levels, finer),
-                lookups[i], splat(1.0f) - share, squares[0]);
-    count = any(share > splat(0.0f)) ? 2 : 1;
-    if (count == 1) continue;
-    find_square(sampler,
-                has_one_level ? lanes_of(levels[hn::GetLane(finer) + 1])
-                              : lanes_of(levels, hn::Min(finer + splat(1), splat(last))),
-                lookups[i], share, squares[1]);
+    const Int number = to_int(floor);
+    const bool has_one_level = is_uniform(number);
+    const MipLevel* levels = map.texture->levels.data();
+    const auto last = static_cast<int>(map.texture->levels.size() - 1);
+    share = detail - floor;
+    blends = any(share > splat(0.0f));
+    finer = has_one_level ? lanes_of(levels[hn::GetLane(number)]) : lanes_of(levels, number);
+    coarser = finer;
+    if (!blends) return;
+    coarser = has_one_level ? lanes_of(levels[hn::GetLane(number) + 1]) : lanes_of(levels, hn::Min(number + splat(1), splat(last)));
   }
+
+  /// Returns the square after those that it wrote.
+  HWY_INLINE TexelSquare* add_lookup(const Sampler& sampler, Float u, Float v, Float weight, TexelSquare* next) const {
+    const Lookup at = {u, v, is_nearest};
+    find_square(sampler, finer, at, weight - weight * share, *next++);
+    if (blends) find_square(sampler, coarser, at, weight * share, *next++);
+    return next;
+  }
+};
+
+HWY_INLINE Coordinates coordinates_in(const MapSetup& map, const Packet& packet) {
+  const Coordinates& given = packet.uvs[map.uv_set];
+  return map.is_transformed ? transformed(given, map.transform) : given;
 }
 
+HWY_INLINE float last_level_of(const MapSetup& map) { return static_cast<float>(map.texture->levels.size() - 1); }
+
+/// The footprints of a run's packets, in one map after another. A material's maps mostly share them.
+class Footprints {
+ public:
+  Footprints(const Program& program, Run run) : program_(program), run_(run) {}
+
+  /// The map's texture, with the footprints set for it, or null if there is no such map.
+  const CookedTexture* select(MapSlot slot) {
+    const MapSetup& map = program_.maps[slot];
+    if (map.texture == nullptr) return nullptr;
+    if (current_ == nullptr || !map.samples_like(*current_)) {
+      ends_[0] = squares_.data();
+      if (map.sampler.anisotropy > 1) {
+find_anisotropic(map);
+} else {
+find_isotropic(map);
+}
+    }
+    current_ = &map;
+    return map.texture;
+  }
+
+  [[nodiscard]] HWY_INLINE Footprint of(const Packet& packet) const {
+    const auto i = static_cast<std::size_t>(&packet - run_.data());
+    return {ends_[i], ends_[i + 1]};
+  }
+
+ private:
+  void find_isotropic(const MapSetup& map) {
+    std::array<Float3, max_packets> places;  // The third is the level of detail.
+    for (std::size_t i = 0; i < run_.size(); ++i) {
+      const Coordinates at = coordinates_in(map, run_[i]);
+      places[i] = {wrapped(at.u, map.sampler.wrap_u), wrapped(at.v, map.sampler.wrap_v),
+                   level_of_detail(PixelSides(at, map.texture->levels[0]).longer(), last_level_of(map))};
+    }
+    for (std::size_t i = 0; i < run_.size(); ++i) {
+      ends_[i + 1] = LevelPair(map, places[i].z).add_lookup(map.sampler, places[i].x, places[i].y, splat(1.0f), ends_[i]);
+    }
+  }
+
+  void find_anisotropic(const MapSetup& map) {
+    const Sampler& sampler = map.sampler;
+    const Float one = splat(1.0f);
+    for (std::size_t i = 0; i < run_.size(); ++i) {
+      const Coordinates at = coordinates_in(map, run_[i]);
+      const PixelSides sides(at, map.texture->levels[0]);
+      const Float ratio = clamp(hn::Sqrt(sides.longer() / sides.shorter()), 1, static_cast<float>(sampler.anisotropy));
+      const LevelPair levels(map, level_of_detail(hn::Max(sides.longer() / (ratio * ratio), one), last_level_of(map)));
+      const Float count = hn::Floor(ratio + splat(0.5f));
+      const Float weight = one / count;
+      const Float step_u = hn::IfThenElse(sides.across > sides.down, at.du_dx, at.du_dy) * weight;
+      const Float step_v = hn::IfThenElse(sides.across > sides.down, at.dv_dx, at.dv_dy) * weight;
+      TexelSquare* next = ends_[i];
+      for (Float lookup = splat(0.0f); any(lookup < count); lookup = lookup + one) {
+        const Float way = lookup - (count - one) * splat(0.5f);
+        next = levels.add_lookup(sampler, wrapped(at.u + step_u * way, sampler.wrap_u), wrapped(at.v + step_v * way, sampler.wrap_v),
+                                 hn::IfThenElseZero(lookup < count, weight), next);
+      }
+      ends_[i + 1] = next;
+    }
+  }
+
+  const Program& program_;
+  Run run_;
+  const MapSetup* current_ = nullptr;
+  std::array<TexelSquare*, max_packets + 1> ends_;
+  std::array<TexelSquare, max_packets * 2 * max_anisotropy> squares_;
+};
+
 template <bool IsColor>
-HWY_INLINE Float3 filter_channels(const std::uint32_t* texels, const Footprint& footprint) {
+HWY_INLINE Float3 filter_channels(const std::uint32_t* texels, Footprint footprint) {
   constexpr int bits = CookedTexture::channel_bits;
   constexpr std::uint32_t mask = CookedTexture::channel_mask;
   Float3 sum = splat(Vec3(0));
@@ -167,7 +270,7 @@ HWY_INLINE Float3 filter_channels(const std::uint32_t* texels, const Footprint& 
                           to_float(hn::ShiftRight<2 * bits>(texel))};
     sum = mul_add(IsColor ? value * value : value, all_three(weight), sum);
   };
-  for (const TexelSquare& square : footprint.all()) {
+  for (const TexelSquare& square : footprint) {
     const IntPair top = load_pairs(texels, square.top_left);
     const IntPair bottom = load_pairs(texels + MipLevel::pitch, square.top_left);
     add(top.first, square.weights[0]);
@@ -179,65 +282,64 @@ HWY_INLINE Float3 filter_channels(const std::uint32_t* texels, const Footprint& 
   return sum * splat(IsColor ? scale * scale : scale);
 }
 
-HWY_INLINE Float3 filter(const CookedTexture& texture, const Footprint& footprint) {
+HWY_INLINE Float3 filter(const CookedTexture& texture, Footprint footprint) {
   return texture.space == ColorSpace::srgb
              ? filter_channels<true>(texture.texels.data(), footprint)
              : filter_channels<false>(texture.texels.data(), footprint);
 }
 
-HWY_INLINE Float filter_alpha(const CookedTexture& texture, const Footprint& footprint) {
+/// A hair too much, so that opaque texels give 1 however their weights were rounded.
+HWY_INLINE Float alpha_from_levels(Float sum) { return hn::Min(sum * splat(1.000002f / 255), splat(1.0f)); }
+
+HWY_INLINE Float filter_alpha(const CookedTexture& texture, Footprint footprint) {
   Float sum = splat(0.0f);
-  for (const TexelSquare& square : footprint.all()) {
+  for (const TexelSquare& square : footprint) {
     for (std::size_t row = 0; row < 2; ++row) {
       const Int bytes = load_pairs(&texture.alphas[row * MipLevel::pitch], square.top_left).first;
       sum = sum + (to_float(bytes & splat(255)) * square.weights[2 * row] +
                    to_float(hn::ShiftRight<8>(bytes) & splat(255)) * square.weights[2 * row + 1]);
     }
   }
-  // A hair too much, so that opaque texels give 1 however their weights were rounded.
-  return hn::Min(sum * splat(1.000002f / 255), splat(1.0f));
+  return alpha_from_levels(sum);
 }
 
-/// Finds footprints for one map after another. A material's maps mostly share one.
-class FootprintCache {
- public:
-  FootprintCache(const Program& program, Run run) : program_(program), run_(run) {}
-
-  /// The map's texture, with the run's footprints set for it, or null if there is no such map.
-  const CookedTexture* select(MapSlot slot) {
-    const MapSetup& map = program_.maps[slot];
-    if (map.texture == nullptr) return nullptr;
-    if (current_ == nullptr || !map.samples_like(*current_)) find_footprints(map, run_);
-    current_ = &map;
-    return map.texture;
+/// Adds one level's alpha, and its change from one pixel to the next, to z, x and y of the sum.
+HWY_INLINE void add_alpha_and_slope(const MapSetup& map, const LevelLanes& level, const Lookup& at, const Coordinates& change, Float weight, Float3& sum) {
+  TexelSquare square;
+  find_square(map.sampler, level, at, weight, square);
+  std::array<Float, 4> alphas;
+  for (std::size_t row = 0; row < 2; ++row) {
+    const Int bytes = load_pairs(&map.texture->alphas[row * MipLevel::pitch], square.top_left).first;
+    alphas[2 * row] = to_float(bytes & splat(255));
+    alphas[2 * row + 1] = to_float(hn::ShiftRight<8>(bytes) & splat(255));
   }
+  const std::array<Float, 4>& weights = square.weights;
+  const Float by_u = ((alphas[1] - alphas[0]) * (weights[0] + weights[1]) + (alphas[3] - alphas[2]) * (weights[2] + weights[3])) * to_float(level.width);
+  const Float by_v = ((alphas[2] - alphas[0]) * (weights[0] + weights[2]) + (alphas[3] - alphas[1]) * (weights[1] + weights[3])) * to_float(level.height);
+  sum = sum + Float3{by_u * change.du_dx + by_v * change.dv_dx, by_u * change.du_dy + by_v * change.dv_dy,
+                     (alphas[0] * weights[0] + alphas[1] * weights[1]) + (alphas[2] * weights[2] + alphas[3] * weights[3])};
+}
 
- private:
-  const Program& program_;
-  Run run_;
-  const MapSetup* current_ = nullptr;
-};
-
-void apply_opacity(const Program& program, FootprintCache& footprints, Run run) {
+void apply_opacity(const Program& program, Footprints& footprints, Run run) {
   for (Packet& packet : run) packet.alpha = packet.alpha * splat(program.material->opacity);
   const CookedTexture* texture = program.maps[base_color_slot].texture;
   if (texture == nullptr || texture->alphas.empty()) return;
   footprints.select(base_color_slot);
-  for (Packet& packet : run) packet.alpha = packet.alpha * filter_alpha(*texture, packet.footprint);
+  for (Packet& packet : run) packet.alpha = packet.alpha * filter_alpha(*texture, footprints.of(packet));
 }
 
-void apply_base_color(const Program& program, FootprintCache& footprints, Run run) {
+void apply_base_color(const Program& program, Footprints& footprints, Run run) {
   const Float3 factor = splat(to_vector(program.material->base_color));
   const CookedTexture* texture = footprints.select(base_color_slot);
   for (Packet& packet : run) {
     packet.base_color = packet.base_color * factor;
     if (texture != nullptr) {
-      packet.base_color = packet.base_color * filter(*texture, packet.footprint);
+      packet.base_color = packet.base_color * filter(*texture, footprints.of(packet));
     }
   }
 }
 
-void apply_metallic_roughness_occlusion(const Program& program, FootprintCache& footprints,
+void apply_metallic_roughness_occlusion(const Program& program, Footprints& footprints,
                                         Run run) {
   const Material& material = *program.material;
   const CookedTexture* texture = footprints.select(metallic_roughness_slot);
@@ -248,53 +350,72 @@ void apply_metallic_roughness_occlusion(const Program& program, FootprintCache& 
   const Float one = splat(1.0f);
   const Float strength = splat(material.occlusion_strength);
   for (Packet& packet : run) {
-    const Float3 value = texture != nullptr ? filter(*texture, packet.footprint) : all_three(one);
+    const Float3 value = texture != nullptr ? filter(*texture, footprints.of(packet)) : all_three(one);
     packet.occlusion = is_shared ? mix(one, value.x, strength) : one;
     packet.roughness = clamp(value.y * splat(material.roughness), min_roughness, 1);
     packet.metallic = value.z * splat(material.metallic);
   }
   if (is_shared || footprints.select(occlusion_slot) == nullptr) return;
   for (Packet& packet : run) {
-    packet.occlusion = mix(one, filter(*occlusion.texture, packet.footprint).x, strength);
+    packet.occlusion = mix(one, filter(*occlusion.texture, footprints.of(packet)).x, strength);
   }
 }
 
-void apply_normal_map(const Program& program, FootprintCache& footprints, Run run) {
+void apply_normal_map(const Program& program, Footprints& footprints, Run run) {
   const CookedTexture* texture = footprints.select(normal_slot);
   if (texture == nullptr) return;
   for (Packet& packet : run) {
     packet.normal =
-        tilted_normal(packet, filter(*texture, packet.footprint), program.material->normal_scale);
+        tilted_normal(packet, filter(*texture, footprints.of(packet)), program.material->normal_scale);
   }
 }
 
-void apply_emission(const Program& program, FootprintCache& footprints, Run run) {
+void apply_emission(const Program& program, Footprints& footprints, Run run) {
   const Float3 factor = splat(program.emission);
   const CookedTexture* texture = footprints.select(emissive_slot);
   for (Packet& packet : run) {
-    packet.radiance = texture != nullptr ? factor * filter(*texture, packet.footprint) : factor;
+    packet.radiance = texture != nullptr ? factor * filter(*texture, footprints.of(packet)) : factor;
   }
 }
 
 }  // namespace
 
-void apply_opacity(const Program& program, Run run) {
-  FootprintCache footprints(program, run);
-  apply_opacity(program, footprints, run);
+// It is never anisotropic: alpha tests are far more than the fragments that are shaded.
+void find_cut_out(const Program& program, Run run, std::span<Float3> alphas) {
+  const MapSetup& map = program.maps[base_color_slot];
+  const bool has_picture = map.texture != nullptr && !map.texture->alphas.empty();
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    const Float factor = run[i].alpha * splat(program.material->opacity);
+    alphas[i] = {splat(0.0f), splat(0.0f), factor};
+    if (!has_picture) continue;
+    const Coordinates at = coordinates_in(map, run[i]);
+    const Float squared = PixelSides(at, map.texture->levels[0]).longer();
+    const LevelPair levels(map, level_of_detail(squared, last_level_of(map)));
+    const Lookup lookup = {wrapped(at.u, map.sampler.wrap_u), wrapped(at.v, map.sampler.wrap_v), levels.is_nearest};
+    const Float by_u = wrap_slope(at.u, map.sampler.wrap_u);
+    const Float by_v = wrap_slope(at.v, map.sampler.wrap_v);
+    const Coordinates change = {at.u, at.v, at.du_dx * by_u, at.dv_dx * by_v, at.du_dy * by_u, at.dv_dy * by_v};
+    Float3 sum = splat(Vec3(0));
+    add_alpha_and_slope(map, levels.finer, lookup, change, splat(1.0f) - levels.share, sum);
+    if (levels.blends) add_alpha_and_slope(map, levels.coarser, lookup, change, levels.share, sum);
+    const Float trust = hn::Min(splat(cut_out_reach(map.sampler, *map.texture)) / hn::Sqrt(squared), splat(1.0f)) * splat(1.0f / 255);
+    alphas[i] = Float3{sum.x * trust, sum.y * trust, alpha_from_levels(sum.z)} * factor;
+  }
 }
 
 void sample_map(const Program& program, MapSlot slot, Run run, std::span<Float4> values) {
-  const CookedTexture* texture = FootprintCache(program, run).select(slot);
+  Footprints footprints(program, run);
+  const CookedTexture* texture = footprints.select(slot);
   for (std::size_t i = 0; i < run.size(); ++i) {
     values[i] = splat(Vec4(1));
     if (texture == nullptr) continue;
-    values[i].xyz = filter(*texture, run[i].footprint);
-    if (!texture->alphas.empty()) values[i].w = filter_alpha(*texture, run[i].footprint);
+    values[i].xyz = filter(*texture, footprints.of(run[i]));
+    if (!texture->alphas.empty()) values[i].w = filter_alpha(*texture, footprints.of(run[i]));
   }
 }
 
 void apply_material(const Program& program, Run run) {
-  FootprintCache footprints(program, run);
+  Footprints footprints(program, run);
   if (program.phase == blended_phase) {
     apply_opacity(program, footprints, run);
   } else {
