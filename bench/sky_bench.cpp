@@ -28,7 +28,8 @@ void sky_moving_sun(benchmark::State& state) {
   state.counters["first_sky_ms"] = Milliseconds(Clock::now() - first).count();
   engine.render(scene, {}, options, picture);
 
-  const Duration step = setting.day.value_or(Day()).duration / static_cast<double>(state.max_iterations);
+  const Duration step =
+      setting.day.value_or(Day()).duration / static_cast<double>(state.max_iterations);
   std::vector<double> skies;
   std::vector<double> frames;
   for (Duration time = step; state.KeepRunning(); time += step) {
@@ -47,7 +48,12 @@ void sky_moving_sun(benchmark::State& state) {
   state.counters["ratio"] = skies[skies.size() / 2] / frames[frames.size() / 2];
 }
 
-BENCHMARK(sky_moving_sun)->Arg(360)->Arg(1080)->Iterations(24)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(sky_moving_sun)
+    ->Arg(360)
+    ->Arg(1080)
+    ->Iterations(24)
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace spinney

@@ -199,7 +199,8 @@ inline void add_film_options(CLI::App& command, JobMotion& motion) {
           "--turntable", [&] { motion.is_film = motion.is_turntable = true; },
           "Take the camera once round the model")
       ->group(heading);
-  group.add("--duration", "SECONDS", "Its length (default: the clip's or the world's, or 4 for a turntable)",
+  group.add("--duration", "SECONDS",
+            "Its length (default: the clip's or the world's, or 4 for a turntable)",
             [&](Text value) {
               motion.duration = seconds(parse_number(value, 0, longest_time));
               motion.is_film = true;

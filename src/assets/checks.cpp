@@ -37,7 +37,8 @@ void check_color(std::string_view name, const Color& color) {
 
 void check_map(const TextureMap& map) {
   require(map.uv_set == 0 || map.uv_set == 1, "uv_set", map.uv_set, "0 or 1");
-  require(map.sampler.anisotropy >= 1 && map.sampler.anisotropy <= max_anisotropy, "anisotropy", map.sampler.anisotropy, "from 1 to 16");
+  require(map.sampler.anisotropy >= 1 && map.sampler.anisotropy <= max_anisotropy, "anisotropy",
+          map.sampler.anisotropy, "from 1 to 16");
   if (!is_finite(map.offset) || !is_finite(map.scale)) fail("the offset or scale is not finite");
   check_finite("rotation", map.rotation.in_radians());
 }

@@ -123,7 +123,7 @@ struct Reduction {
     const auto by_channel = [](auto of_four) {
       return [of_four](auto... texels) {
         return pack_texel(of_four(channel_of(texels, 0)...), of_four(channel_of(texels, 1)...),
-                    of_four(channel_of(texels, 2)...));
+                          of_four(channel_of(texels, 2)...));
       };
     };
     if (is_color) {

@@ -29,7 +29,8 @@ struct TextureStorage {
   return (texel >> (which * CookedTexture::channel_bits)) & CookedTexture::channel_mask;
 }
 
-[[nodiscard]] constexpr std::uint32_t pack_texel(std::uint32_t red, std::uint32_t green, std::uint32_t blue) {
+[[nodiscard]] constexpr std::uint32_t pack_texel(std::uint32_t red, std::uint32_t green,
+                                                 std::uint32_t blue) {
   return red | green << CookedTexture::channel_bits | blue << (2 * CookedTexture::channel_bits);
 }
 

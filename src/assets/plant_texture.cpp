@@ -12,7 +12,8 @@ namespace {
 
 /// The texel of another level that holds this one's centre.
 glm::ivec2 texel_in(const MipLevel& other, const MipLevel& level, int x, int y) {
-  return {(2 * x + 1) * other.width / (2 * level.width), (2 * y + 1) * other.height / (2 * level.height)};
+  return {(2 * x + 1) * other.width / (2 * level.width),
+          (2 * y + 1) * other.height / (2 * level.height)};
 }
 
 template <class Visit>
@@ -68,21 +69,27 @@ float threshold_for(const Raster<float>& shares, const Raster<Vec2>& sums, doubl
   std::array<double, bins + 1> areas{};
   const auto [width, height] = shares.size;
   const int steps = shares.size.area() > 4096 ? 2 : 4;
-  const auto offset = [&](int step) { return (static_cast<float>(step) + 0.5f) / static_cast<float>(steps) - 0.5f; };
+  const auto offset = [&](int step) {
+    return (static_cast<float>(step) + 0.5f) / static_cast<float>(steps) - 0.5f;
+  };
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {
       const double weight = sums.at(x, y).y / static_cast<float>(steps * steps);
       for (int i = 0; i < steps * steps && weight > 0; ++i) {
         const Vec2 way(offset(i % steps), offset(i / steps));
         const int beside = std::clamp(x + (way.x < 0 ? -1 : 1), 0, width - 1);
-        const auto along = [&](int row) { return glm::mix(shares.at(x, row), shares.at(beside, row), std::abs(way.x)); };
-        const float value = glm::mix(along(y), along(std::clamp(y + (way.y < 0 ? -1 : 1), 0, height - 1)), std::abs(way.y));
+        const auto along = [&](int row) {
+          return glm::mix(shares.at(x, row), shares.at(beside, row), std::abs(way.x));
+        };
+        const float value = glm::mix(
+            along(y), along(std::clamp(y + (way.y < 0 ? -1 : 1), 0, height - 1)), std::abs(way.y));
         areas[static_cast<std::size_t>(value * bins)] += weight;
       }
     }
   }
   std::size_t bin = bins;
-  for (double area = areas[bin]; bin > 1 && area + areas[bin - 1] / 2 < wanted;) area += areas[--bin];
+  for (double area = areas[bin]; bin > 1 && area + areas[bin - 1] / 2 < wanted;)
+    area += areas[--bin];
   return std::min(static_cast<float>(bin) / bins, 0.99f);
 }
 
@@ -96,7 +103,8 @@ Texture without_bleeding(const Texture& texture, const Raster<std::uint8_t>& use
   if (levels.size() == 1 || (!has_holes && std::ranges::count(used.pixels, 0) == 0)) return texture;
   const bool is_color = cooked.space == ColorSpace::srgb;
   const auto counts = [&](int x, int y) {
-    return used.at(x, y) != 0 && (!has_holes || static_cast<float>(cooked.alphas[levels[0].index(x, y)]) >= 255 * cutoff);
+    return used.at(x, y) != 0 &&
+           (!has_holes || static_cast<float>(cooked.alphas[levels[0].index(x, y)]) >= 255 * cutoff);
   };
   const std::vector<Raster<Vec4>> sums = sums_of<Vec4>(levels, [&](int x, int y) {
     const std::uint32_t texel = cooked.texels[levels[0].index(x, y)];
@@ -144,7 +152,8 @@ Texture with_coverage_kept(const Texture& texture, const Raster<std::uint8_t>& u
   own->storage.alphas.assign(cooked.alphas.begin(), cooked.alphas.end());
   std::size_t count = 1;
   for (; count < levels.size(); ++count) {
-    const double shrink = static_cast<double>(sums[count].size.area()) / static_cast<double>(used.size.area());
+    const double shrink =
+        static_cast<double>(sums[count].size.area()) / static_cast<double>(used.size.area());
     if (covered * shrink < fewest_texels * shapes) break;
     const Raster<float> shares = coverage_in(sums[count]);
     const float threshold = threshold_for(shares, sums[count], covered);
@@ -152,7 +161,8 @@ Texture with_coverage_kept(const Texture& texture, const Raster<std::uint8_t>& u
     const float gain = std::min(cutoff / threshold, (1 - cutoff) / (1 - threshold));
     for_each_texel(levels[count], [&](int x, int y) {
       const float alpha = cutoff + (shares.at(x, y) - threshold) * gain;
-      own->storage.alphas[levels[count].index(x, y)] = static_cast<std::uint8_t>(std::lround(255 * alpha));
+      own->storage.alphas[levels[count].index(x, y)] =
+          static_cast<std::uint8_t>(std::lround(255 * alpha));
     });
   }
   return DerivedTexture::seal(std::move(own), count);

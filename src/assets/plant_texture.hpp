@@ -8,7 +8,8 @@
 namespace spinney {
 
 /// Only texels that are used and have at least this alpha, from 0 to 1, count in the mips. The
-/// others take the colour of those near them, so an atlas does not bleed and a leaf has no dark rim.
+/// others take the colour of those near them, so an atlas does not bleed and a leaf has no dark
+/// rim.
 [[nodiscard]] Texture without_bleeding(const Texture& texture, const Raster<std::uint8_t>& used,
                                        float cutoff);
 

@@ -24,7 +24,8 @@ Vec2 span_between(const std::array<Vec2, 3>& corners, float top, float bottom) {
     const auto include = [&](float x) { span = {std::min(span.x, x), std::max(span.y, x)}; };
     if (from.y >= top && from.y <= bottom) include(from.x);
     for (const float y : {top, bottom}) {
-      if ((from.y < y) != (to.y < y)) include(glm::mix(from.x, to.x, (y - from.y) / (to.y - from.y)));
+      if ((from.y < y) != (to.y < y))
+        include(glm::mix(from.x, to.x, (y - from.y) / (to.y - from.y)));
     }
   }
   return span;
@@ -42,14 +43,16 @@ void TexelUse::add_all() {
 }
 
 void TexelUse::add(const CookedGeometry& geometry, MeshletRange meshlets, const TextureMap& map) {
-  const std::span<const Vec2> uvs = geometry.uvs[map.uv_set == 1 && !geometry.uvs[1].empty() ? 1 : 0];
+  const std::span<const Vec2> uvs =
+      geometry.uvs[map.uv_set == 1 && !geometry.uvs[1].empty() ? 1 : 0];
   const glm::mat3x2 transform = uv_transform_of(map);
   const Vec2 size(mask_.size.width, mask_.size.height);
   for (const Meshlet& meshlet : geometry.meshlets.subspan(meshlets.first, meshlets.count)) {
     for (std::uint32_t i = 0; i < meshlet.triangle_count && budget_ > 0; ++i) {
       Corners corners;
       for (std::size_t corner = 0; corner < 3; ++corner) {
-        const Vec2 uv = uvs.empty() ? Vec2(0) : uvs[geometry.vertex_at(meshlet.first_triangle + i, corner)];
+        const Vec2 uv =
+            uvs.empty() ? Vec2(0) : uvs[geometry.vertex_at(meshlet.first_triangle + i, corner)];
         corners[corner] = transform * Vec3(uv, 1) * size - 0.5f;
       }
       add(corners, map.sampler);
@@ -62,16 +65,16 @@ void TexelUse::add(const Corners& corners, const Sampler& sampler) {
   const Vec2 low = glm::min(a, glm::min(b, c));
   const Vec2 high = glm::max(a, glm::max(b, c));
   if (!(glm::length(a) + glm::length(b) + glm::length(c) < 1e7f)) {
-add_all();
-return;
-}
+    add_all();
+    return;
+  }
   const double area = double{high.x - low.x + 2} * (high.y - low.y + 2);
   if (area > 256 && !seen_.insert({a.x, a.y, b.x, b.y, c.x, c.y}).second) return;
   budget_ -= area;
   if (budget_ <= 0) {
-add_all();
-return;
-}
+    add_all();
+    return;
+  }
   const Size size = mask_.size;
   for (int y = static_cast<int>(std::floor(low.y)); y <= static_cast<int>(std::ceil(high.y)); ++y) {
     const Vec2 span = span_between(corners, static_cast<float>(y - 1), static_cast<float>(y + 1));

@@ -184,7 +184,7 @@ void Engine::process(Scene& scene, Assets& assets, const Frame& frame) {
   };
   state_->workers.run([&] {
     SceneData::of(scene).advance_fields(frame.elapsed);
- for (const Stage stage : {Stage::create, Stage::load, Stage::logic}) run_stage(stage, context);
+    for (const Stage stage : {Stage::create, Stage::load, Stage::logic}) run_stage(stage, context);
     scene.update();
     run_stage(Stage::pre_render, context);
     scene.update();

@@ -8,6 +8,8 @@
 namespace spinney {
 namespace {
 
+constexpr int ground_anisotropy = 4;
+
 /// Bilinear, in a picture that repeats. `place` is from 0 to 1.
 Vec2 red_and_green_at(const Image& image, const Vec2& place) {
   const glm::ivec2 size(image.size.width, image.size.height);
@@ -73,8 +75,9 @@ CookedLayers::CookedLayers(std::vector<TerrainLayer> source) : given(std::move(s
     const std::size_t number = blends.size();
     if (!is_in_range(layer)) fail("layer {} has a value out of range", number);
     for (const std::size_t slot : {number, first_finish_slot + number}) {
-      (look.material.*map_fields[slot].member).scale =
-          Vec2(static_cast<float>(1 / layer.tile.in_meters()));
+      TextureMap& map = look.material.*map_fields[slot].member;
+      map.scale = Vec2(static_cast<float>(1 / layer.tile.in_meters()));
+      map.sampler.anisotropy = ground_anisotropy;
     }
     if (layer.texture) look.textures[number] = &CookedTexture::of(*layer.texture);
     if (layer.normal_map || layer.roughness_map) {

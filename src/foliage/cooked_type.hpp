@@ -47,8 +47,8 @@ struct CookedType {
   PlantType given;
   std::vector<CookedLevel> levels;
   TypeReach reach;
-  float lean = 0;       ///< As in `TypeSway`.
-  double frequency = 0;  ///< Of its swaying, in hertz.
+  float lean = 0;                       ///< As in `TypeSway`.
+  double frequency = 0;                 ///< Of its swaying, in hertz.
   std::vector<Texture> drawn_textures;  ///< Those of its parts that no model owns.
 };
 

@@ -13,7 +13,9 @@ namespace {
 
 /// The alpha that its texture needs, or 0 if it is opaque.
 float texture_cutoff_of(const Material& material) {
-  return material.alpha_mode == AlphaMode::mask ? material.alpha_cutoff / std::max(material.opacity, 1e-6f) : 0;
+  return material.alpha_mode == AlphaMode::mask
+             ? material.alpha_cutoff / std::max(material.opacity, 1e-6f)
+             : 0;
 }
 
 void filter_pictures(CookedType& type) {
@@ -30,7 +32,8 @@ void filter_pictures(CookedType& type) {
         const Material& material = part.look.material;
         const std::pair key(&CookedTexture::of(texture), texture_cutoff_of(material));
         if (part.look.textures[base_color_slot] != key.first) continue;
-        if (!pictures.contains(key)) pictures.emplace(key, Picture{texture, TexelUse(texture.size()), level.views.size()});
+        if (!pictures.contains(key))
+          pictures.emplace(key, Picture{texture, TexelUse(texture.size()), level.views.size()});
         Picture& picture = pictures.at(key);
         picture.wearers.push_back(&part.look);
         if (picture.cards > 0) {
@@ -44,8 +47,10 @@ void filter_pictures(CookedType& type) {
   for (const auto& [key, picture] : pictures) {
     const Raster<std::uint8_t>& used = picture.use.mask();
     // An impostor's picture has its gaps filled already.
-    const Texture spread = picture.cards > 0 ? picture.texture : without_bleeding(picture.texture, used, key.second);
-    type.drawn_textures.push_back(with_coverage_kept(spread, used, key.second, std::max(static_cast<int>(picture.cards), 1)));
+    const Texture spread =
+        picture.cards > 0 ? picture.texture : without_bleeding(picture.texture, used, key.second);
+    type.drawn_textures.push_back(
+        with_coverage_kept(spread, used, key.second, std::max(static_cast<int>(picture.cards), 1)));
     for (OwnMaterial* wearer : picture.wearers) {
       wearer->textures[base_color_slot] = &CookedTexture::of(type.drawn_textures.back());
     }
@@ -55,14 +60,17 @@ void filter_pictures(CookedType& type) {
 /// A coarse branch can look like a leaf, so the finest level speaks for the materials that it has.
 bool is_leaves(const CookedLevel& level, const PlantPart& part, const CookedLevel& finest) {
   if (!level.views.empty()) {
-    return std::ranges::any_of(finest.parts, [](const PlantPart& own) { return own.look.is_leaves; });
+    return std::ranges::any_of(finest.parts,
+                               [](const PlantPart& own) { return own.look.is_leaves; });
   }
   for (const PlantPart& own : finest.parts) {
-    if (&level != &finest && own.look.material == part.look.material && own.look.textures == part.look.textures) {
+    if (&level != &finest && own.look.material == part.look.material &&
+        own.look.textures == part.look.textures) {
       return own.look.is_leaves;
     }
   }
-  return part.look.material.diffuse_transmission == 0 && part.look.material.shading != Shading::unlit && looks_like_leaves(part);
+  return part.look.material.diffuse_transmission == 0 &&
+         part.look.material.shading != Shading::unlit && looks_like_leaves(part);
 }
 
 }  // namespace
@@ -71,7 +79,8 @@ void dress(CookedType& type) {
   const PlantType& given = type.given;
   if (given.translucency > 0 && !given.has_crown_normals) {
     for (CookedLevel& level : type.levels) {
-      for (PlantPart& part : level.parts) part.look.is_leaves = is_leaves(level, part, type.levels[0]);
+      for (PlantPart& part : level.parts)
+        part.look.is_leaves = is_leaves(level, part, type.levels[0]);
     }
   }
   for (CookedLevel& level : type.levels) {
@@ -81,8 +90,8 @@ void dress(CookedType& type) {
         // Blinn-Phong has no layers.
         if (material.shading == Shading::blinn_phong) {
           material.shading = Shading::metallic_roughness;
- material.metallic = 0;
- material.roughness = roughness_of_shininess(material.shininess);
+          material.metallic = 0;
+          material.roughness = roughness_of_shininess(material.shininess);
         }
         material.diffuse_transmission = static_cast<float>(given.translucency);
         material.diffuse_transmission_color = {1, 1, 1};

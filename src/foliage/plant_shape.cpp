@@ -16,7 +16,8 @@ double open_edges_per_triangle(const PlantPart& part) {
     return digest_of(std::as_bytes(std::span(&place, 1)));
   };
   std::vector<std::uint64_t> edges;
-  for (const Meshlet& meshlet : geometry.meshlets.subspan(part.meshlets.first, part.meshlets.count)) {
+  for (const Meshlet& meshlet :
+       geometry.meshlets.subspan(part.meshlets.first, part.meshlets.count)) {
     for (std::uint32_t i = 0; i < 3 * meshlet.triangle_count; ++i) {
       const std::uint32_t triangle = meshlet.first_triangle + i / 3;
       edges.push_back(key_of(triangle, i) + key_of(triangle, i + 1));
@@ -25,7 +26,8 @@ double open_edges_per_triangle(const PlantPart& part) {
   std::ranges::sort(edges);
   double open = 0;
   for (std::size_t i = 0; i < edges.size(); ++i) {
-    const bool is_shared = (i > 0 && edges[i - 1] == edges[i]) || (i + 1 < edges.size() && edges[i + 1] == edges[i]);
+    const bool is_shared =
+        (i > 0 && edges[i - 1] == edges[i]) || (i + 1 < edges.size() && edges[i + 1] == edges[i]);
     open += is_shared ? 0 : 1;
   }
   return edges.empty() ? 0 : 3 * open / static_cast<double>(edges.size());
@@ -48,12 +50,14 @@ bool stands_on_a_trunk(const CookedLevel& level) {
 bool looks_like_leaves(const PlantPart& part) {
   if (part.look.material.side != Side::both) return false;
   const CookedTexture* picture = part.look.textures[base_color_slot];
-  return (part.look.material.alpha_mode == AlphaMode::mask && picture != nullptr && !picture->alphas.empty()) ||
+  return (part.look.material.alpha_mode == AlphaMode::mask && picture != nullptr &&
+          !picture->alphas.empty()) ||
          open_edges_per_triangle(part) > 0.45;
 }
 
 bool looks_alive(const CookedLevel& level) {
-  return !level.parts.empty() && (stands_on_a_trunk(level) || std::ranges::any_of(level.parts, looks_like_leaves));
+  return !level.parts.empty() &&
+         (stands_on_a_trunk(level) || std::ranges::any_of(level.parts, looks_like_leaves));
 }
 
 }  // namespace spinney

@@ -19,12 +19,13 @@ std::size_t tree_size(std::size_t leaves) {
 
 class GroupFitter {
  public:
-  void include(const Vec3& center, const Vec3& half_size, float seen_to, float casts_to, float sway) {
+  void include(const Vec3& center, const Vec3& half_size, float seen_to, float casts_to,
+               float sway) {
     low_ = glm::min(low_, center - half_size);
     high_ = glm::max(high_, center + half_size);
     group_.seen_to = std::max(group_.seen_to, seen_to);
     group_.casts_to = std::max(group_.casts_to, casts_to);
- sway_ = std::max(sway_, sway);
+    sway_ = std::max(sway_, sway);
   }
 
   [[nodiscard]] PlantGroup finish(const void* first_child, std::size_t count,
@@ -36,7 +37,9 @@ class GroupFitter {
             group_.casts_to,
             first_child,
             static_cast<std::uint32_t>(first_number),
-            static_cast<std::uint8_t>(count), holds_plants, static_cast<std::uint16_t>((std::bit_cast<std::uint32_t>(sway_) + 0xffff) >> 16)};
+            static_cast<std::uint8_t>(count),
+            holds_plants,
+            static_cast<std::uint16_t>((std::bit_cast<std::uint32_t>(sway_) + 0xffff) >> 16)};
   }
 
  private:
@@ -99,7 +102,9 @@ void PlantCluster::fit(std::span<const TypeReach> types) {
       const auto& [bounds, seen_to, casts_to, sway] = types[plant.type];
       const Affine matrix = plant.matrix();
       const glm::mat3 sizes(glm::abs(matrix[0]), glm::abs(matrix[1]), glm::abs(matrix[2]));
-      fitter.include(matrix * Vec4(bounds.center, 1), sizes * bounds.half_size, seen_to, casts_to, sway * std::max({std::abs(plant.scale.x), std::abs(plant.scale.y), std::abs(plant.scale.z)}));
+      fitter.include(matrix * Vec4(bounds.center, 1), sizes * bounds.half_size, seen_to, casts_to,
+                     sway * std::max({std::abs(plant.scale.x), std::abs(plant.scale.y),
+                                      std::abs(plant.scale.z)}));
       fitter.include(plant.position, Vec3(0), 0, 0, 0);
     }
     groups.push_back(fitter.finish(children.data(), children.size(), first, true));

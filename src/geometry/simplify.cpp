@@ -19,7 +19,9 @@ struct Patch {
     std::map<std::tuple<float, float, float, std::uint32_t>, std::uint32_t> numbers;
     for (const std::uint32_t vertex : given) {
       const Vec3& at = data.positions[vertex];
-      const auto [entry, is_new] = numbers.try_emplace({at.x, at.y, at.z, joins_seams ? 0 : vertex}, static_cast<std::uint32_t>(positions.size()));
+      const auto [entry, is_new] =
+          numbers.try_emplace({at.x, at.y, at.z, joins_seams ? 0 : vertex},
+                              static_cast<std::uint32_t>(positions.size()));
       if (is_new) {
         positions.push_back(at);
         sources.emplace_back();
@@ -34,12 +36,16 @@ struct Patch {
   /// Where thousands of triangles too many are left, vertices are merged on a grid instead.
   void collapse_edges(std::size_t wanted, double error, bool keeps_borders) {
     const float* first = &positions[0].x;
-    const auto limit = static_cast<float>(std::fmin(error / meshopt_simplifyScale(first, positions.size(), sizeof(Vec3)), 0.1));
+    const auto limit = static_cast<float>(
+        std::fmin(error / meshopt_simplifyScale(first, positions.size(), sizeof(Vec3)), 0.1));
     CornerList fewer(corners.size());
-    fewer.resize(meshopt_simplify(fewer.data(), corners.data(), corners.size(), first, positions.size(), sizeof(Vec3), wanted, limit,
+    fewer.resize(meshopt_simplify(fewer.data(), corners.data(), corners.size(), first,
+                                  positions.size(), sizeof(Vec3), wanted, limit,
                                   keeps_borders ? meshopt_SimplifyLockBorder : 0, nullptr));
     if (!keeps_borders && fewer.size() > 2 * wanted + 12000) {
-      fewer.resize(meshopt_simplifySloppy(fewer.data(), CornerList(fewer).data(), fewer.size(), first, positions.size(), sizeof(Vec3), wanted, limit, nullptr));
+      fewer.resize(meshopt_simplifySloppy(fewer.data(), CornerList(fewer).data(), fewer.size(),
+                                          first, positions.size(), sizeof(Vec3), wanted, limit,
+                                          nullptr));
     }
     if (!fewer.empty()) corners = std::move(fewer);
   }
@@ -48,14 +54,16 @@ struct Patch {
 /// How badly three vertices go together: in their pictures, their colours and their normals.
 float mismatch_of(const GeometryData& data, const std::array<std::uint32_t, 3>& corners) {
   const Vec3 first = data.positions[corners[0]];
-  const Vec3 face = glm::cross(data.positions[corners[1]] - first, data.positions[corners[2]] - first);
+  const Vec3 face =
+      glm::cross(data.positions[corners[1]] - first, data.positions[corners[2]] - first);
   float sum = 0;
   for (std::size_t i = 0; i < 3; ++i) {
     const std::uint32_t own = corners[i];
     const std::uint32_t next = corners[(i + 1) % 3];
     if (!data.uvs.empty()) sum += 4 * glm::distance(data.uvs[own], data.uvs[next]);
     if (!data.colors.empty()) sum += glm::distance(data.colors[own], data.colors[next]);
-    if (!data.normals.empty()) sum -= glm::dot(data.normals[own], face) / (glm::length(face) + 1e-30f);
+    if (!data.normals.empty())
+      sum -= glm::dot(data.normals[own], face) / (glm::length(face) + 1e-30f);
   }
   return sum;
 }
@@ -106,7 +114,8 @@ std::vector<CornerList> islands_of(const GeometryData& data) {
   return islands;
 }
 
-CornerList simplified(const GeometryData& data, const CornerList& corners, double share, double error) {
+CornerList simplified(const GeometryData& data, const CornerList& corners, double share,
+                      double error) {
   if (corners.empty()) return {};
   const auto wanted = static_cast<std::size_t>(share * static_cast<double>(corners.size()));
   Patch careful(data, corners, false);
@@ -114,7 +123,8 @@ CornerList simplified(const GeometryData& data, const CornerList& corners, doubl
   if (4 * careful.corners.size() <= 5 * wanted) return corners_in(data, careful);
   Patch joined(data, corners, true);
   joined.collapse_edges(wanted, error, false);
-  return corners_in(data, 5 * joined.corners.size() < 4 * careful.corners.size() ? joined : careful);
+  return corners_in(data,
+                    5 * joined.corners.size() < 4 * careful.corners.size() ? joined : careful);
 }
 
 }  // namespace spinney

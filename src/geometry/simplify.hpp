@@ -12,6 +12,7 @@ using CornerList = std::vector<std::uint32_t>;
 
 /// Keeps about `share` of the triangles, and moves no surface by more than `error` metres. Borders
 /// and seams stay as they are unless that leaves far too many.
-[[nodiscard]] CornerList simplified(const GeometryData& data, const CornerList& corners, double share, double error);
+[[nodiscard]] CornerList simplified(const GeometryData& data, const CornerList& corners,
+                                    double share, double error);
 
 }  // namespace spinney

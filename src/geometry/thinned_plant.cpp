@@ -16,7 +16,9 @@ struct Island {
 
   Island(const GeometryData& data, CornerList own) : corners(std::move(own)) {
     for (std::size_t i = 0; i < corners.size(); i += 3) {
-      const auto corner = [&](std::size_t which) { return DVec3(data.positions[corners[i + which]]); };
+      const auto corner = [&](std::size_t which) {
+        return DVec3(data.positions[corners[i + which]]);
+      };
       const DVec3 face = glm::cross(corner(1) - corner(0), corner(2) - corner(0)) / 2.0;
       area += glm::length(face);
       normal += face;
@@ -27,7 +29,8 @@ struct Island {
 };
 
 double area_of(std::span<const Island> islands) {
-  return std::accumulate(islands.begin(), islands.end(), 0.0, [](double sum, const Island& one) { return sum + one.area; });
+  return std::accumulate(islands.begin(), islands.end(), 0.0,
+                         [](double sum, const Island& one) { return sum + one.area; });
 }
 
 /// Moves the leaves to the front, and returns them: many small islands, or some open sheets.
@@ -36,7 +39,9 @@ std::span<Island> find_leaves(std::vector<Island>& islands, const ThinnedPlant::
   const auto is_sheet = [&](const Island& one) {
     return options.has_two_sides && glm::length(one.normal) > 0.4 && one.area < largest_sheet;
   };
-  const auto is_small = [&](const Island& one) { return glm::length(one.box.size()) < 0.2 * options.size; };
+  const auto is_small = [&](const Island& one) {
+    return glm::length(one.box.size()) < 0.2 * options.size;
+  };
   const bool takes_sheets = std::ranges::count_if(islands, is_sheet) >= 12;
   const bool takes_small = std::ranges::count_if(islands, is_small) >= 64;
   const auto rest = std::ranges::stable_partition(islands, [&](const Island& one) {
@@ -70,12 +75,15 @@ double radical_inverse_of(std::size_t number) {
 
 Vec3 way_across_blade(const GeometryData& data, const Island& leaf) {
   const auto farthest_from = [&](const Vec3& point) {
-    return data.positions[std::ranges::max(leaf.corners, {}, [&](std::uint32_t vertex) { return glm::distance(data.positions[vertex], point); })];
+    return data.positions[std::ranges::max(leaf.corners, {}, [&](std::uint32_t vertex) {
+      return glm::distance(data.positions[vertex], point);
+    })];
   };
   const Vec3 tip = farthest_from(leaf.box.center());
   const DVec3 along = farthest_from(tip) - tip;
   const DVec3 across = glm::cross(along, leaf.normal);
-  const bool is_blade = glm::dot(along, along) > 6 * leaf.area && glm::length(across) > 0.2 * glm::length(along);
+  const bool is_blade =
+      glm::dot(along, along) > 6 * leaf.area && glm::length(across) > 0.2 * glm::length(along);
   return is_blade ? Vec3(glm::normalize(across)) : Vec3(0);
 }
 
@@ -118,20 +126,25 @@ ThinnedPlant::ThinnedPlant(GeometryData data, const Options& options) : data_(st
   }
   data_.indices = simplified(data_, rest, options.share, options.error);
   if (!(area_of(leaves) > 0)) {
-    for (const Island& leaf : leaves) data_.indices.insert(data_.indices.end(), leaf.corners.begin(), leaf.corners.end());
+    for (const Island& leaf : leaves)
+      data_.indices.insert(data_.indices.end(), leaf.corners.begin(), leaf.corners.end());
     return;
   }
 
   // A few large leaves look like another plant, so more stay where there are not many.
   const auto count = static_cast<double>(leaves.size());
-  const double share = std::max({options.share, 1.0 / 16, std::min(std::pow(options.share, 0.6), 150 / count), 4 / count});
+  const double share = std::max(
+      {options.share, 1.0 / 16, std::min(std::pow(options.share, 0.6), 150 / count), 4 / count});
   sort_in_space(leaves);
   double area = 0;
   for (std::size_t i = 0; i < leaves.size(); ++i) {
     if (radical_inverse_of(i) >= share) continue;
     Island leaf = leaves[i];
     if (leaf.corners.size() > 6) {
-      Island plainer(data_, simplified(data_, leaf.corners, std::max(options.share / share, 6.0 / static_cast<double>(leaf.corners.size())), options.error));
+      Island plainer(data_, simplified(data_, leaf.corners,
+                                       std::max(options.share / share,
+                                                6.0 / static_cast<double>(leaf.corners.size())),
+                                       options.error));
       if (plainer.area > 0.85 * leaf.area) leaf = std::move(plainer);
     }
     area += leaf.area;
@@ -152,11 +165,14 @@ GeometryData ThinnedPlant::grown(double growth, const Envelope& envelope) const 
     points.clear();
     for (const std::uint32_t vertex : leaf.vertices) {
       const Vec3 offset = data.positions[vertex] - leaf.center;
-      points.push_back(leaf.center + (leaf.across == Vec3(0) ? offset * std::sqrt(factor)
-                                      : offset + leaf.across * (glm::dot(offset, leaf.across) * (factor - 1))));
+      points.push_back(leaf.center + (leaf.across == Vec3(0)
+                                          ? offset * std::sqrt(factor)
+                                          : offset + leaf.across * (glm::dot(offset, leaf.across) *
+                                                                    (factor - 1))));
     }
     const Vec3 way = envelope.way_in(points);
-    for (std::size_t i = 0; i < points.size(); ++i) data.positions[leaf.vertices[i]] = points[i] + way;
+    for (std::size_t i = 0; i < points.size(); ++i)
+      data.positions[leaf.vertices[i]] = points[i] + way;
   }
   weld(data);
   return data;

@@ -96,8 +96,9 @@ void Film::remove_ground() {
 Duration Film::length_of_play() const {
   if (!subject_.setting) return subject_.clip_length();
   const std::optional<std::size_t> camera = world_camera_of(job_, subject_);
-  return world_length(*subject_.setting,
-                      std::span(subject_.setting->cameras).subspan(camera.value_or(0), camera ? 1 : 0));
+  return world_length(
+      *subject_.setting,
+      std::span(subject_.setting->cameras).subspan(camera.value_or(0), camera ? 1 : 0));
 }
 
 void Film::count_frames() {

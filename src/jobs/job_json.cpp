@@ -70,7 +70,8 @@ SPINNEY_FIELDS(JobOutputs, picture, depth, ids, normals, meta, radiance, labels,
                barycentrics, coordinates, base_color, flow, occlusion, objects, preview, transforms)
 SPINNEY_FIELDS(RenderJob, model, outputs, size, samples, background, tone_map, exposure, camera,
                environment, sun, model_lights, shadows, ground, motion, loading, streaming, vulkan,
-               point_size, lines, normalize, backplate, blur_samples, labels, quality, tracing, hour)
+               point_size, lines, normalize, backplate, blur_samples, labels, quality, tracing,
+               hour)
 SPINNEY_FIELDS(BatchView, name, azimuth, elevation)
 SPINNEY_FIELDS(BatchJob, inputs, folder, each, format, views, workers, shard, shard_count, redo,
                fill_cache)

@@ -18,8 +18,8 @@ namespace spinney {
   return job.model.empty() ? "the world" : job.model.string();
 }
 
-/// Whether the job is a film in which a clip, an effect or a world plays, as opposed to only the camera
-/// moving.
+/// Whether the job is a film in which a clip, an effect or a world plays, as opposed to only the
+/// camera moving.
 [[nodiscard]] bool is_played(const RenderJob& job);
 
 /// Whether it is a film whose pictures go into one file.
@@ -69,7 +69,8 @@ void warn_of_patterns(const RenderJob& job, const Subject& subject,
 
 // (cameras.cpp)
 /// The index of the one that the job looks through, if that is a world's.
-[[nodiscard]] std::optional<std::size_t> world_camera_of(const RenderJob& job, const Subject& subject);
+[[nodiscard]] std::optional<std::size_t> world_camera_of(const RenderJob& job,
+                                                         const Subject& subject);
 /// With the job's distortion or panorama.
 [[nodiscard]] Viewpoint with_lens(const JobCamera& camera, Viewpoint viewpoint, Size size);
 /// Makes the job's camera and size those of a frame. Its aperture and focus stay.

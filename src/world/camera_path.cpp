@@ -108,9 +108,9 @@ bool follow_ground(WorldCamera& camera, const Field& field) {
   constexpr double most_waypoints = 1000;
   constexpr Duration smoothing = 0.3_s;  // Bumps that pass sooner would shake the picture.
   const CameraPath path(camera);
-  const double count =
-      std::max(std::min(std::ceil(path.length() / field.layout().spacing.in_meters()), most_waypoints),
-               4 * static_cast<double>(camera.path.size()));
+  const double count = std::max(
+      std::min(std::ceil(path.length() / field.layout().spacing.in_meters()), most_waypoints),
+      4 * static_cast<double>(camera.path.size()));
   std::vector<Waypoint> waypoints;
   std::vector<double> heights;
   std::vector<double> least;

@@ -27,11 +27,14 @@ class ThinnedModel {
     }
   }
 
-  [[nodiscard]] bool has_leaves() const { return std::ranges::any_of(parts_, &ThinnedPlant::has_leaves); }
+  [[nodiscard]] bool has_leaves() const {
+    return std::ranges::any_of(parts_, &ThinnedPlant::has_leaves);
+  }
 
   [[nodiscard]] Model grown(double growth, const Envelope& envelope) const {
     ModelData model = bare_;
-    for (const ThinnedPlant& part : parts_) model.geometries.emplace_back(part.grown(growth, envelope));
+    for (const ThinnedPlant& part : parts_)
+      model.geometries.emplace_back(part.grown(growth, envelope));
     return ModelData::seal(std::move(model));
   }
 
@@ -50,7 +53,8 @@ double LevelMaker::coverage_of(const Model& model) const {
   constexpr int side = 128;
   // Without mips a cut-out covers the same at any size, as it does with a plant's own.
   ModelData sharp = ModelData::of(model);
-  for (ModelData::Surface& surface : sharp.surfaces) surface.material.base_color_map.sampler.mips = MipFilter::none;
+  for (ModelData::Surface& surface : sharp.surfaces)
+    surface.material.base_color_map.sampler.mips = MipFilter::none;
   Scene scene;
   Assets assets;
   instantiate(scene, assets, ModelData::seal(std::move(sharp)));
@@ -59,9 +63,14 @@ double LevelMaker::coverage_of(const Model& model) const {
   for (int view = 0; view < view_count; ++view) {
     // Opposite views have the same outline. Plants are mostly seen from the side.
     const DVec3 way = direction_at(180_deg * view / view_count, view % 4 == 1 ? 40_deg : 8_deg);
-    const Surfaces surfaces = engine.render_surfaces(scene, assets,
-        {.size = {side, side}, .camera = Viewpoint{look_at(center_ + way * size_, center_), {Orthographic{meters(size_)}}}, .environment = Environment::none()});
-    covered += static_cast<double>(std::ranges::count_if(surfaces.ids.pixels, [](std::uint32_t id) { return id != 0; }));
+    const Surfaces surfaces =
+        engine.render_surfaces(scene, assets,
+                               {.size = {side, side},
+                                .camera = Viewpoint{look_at(center_ + way * size_, center_),
+                                                    {Orthographic{meters(size_)}}},
+                                .environment = Environment::none()});
+    covered += static_cast<double>(
+        std::ranges::count_if(surfaces.ids.pixels, [](std::uint32_t id) { return id != 0; }));
   }
   return covered;
 }
@@ -72,7 +81,8 @@ Model LevelMaker::coarser(double share, Length distance) const {
   constexpr double error_angle = 0.0015;  // About two pixels, at 1080 lines.
   constexpr double tolerance = 0.015;
   const ModelData& data = ModelData::of(baked_);
-  const Envelope envelope(CookedGeometry::of(data.geometries[data.meshes[0][0].geometry]).positions);
+  const Envelope envelope(
+      CookedGeometry::of(data.geometries[data.meshes[0][0].geometry]).positions);
   double error = error_angle * distance.in_meters();
   for (int attempt = 0;; ++attempt) {
     const ThinnedModel thinned(baked_, {share, error, size_});
@@ -80,7 +90,8 @@ Model LevelMaker::coarser(double share, Length distance) const {
     Model model = thinned.grown(growth, envelope);
     if (coverage_ == 0) return model;
     double ratio = coverage_of(model) / coverage_;
-    for (int step = 0; step < 5 && thinned.has_leaves() && std::abs(ratio - 1) > tolerance; ++step) {
+    for (int step = 0; step < 5 && thinned.has_leaves() && std::abs(ratio - 1) > tolerance;
+         ++step) {
       growth = std::clamp(growth / std::pow(std::max(ratio, 0.1), 1.7), 0.25, 2.5);
       model = thinned.grown(growth, envelope);
       ratio = coverage_of(model) / coverage_;

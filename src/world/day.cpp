@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "world/setting.hpp"
 

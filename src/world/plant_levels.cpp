@@ -14,7 +14,7 @@ PlantType with_levels(const Model& model, const LevelOptions& options) {
                     .levels = {{baked}},
                     .has_crown_normals = options.has_crown_normals};
   const LocalBounds bounds = CookedType(type).reach.bounds;
- const double size = 2.0 * bounds.radius;
+  const double size = 2.0 * bounds.radius;
   if (!(options.usual_scale > 0)) {
     fail("usual_scale is {}, but must be above 0", options.usual_scale);
   }
@@ -26,17 +26,16 @@ PlantType with_levels(const Model& model, const LevelOptions& options) {
   }
   if (distances.size() > 9) fail("there are {} distances, but can be at most 9", distances.size());
   const world::LevelMaker maker(baked, bounds.center, size);
- double share = 1;
+  double share = 1;
   for (const Length& distance : distances) {
     if (!(distance > type.levels.back().distance && distance < meters(1e30))) {
       fail("the distances must be finite, above 0 and in rising order");
     }
     const bool is_impostor = options.end_in_impostor && &distance == &distances.back();
     share /= 3.5;
-    type.levels.push_back({is_impostor
-                               ? bake_impostor(type)
-                               : maker.coarser(share, distance / options.usual_scale),
-                           distance, is_impostor});
+    type.levels.push_back(
+        {is_impostor ? bake_impostor(type) : maker.coarser(share, distance / options.usual_scale),
+         distance, is_impostor});
   }
   type.shadow_level = type.levels[1].is_impostor ? 0 : 1;
   return type;

@@ -16,7 +16,6 @@ inline constexpr double latest_hour = 1e6;
   return setting.sky && !is_gradient(*setting.sky);
 }
 
-
 // (day.cpp)
 /// Throws for a day that is out of range, or lacks its sun or its atmosphere.
 void check_day(const Setting& setting);

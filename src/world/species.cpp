@@ -56,7 +56,7 @@ PlantType make_plant_type(const BuiltInPlant& plant) {
       .shadow_level = traits.shadow_level,
       .shadow_distance = height * traits.shadow_distance,
       .has_crown_normals = true,
- .sway = plant.species == Species::rock ? 0 : 1};
+      .sway = plant.species == Species::rock ? 0 : 1};
   if (traits.visibility > 0) type.visibility = height * traits.visibility;
   if (traits.collider.x > 0) {
     type.collider = {height * traits.collider.x, height * traits.collider.y};

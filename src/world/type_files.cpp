@@ -60,7 +60,8 @@ class TypeWriter {
 
 class TypeReader {
  public:
-  TypeReader(const StoredFiles& files, bool has_picture_files) : files_(files), has_picture_files_(has_picture_files) {}
+  TypeReader(const StoredFiles& files, bool has_picture_files)
+      : files_(files), has_picture_files_(has_picture_files) {}
 
   PlantType read(const Toml& table) {
     PlantType type;
@@ -81,7 +82,8 @@ class TypeReader {
     });
     if (has_picture_files_ && !model.textures.empty()) {
       const Toml& names = level.required("textures");
-      if (names.items().size() != model.textures.size()) names.fail_expecting("a picture for each texture of the model");
+      if (names.items().size() != model.textures.size())
+        names.fail_expecting("a picture for each texture of the model");
       auto texture = model.textures.begin();
       for (const Toml& name : names.items()) {
         *texture = read_picture(name, texture->color_space());
@@ -97,7 +99,9 @@ class TypeReader {
   Texture read_picture(const Toml& name, ColorSpace space) {
     const Key key = {files_.file_of(name).digest, 0, space};
     if (!textures_.contains(key)) {
-      textures_.emplace(key, files_.read(name, [&](const SharedBytes& file) { return Texture(decode_image(file.bytes), space); }));
+      textures_.emplace(key, files_.read(name, [&](const SharedBytes& file) {
+        return Texture(decode_image(file.bytes), space);
+      }));
     }
     return textures_.at(key);
   }
@@ -105,7 +109,10 @@ class TypeReader {
   /// The first one read that is the same.
   Texture shared(const Texture& texture) {
     const CookedTexture& cooked = CookedTexture::of(texture);
-    const Key key = {digest_of(std::as_bytes(cooked.texels)), digest_of(std::as_bytes(cooked.alphas)) + static_cast<std::uint64_t>(texture.size().width), cooked.space};
+    const Key key = {
+        digest_of(std::as_bytes(cooked.texels)),
+        digest_of(std::as_bytes(cooked.alphas)) + static_cast<std::uint64_t>(texture.size().width),
+        cooked.space};
     return textures_.emplace(key, texture).first->second;
   }
 

@@ -43,8 +43,8 @@ struct Subject {
 [[nodiscard]] Subject make_subject(const RenderJob& job, World world);
 
 /// Draws a subject that was made for a job with the same file, lights, seed, classes, hour
-/// and `normalize`. A job that names no clip and no time takes the pose that it has, and a film leaves
-/// it as it found it.
+/// and `normalize`. A job that names no clip and no time takes the pose that it has, and a film
+/// leaves it as it found it.
 RenderResult run_job(const RenderJob& job, Subject& subject, Engine& engine,
                      const JobContext& context = {});
 

@@ -93,8 +93,8 @@ struct WorldInstance {
 /// The sun and the cameras are as at time 0. Throws for a setting that is out of range.
 WorldInstance instantiate(Scene& scene, Field field, const Setting& setting);
 
-/// The sky at time 0, for `RenderOptions::environment`, or the studio if there is none. `threads` is
-/// as for `Engine`.
+/// The sky at time 0, for `RenderOptions::environment`, or the studio if there is none. `threads`
+/// is as for `Engine`.
 [[nodiscard]] Environment make_environment(const Setting& setting, int threads = 0);
 
 /// Brings the wind, the sun, the fog's colour and the cameras on paths to a time, and returns the

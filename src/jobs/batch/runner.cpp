@@ -34,8 +34,7 @@ class BatchRunner {
         context_(context),
         events_(events),
         tasks_(find_tasks(batch_, read_paths())),
-        environment_(environment_for(batch_.each, 1)) {
-  }  // No thread may start before a fork.
+        environment_(environment_for(batch_.each, 1)) {}  // No thread may start before a fork.
 
   void run() {
     if (const std::filesystem::path& listed = batch_.each.camera.transforms; !listed.empty()) {

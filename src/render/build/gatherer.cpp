@@ -43,7 +43,8 @@ void number_whole(const PassRequest& request, std::uint32_t node, const Identity
 }
 
 /// A meadow's plants all show the ground's id, but flow must tell them apart, since each sways.
-void number_meadows(const PassRequest& request, std::uint32_t node, const FieldData& field, Placement& placement) {
+void number_meadows(const PassRequest& request, std::uint32_t node, const FieldData& field,
+                    Placement& placement) {
   if (request.sources == nullptr || request.ids == nullptr) return;
   const std::uint64_t count = PlantLister::meadow_plant_count(field);
   if (count == 0) return;
@@ -181,8 +182,8 @@ void Gatherer::add_field(const Job& job, std::uint32_t node, const Field& field)
 
   const std::size_t materials_before = materials().size();
   placement.rank = next_rank(order);
- number_meadows(job.request, node, data, placement);
- plants_.add(data, placement, override, materials_);
+  number_meadows(job.request, node, data, placement);
+  plants_.add(data, placement, override, materials_);
   rank_count_ += static_cast<std::int64_t>(materials().size() - materials_before);
 }
 

@@ -9,13 +9,13 @@ void PlantLister::clear() {
   fields_.clear();
   blocks_.clear();
   volumes_.clear();
- origins_.clear();
+  origins_.clear();
   type_count_ = 0;
 }
 
-void PlantLister::add_block(const FieldData& field, const DAffine& field_matrix, const DVec3& origin,
-                            std::span<const PlantGroup> groups, std::span<const PlantRun> runs,
-                            std::uint64_t first_number) {
+void PlantLister::add_block(const FieldData& field, const DAffine& field_matrix,
+                            const DVec3& origin, std::span<const PlantGroup> groups,
+                            std::span<const PlantRun> runs, std::uint64_t first_number) {
   if (groups.empty()) return;
   const PlantGroup& root = groups.back();
   DAffine matrix = field_matrix;
@@ -25,7 +25,8 @@ void PlantLister::add_block(const FieldData& field, const DAffine& field_matrix,
     return;
   }
   const BlockWind wind = wind_over(origin, field.wind, field.time);
-  blocks_.push_back({matrix, &root, runs, viewer, static_cast<std::uint32_t>(first_number), type_count_, wind});
+  blocks_.push_back(
+      {matrix, &root, runs, viewer, static_cast<std::uint32_t>(first_number), type_count_, wind});
   volumes_.push_back(Volume::of(matrix, root.center, root.half_size + root.sway() * wind.pressure));
   origins_.push_back(origin);
 }
@@ -44,16 +45,16 @@ void PlantLister::add(const FieldData& field, const Placement& placement,
   const std::size_t first_block = blocks_.size();
   for (const auto& [square, slot] : field.regions) {
     if (slot.region) {
-      add_block(field, placement.matrix, field.origin_of(square), slot.region->groups, slot.region->runs,
-                number);
+      add_block(field, placement.matrix, field.origin_of(square), slot.region->groups,
+                slot.region->runs, number);
     }
     number += slot.summary.plant_count();
   }
   ++number;  // The ground's.
   for (const Meadow& meadow : field.meadows) {
     for (const auto& [square, bed] : meadow.tiles) {
-      add_block(field, placement.matrix, DVec3(square.x, 0, square.z) * Meadow::tile_side, bed.groups,
-                {&bed.run, 1}, number);
+      add_block(field, placement.matrix, DVec3(square.x, 0, square.z) * Meadow::tile_side,
+                bed.groups, {&bed.run, 1}, number);
       number += bed.plants.size();
     }
   }
@@ -61,9 +62,13 @@ void PlantLister::add(const FieldData& field, const Placement& placement,
       ListedField{&field, placement, static_cast<std::uint32_t>(materials.all().size()), override,
                   first_block, blocks_.size() - first_block});
   listed.placement.instance = Placement::of_plants;
-  for (const CookedType& type : field.types) { for (const CookedLevel& level : type.levels) {
+  for (const CookedType& type : field.types) {
+    for (const CookedLevel& level : type.levels) {
       for (const PlantPart& part : level.parts) {
-        materials.add({.material = &part.look.material, .textures = part.look.textures, .alpha_cutoff = part.look.material.alpha_cutoff, .is_leaves = part.look.is_leaves});
+        materials.add({.material = &part.look.material,
+                       .textures = part.look.textures,
+                       .alpha_cutoff = part.look.material.alpha_cutoff,
+                       .is_leaves = part.look.is_leaves});
       }
     }
   }
@@ -76,9 +81,12 @@ void PlantLister::add_type(const CookedType& type, const ListedField& listed,
   const float end = is_shadow ? type.reach.casts_to : type.reach.seen_to;
   // A dissolve would scatter two surfaces through depth and ids.
   PlantTypeDraw drawn = {
-      swaying_bounds(type, listed.field->wind), end,
+      swaying_bounds(type, listed.field->wind),
+      end,
       pass.target.kind == Target::Kind::surfaces ? 0 : static_cast<float>(type.given.fade),
-      static_cast<std::uint32_t>(pass.plant_levels.size()), 0, sway_of(type, listed.field->time)};
+      static_cast<std::uint32_t>(pass.plant_levels.size()),
+      0,
+      sway_of(type, listed.field->time)};
   for (std::size_t i = 0; i < type.levels.size(); ++i) {
     const CookedLevel& level = type.levels[i];
     const std::uint32_t first_material =
@@ -133,8 +141,12 @@ std::optional<PlantLister::FoundPlant> PlantLister::find(std::uint32_t id) const
   if (number - run.first_number >= run.plants.size()) return std::nullopt;
   const PackedPlant& plant = run.plants[number - run.first_number];
   const CookedType& type = listed->field->types[plant.type];
-  return FoundPlant{&plant, &type, static_cast<std::size_t>(listed - fields_.begin()), &block,
-     origins_[static_cast<std::size_t>(&block - blocks_.data())], lean_of(plant, block.wind, sway_of(type, listed->field->time))};
+  return FoundPlant{&plant,
+                    &type,
+                    static_cast<std::size_t>(listed - fields_.begin()),
+                    &block,
+                    origins_[static_cast<std::size_t>(&block - blocks_.data())],
+                    lean_of(plant, block.wind, sway_of(type, listed->field->time))};
 }
 
 void PlantLister::fill_one(Pass& pass, const FoundPlant& found, LonePlant& storage) const {
@@ -148,7 +160,8 @@ void PlantLister::fill_one(Pass& pass, const FoundPlant& found, LonePlant& stora
   add_type(*found.type, listed, material, false, pass);
   storage = {*found.plant, {.first_child = &storage.plant, .child_count = 1, .holds_plants = true}};
   storage.plant.type = 0;
-  pass.plant_blocks.push_back({found.block->matrix, &storage.group, {}, found.block->viewer, 0, 0, found.block->wind});
+  pass.plant_blocks.push_back(
+      {found.block->matrix, &storage.group, {}, found.block->viewer, 0, 0, found.block->wind});
 }
 
 void PlantLister::fill(Pass& pass, const DVec3& eye, const Frustum& frustum,

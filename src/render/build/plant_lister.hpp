@@ -37,7 +37,9 @@ class PlantLister {
     Vec2 lean;
 
     /// Relative to the eye.
-    [[nodiscard]] DAffine matrix() const { return compose(block->matrix, DAffine(bent_matrix(*plant, lean))); }
+    [[nodiscard]] DAffine matrix() const {
+      return compose(block->matrix, DAffine(bent_matrix(*plant, lean)));
+    }
     /// Likewise, as another wind would bend it.
     [[nodiscard]] DAffine matrix_in(const Wind& wind, Duration time) const {
       const Vec2 other = lean_of(*plant, wind_over(origin, wind, time), sway_of(*type, time));
@@ -75,7 +77,7 @@ class PlantLister {
   std::vector<ListedField> fields_;
   std::vector<PlantBlock> blocks_;
   std::vector<Volume> volumes_;  ///< In step with `blocks_`.
-  std::vector<DVec3> origins_;  ///< Likewise.
+  std::vector<DVec3> origins_;   ///< Likewise.
   std::uint32_t type_count_ = 0;
 };
 

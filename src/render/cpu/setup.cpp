@@ -73,6 +73,7 @@ Program make_program(const Pass& pass, const Batch& batch, Phase phase,
       .emission = pass.look.emission_of(*drawn.material),
       .is_lit = is_lit,
       .is_layered = is_lit && pass.target.is_shaded() && is_layered(*drawn.material),
+      .is_leaves = drawn.is_leaves,
       .is_shadow_catcher = drawn.material->shading == Shading::shadow_catcher,
       .is_surface = drawn.is_surface(),
       .stroke_radius =

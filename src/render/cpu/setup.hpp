@@ -62,6 +62,7 @@ struct Program {
   Vec3 emission{0};
   bool is_lit = false;
   bool is_layered = false;
+  bool is_leaves = false;  ///< As in `DrawMaterial`.
   bool is_shadow_catcher = false;
   bool is_surface = true;  ///< As in `DrawMaterial`.
   /// Half the width of its lines or points, in subpixels, or 0 if it fills triangles.

@@ -23,7 +23,7 @@ struct PlantLevelDraw {
 
 struct PlantTypeDraw {
   LocalBounds bounds;  ///< However the wind bends it.
-  float end = 0;  ///< That of its last level, or 0 if it has none in this pass.
+  float end = 0;       ///< That of its last level, or 0 if it has none in this pass.
   float fade = 0;
   std::uint32_t first_level = 0;
   std::uint32_t level_count = 0;

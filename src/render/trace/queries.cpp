@@ -124,8 +124,14 @@ void enter_plant(Query& query, Outer& outer) {
   if (level == nullptr) return;
   const Quat back = glm::conjugate(plant.turn());
   const Vec3 shrink = 1.0f / plant.scale;
-  const Vec3 origin = back * (origin_of(ray_of(outer)) - plant.position) * shrink;
-  const Vec3 direction = back * direction_of(ray_of(outer)) * shrink;
+  const Vec2 lean = query.entered.lean = lean_of(plant, block.wind, type.sway);
+  const auto upright = [&](const Vec3& bent) {
+    return lean == Vec2(0)
+               ? bent
+               : Vec3(bent.x - lean.x * bent.y, bent.y / stem_of(lean).y, bent.z - lean.y * bent.y);
+  };
+  const Vec3 origin = upright(back * (origin_of(ray_of(outer)) - plant.position) * shrink);
+  const Vec3 direction = upright(back * direction_of(ray_of(outer)) * shrink);
   if (level->stands_in && query.options.leaves_impostor &&
       glm::all(glm::lessThan(magnitudes(origin - type.bounds.center), type.bounds.half_size))) {
     return;

@@ -92,6 +92,7 @@ Surface::Surface(const Hit& hit, const Ray& ray, float width)
   }
   if (material().given->shading == Shading::unlit) emission *= factors.base_color;
   factors.base_color = bsdf.metal_f0 = glm::min(Vec3(factors.base_color), 1.0f);
+  if (material().is_leaves) factors.diffuse_transmission_color = factors.base_color;
   if (material().varies) apply_maps();
 
   if (part.keeps_normals) {

@@ -16,6 +16,7 @@ TracedMaterial::TracedMaterial(const DrawMaterial& source, const Look& look)
     : given(source.material),
       terrain(source.terrain),
       alpha_cutoff(source.alpha_cutoff),
+      is_leaves(source.is_leaves),
       emission(given->shading == Shading::unlit ? Vec3(look.unlit_white)
                                                 : look.emission_of(*given)) {
   glsl::MaterialFactors factors = glsl::factors_of(*given);

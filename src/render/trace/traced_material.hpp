@@ -42,6 +42,7 @@ class TracedMaterial {
   const Material* given;
   std::span<const TerrainBlend> terrain;
   float alpha_cutoff;
+  bool is_leaves;   ///< As in `DrawMaterial`.
   glsl::Bsdf bsdf;  ///< Without its maps and vectors.
   /// Whether more than its base colour depends on a map or on the view.
   bool varies = false;

@@ -91,7 +91,7 @@ Aabb box_of(const LocalBounds& bounds) {
 
 Affine Instance::member_matrix() const {
   const Affine own = item->plants != nullptr
-                         ? plant().matrix()
+                         ? bent_matrix(plant(), lean)
                          : item->block->matrices[item->crowd->members[member].x];
   const glm::mat3 linear(item->world_from_own);
   return {linear * own[0], linear * own[1], linear * own[2],

@@ -58,6 +58,7 @@ struct Instance {
   const Item* item = nullptr;
   const Part* part = nullptr;
   std::uint32_t member = 0;  ///< Of the item's crowd.
+  Vec2 lean{0};              ///< Of a plant, in the wind.
 
   [[nodiscard]] const PackedPlant& plant() const {
     const glm::uvec2 place = item->crowd->members[member];

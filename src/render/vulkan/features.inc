@@ -33,4 +33,5 @@ SPINNEY_FEATURE(has_film, 27)
 SPINNEY_FEATURE(has_anisotropy, 28)
 SPINNEY_FEATURE(has_diffuse_transmission, 29)
 SPINNEY_FEATURE(has_rectangles, 30)
+SPINNEY_FEATURE(has_anisotropic_maps, 31)
 #undef SPINNEY_FEATURE

@@ -8,7 +8,9 @@ namespace {
 PipelineKey key_of(const Pass& pass, AttachmentLayout target_layout, const Draw& draw) {
   const auto [features, maps] = features_of(pass, *draw.batch, draw.phase);
   const bool is_stroked = (features & is_stroke) != 0;
-  Shader fragment = draw.dissolves ? Shader::dissolving_color : Shader::color;
+  const bool masks_samples =
+      draw.dissolves || (draw.phase == masked_phase && pass.target.samples > 1);
+  Shader fragment = masks_samples ? Shader::dissolving_color : Shader::color;
   if (target_layout == AttachmentLayout::surfaces) fragment = Shader::surfaces;
   if (target_layout == AttachmentLayout::shadow_atlas) {
     const Shader whole = draw.phase == masked_phase ? Shader::shadow : Shader::none;

@@ -20,7 +20,7 @@ struct VertexInput {
     if (key.vertex == Shader::whole_view) return;
     bindings.push_back({vertex_array_count, sizeof(Reference), VK_VERTEX_INPUT_RATE_INSTANCE});
     attributes.push_back({vertex_array_count, vertex_array_count, VK_FORMAT_R32G32B32A32_UINT, 0});
-    attributes.push_back({vertex_array_count + 1, vertex_array_count, VK_FORMAT_R32G32_UINT,
+    attributes.push_back({vertex_array_count + 1, vertex_array_count, VK_FORMAT_R32G32B32A32_UINT,
                           offsetof(Reference, dissolve)});
   }
 

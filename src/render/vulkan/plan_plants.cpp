@@ -35,7 +35,10 @@ class DrawPlan::PlantPicker {
         glm::length(glm::max(glm::abs(group.center - block_.viewer) - group.half_size, 0.0f));
     const float reach =
         pass_.target.kind == Target::Kind::shadow_map ? group.casts_to : group.seen_to;
-    if (away * 0.999f >= reach || !frustum_.may_hold(group.center, group.half_size)) return;
+    if (away * 0.999f >= reach ||
+        !frustum_.may_hold(group.center, group.half_size + group.sway() * block_.wind.pressure)) {
+      return;
+    }
     for (std::uint32_t i = 0; i < group.child_count; ++i) {
       if (group.holds_plants) {
         visit(group.plants()[i], number + i);
@@ -51,6 +54,7 @@ class DrawPlan::PlantPicker {
     const PlantTypeDraw& type = pass_.plant_types[block_.first_type + plant.type];
     const std::uint32_t mirrors =
         (plant.scale.x * plant.scale.y * plant.scale.z < 0) != is_mirrored_ ? 1 : 0;
+    const Vec2 lean = lean_of(plant, block_.wind, type.sway);
     const auto pick = [&](const PlantLevelDraw& level, Dissolve dissolve) {
       const ImpostorCard card =
           level.views.empty() ? ImpostorCard() : choose_card(level.views, way_to_eye(plant));
@@ -62,7 +66,7 @@ class DrawPlan::PlantPicker {
                           run_,
                           {(number - run_->first_number) * sizeof(PackedPlant), object_,
                            placement.id_of(block_.first_number + number), dissolve,
-                           glm::packSnorm2x16(card.turn)}});
+                           glm::packSnorm2x16(card.turn), lean}});
       }
     };
     choose_levels(std::span(pass_.plant_levels).subspan(type.first_level, type.level_count),

@@ -111,6 +111,7 @@ MaterialData data_of(const DrawMaterial& drawn, const Look& look) {
   const Material& own = *drawn.material;
   const float per_metre =
       own.attenuation_distance ? narrow(1 / own.attenuation_distance->in_meters()) : 0;
+  const CookedTexture* picture = drawn.textures[base_color_slot];
   MaterialData data = {
       glsl::factors_of(own),
       look.emission_of(own),
@@ -127,13 +128,18 @@ MaterialData data_of(const DrawMaterial& drawn, const Look& look) {
       own.iridescence_thickness_min,
       Vec2(std::cos(own.anisotropy_rotation.in_radians()),
            std::sin(own.anisotropy_rotation.in_radians())),
+      picture != nullptr ? cut_out_reach(own.base_color_map.sampler, *picture) : 0,
+      flag(drawn.is_leaves),
       {},
       {}};
   for (std::size_t slot = 0; slot < map_slot_count; ++slot) {
     const TextureMap& map = own.*map_fields[slot].member;
     const glm::mat3x2 transform =
         drawn.textures[slot] != nullptr ? uv_transform_of(map) : glm::mat3x2(1);
-    data.places[slot] = {{transform[0], transform[1]}, transform[2], flag(map.uv_set == 1)};
+    data.places[slot] = {{transform[0], transform[1]},
+                         transform[2],
+                         flag(map.uv_set == 1),
+                         static_cast<float>(map.sampler.anisotropy)};
   }
   for (std::size_t i = 0; i < drawn.terrain.size(); ++i) {
     const TerrainBlend& layer = drawn.terrain[i];
@@ -158,7 +164,10 @@ std::pair<std::uint32_t, std::uint32_t> features_of(const Pass& pass, const Batc
   const bool emits = !is_shadow && material.shading != Shading::unlit;
   for (std::size_t slot = 0; slot < map_slot_count; ++slot) {
     const bool is_read = shines || slot == base_color_slot || (emits && slot == emissive_slot);
-    maps |= flag(is_read && drawn.textures[slot] != nullptr, 1u << slot);
+    if (!is_read || drawn.textures[slot] == nullptr) continue;
+    maps |= 1u << slot;
+    features |=
+        flag((material.*map_fields[slot].member).sampler.anisotropy > 1, has_anisotropic_maps);
   }
   const bool reads_uvs = maps != 0 || (shines && is_anisotropic(material));
   features |= flag(!is_shadow && is_solid && !geometry.normals.empty(), has_normals) |

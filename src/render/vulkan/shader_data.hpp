@@ -21,6 +21,7 @@ struct Reference {
   std::uint32_t id = 0;
   Dissolve dissolve{};
   std::uint32_t turn = 0x7fff;  ///< An `ImpostorCard`'s, as two signed fractions of 16 bits.
+  Vec2 lean{0};                 ///< A plant's, in the wind.
 };
 
 [[nodiscard]] inline glm::mat3x4 as_matrix(const Rows& rows) { return {rows[0], rows[1], rows[2]}; }

@@ -84,6 +84,7 @@ struct MapPlace {
   vec4 axes;
   vec2 offset;
   Flag uses_second_uvs;
+  float anisotropy;
 };
 
 /// As `TerrainBlend`.
@@ -111,6 +112,8 @@ struct MaterialData {
   int layer_count;
   float iridescence_thickness_min;
   vec2 anisotropy_direction;  ///< The cosine and the sine of its rotation.
+  float cut_out_reach;
+  Flag is_leaves;
   MapPlace places[map_slot_count];
   TerrainLayerData layers[max_terrain_layers];
 };

@@ -48,7 +48,8 @@ Metering meter(float rise) {
   Vec3 haze_inverse(0);  // The glow round a low sun would swamp a plain mean.
   for (std::size_t i = 0; i < rays.size(); ++i) {
     for (int bearing = 0; bearing < bearings; ++bearing) {
-      const Vec2 sun(level * std::cos((static_cast<float>(bearing) + 0.5f) * pi_f / bearings), rise);
+      const Vec2 sun(level * std::cos((static_cast<float>(bearing) + 0.5f) * pi_f / bearings),
+                     rise);
       const Vec2 way(std::cos(elevations[i]), std::sin(elevations[i]));
       // The aureole is too narrow for so few rays, and would come and go as it passed them.
       const Vec3 radiance =

@@ -1,5 +1,6 @@
 // The sun, the moon and the stars are only to be seen. They are far too dim to light anything,
-// which the scene's light does, and the discs are larger than life so that their texels do not show.
+// which the scene's light does, and the discs are larger than life so that their texels do not
+// show.
 
 #include <algorithm>
 #include <cmath>

@@ -135,7 +135,8 @@ Raster<Vec3> paint_sky(const Daylight& now, const CloudLayer& clouds, bool shows
   const RowPainter painter(view, clouds, panorama);
   Raster<Vec3> small(Size{SkyView::columns, bands});
   parallel_for(bands, [&](std::size_t band) {
-    const std::span means = std::span(small.pixels).subspan(band * SkyView::columns, SkyView::columns);
+    const std::span means =
+        std::span(small.pixels).subspan(band * SkyView::columns, SkyView::columns);
     if (band >= first_plain_band) {
       Vec3 sum(0);
       for (std::size_t row = band * cell_side; row < (band + 1) * cell_side; ++row) {

@@ -73,8 +73,10 @@ void add_light(const Luminary& light, float elevation, const Atmosphere::Ray& ra
     const Vec3 on_cloud = light.lux * glm::mix(on_clouds[i], on_clouds[i + 1], share);
     ring[x].clear += clear;
     // The air before a cloud shines too, and light soaks through from its top.
-    ring[x].cloud_shade += clear * 0.2f + on_cloud * (0.004f + 0.028f * std::abs(light.direction.y));
-    ring[x].cloud_light += on_cloud * (0.036f + 0.1f * std::abs(light.direction.y) + 0.13f * mie_phase(cosine, 0.6f));
+    ring[x].cloud_shade +=
+        clear * 0.2f + on_cloud * (0.004f + 0.028f * std::abs(light.direction.y));
+    ring[x].cloud_light +=
+        on_cloud * (0.036f + 0.1f * std::abs(light.direction.y) + 0.13f * mie_phase(cosine, 0.6f));
   }
 }
 
@@ -84,10 +86,10 @@ SkyView::SkyView(const Daylight& now) : rings_(ring_count), haze_(now.haze) {
   constexpr Vec3 land_albedo(0.09f, 0.11f, 0.05f);
   constexpr float usual_lux = 5.5f;
   const Vec3& to_sun = now.to_sun;
-  land_ = land_albedo *
-          (now.ambient + now.light_filter * (usual_lux * std::abs(to_sun.y) / pi_f));
+  land_ = land_albedo * (now.ambient + now.light_filter * (usual_lux * std::abs(to_sun.y) / pi_f));
   // The afterglow lights the clouds for a while, and then the moon does.
-  cloud_light_lean_ = Vec2(to_sun.x, to_sun.z) * (2 * glm::smoothstep(-0.16f, -0.06f, to_sun.y) - 1);
+  cloud_light_lean_ =
+      Vec2(to_sun.x, to_sun.z) * (2 * glm::smoothstep(-0.16f, -0.06f, to_sun.y) - 1);
 
   std::vector<Luminary> lights;
   // Beyond these, each adds less than a texel's precision.

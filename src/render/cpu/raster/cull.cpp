@@ -214,10 +214,13 @@ HWY_INLINE Volume plant_group_volumes(const Setup& setup, std::uint32_t block,
   is_near =
       length({hn::Max(gap.x, zero), hn::Max(gap.y, zero), hn::Max(gap.z, zero)}) * splat(0.999f) <
       (setup.pass->target.kind == Target::Kind::shadow_map ? half_size.w : center.w);
-  Volume volumes = {splat(draw.view_from_local), center.xyz - splat(draw.pivot), half_size.xyz, length(half_size.xyz)};
+  Volume volumes = {splat(draw.view_from_local), center.xyz - splat(draw.pivot), half_size.xyz,
+                    length(half_size.xyz)};
   if (const float pressure = setup.pass->plant_blocks[block].wind.pressure; pressure > 0) {
-    const Float bits = load_rows([&](std::size_t lane) { return &groups[numbers[lane]].first_child; }).w;
-    const Float margin = hn::BitCast(floats, hn::BitCast(ints, bits) & splat(~0xffff)) * splat(pressure);
+    const Float bits =
+        load_rows([&](std::size_t lane) { return &groups[numbers[lane]].first_child; }).w;
+    const Float margin =
+        hn::BitCast(floats, hn::BitCast(ints, bits) & splat(~0xffff)) * splat(pressure);
     volumes.half_size = volumes.half_size + all_three(margin);
     volumes.radius = volumes.radius + margin;
   }

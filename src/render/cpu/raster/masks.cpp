@@ -48,19 +48,21 @@ std::uint64_t test_alpha(const Tile& tile, const Program& program, const Fragmen
   const Run run = storage.for_fragments(fragments);
   interpolate(tile, *program.geometry, wanted, fragments, storage.triangles, run);
   std::array<Float3, max_packets> alphas;
- find_cut_out(program, run, alphas);
- const std::span<const SamplePosition> samples = tile.setup->samples;
+  find_cut_out(program, run, alphas);
+  const std::span<const SamplePosition> samples = tile.setup->samples;
   std::uint64_t passed = 0;
   for (std::size_t i = 0; i < run.size(); ++i) {
     Int place = load(places + i * lanes);
     for (std::size_t sample = 0; sample < samples.size(); ++sample) {
       const Vec2 offset = Vec2(samples[sample].x, samples[sample].y) / float{subpixels} - 0.5f;
-      const Float alpha = alphas[i].z + alphas[i].x * splat(offset.x) + alphas[i].y * splat(offset.y);
+      const Float alpha =
+          alphas[i].z + alphas[i].x * splat(offset.x) + alphas[i].y * splat(offset.y);
       const IntMask passes = for_ints(hn::ZeroIfNegative(alpha) >= splat(program.alpha_cutoff));
       place = hn::AndNot(hn::IfThenZeroElse(passes, splat(1 << (coverage_shift + sample))), place);
     }
     store(place, places + i * lanes);
-    passed |= std::uint64_t{bits_of(hn::ShiftRight<coverage_shift>(place) != splat(0))} << (i * lanes);
+    passed |= std::uint64_t{bits_of(hn::ShiftRight<coverage_shift>(place) != splat(0))}
+              << (i * lanes);
   }
   return passed & ~std::uint64_t{0} >> (shading_run - fragments.count);
 }
@@ -89,7 +91,9 @@ void flush_masked(Tile& tile) {
   RunStorage storage;
   for (std::size_t first = 0; first < fragments.count; first += shading_run) {
     const Fragments run = fragments.part(first, shading_run);
-    for (std::uint64_t passed = is_masked ? test_alpha(tile, *queue.program, run, &queue.places[first], storage) : ~std::uint64_t{0} >> (shading_run - run.count);
+    for (std::uint64_t passed =
+             is_masked ? test_alpha(tile, *queue.program, run, &queue.places[first], storage)
+                       : ~std::uint64_t{0} >> (shading_run - run.count);
          passed != 0; passed &= passed - 1) {
       const std::size_t i = first + static_cast<std::size_t>(std::countr_zero(passed));
       write_fragment(tile, i);

@@ -36,7 +36,7 @@ void for_each_plant_part(const Setup& setup, std::uint32_t block, const PackedPl
   const PlantTypeDraw& type = pass.plant_types[source.first_type + plant.type];
   const Object placed = setup.object(block, plant, number);
   const Vec2 lean = lean_of(plant, source.wind, type.sway);
- const auto draw = [&](const PlantLevelDraw& level, Dissolve dissolve) {
+  const auto draw = [&](const PlantLevelDraw& level, Dissolve dissolve) {
     Object object = placed;
     object.dissolve = dissolve;
     for (std::uint32_t part = 0; part < level.placement_count; ++part) {
@@ -45,7 +45,7 @@ void for_each_plant_part(const Setup& setup, std::uint32_t block, const PackedPl
                                         ? setup.program_of(object.draw).meshlets
                                         : turn_to_eye(setup.projection, level, object);
       if (lean != Vec2(0)) bend(placed, stem_of(lean), object);
- visit(object, meshlets);
+      visit(object, meshlets);
     }
   };
   choose_levels(std::span(pass.plant_levels).subspan(type.first_level, type.level_count), type.fade,

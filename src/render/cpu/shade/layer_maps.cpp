@@ -92,6 +92,7 @@ void find_diffuse_transmission(const Program& program, Run run, LayerRun layers)
   for (std::size_t i = 0; i < run.size(); ++i) {
     LayerPacket& layer = layers[i];
     const Float share = strength[i].w * splat(material.diffuse_transmission);
+    if (program.is_leaves) color[i].xyz = color[i].xyz * run[i].base_color;
     layer.diffuse_color = layer.diffuse_color * (splat(1.0f) - share);
     layer.diffuse_transmission_color =
         color[i].xyz * tint * (share * (splat(1.0f) - layer.transmission));

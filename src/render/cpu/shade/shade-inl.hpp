@@ -23,20 +23,6 @@ struct Coordinates {
   Float dv_dy;
 };
 
-/// The 2 × 2 texels that a filter reads from one mip level.
-struct TexelSquare {
-  PerLane<std::uint32_t> top_left;
-  std::array<Float, 4> weights;  ///< Row by row.
-};
-
-/// The weights of all its squares sum to 1.
-struct Footprint {
-  std::array<TexelSquare, 2> squares;
-  std::size_t count;
-
-  [[nodiscard]] std::span<const TexelSquare> all() const { return {squares.data(), count}; }
-};
-
 /// What a terrain's UV sets do not say of a fragment, in the field's space.
 struct GroundPlace {
   Float height;
@@ -54,7 +40,6 @@ struct Packet {
   Float3 tangent;
   Float3 bitangent;
   std::array<Coordinates, 2> uvs;
-  Footprint footprint;
 
   Float3 base_color;
   Float alpha;
@@ -138,9 +123,10 @@ void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attribu
 
 // Textures (texturing.cpp).
 
-/// Multiplies `alpha` by the material's opacity and its base colour map's alpha. It gives the same
-/// bits on every instruction set, since masks decide coverage.
-void apply_opacity(const Program& program, Run run);
+/// In z, `alpha` times the material's opacity and its base colour map's alpha. In x and y, its
+/// slope over a pixel, as `cut_out_reach` describes. It gives the same bits on every instruction
+/// set, since masks decide coverage.
+void find_cut_out(const Program& program, Run run, std::span<Float3> alphas);
 
 /// Leaves the surface ready for lighting, with its emission in `radiance`.
 void apply_material(const Program& program, Run run);

@@ -1,6 +1,6 @@
 // Filters a material's maps as Vulkan specifies, with the level of detail from the longer of a
-// pixel's two sides in the texture. Anisotropic filtering takes several such lookups along that side,
-// each from a finer level.
+// pixel's two sides in the texture. Anisotropic filtering takes several such lookups along that
+// side, each from a finer level.
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/cpu/shade/texturing.cpp"
@@ -157,8 +157,10 @@ struct LevelPair {
   HWY_INLINE LevelPair(const MapSetup& map, Float detail) {
     const Sampler& sampler = map.sampler;
     const FloatMask is_minified = detail > splat(0.0f);
-    is_nearest = hn::Or(hn::And(is_minified, hn::FirstN(floats, sampler.minify == Filter::nearest ? lanes : 0)),
-               hn::AndNot(is_minified, hn::FirstN(floats, sampler.magnify == Filter::nearest ? lanes : 0)));
+    is_nearest = hn::Or(
+        hn::And(is_minified, hn::FirstN(floats, sampler.minify == Filter::nearest ? lanes : 0)),
+        hn::AndNot(is_minified,
+                   hn::FirstN(floats, sampler.magnify == Filter::nearest ? lanes : 0)));
     if (sampler.mips == MipFilter::none) detail = splat(0.0f);
     if (sampler.mips == MipFilter::nearest) detail = to_float(to_int(detail));
 
@@ -172,11 +174,13 @@ struct LevelPair {
     finer = has_one_level ? lanes_of(levels[hn::GetLane(number)]) : lanes_of(levels, number);
     coarser = finer;
     if (!blends) return;
-    coarser = has_one_level ? lanes_of(levels[hn::GetLane(number) + 1]) : lanes_of(levels, hn::Min(number + splat(1), splat(last)));
+    coarser = has_one_level ? lanes_of(levels[hn::GetLane(number) + 1])
+                            : lanes_of(levels, hn::Min(number + splat(1), splat(last)));
   }
 
   /// Returns the square after those that it wrote.
-  HWY_INLINE TexelSquare* add_lookup(const Sampler& sampler, Float u, Float v, Float weight, TexelSquare* next) const {
+  HWY_INLINE TexelSquare* add_lookup(const Sampler& sampler, Float u, Float v, Float weight,
+                                     TexelSquare* next) const {
     const Lookup at = {u, v, is_nearest};
     find_square(sampler, finer, at, weight - weight * share, *next++);
     if (blends) find_square(sampler, coarser, at, weight * share, *next++);
@@ -189,9 +193,12 @@ HWY_INLINE Coordinates coordinates_in(const MapSetup& map, const Packet& packet)
   return map.is_transformed ? transformed(given, map.transform) : given;
 }
 
-HWY_INLINE float last_level_of(const MapSetup& map) { return static_cast<float>(map.texture->levels.size() - 1); }
+HWY_INLINE float last_level_of(const MapSetup& map) {
+  return static_cast<float>(map.texture->levels.size() - 1);
+}
 
-/// The footprints of a run's packets, in one map after another. A material's maps mostly share them.
+/// The footprints of a run's packets, in one map after another. A material's maps mostly share
+/// them.
 class Footprints {
  public:
   Footprints(const Program& program, Run run) : program_(program), run_(run) {}
@@ -203,10 +210,10 @@ class Footprints {
     if (current_ == nullptr || !map.samples_like(*current_)) {
       ends_[0] = squares_.data();
       if (map.sampler.anisotropy > 1) {
-find_anisotropic(map);
-} else {
-find_isotropic(map);
-}
+        find_anisotropic(map);
+      } else {
+        find_isotropic(map);
+      }
     }
     current_ = &map;
     return map.texture;
@@ -222,11 +229,13 @@ find_isotropic(map);
     std::array<Float3, max_packets> places;  // The third is the level of detail.
     for (std::size_t i = 0; i < run_.size(); ++i) {
       const Coordinates at = coordinates_in(map, run_[i]);
-      places[i] = {wrapped(at.u, map.sampler.wrap_u), wrapped(at.v, map.sampler.wrap_v),
-                   level_of_detail(PixelSides(at, map.texture->levels[0]).longer(), last_level_of(map))};
+      places[i] = {
+          wrapped(at.u, map.sampler.wrap_u), wrapped(at.v, map.sampler.wrap_v),
+          level_of_detail(PixelSides(at, map.texture->levels[0]).longer(), last_level_of(map))};
     }
     for (std::size_t i = 0; i < run_.size(); ++i) {
-      ends_[i + 1] = LevelPair(map, places[i].z).add_lookup(map.sampler, places[i].x, places[i].y, splat(1.0f), ends_[i]);
+      ends_[i + 1] = LevelPair(map, places[i].z)
+                         .add_lookup(map.sampler, places[i].x, places[i].y, splat(1.0f), ends_[i]);
     }
   }
 
@@ -236,8 +245,10 @@ find_isotropic(map);
     for (std::size_t i = 0; i < run_.size(); ++i) {
       const Coordinates at = coordinates_in(map, run_[i]);
       const PixelSides sides(at, map.texture->levels[0]);
-      const Float ratio = clamp(hn::Sqrt(sides.longer() / sides.shorter()), 1, static_cast<float>(sampler.anisotropy));
-      const LevelPair levels(map, level_of_detail(hn::Max(sides.longer() / (ratio * ratio), one), last_level_of(map)));
+      const Float ratio = clamp(hn::Sqrt(sides.longer() / sides.shorter()), 1,
+                                static_cast<float>(sampler.anisotropy));
+      const LevelPair levels(
+          map, level_of_detail(hn::Max(sides.longer() / (ratio * ratio), one), last_level_of(map)));
       const Float count = hn::Floor(ratio + splat(0.5f));
       const Float weight = one / count;
       const Float step_u = hn::IfThenElse(sides.across > sides.down, at.du_dx, at.du_dy) * weight;
@@ -245,7 +256,8 @@ find_isotropic(map);
       TexelSquare* next = ends_[i];
       for (Float lookup = splat(0.0f); any(lookup < count); lookup = lookup + one) {
         const Float way = lookup - (count - one) * splat(0.5f);
-        next = levels.add_lookup(sampler, wrapped(at.u + step_u * way, sampler.wrap_u), wrapped(at.v + step_v * way, sampler.wrap_v),
+        next = levels.add_lookup(sampler, wrapped(at.u + step_u * way, sampler.wrap_u),
+                                 wrapped(at.v + step_v * way, sampler.wrap_v),
                                  hn::IfThenElseZero(lookup < count, weight), next);
       }
       ends_[i + 1] = next;
@@ -289,7 +301,9 @@ HWY_INLINE Float3 filter(const CookedTexture& texture, Footprint footprint) {
 }
 
 /// A hair too much, so that opaque texels give 1 however their weights were rounded.
-HWY_INLINE Float alpha_from_levels(Float sum) { return hn::Min(sum * splat(1.000002f / 255), splat(1.0f)); }
+HWY_INLINE Float alpha_from_levels(Float sum) {
+  return hn::Min(sum * splat(1.000002f / 255), splat(1.0f));
+}
 
 HWY_INLINE Float filter_alpha(const CookedTexture& texture, Footprint footprint) {
   Float sum = splat(0.0f);
@@ -304,20 +318,28 @@ HWY_INLINE Float filter_alpha(const CookedTexture& texture, Footprint footprint)
 }
 
 /// Adds one level's alpha, and its change from one pixel to the next, to z, x and y of the sum.
-HWY_INLINE void add_alpha_and_slope(const MapSetup& map, const LevelLanes& level, const Lookup& at, const Coordinates& change, Float weight, Float3& sum) {
+HWY_INLINE void add_alpha_and_slope(const MapSetup& map, const LevelLanes& level, const Lookup& at,
+                                    const Coordinates& change, Float weight, Float3& sum) {
   TexelSquare square;
   find_square(map.sampler, level, at, weight, square);
   std::array<Float, 4> alphas;
   for (std::size_t row = 0; row < 2; ++row) {
-    const Int bytes = load_pairs(&map.texture->alphas[row * MipLevel::pitch], square.top_left).first;
+    const Int bytes =
+        load_pairs(&map.texture->alphas[row * MipLevel::pitch], square.top_left).first;
     alphas[2 * row] = to_float(bytes & splat(255));
     alphas[2 * row + 1] = to_float(hn::ShiftRight<8>(bytes) & splat(255));
   }
   const std::array<Float, 4>& weights = square.weights;
-  const Float by_u = ((alphas[1] - alphas[0]) * (weights[0] + weights[1]) + (alphas[3] - alphas[2]) * (weights[2] + weights[3])) * to_float(level.width);
-  const Float by_v = ((alphas[2] - alphas[0]) * (weights[0] + weights[2]) + (alphas[3] - alphas[1]) * (weights[1] + weights[3])) * to_float(level.height);
-  sum = sum + Float3{by_u * change.du_dx + by_v * change.dv_dx, by_u * change.du_dy + by_v * change.dv_dy,
-                     (alphas[0] * weights[0] + alphas[1] * weights[1]) + (alphas[2] * weights[2] + alphas[3] * weights[3])};
+  const Float by_u = ((alphas[1] - alphas[0]) * (weights[0] + weights[1]) +
+                      (alphas[3] - alphas[2]) * (weights[2] + weights[3])) *
+                     to_float(level.width);
+  const Float by_v = ((alphas[2] - alphas[0]) * (weights[0] + weights[2]) +
+                      (alphas[3] - alphas[1]) * (weights[1] + weights[3])) *
+                     to_float(level.height);
+  sum = sum + Float3{by_u * change.du_dx + by_v * change.dv_dx,
+                     by_u * change.du_dy + by_v * change.dv_dy,
+                     (alphas[0] * weights[0] + alphas[1] * weights[1]) +
+                         (alphas[2] * weights[2] + alphas[3] * weights[3])};
 }
 
 void apply_opacity(const Program& program, Footprints& footprints, Run run) {
@@ -325,7 +347,8 @@ void apply_opacity(const Program& program, Footprints& footprints, Run run) {
   const CookedTexture* texture = program.maps[base_color_slot].texture;
   if (texture == nullptr || texture->alphas.empty()) return;
   footprints.select(base_color_slot);
-  for (Packet& packet : run) packet.alpha = packet.alpha * filter_alpha(*texture, footprints.of(packet));
+  for (Packet& packet : run)
+    packet.alpha = packet.alpha * filter_alpha(*texture, footprints.of(packet));
 }
 
 void apply_base_color(const Program& program, Footprints& footprints, Run run) {
@@ -339,8 +362,7 @@ void apply_base_color(const Program& program, Footprints& footprints, Run run) {
   }
 }
 
-void apply_metallic_roughness_occlusion(const Program& program, Footprints& footprints,
-                                        Run run) {
+void apply_metallic_roughness_occlusion(const Program& program, Footprints& footprints, Run run) {
   const Material& material = *program.material;
   const CookedTexture* texture = footprints.select(metallic_roughness_slot);
   // glTF's layout lets one picture hold all three.
@@ -350,7 +372,8 @@ void apply_metallic_roughness_occlusion(const Program& program, Footprints& foot
   const Float one = splat(1.0f);
   const Float strength = splat(material.occlusion_strength);
   for (Packet& packet : run) {
-    const Float3 value = texture != nullptr ? filter(*texture, footprints.of(packet)) : all_three(one);
+    const Float3 value =
+        texture != nullptr ? filter(*texture, footprints.of(packet)) : all_three(one);
     packet.occlusion = is_shared ? mix(one, value.x, strength) : one;
     packet.roughness = clamp(value.y * splat(material.roughness), min_roughness, 1);
     packet.metallic = value.z * splat(material.metallic);
@@ -365,8 +388,8 @@ void apply_normal_map(const Program& program, Footprints& footprints, Run run) {
   const CookedTexture* texture = footprints.select(normal_slot);
   if (texture == nullptr) return;
   for (Packet& packet : run) {
-    packet.normal =
-        tilted_normal(packet, filter(*texture, footprints.of(packet)), program.material->normal_scale);
+    packet.normal = tilted_normal(packet, filter(*texture, footprints.of(packet)),
+                                  program.material->normal_scale);
   }
 }
 
@@ -374,7 +397,8 @@ void apply_emission(const Program& program, Footprints& footprints, Run run) {
   const Float3 factor = splat(program.emission);
   const CookedTexture* texture = footprints.select(emissive_slot);
   for (Packet& packet : run) {
-    packet.radiance = texture != nullptr ? factor * filter(*texture, footprints.of(packet)) : factor;
+    packet.radiance =
+        texture != nullptr ? factor * filter(*texture, footprints.of(packet)) : factor;
   }
 }
 
@@ -391,14 +415,18 @@ void find_cut_out(const Program& program, Run run, std::span<Float3> alphas) {
     const Coordinates at = coordinates_in(map, run[i]);
     const Float squared = PixelSides(at, map.texture->levels[0]).longer();
     const LevelPair levels(map, level_of_detail(squared, last_level_of(map)));
-    const Lookup lookup = {wrapped(at.u, map.sampler.wrap_u), wrapped(at.v, map.sampler.wrap_v), levels.is_nearest};
+    const Lookup lookup = {wrapped(at.u, map.sampler.wrap_u), wrapped(at.v, map.sampler.wrap_v),
+                           levels.is_nearest};
     const Float by_u = wrap_slope(at.u, map.sampler.wrap_u);
     const Float by_v = wrap_slope(at.v, map.sampler.wrap_v);
-    const Coordinates change = {at.u, at.v, at.du_dx * by_u, at.dv_dx * by_v, at.du_dy * by_u, at.dv_dy * by_v};
+    const Coordinates change = {
+        at.u, at.v, at.du_dx * by_u, at.dv_dx * by_v, at.du_dy * by_u, at.dv_dy * by_v};
     Float3 sum = splat(Vec3(0));
     add_alpha_and_slope(map, levels.finer, lookup, change, splat(1.0f) - levels.share, sum);
     if (levels.blends) add_alpha_and_slope(map, levels.coarser, lookup, change, levels.share, sum);
-    const Float trust = hn::Min(splat(cut_out_reach(map.sampler, *map.texture)) / hn::Sqrt(squared), splat(1.0f)) * splat(1.0f / 255);
+    const Float trust =
+        hn::Min(splat(cut_out_reach(map.sampler, *map.texture)) / hn::Sqrt(squared), splat(1.0f)) *
+        splat(1.0f / 255);
     alphas[i] = Float3{sum.x * trust, sum.y * trust, alpha_from_levels(sum.z)} * factor;
   }
 }

@@ -33,6 +33,7 @@ Bsdf bsdf_at(Surface surface) {
   factors.diffuse_transmission =
       has_diffuse_transmission ? factors.diffuse_transmission * MAP(diffuse_transmission_slot).a : 0;
   factors.diffuse_transmission_color *= MAP(diffuse_transmission_color_slot).rgb;
+  if (material.is_leaves) factors.diffuse_transmission_color *= surface.base_color;
   factors.iridescence *= MAP(iridescence_slot).r;
   factors.iridescence_thickness =
       mix(material.iridescence_thickness_min, factors.iridescence_thickness, MAP(iridescence_thickness_slot).g);

@@ -34,13 +34,30 @@ vec2 in_picture(int slot, vec4 both_sets) {
   return mat2(place.axes) * (place.uses_second_uvs ? both_sets.zw : both_sets.xy);
 }
 
-/// The level is worked out here, since devices are free to approximate it.
+/// The squares of the lengths of a pixel's two sides, in the finest level's texels.
+vec2 pixel_sides(sampler2D map, vec2 across, vec2 down) {
+  const vec2 size = textureSize(map, 0);
+  return vec2(dot(across * size, across * size), dot(down * size, down * size));
+}
+
+float level_for(float squared_side) { return log2(clamp(squared_side, 0.25, 1e12)) / 2; }
+
+/// The level and the anisotropy are worked out here, since devices are free to approximate them.
 vec4 sample_map(sampler2D map, int slot, vec4 at, vec4 at_dx, vec4 at_dy) {
   if (!has_map(slot)) return vec4(1);
-  const vec2 size = textureSize(map, 0);
-  const vec2 across = in_picture(slot, at_dx) * size, down = in_picture(slot, at_dy) * size;
-  const float level = log2(clamp(max(dot(across, across), dot(down, down)), 0.25, 1e12)) / 2;
-  return textureLod(map, in_picture(slot, at) + material.places[slot].offset, level);
+  const vec2 place = in_picture(slot, at) + material.places[slot].offset;
+  const vec2 across = in_picture(slot, at_dx), down = in_picture(slot, at_dy);
+  const vec2 sides = pixel_sides(map, across, down);
+  const float longer = max(sides.x, sides.y);
+  if (!has_anisotropic_maps) return textureLod(map, place, level_for(longer));
+  const float ratio =
+      clamp(sqrt(longer / clamp(min(sides.x, sides.y), 1, 1e12)), 1, material.places[slot].anisotropy);
+  const float level = level_for(longer / (ratio * ratio));
+  const int count = int(ratio + 0.5);
+  const vec2 stride = (sides.x > sides.y ? across : down) / count;
+  vec4 total = vec4(0);
+  for (int i = 0; i < min(count, 16); ++i) total += textureLod(map, place + stride * (i - (count - 1) / 2.0), level);
+  return total / count;
 }
 
 // An array of samplers may only be indexed by a constant.
@@ -90,17 +107,45 @@ Surface begin_surface() {
 
 #include "terrain.glsl"
 
+/// Discards what a mask cuts away. At several samples, it does so as `cut_out_reach` describes.
+void cut_out(float factor) {
+  vec3 alpha = vec3(0, 0, 1);  // Its slope, and its value at the centre.
+  if (has_map(base_color_slot)) {
+    const vec2 place = in_picture(base_color_slot, uvs) + material.places[base_color_slot].offset;
+    const vec2 across = in_picture(base_color_slot, uvs_dx), down = in_picture(base_color_slot, uvs_dy);
+    const vec2 sides = pixel_sides(maps[base_color_slot], across, down);
+    const float level = level_for(max(sides.x, sides.y));
+    alpha.z = textureLod(maps[base_color_slot], place, level).a;
+#ifdef DISSOLVES
+    const float reach = min(material.cut_out_reach / sqrt(max(max(sides.x, sides.y), 1)), 1) / 8;
+    alpha.x = 8 * (textureLod(maps[base_color_slot], place + across * reach, level).a - alpha.z);
+    alpha.y = 8 * (textureLod(maps[base_color_slot], place + down * reach, level).a - alpha.z);
+#endif
+  }
+  alpha = vec3(alpha.xy, min(alpha.z * 1.000002, 1)) * factor;
+#ifdef DISSOLVES
+  if (pass.samples > 1) {
+    const vec4 alphas = alpha.z + (alpha.x * vec4(-1, 3, -3, 1) + alpha.y * vec4(-3, -1, 1, 3)) / 8;
+    const ivec4 kept = ivec4(greaterThanEqual(max(alphas, 0), vec4(material.alpha_cutoff)));
+    gl_SampleMask[0] &= kept.x | kept.y << 1 | kept.z << 2 | kept.w << 3;
+    if (gl_SampleMask[0] == 0) discard;
+    return;
+  }
+#endif
+  if (alpha.z < material.alpha_cutoff) discard;
+}
+
 /// Discards what a mask cuts away, and leaves the emission in `radiance`.
 void apply_material(inout Surface surface) {
   if (is_terrain) {
     blend_terrain(surface);
     return;
   }
-  const vec4 texel = MAP(base_color_slot);
   // A hair too much, so that opaque texels give 1 however their weights were rounded.
-  const float alpha = saturate(color.a * 1.000002) * material.opacity * min(texel.a * 1.000002, 1);
-  if (is_masked && alpha < material.alpha_cutoff) discard;
-  if (is_blended) surface.alpha = alpha;
+  const float opacity = saturate(color.a * 1.000002) * material.opacity;
+  if (is_masked) cut_out(opacity);
+  const vec4 texel = MAP(base_color_slot);
+  if (is_blended) surface.alpha = opacity * min(texel.a * 1.000002, 1);
   surface.base_color *= material.factors.base_color * texel.rgb;
   if (!is_lit) {
     surface.radiance = surface.base_color * (subtracts || multiplies ? 1 : pass.unlit_white) +
@@ -117,7 +162,7 @@ void apply_material(inout Surface surface) {
   surface.radiance = material.emission * MAP(emissive_slot).rgb;
 }
 
-/// Writing the mask can turn early depth tests off, so only plants in a fade have it.
+/// Writing the mask can turn early depth tests off, so only plants in a fade and smooth cut-outs have it.
 void dissolve() {
 #ifdef DISSOLVES
   const uvec2 pixel = uvec2(ivec2(gl_FragCoord.xy) - pass.corner);

@@ -5,7 +5,7 @@
 
 // A `Reference`.
 layout(location = 6) in uvec4 address_object_and_id;
-layout(location = 7) in uvec2 dissolve_and_turn;
+layout(location = 7) in uvec4 dissolve_turn_and_lean;
 
 // So that coplanar surfaces tie, whichever pipelines draw them.
 invariant gl_Position;
@@ -44,7 +44,7 @@ mat3 axes_of(vec4 turn) {
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Words { uvec4 at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Instance { InstanceData data; };
 
-/// A `PackedPlant`, and then the turn of an `ImpostorCard`.
+/// A `PackedPlant`, its lean, and then the turn of an `ImpostorCard`.
 void nest_plant(inout Object object) {
   Words plant = Words(address_object_and_id.xy);
   const uvec4 first = plant.at[0], last = plant.at[2];
@@ -53,7 +53,10 @@ void nest_plant(inout Object object) {
   nest(object, mat3(axes[0] * scale.x, axes[1] * scale.y, axes[2] * scale.z), uintBitsToFloat(first.xyz));
   object.tint = vec3(first.w >> 16, last.w & 0xffff, last.w >> 16) / plant_color_one;
 
-  const vec2 turn = unpackSnorm2x16(dissolve_and_turn.y);
+  const vec2 lean = uintBitsToFloat(dissolve_turn_and_lean.zw);
+  object.axes[1] = object.axes * (vec3(lean.x, 1, lean.y) / sqrt(1 + dot(lean, lean)));
+
+  const vec2 turn = unpackSnorm2x16(dissolve_turn_and_lean.y);
   const mat3 spin = mat3(turn.x, 0, -turn.y, 0, 1, 0, turn.y, 0, turn.x);
   const vec3 axis = vec3(draw.card_axis.x, 0, draw.card_axis.y);
   nest(object, spin, axis - spin * axis);
@@ -94,7 +97,7 @@ void write_varyings(Object object, Vertex vertex) {
   uvs.zw = has_second_uvs ? vertex.second_uv : uvs.xy;
   color = has_colors ? vertex.color : vec4(1);
   tint = object.tint;
-  id_and_dissolve = uvec2(address_object_and_id.w, dissolve_and_turn.x);
+  id_and_dissolve = uvec2(address_object_and_id.w, dissolve_turn_and_lean.x);
   offset = object.axes * (vertex.position - draw.center);
   contact = position_and_scale.xyz;
   const vec3 n = receives_shadow ? unit(normal) : vec3(0);
