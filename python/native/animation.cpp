@@ -39,8 +39,13 @@ auto on_clip(Result (*work)(Scene&, Entity, std::size_t, Arguments...)) {
 
 PlayOptions make_play(int mode, double speed, double transition, double weight, int layer,
                       Names include, Names exclude, bool synchronized) {
-  return {static_cast<PlayMode>(std::clamp(mode, 0, 2)), speed,       seconds(transition), weight, layer,
-          {std::move(include), std::move(exclude)},      synchronized};
+  return {static_cast<PlayMode>(std::clamp(mode, 0, 2)),
+          speed,
+          seconds(transition),
+          weight,
+          layer,
+          {std::move(include), std::move(exclude)},
+          synchronized};
 }
 
 std::size_t play_clip(Scene& scene, Entity root, std::size_t sequence, const PlayOptions& options,
@@ -81,8 +86,8 @@ void bind_tracks(py::class_<ModelOnStage>& model) {
       .def("remove", on_clip(+[](Scene& scene, Entity root, std::size_t sequence, double fade) {
              remove_track(scene, root, sequence, seconds(fade));
            }))
-      .def("set_weight",
-           on_clip(+[](Scene& scene, Entity root, std::size_t sequence, double weight, double fade) {
+      .def("set_weight", on_clip(+[](Scene& scene, Entity root, std::size_t sequence, double weight,
+                                     double fade) {
              set_track_weight(scene, root, sequence, weight, seconds(fade));
            }))
       .def("set_speed", on_clip(+[](Scene& scene, Entity root, std::size_t sequence, double speed) {

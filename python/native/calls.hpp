@@ -70,6 +70,7 @@ void bind_assets(py::module_& module);
 void bind_cameras(py::module_& module);
 void bind_stage(py::module_& module);
 void bind_animation(py::module_& module);
+void bind_worlds(py::module_& module);
 void bind_files(py::module_& module);
 
 }  // namespace spinney::python

@@ -10,5 +10,6 @@ PYBIND11_MODULE(_native, module) {  // NOLINT(readability-identifier-naming)
   bind_cameras(module);
   bind_stage(module);
   bind_animation(module);
+  bind_worlds(module);
   bind_files(module);
 }

@@ -188,7 +188,6 @@ void bind_stage(py::module_& module) {
       .def("add_group", &Stage::add_group)
       .def("attach_mesh", &Stage::attach_mesh)
       .def("attach_model", &Stage::attach_model)
-      .def("attach_world", &Stage::attach_world)
       .def("attach_effect", &Stage::attach_effect)
       .def("attach_light", &Stage::attach_light)
       .def("remove", &Stage::remove)

@@ -30,12 +30,11 @@ class Stage {
                    std::optional<std::uint32_t> label);
   void attach_mesh(Entity node, const Geometry& geometry, const LooseMaterial& material,
                    const py::handle& matrices, const py::handle& colors);
-  /// These return the root of the model or the world.
+  /// These return the root of the model or the effect.
   Entity attach_model(Entity node, const Model& model, bool is_upright, bool normalizes,
                       bool lights, bool lines, std::optional<float> point_size);
-  std::pair<Entity, std::optional<Environment>> attach_world(Entity node,
-                                                             const std::string& folder);
   Entity attach_effect(Entity node, const EffectModel& effect, std::uint32_t seed);
+  WorldInstance attach_world(Entity node, Field field, const Setting& setting);
   void attach_light(Entity node, const Light& light, const Triple& position,
                     const Triple& direction);
   void remove(Entity node);

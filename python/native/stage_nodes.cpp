@@ -121,27 +121,21 @@ Entity Stage::attach_model(Entity node, const Model& model, bool is_upright, boo
   return root;
 }
 
-std::pair<Entity, std::optional<Environment>> Stage::attach_world(Entity node,
-                                                                  const std::string& folder) {
-  const auto attach = [&](Progress& progress) {
-    check(node);
-    World world = load_world(folder, {.progress = &progress});
-    std::optional<Environment> sky;
-    if (world.setting.sky) sky = make_environment(world.setting);
-    const Entity root = instantiate(scene_, std::move(world.field), world.setting).root;
-    scene_.set_transform(root, upright(true));
-    scene_.set_parent(root, node);
-    return std::pair(root, sky);
-  };
-  return result_of_released(attach, &lock_);
-}
-
 Entity Stage::attach_effect(Entity node, const EffectModel& effect, std::uint32_t seed) {
   const std::scoped_lock turn(lock_);
   check(node);
   const Entity root = scene_.create({}, upright(true), node);
   scene_.set_effect(root, Effect(effect, seed)).pause();
   return root;
+}
+
+WorldInstance Stage::attach_world(Entity node, Field field, const Setting& setting) {
+  const std::scoped_lock turn(lock_);
+  check(node);
+  WorldInstance instance = instantiate(scene_, std::move(field), setting);
+  scene_.set_transform(instance.root, upright(true));
+  scene_.set_parent(instance.root, node);
+  return instance;
 }
 
 void Stage::attach_light(Entity node, const Light& light, const Triple& position,

@@ -25,6 +25,7 @@ from ._node import Node
 from ._sampler import Sampler
 from ._scene import Hits, Keypoints, Scene
 from ._still import render
+from ._world import Ground, Wind
 from ._writer import FrameWriter, Writer
 
 __version__ = _native.version
@@ -42,6 +43,7 @@ __all__ = [
     "Error",
     "Frame",
     "FrameWriter",
+    "Ground",
     "Hits",
     "Instances",
     "Keypoints",
@@ -60,6 +62,7 @@ __all__ = [
     "Sun",
     "Texture",
     "Track",
+    "Wind",
     "World",
     "Writer",
     "batch",

@@ -13,7 +13,9 @@ from ._animation import Animation, clip_choice
 from ._camera import Camera
 from ._materials import Material
 from ._meshes import Instances, Shape
-from ._values import Array
+from ._models import World
+from ._values import Array, PathLike
+from ._world import Ground, Wind
 
 if TYPE_CHECKING:
     from ._scene import Scene
@@ -27,6 +29,7 @@ class Added:
     root: _native.Entity | None = None
     """Of a model, an effect or a world."""
     material: Material | None = None
+    world: _native.World | None = None
 
 
 class Node:
@@ -144,13 +147,76 @@ class Node:
         return root
 
     def pose(self, clip: str | int = 0, time: float = 0) -> None:
-        """Puts a model at `time` seconds into a clip, or an effect at that time."""
-        self._stage.pose(self._root, clip_choice(clip), _values.number(time, "time"))
+        """Puts a model at `time` seconds into a clip, or an effect or a world at that time."""
+        if self._added.world is not None:
+            self.time = time
+        else:
+            self._stage.pose(self._root, clip_choice(clip), _values.number(time, "time"))
 
     @property
     def animation(self) -> Animation:
         """Plays and blends a model's clips. `pose` replaces its tracks with one."""
         return Animation(_native.Animation(self._stage, self._root), self._entity, self._scene.up)
+
+    @property
+    def _world(self) -> _native.World:
+        if (world := self._added.world) is None:
+            raise ValueError(f"{self.name!r} is not a world")
+        return world
+
+    @property
+    def time(self) -> float:
+        """A world's time in seconds, from 0 when it is added.
+
+        Its wind, sun, sky, fog and camera paths are functions of this, whatever it was before.
+        """
+        return self._world.time()
+
+    @time.setter
+    def time(self, time: float) -> None:
+        self._world.set_time(_values.number(time, "time"))
+
+    @property
+    def hour(self) -> float | None:
+        """A world's solar time, from 0 to 24, at its present `time`. None if it has no day.
+
+        Assigning it sets the clock, which keeps its pace. A world without a day gets one that
+        stands still, with a sun and an atmosphere.
+        """
+        return self._world.hour()
+
+    @hour.setter
+    def hour(self, hour: float) -> None:
+        self._world.set_hour(_values.number(hour, "hour"))
+        self._scene._offer_sky(self._world)
+
+    @property
+    def wind(self) -> Wind:
+        """What sways a world's plants as its `time` passes."""
+        direction, strength, gusts = self._world.wind()
+        return Wind(round(direction, 10), strength, gusts)  # It has been through radians.
+
+    @wind.setter
+    def wind(self, wind: Wind) -> None:
+        given = _values.instance(wind, "wind", Wind)
+        self._world.set_wind(
+            _values.number(given.direction, "direction"),
+            _values.number(given.strength, "strength"),
+            _values.number(given.gusts, "gusts"),
+        )
+
+    @property
+    def ground(self) -> Ground:
+        """Measures and paints a world's terrain, and erases its plants."""
+        return Ground(self._world, self._scene.up)
+
+    def save_world(self, folder: PathLike) -> World:
+        """Writes a world with its edits, its wind and its day, in place of any in the folder.
+
+        Its `time` and the node's matrix are not saved. Afterwards the node streams from there.
+        """
+        self._world.save(_values.path_bytes(folder))
+        return World(folder)
 
     @property
     def joints(self) -> Mapping[str, float]:

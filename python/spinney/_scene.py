@@ -63,6 +63,7 @@ class Scene:
         self._added: dict[_native.Entity, Added] = {}
         self._environment = environment_of(environment)
         self._wants_a_sky = isinstance(environment, str) and environment == "studio"
+        self._sky_source: _native.World | None = None
         self.camera: Camera | None = None
         """What `render` uses when it is given none."""
         self.background: Background | None = None
@@ -77,12 +78,31 @@ class Scene:
 
     @property
     def environment(self) -> Environment:
-        """Its image-based light. Assign anything that `Environment` takes."""
-        return self._environment
+        """Its image-based light. Assign anything that `Environment` takes.
+
+        Until one is chosen, it is the sky of the first world that has one, at that world's time.
+        """
+        return self._present_environment(threads=0)
 
     @environment.setter
     def environment(self, environment: EnvironmentLike) -> None:
         self._environment, self._wants_a_sky = environment_of(environment), False
+        self._sky_source = None
+
+    def _present_environment(self, threads: int) -> Environment:
+        """A sky is made only when it is needed, so that a world's time costs little to set."""
+        if (world := self._sky_source) is None:
+            return self._environment
+        return Environment(world.sky(threads))  # type: ignore[arg-type]
+
+    @property
+    def _worlds(self) -> list[_native.World]:
+        return [added.world for added in list(self._added.values()) if added.world is not None]
+
+    def _offer_sky(self, world: _native.World) -> None:
+        if self._wants_a_sky and self._sky_source is None and world.has_sky():
+            self._sky_source = world
+            self.background = "environment" if self.background is None else self.background
 
     @property
     def nodes(self) -> list[Node]:
@@ -157,7 +177,7 @@ class Scene:
             stage.attach_mesh(entity, shape._handle, shape.material._handle, *copies)
             return Added(content, material=shape.material)
         if isinstance(content, World):
-            return Added(content, self._attach_world(entity, content))
+            return self._attach_world(entity, content)
         if isinstance(content, Light):
             stage.attach_light(entity, *content._placed())
         elif content is not None:
@@ -189,21 +209,34 @@ class Scene:
     ) -> _native.Entity:
         return self._stage.attach_effect(entity, effect._handle, _values.whole(seed, "seed"))
 
-    def _attach_world(self, entity: _native.Entity, world: World) -> _native.Entity:
-        root, sky = self._stage.attach_world(entity, _values.path_bytes(world.folder))
+    def _attach_world(self, entity: _native.Entity, world: World) -> Added:
+        handle = _native.World(self._stage, entity, _values.path_bytes(world.folder))
         self.shadows = True
-        if sky is not None and self._wants_a_sky:
-            self.environment = Environment(sky)  # type: ignore[arg-type]
-            self.background = "environment" if self.background is None else self.background
-        return root
+        self._offer_sky(handle)
+        return Added(world, handle.root(), world=handle)
+
+    def _forget_world(self, world: _native.World) -> None:
+        if world.leave_fog():
+            self._stage.set_fog(None)
+        if world is not self._sky_source:
+            return
+        self._sky_source = None
+        if isinstance(self.background, str) and self.background == "environment":
+            self.background = None
+        for other in self._worlds:
+            self._offer_sky(other)
 
     def remove(self, node: Node) -> None:
-        """Takes out a node that `add` returned, with all that is under it."""
+        """Takes out a node that `add` returned, with all that is under it.
+
+        A world takes its sky and its fog with it.
+        """
         entity = self._entity_of(node)
         gone = [node, *node.descendants()]
         self._stage.remove(entity)
-        for each in gone:
-            self._added.pop(each._entity, None)
+        for added in [self._added.pop(each._entity, Added()) for each in gone]:
+            if added.world is not None:
+                self._forget_world(added.world)
 
     def set_matrices(self, nodes: Iterable[Node], matrices: ArrayLike) -> None:
         """Sets the `matrix` of many nodes in one call, from `(N, 4, 4)`."""
@@ -217,6 +250,8 @@ class Scene:
         self._stage.set_fog(
             None if color is None else (_values.color_of(color, "color"), thickness)
         )
+        for world in self._worlds:
+            world.leave_fog()
 
     def drop(
         self,
@@ -342,12 +377,14 @@ class Scene:
         if background is None:
             background = "transparent" if self.background is None else self.background
         backdrop, photograph = _options.background_of(background)
-        light = self._environment if environment is _THE_SCENES else environment_of(environment)
+        threads = _values.whole(threads, "threads", 0, 1024)
+        if environment is _THE_SCENES:
+            environment = self._present_environment(threads)
         level = _values.choice(quality, "quality", _options.QUALITIES)
         tracing = _options.tracing_of(paths, bounces, trace_time, denoise, noise_seed)
         settings = _native.Settings(
             _values.whole(samples, "samples", 1, 4),
-            light._handle,
+            environment_of(environment)._handle,
             backdrop,
             photograph,
             (1, 1) if photograph is None else _values.sides_of(photograph),
@@ -359,7 +396,7 @@ class Scene:
             _values.whole(blur_samples, "blur_samples", 1, 4096),
             bool(ground),
             None if sun is None else _values.triple(sun, "sun"),
-            _values.whole(threads, "threads", 0, 1024),
+            threads,
             _options.device_of(backend, device),
             level,
             _options.native_tracing(tracing),

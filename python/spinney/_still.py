@@ -18,13 +18,14 @@ def render(
     *,
     animation: str | int | None = None,
     time: float | None = None,
+    hour: float | None = None,
     joints: Any = None,
     **options: Any,
 ) -> Frame:
     """Draws a file, or anything else that `Scene.add` takes, framed and lit.
 
     It takes the keywords of `load`, `Scene.add` and `Scene.render`. `camera` may also be the index
-    of one of the file's cameras.
+    of one of the file's cameras. A world's day starts at `hour`, and it is drawn at `time`.
     """
 
     def take(names: tuple[str, ...]) -> dict[str, Any]:
@@ -38,6 +39,8 @@ def render(
     node = scene.add(subject, **take(_OF_ADD))
     if isinstance(subject, Effect) and time is None:
         time = subject.length / 2  # Many start empty.
+    if hour is not None:
+        node.hour = hour
     if animation is not None or time is not None:
         node.pose(animation or 0, time or 0)
     if joints is not None:

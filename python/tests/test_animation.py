@@ -118,14 +118,14 @@ def test_mistakes_are_named(model):
     scene = sp.Scene()
     node = scene.add(model)
     animation = node.animation
-    with pytest.raises(sp.Error, match='no clip "Fly"'):
+    with pytest.raises(ValueError, match='no clip "Fly"'):
         animation.play("Fly")
-    with pytest.raises(sp.Error, match='the mask names "tail"'):
+    with pytest.raises(ValueError, match='the mask names "tail"'):
         animation.play("Walk", include="tail")
     with pytest.raises(ValueError, match="'Run' is not playing"):
         animation.track("Run")
-    with pytest.raises(sp.Error, match="not negative"):
+    with pytest.raises(ValueError, match="not negative"):
         animation.advance(-1)
     scene.remove(node)
-    with pytest.raises(sp.Error, match="removed"):
+    with pytest.raises(ValueError, match="removed"):
         animation.advance(1)

@@ -73,11 +73,28 @@ def test_on_dask():
     assert len(json.loads(Path("out/annotations.json").read_text())["images"]) == 6
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/data-sets.md"])
+FOREST = """
+[terrain]
+size = 64
+height = 2
+[[layer]]
+[[layer]]
+name = "path"
+automatic = false
+[[camera]]
+eye = [0, 4, 20]
+target = [0, 2, 0]
+"""
+
+
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/data-sets.md", "docs/animation.md"]
+)
 def test_the_manuals_code_runs(page, models):
     shutil.copy(models[0], "chair.glb")
     shutil.copy(ARM, "arm.urdf")
     shutil.copy(EXAMPLES / "robot.json", "robot.json")
+    Path("forest.toml").write_text(FOREST)
     blocks = re.findall(r"```python\n(.*?)```", (EXAMPLES.parent / page).read_text(), re.DOTALL)
     assert blocks
     # What needs a cluster is tested on one, in test_dask.py.
