@@ -89,6 +89,22 @@ TEST(SceneJson, LaysPicturesOnAsThreeJsDoes) {
   EXPECT_EQ(top_left(R"("rotation": 1.5707963, "center": [0.5, 0.5])"), green);
 }
 
+TEST(SceneJson, ReadsATexturesAnisotropyWithinItsRangeAndWritesItAgain) {
+  const auto anisotropy_of = [](const Model& model) {
+    return ModelData::of(model).surfaces.at(0).material.base_color_map.sampler.anisotropy;
+  };
+  const ScratchFolder folder;
+  for (const auto& [given, wanted] : std::vector<std::pair<std::string, int>>{
+           {"8", 8}, {"2.5", 2}, {"0", 1}, {"-3", 1}, {"1e30", 16}, {"null", 1}}) {
+    const Model model =
+        SceneText{.material = R"("map": "t")", .root = textures(R"("anisotropy": )" + given)}
+            .load();
+    EXPECT_EQ(anisotropy_of(model), wanted) << given;
+    save_model(folder / "a.json", model);
+    EXPECT_EQ(anisotropy_of(load_text(folder.read("a.json"))), wanted) << given;
+  }
+}
+
 TEST(SceneJson, JoinsTheMapsThatItKeepsApart) {
   const SceneText faint = {.material = R"("map": "t", "alphaMap": "u", "transparent": true)",
                            .root = textures(R"("name": "")", "0, 51, 0, 255")};

@@ -69,6 +69,23 @@ TEST(Spny, KeepsAStaticModelsGroupsAndLoadsInTheHandednessThatIsAskedFor) {
   EXPECT_EQ(posed_picture(load_text(to_file(with_other_handedness(model)))), posed_picture(model));
 }
 
+TEST(Spny, KeepsTheAnisotropyOfASamplerAndRefusesOneOutOfRange) {
+  ModelData data = ModelData::of(make_model());
+  const std::string plain = to_file(ModelData::seal(data));
+  data.surfaces[0].material.base_color_map.sampler.anisotropy = 8;
+  const std::string file = to_file(ModelData::seal(data));
+  const Model copy = load_text(file);
+  EXPECT_EQ(ModelData::of(copy).surfaces[0].material.base_color_map.sampler.anisotropy, 8);
+
+  const spny::Container container({as_bytes(file), nullptr});
+  const spny::Container other({as_bytes(plain), nullptr});
+  const Bytes fields = container.section(1).content;
+  const auto place = static_cast<std::size_t>(
+      std::ranges::mismatch(fields, other.section(1).content).in1 - fields.begin());
+  ASSERT_LT(place, fields.size());
+  EXPECT_ERROR(load_text(with_byte_changed(container, 1, place, 17)), "anisotropy is 17");
+}
+
 class StoredSpny : public testing::TestWithParam<int> {};
 INSTANTIATE_TEST_SUITE_P(OfVersion, StoredSpny, testing::Values(1, 2, 3));
 

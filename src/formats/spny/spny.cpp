@@ -155,6 +155,7 @@ class Fields {
     archive_.choice(map.sampler.minify, Filter::linear);
     archive_.choice(map.sampler.mips, MipFilter::linear);
     archive_.plain(map.uv_set, map.offset, map.rotation, map.scale);
+    if (archive_.has_version(4)) archive_.plain(map.sampler.anisotropy);
   }
 
   void transfer(Material& material) {

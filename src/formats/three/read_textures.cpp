@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "assets/material_maps.hpp"
 #include "core/limits.hpp"
 #include "formats/common/budget.hpp"
 #include "formats/common/read_extras.hpp"
@@ -26,8 +27,13 @@ Sampler read_sampler(const Json& texture) {
   };
   const int minify = read_code(texture["minFilter"], linear_filter + 2, nearest_filter, 6);
   const int magnify = read_code(texture["magFilter"], linear_filter, nearest_filter, 6);
-  return {wrap(wraps.x), wrap(wraps.y), static_cast<Filter>(magnify / 3),
-          static_cast<Filter>(minify / 3), static_cast<MipFilter>(minify % 3)};
+  const double lookups = texture["anisotropy"].is_number() ? texture["anisotropy"].number() : 1;
+  return {.wrap_u = wrap(wraps.x),
+          .wrap_v = wrap(wraps.y),
+          .magnify = static_cast<Filter>(magnify / 3),
+          .minify = static_cast<Filter>(minify / 3),
+          .mips = static_cast<MipFilter>(minify % 3),
+          .anisotropy = static_cast<int>(std::clamp<double>(lookups, 1, max_anisotropy))};
 }
 
 /// three.js turns and then scales, and we scale and then turn. False if that tells.

@@ -185,6 +185,7 @@ const std::string& MaterialWriter::uuid_of(std::size_t texture, const TextureMap
                           repeat_wrapping + static_cast<int>(sampler.wrap_v))},
       {"magFilter", filter(sampler.magnify)},
       {"minFilter", filter(sampler.minify) + static_cast<int>(sampler.mips)},
+      {"anisotropy", unless(sampler.anisotropy, 1)},
       {"userData", as_extras(JsonObject{{"scales_first", unless(order_tells, false)}})}};
   const auto [entry, is_new] = textures_.try_emplace(json.text());
   if (is_new) entry->second = document_.add(document_.textures, json);
