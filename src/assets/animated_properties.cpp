@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <limits>
+#include <map>
 
 #include "core/affine.hpp"
 
@@ -303,7 +304,8 @@ void settle(Light& light) {
 
 void settle(Camera& camera) {
   const Length near = camera.near_plane.value_or(0_m);
-  if (camera.far_plane && *camera.far_plane <= near) camera.far_plane = near * 1.001;
+  if (!camera.far_plane || *camera.far_plane > near) return;
+  camera.far_plane = near + meters(std::max(std::abs(near.in_meters()) / 1000, 1e-12));
 }
 
 std::optional<std::size_t> pointer_index_of(std::string_view text) {
@@ -343,6 +345,41 @@ bool is_optical_length(const PointerChannel& channel) {
              ? is_length(find_property<Light>(channel.path))
              : channel.target == PointerTarget::camera &&
                    is_length(find_property<Camera>(channel.path));
+}
+
+double power_of_scale_in_intensity(const Light& light) {
+  return light.type == LightType::point || light.type == LightType::spot ? light.decay : 0;
+}
+
+double power_of_scale(const PointerChannel& channel, const ModelData& model) {
+  if (channel.target == PointerTarget::material) {
+    const AnimatedProperty<Material>* property = find_property<Material>(channel.path);
+    return property != nullptr && property->is_length ? 1 : 0;
+  }
+  if (channel.target == PointerTarget::light && channel.path == "intensity") {
+    return power_of_scale_in_intensity(model.lights[channel.index].light);
+  }
+  return is_optical_length(channel) ? 1 : 0;
+}
+
+void scale_pointers(std::span<Clip> clips, FunctionRef<double(const PointerChannel&)> factor_of) {
+  using SharedKeys = std::shared_ptr<const Keyframes>;
+  std::map<std::pair<SharedKeys, double>, SharedKeys> done;
+  for (Clip& clip : clips) {
+    for (PointerChannel& channel : clip.pointers) {
+      const double factor = factor_of(channel);
+      if (factor == 1) continue;
+      SharedKeys& scaled = done[{channel.keys, factor}];
+      if (!scaled) {
+        Keyframes keys = *channel.keys;
+        for (float& value : keys.values) {
+          value = static_cast<float>(std::clamp(value * factor, -1e30, 1e30));
+        }
+        scaled = std::make_shared<Keyframes>(std::move(keys));
+      }
+      channel.keys = scaled;
+    }
+  }
 }
 
 }  // namespace spinney

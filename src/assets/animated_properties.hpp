@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "assets/model_data.hpp"
+#include "core/function_ref.hpp"
 
 // What a `PointerChannel` can animate, by its path in glTF's Asset Object Model.
 
@@ -52,5 +53,13 @@ inline constexpr std::string_view visibility_path = "extensions/KHR_node_visibil
 
 /// Whether it is a length of a light or a camera.
 [[nodiscard]] bool is_optical_length(const PointerChannel& channel);
+
+/// The power of a model's scale that keeps its look: 1 for a length, a lamp's decay for its
+/// intensity, and otherwise 0. The model must have the channel's object.
+[[nodiscard]] double power_of_scale(const PointerChannel& channel, const ModelData& model);
+[[nodiscard]] double power_of_scale_in_intensity(const Light& light);
+
+/// Multiplies the values of each pointer. Keys that were shared stay so.
+void scale_pointers(std::span<Clip> clips, FunctionRef<double(const PointerChannel&)> factor_of);
 
 }  // namespace spinney

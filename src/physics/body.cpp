@@ -54,7 +54,8 @@ Body::Body(btDynamicsWorld& world, Shapes& shapes, Entity entity, const RigidBod
       solid_(world, {entity, {}, unique_number()}, collider_.shape, body_pose(pose),
              is_dynamic() ? component.mass : 0, collider_.moments,
              component.kind == BodyKind::kinematic ? btCollisionObject::CF_KINEMATIC_OBJECT : 0),
-      before_step_(body_pose(pose)) {
+      before_step_(body_pose(pose)),
+      course_{before_step_, before_step_} {
   check(component);
   btRigidBody& body = solid_.body();
   if (component.kind == BodyKind::kinematic) body.forceActivationState(DISABLE_DEACTIVATION);
@@ -120,12 +121,24 @@ void Body::move_to(const Transform& pose) {
   was_above_ground_ = false;
 }
 
+// The simulation leads the scene, so the node's motion is carried on, or what rides on the body
+// would shake. That is at the slower of the last two frames' paces, so a jump does not overshoot.
+void Body::begin_frame(double steps) {
+  if (made_from_.kind != BodyKind::kinematic) return;
+  const btTransform from = course_.to;
+  const btTransform to = body_pose(pose_);
+  const double turn = from.getRotation().angleShortestPath(to.getRotation());
+  const double way = from.getOrigin().distance(to.getOrigin()) + turn * collider_.size().length();
+  const double pace = way / steps;
+  course_ = {from, to, pace, pace > course_.pace ? course_.pace / pace : 1};
+}
+
 // Bullet takes a kinematic one's speed from how far it has moved since the step before.
 void Body::begin_step(double share) {
   before_step_ = solid_.body().getWorldTransform();
   if (made_from_.kind != BodyKind::kinematic) return;
-  btTransform& now = solid_.body().getWorldTransform();
-  now = between(now, body_pose(pose_), share);
+  solid_.body().setWorldTransform(
+      between(course_.from, course_.to, share > 1 ? 1 + (share - 1) * course_.trust : share));
 }
 
 void Body::keep_above(const Land& land) {
@@ -149,8 +162,8 @@ void Body::publish(Scene& scene, RigidBody& component, double share) {
   btRigidBody& body = solid_.body();
   component.velocity = from_bullet(body.getLinearVelocity());
   component.angular_velocity = from_bullet(body.getAngularVelocity());
-  if (!is_dynamic() || (std::exchange(is_shown_asleep_, !body.isActive()) && !body.isActive()))
-    return;
+  const bool was_shown_asleep = std::exchange(is_shown_asleep_, !body.isActive());
+  if (!is_dynamic() || (was_shown_asleep && is_shown_asleep_)) return;
   const btTransform node =
       between(before_step_, body.getWorldTransform(), body.isActive() ? share : 1) *
       collider_.node_from_body.inverse();

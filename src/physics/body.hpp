@@ -16,7 +16,10 @@ class Body {
   [[nodiscard]] bool suits(const RigidBody& component, const Transform& pose) const;
   /// Takes what the user has changed since the last frame. Returns whether a fixed body was moved.
   bool take_changes(RigidBody& component, const Transform& pose);
-  /// Notes where it is, and takes a kinematic one this share of the rest of its way.
+  /// Sets a kinematic one's course for a frame of so many steps, which must be above 0.
+  void begin_frame(double steps);
+  /// Notes where it is, and takes a kinematic one to this share of the frame. The last step may
+  /// end after the frame does, and its share is then above 1.
   void begin_step(double share);
   /// Puts one whose centre has passed through the ground back on it, since that has no thickness
   /// and can be raised.
@@ -31,6 +34,14 @@ class Body {
   void wake() { solid_.body().activate(); }
 
  private:
+  /// How a kinematic one's node moved in the last frame that took time.
+  struct Course {
+    btTransform from;
+    btTransform to;
+    double pace = 0;   ///< In metres a step.
+    double trust = 0;  ///< The share of that pace which is kept up past the frame's end.
+  };
+
   [[nodiscard]] btTransform body_pose(const Transform& node_pose) const {
     return to_bullet(node_pose, DVec3(0)) * collider_.node_from_body;
   }
@@ -44,6 +55,7 @@ class Body {
   Collider collider_;
   Solid solid_;
   btTransform before_step_;
+  Course course_;
   bool is_shown_asleep_ = false;
   bool was_above_ground_ = false;
 };

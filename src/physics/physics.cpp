@@ -22,19 +22,8 @@ class Physics::Simulation {
     contacts_.clear();
     take_changes(scene);
     take_characters(scene);
-    const double step = options_.step.in_seconds();
-    const double due = std::min(elapsed.in_seconds() / step, 1e15) - lead_;
-    const double whole = std::max(std::ceil(due - 1e-6), 0.0);
-    lead_ = whole - due;
-    for (auto left = static_cast<int>(std::min<double>(whole, options_.max_steps)); left > 0;
-         --left) {
-      prepare_step(scene, 1.0 / left);
-      world_.stepSimulation(step, 0);
-      for (Body* body : dynamic_) body->keep_above(land_);
-      for (auto& [entity, character] : characters_) character.step(land_, step);
-      note_contacts();
-    }
-    const double share = lead_ < 1e-6 ? 1 : 1 - lead_;
+    if (elapsed > Duration()) run_steps(scene, std::min(elapsed / options_.step, 1e15));
+    const double share = 1 - lead();
     for (auto& [entity, body] : bodies_) {
       body.publish(scene, *find_component<RigidBody>(scene, entity), share);
     }
@@ -97,11 +86,32 @@ class Physics::Simulation {
     }
   }
 
-  void prepare_step(Scene& scene, double share_of_way) {
+  /// Without the rounding that frames of whole steps leave in it.
+  [[nodiscard]] double lead() const { return lead_ < 1e-6 ? 0 : lead_; }
+
+  /// Until the simulation reaches or passes the end of a frame that is so many steps long.
+  void run_steps(Scene& scene, double frame) {
+    const double step = options_.step.in_seconds();
+    const double due = frame - lead_;
+    const double whole = std::max(std::ceil(due - 1e-6), 0.0);
+    lead_ = whole - due;
+    const double kept = std::clamp<double>(frame, 1e-9, options_.max_steps);
+    for (auto& [entity, body] : bodies_) body.begin_frame(kept);
+    for (auto left = static_cast<int>(std::min<double>(whole, options_.max_steps)); left > 0;
+         --left) {
+      prepare_step(scene, 1 + (lead() - (left - 1)) / kept);
+      world_.stepSimulation(step, 0);
+      for (Body* body : dynamic_) body->keep_above(land_);
+      for (auto& [entity, character] : characters_) character.step(land_, step);
+      note_contacts();
+    }
+  }
+
+  void prepare_step(Scene& scene, double share_of_frame) {
     dynamic_.clear();
     reaches_.clear();
     for (auto& [entity, body] : bodies_) {
-      body.begin_step(share_of_way);
+      body.begin_step(share_of_frame);
       if (!body.is_dynamic()) continue;
       dynamic_.push_back(&body);
       reaches_.push_back(body.reach(options_.step.in_seconds()));

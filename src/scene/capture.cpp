@@ -1,6 +1,7 @@
 #include "scene/capture.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 #include <utility>
@@ -295,6 +296,10 @@ class Capture {
     }
     const playback::Rig& rig = animator.mixer().rig;
     for (const playback::BoundClip& bound : rig.clips()) add_clip(*bound.clip, rig.parts());
+    scale_pointers(std::span(model_.clips).last(rig.clips().size()),
+                   [&](const PointerChannel& channel) {
+                     return std::pow(rig.length_scale(), power_of_scale(channel, model_));
+                   });
 
     if (const OwnAssets* own = data_.own_assets.find(root.index())) {
       for (std::size_t i = 0; i < own->materials.size(); ++i) {

@@ -32,9 +32,8 @@ GltfText make_pointed(const std::vector<PointerKeys>& all) {
     channels.push_back(fmt::format(R"({{"sampler": {}, "target": {{"path": "pointer",
         "extensions": {{"KHR_animation_pointer": {{"pointer": "{}"}}}}}}}})",
                                    samplers.size(), pointer));
-    samplers.push_back(add_sampler(file, {0, 1}, values,
-                                   width == 1 ? "SCALAR" : fmt::format("VEC{}", width),
-                                   interpolation));
+    samplers.push_back(add_sampler(
+        file, {0, 1}, values, width == 1 ? "SCALAR" : fmt::format("VEC{}", width), interpolation));
   }
   file.members["animations"] =
       fmt::format(R"([{{"name": "Change", "samplers": [{}], "channels": [{}]}}])",
@@ -110,9 +109,9 @@ TEST(AnimationPointer, SurvivesSavingAModelOrAScene) {
     EXPECT_TRUE(contains(text, fmt::format("\"{}\":", object)));
   }
   EXPECT_TRUE(contains(text, "5121"));
-  EXPECT_TRUE(contains(
-      fmt::format("{}", fmt::join(save_model(folder / "a.json", make_changeling()), "\n")),
-      "KHR_animation_pointer"));
+  EXPECT_TRUE(
+      contains(fmt::format("{}", fmt::join(save_model(folder / "a.json", make_changeling()), "\n")),
+               "KHR_animation_pointer"));
 }
 
 TEST(AnimationPointer, GivesEachCopyItsOwnValuesAndLeavesTheRestOfAMaterialToTheUser) {
@@ -172,12 +171,40 @@ TEST(AnimationPointer, HoldsASplineThatOvershootsToWhatIsValid) {
 }
 
 TEST(AnimationPointer, ScalesLengthsWithANormalizedModel) {
+  const auto expect_a_quarter = [](Scene& scene, const ModelInstance& instance) {
+    set_animation_time(scene, instance.root, 0.5_s, "Change");
+    EXPECT_EQ(scene.camera(instance.cameras.at(0))->far_plane, 5_m);
+    const std::vector<Entity> nodes = scene.nodes();
+    const Entity lamp =
+        *std::ranges::find_if(nodes, [&](Entity node) { return scene.light(node); });
+    EXPECT_EQ(scene.light(lamp)->intensity, 3.0f / 16);
+  };
   Shot shot;
   const ModelInstance instance = instantiate(shot.scene, shot.assets, make_changeling());
   shot.scene.set_transform(instance.root, {.scale = Vec3(4)});
   EXPECT_EQ(normalize_model(shot.scene, shot.assets, instance.root), 0.25);
-  set_animation_time(shot.scene, instance.root, 0.5_s, "Change");
-  EXPECT_EQ(shot.scene.camera(instance.cameras.at(0))->far_plane, 5_m);
+  expect_a_quarter(shot.scene, instance);
+
+  const ScratchFolder folder;
+  save_scene(folder / "a.spny", shot.scene, shot.assets);
+  Shot again;
+  expect_a_quarter(again.scene,
+                   instantiate(again.scene, again.assets, load_model(folder / "a.spny")));
+}
+
+TEST(AnimationPointer, ScalesSharedKeysOnceForAnotherUnit) {
+  GltfText file = make_pointed(
+      {{"/cameras/0/perspective/zfar", {10, 30}}, {"/cameras/0/perspective/znear", {1, 2}}});
+  std::string& clips = file.members["animations"];
+  clips.replace(clips.find(R"("sampler": 1)"), 12, R"("sampler": 0)");
+  const ScratchFolder folder;
+  LoadOptions options;
+  options.unit = 2_m;
+  options.overrule = true;
+  const Model model = load_model(folder.write("a.gltf", file.text()), options);
+  const std::vector<PointerChannel>& pointers = model.clips()[0].pointers;
+  EXPECT_EQ(pointers.at(0).keys->values, (std::vector<float>{20, 60}));
+  EXPECT_EQ(pointers.at(0).keys, pointers.at(1).keys);
 }
 
 TEST(AnimationPointer, WarnsOfWhatItCannotAnimateAndRefusesKeysOfTheWrongType) {
@@ -191,7 +218,7 @@ TEST(AnimationPointer, WarnsOfWhatItCannotAnimateAndRefusesKeysOfTheWrongType) {
     EXPECT_TRUE(model.clips()[0].pointers.empty());
   }
   EXPECT_ERROR(load_text(make_pointed({{"/materials/0/emissiveFactor", {0, 1}}}).text()),
-               "accessors[8]");
+               "samplers[0].output: its accessor's type is SCALAR, but must be VEC3");
 }
 
 }  // namespace

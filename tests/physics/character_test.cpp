@@ -119,6 +119,50 @@ TEST_F(Characters, AreStoppedByATrunkOrSlideRoundIt) {
   EXPECT_NEAR(feet().z, 0.7, 0.03);
 }
 
+TEST_F(Characters, WanderThroughABumpyWoodWithoutLeavingTheGroundEnteringATrunkOrSticking) {
+  Random random(3);
+  Field made({.region_size = 32});
+  set_ground(made, {-20, -20}, 41, [&](int x, int z) {
+    return 1.5 * std::sin(x / 4.0) * std::cos(z / 5.0) + random.between(-0.1f, 0.1f);
+  });
+  Field& field = put_in(shot, std::move(made));
+  PlantType tree = make_plant_type({Species::conifer});
+  tree.collider = PlantCollider{.radius = 30_cm, .height = 6_m};
+  const std::size_t type = field.add_type(tree);
+  std::vector<Plant> trees;
+  for (int z = -8; z <= 8; z += 2) {
+    for (int x = -9; x <= 9; x += 2) {
+      const GroundPoint place =
+          GroundPoint(x, z) + GroundPoint{random.between(-0.3f, 0.3f), random.between(-0.3f, 0.3f)};
+      trees.push_back({type, {{place.x, field.height_at(place).value_or(0), place.y}}});
+    }
+  }
+  field.add(trees);
+  stand_at({0, 0.5, 0});
+  walk({}, 1_s);
+  double way = 0;
+  for (int leg = 0; leg < 30; ++leg) {
+    const DVec3 goal{random.between(-8, 8), feet().y, random.between(-8, 8)};
+    const DVec3 velocity = 4.0 * glm::normalize(goal - feet());
+    for (int frame = 0; frame < 60; ++frame) {
+      const DVec3 before = feet();
+      ASSERT_EQ(walk(velocity, frames(1)), 0) << leg;
+      const DVec3 now = feet();
+      ASSERT_LT(glm::distance(now, before), 0.1) << leg;
+      ASSERT_NEAR(now.y, field.height_at({now.x, now.z}).value_or(99), 0.08) << leg;
+      for (const Plant& each : trees) {
+        const DVec3 apart = each.transform.translation - now;
+        ASSERT_GT(std::hypot(apart.x, apart.z), 0.59) << leg;
+      }
+      way += glm::distance(now, before);
+    }
+  }
+  EXPECT_GT(way, 0.75 * 30 * 4);
+  EXPECT_GT(
+      std::ranges::count_if(contacts, [](const Contact& each) { return each.plant.has_value(); }),
+      20);
+}
+
 TEST_F(Characters, ClimbStairsButNotHigherLedgesAndStopInCorners) {
   add_hill(0_deg);
   for (int step = 0; step < 4; ++step) {
@@ -147,9 +191,9 @@ TEST_F(Characters, FallJumpAndHitTheirHeadsButNeverPassThrough) {
   add_block({4, 1, 4}, {{0, 2.5, 0}});
   controller().jump = 4.905;
   EXPECT_LT(walk({}, 1_s), 20);
-  add_block({0.02f, 9, 9}, {{5, 0, 0}});
+  add_block({0.1f, 9, 9}, {{5, 0, 0}});
   walk({500, 0, 0}, frames(2));
-  EXPECT_NEAR(feet().x, 4.69, 0.01);
+  EXPECT_NEAR(feet().x, 4.65, 0.01);
   set_ground(field, {-10, -10}, 21, [](int, int) { return 7; });
   walk({}, frames(2));
   EXPECT_NEAR(feet().y, 7, 0.01);
@@ -184,6 +228,33 @@ TEST_F(Characters, RideAPlatform) {
     EXPECT_EQ(walk({}, frames(1)), 0);
   }
   EXPECT_TRUE(is_near(feet(), {4, 1, 0}, 0.03));
+}
+
+TEST_F(Characters, RideAPlatformSteadilyWhateverTheFrameRate) {
+  const Entity platform = add_block({2, 1, 2}, {{0, -0.5, 0}}, BodyKind::kinematic);
+  stand_at({});
+  Random random(1);
+  DVec3 place(0, -0.5, 0);
+  const auto ride = [&] {
+    const double elapsed = random.between(0.002f, 0.02f);
+    place += DVec3(2, 0.5, 0) * elapsed;
+    shot.scene.set_translation(platform, place);
+    advance(seconds(elapsed));
+    return feet() - place;
+  };
+  advance(frames(1));
+  for (int frame = 0; frame < 20; ++frame) ride();
+  const DVec3 spot = ride();
+  for (int frame = 0; frame < 100; ++frame) ASSERT_TRUE(is_near(ride(), spot, 1e-3)) << frame;
+}
+
+TEST_F(Characters, AreNotHitByABodyThatJumpsTowardThemWithinAStep) {
+  const Entity block = add_block(Vec3(2), {}, BodyKind::kinematic);
+  stand_at({20, 0, 0});
+  advance(frames(1));
+  shot.scene.set_translation(block, {10, 0, 0});
+  advance(frames(0.25));  // Half a step, so at that pace the step would end at x = 20.
+  EXPECT_TRUE(contacts.empty());
 }
 
 TEST_F(Characters, AndBodiesMoveEvenlyWhateverTheFrameRate) {

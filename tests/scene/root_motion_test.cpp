@@ -6,9 +6,9 @@
 namespace spinney::test {
 namespace {
 
-/// A hip at (0, 1, 0.5), under a node that stands a z-up rig of centimetres upright. Each clip takes
-/// 1 s. "Walk" goes 1 m along z, "Run" 3 m, and "Climb" 1 m along z and up. "Veer" goes 1 m along z
-/// and makes a quarter turn to the left.
+/// A hip at (0, 1, 0.5), under a node that stands a z-up rig of centimetres upright. Each clip
+/// takes 1 s. "Walk" goes 1 m along z, "Run" 3 m, and "Climb" 1 m along z and up. "Veer" goes 1 m
+/// along z and makes a quarter turn to the left.
 Model make_traveller() {
   GltfText file;
   file.members["nodes"] = R"([{"children": [1], "scale": [0.01, 0.01, 0.01],

@@ -16,7 +16,8 @@ Model make_two_jointed() {
     return fmt::format(R"({{"name": "{}", "samplers": [{}], "channels": [
         {{"sampler": 0, "target": {{"node": 1, "path": "translation"}}}},
         {{"sampler": 0, "target": {{"node": 2, "path": "translation"}}}}]}})",
-                       name, add_sampler(file, {0, length}, {0, 0, 0, end.x, end.y, end.z}, "VEC3"));
+                       name,
+                       add_sampler(file, {0, length}, {0, 0, 0, end.x, end.y, end.z}, "VEC3"));
   };
   const std::array clips = {clip("X", 1, {1, 0, 0}), clip("Y", 2, {0, 1, 0}),
                             clip("Z", 1, {0, 0, 1})};
@@ -117,6 +118,14 @@ TEST_F(Tracks, CrossFadeIntoTheirOwnStartAndFadeOutToTheRestPose) {
   advance(0.25_s);
   EXPECT_EQ(place_of("hip").x, 0);
   EXPECT_FALSE(animation_state(scene, root).is_playing);
+}
+
+TEST_F(Tracks, FadeInFromAHeldPoseWhateverStartsOnAnotherLayer) {
+  scene.set_translation(scene.find_child(root, "hip"), {0, 4, 0});
+  animate(scene, root, "X", {.transition = 1_s});
+  advance(0.5_s);
+  animate(scene, root, "Z", {.layer = 1, .mask = {.include = {"neck"}}});
+  EXPECT_TRUE(is_near(place_of("hip"), {0.25, 2, 0}));
 }
 
 TEST_F(Tracks, StopAndResumeInTheMiddleOfAFade) {

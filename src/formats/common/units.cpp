@@ -1,6 +1,5 @@
 #include "formats/common/units.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "assets/animated_properties.hpp"
@@ -56,16 +55,9 @@ void scale_lengths(double factor, ModelData& model) {
   for (ModelData::Node& node : model.nodes) {
     for (ModelData::Level& level : node.levels) level.distance = level.distance * factor;
   }
-  for (Clip& clip : model.clips) {
-    for (PointerChannel& channel : clip.pointers) {
-      if (!is_optical_length(channel)) continue;
-      Keyframes keys = *channel.keys;
-      for (float& value : keys.values) {
-        value = static_cast<float>(std::clamp(value * factor, -1e30, 1e30));
-      }
-      channel.keys = std::make_shared<Keyframes>(std::move(keys));
-    }
-  }
+  scale_pointers(model.clips, [&](const PointerChannel& channel) {
+    return is_optical_length(channel) ? factor : 1.0;
+  });
 }
 
 }  // namespace

@@ -62,8 +62,9 @@ void Mixer::play(const Scene& scene, std::size_t sequence, const PlayOptions& op
     rig.read_nodes(scene, held_pose_);
     held_share_ = Fade(1);
     held_share_.head_for(0, std::exchange(fade, {}));
-  } else if (others == Others::fade_out && fade == Duration()) {
-    held_share_.finish();
+  } else if (others == Others::fade_out && fade == Duration() &&
+             std::ranges::count(tracks_, track.layer, &Track::layer) == std::ssize(tracks_)) {
+    held_share_.finish();  // Unless a track of another layer is still fading in from it.
   }
   for (Track& other : tracks_) {
     if ((others == Others::fade_out && other.layer == track.layer) ||

@@ -1,6 +1,7 @@
 #include "scene/playback/rig.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "assets/animated_properties.hpp"
@@ -96,8 +97,9 @@ Clip Rig::matched(const Clip& clip, const Matches& matches) const {
   }
   for (PointerChannel channel : clip.pointers) {
     const ModelData::OptionalIndex index = matches[row_of(channel.target)][channel.index];
-    if (!index || (channel.target == PointerTarget::material && !parts_.materials[*index]))
+    if (!index || (channel.target == PointerTarget::material && !parts_.materials[*index])) {
       continue;
+    }
     channel.index = *index;
     if (width_of(channel, data())) ours.pointers.push_back(std::move(channel));
   }
@@ -265,6 +267,10 @@ void Rig::write_pointers(Scene& scene, const Pose& pose) const {
       Light light = *scene.light(entity);
       const float before = light.intensity;
       write_properties(places, pose, light);
+      if (places.contains("intensity")) {
+        const double factor = std::pow(length_scale(), power_of_scale_in_intensity(light));
+        light.intensity = static_cast<float>(std::min(light.intensity * factor, 1e30));
+      }
       settle(light);
       scene.set_light(entity, light);
       // The light is still in its model's units, so it keeps the model's exposure.

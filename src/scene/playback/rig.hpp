@@ -65,6 +65,7 @@ class Rig {
   void write(Scene& scene, const Pose& pose) const;
 
   void scale_lengths(double factor) { length_scale_ *= static_cast<float>(factor); }
+  [[nodiscard]] double length_scale() const { return length_scale_; }
 
  private:
   /// Our index for each of another model's objects, by `PointerTarget`.
