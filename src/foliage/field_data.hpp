@@ -185,9 +185,10 @@ void check_area(const std::optional<Area>& area);
 [[nodiscard]] bool is_in_share(const GroundPoint& place, double share, std::uint32_t seed);
 
 /// The plants that a scatter puts where the area and the rectangle meet, relative to `origin`.
-/// Their distances are left to min_distance.hpp.
+/// Their distances are left to min_distance.hpp. `window` leaves some out, and moves no other.
 [[nodiscard]] std::vector<PackedPlant> scatter_plants(const FieldData& field, std::size_t type,
                                                       const Scatter& scatter, const Area& area,
-                                                      const Rectangle& piece, const DVec3& origin);
+                                                      const Rectangle& piece, const DVec3& origin,
+                                                      const std::optional<Rectangle>& window = {});
 
 }  // namespace spinney

@@ -7,6 +7,7 @@
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
 #include "foliage/field_data.hpp"
+#include "spinney/core/resources.hpp"
 
 namespace spinney {
 namespace {
@@ -57,8 +58,18 @@ std::optional<PaintTile> repainted(const FieldData& field, Square cell, Repaint 
 /// The cells' regions must be in memory.
 void repaint_cells(FieldData& field, std::span<const Square> cells, Repaint repaint) {
   std::vector<std::optional<PaintTile>> tiles(cells.size());
-  parallel_for(cells.size(),
-               [&](std::size_t i) { tiles[i] = repainted(field, cells[i], repaint); });
+  // Only what is made can be counted, since most of a splat map may be blank.
+  const std::uint64_t max_bytes = usable_memory();
+  std::atomic<std::uint64_t> bytes = 0;
+  parallel_for(cells.size(), [&](std::size_t i) {
+    std::optional<PaintTile> tile = repainted(field, cells[i], repaint);
+    if (tile && (bytes += tile->bytes()) > max_bytes) {
+      fail(ErrorKind::limit,
+           "the paint would take more than the {} MiB that may be used; paint less of the ground",
+           max_bytes >> 20);
+    }
+    tiles[i] = std::move(tile);
+  });
   Edit edit(field);
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (std::optional<PaintTile>& tile = tiles[i]) edit.put_paint(cells[i], std::move(*tile));
@@ -286,8 +297,9 @@ SplatMap Field::copy_paint(const Rectangle& area, std::vector<std::size_t> layer
   const Size size = with_place("Field::copy_paint", [&] {
     check_area(area);
     check_channels(*data_, layers);
-    if (!is_near_origin(first) || !is_near_origin(last))
+    if (!is_near_origin(first) || !is_near_origin(last)) {
       fail("the area is too far from the origin");
+    }
     const glm::i64vec2 sides = last - first + 1.0;
     return limits::checked_picture_size(sides.x, sides.y);
   });

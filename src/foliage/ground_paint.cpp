@@ -18,6 +18,12 @@ double PaintTile::weight_at(std::size_t layer, const glm::dvec2& place) const {
   return std::lerp(along(first.y), along(first.y + 1), way.y) / 255;
 }
 
+std::size_t PaintTile::bytes() const {
+  std::size_t sum = sizeof(PaintTile);
+  for (const std::vector<std::uint8_t>& plane : planes) sum += plane.size();
+  return sum;
+}
+
 std::vector<const PaintTile*> GroundPaint::tiles_in(int level, Square node) const {
   const std::uint32_t code = morton_code(node.x, node.z);
   std::vector<const PaintTile*> found;
@@ -34,10 +40,8 @@ const PaintTile* GroundPaint::find(Square square) const {
 }
 
 std::size_t GroundPaint::bytes() const {
-  std::size_t sum = tiles_.size() * sizeof(PaintTile);
-  for (const auto& [code, tile] : tiles_) {
-    for (const std::vector<std::uint8_t>& plane : tile.planes) sum += plane.size();
-  }
+  std::size_t sum = 0;
+  for (const auto& [code, tile] : tiles_) sum += tile.bytes();
   return sum;
 }
 

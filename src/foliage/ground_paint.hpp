@@ -23,6 +23,7 @@ struct PaintTile {
 
   /// From 0 to 1. Each of `place`'s coordinates is from 0 to 1 too.
   [[nodiscard]] double weight_at(std::size_t layer, const glm::dvec2& place) const;
+  [[nodiscard]] std::size_t bytes() const;
 };
 
 /// The paint of one region. Only cells that have some take memory.

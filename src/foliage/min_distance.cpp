@@ -64,11 +64,60 @@ class PointGrid {
   std::unordered_map<std::uint64_t, std::size_t> lasts_;
 };
 
+/// Points that are all known at the start, as a k-d tree. They may be far nearer to each other than
+/// to new ones, and then each square of a grid would hold a long list.
+class PointTree {
+ public:
+  PointTree(double distance, std::vector<GroundPoint> points)
+      : distance_(distance), points_(std::move(points)) {
+    build(0, points_);
+  }
+
+  [[nodiscard]] bool has_any_near(const GroundPoint& place) const {
+    return search(0, points_, place);
+  }
+
+ private:
+  static constexpr std::size_t leaf_size = 16;
+
+  void build(std::size_t node, std::span<GroundPoint> points) {
+    Rectangle box = {GroundPoint(INFINITY), GroundPoint(-INFINITY)};
+    for (const GroundPoint& point : points) {
+      box = {glm::min(box.min, point), glm::max(box.max, point)};
+    }
+    boxes_.resize(std::max(boxes_.size(), node + 1));
+    boxes_[node] = box;
+    if (points.size() <= leaf_size) return;
+    const int axis = box.max.x - box.min.x > box.max.y - box.min.y ? 0 : 1;
+    const std::size_t half = points.size() / 2;
+    std::ranges::nth_element(points, points.subspan(half).begin(), {},
+                             [&](const GroundPoint& point) { return point[axis]; });
+    build(2 * node + 1, points.first(half));
+    build(2 * node + 2, points.subspan(half));
+  }
+
+  [[nodiscard]] bool search(std::size_t node, std::span<const GroundPoint> points,
+                            const GroundPoint& place) const {
+    const auto is_near = [&](const GroundPoint& point) {
+      return glm::dot(point - place, point - place) < distance_ * distance_;
+    };
+    if (!is_near(glm::clamp(place, boxes_[node].min, boxes_[node].max))) return false;
+    if (points.size() <= leaf_size) return std::ranges::any_of(points, is_near);
+    const std::size_t half = points.size() / 2;
+    return search(2 * node + 1, points.first(half), place) ||
+           search(2 * node + 2, points.subspan(half), place);
+  }
+
+  double distance_;
+  std::vector<GroundPoint> points_;
+  std::vector<Rectangle> boxes_;  ///< The halves of node n are 2n + 1 and 2n + 2.
+};
+
 GroundPoint place_of(const PackedPlant& plant, const DVec3& origin) {
   return on_ground(origin + DVec3(plant.position));
 }
 
-/// The stored plants that new ones in an area must keep away from, in a grid for each distance.
+/// The stored plants that new ones in an area must keep away from, in a tree for each distance.
 class Obstacles {
  public:
   Obstacles(const FieldData& field, std::size_t type, const Scatter& scatter,
@@ -82,33 +131,35 @@ class Obstacles {
       }
     }
     const Rectangle around = widened(area, widest_distance(scatter));
+    std::map<double, std::vector<GroundPoint>> by_distance;
     field.for_each_cell_in(around, [&](Square region, const Cell& cell) {
       for (const PackedPlant& plant : cell.plants) {
         const double distance = distances[plant.type];
         const GroundPoint place = place_of(plant, field.origin_of(region));
-        if (distance_to(area, place) >= distance) continue;
-        grids_.try_emplace(distance, distance).first->second.add(place);
+        if (distance_to(area, place) < distance) by_distance[distance].push_back(place);
       }
     });
+    for (auto& [distance, places] : by_distance) trees_.emplace_back(distance, std::move(places));
   }
 
   void clear_from(std::vector<PackedPlant>& plants, const DVec3& origin) const {
     std::erase_if(plants, [&](const PackedPlant& plant) {
-      return std::ranges::any_of(grids_, [&](const auto& grid) {
-        return grid.second.has_any_near(place_of(plant, origin));
+      return std::ranges::any_of(trees_, [&](const PointTree& tree) {
+        return tree.has_any_near(place_of(plant, origin));
       });
     });
   }
 
  private:
-  std::map<double, PointGrid> grids_;
+  std::vector<PointTree> trees_;
 };
 
 DVec3 corner_of(Square tile) { return DVec3(tile.x, 0, tile.z) * Meadow::tile_side; }
 
-std::vector<PackedPlant> candidates_in(const FieldData& field, const Meadow& meadow, Square tile) {
+std::vector<PackedPlant> candidates_in(const FieldData& field, const Meadow& meadow, Square tile,
+                                       const std::optional<Rectangle>& window = {}) {
   const Rectangle area = tile.area(Meadow::tile_side);
-  return scatter_plants(field, meadow.type, meadow.scatter, area, area, corner_of(tile));
+  return scatter_plants(field, meadow.type, meadow.scatter, area, area, corner_of(tile), window);
 }
 
 }  // namespace
@@ -159,8 +210,10 @@ std::vector<PackedPlant> scatter_tile(const FieldData& field, const Meadow& mead
       std::optional<std::size_t> own;
     };
     std::vector<Dart> darts;
-    for_each_square(widened(area, distance), Meadow::tile_side, [&](Square other) {
-      const auto near = other == tile ? plants : candidates_in(field, meadow, other);
+    // With room for the rounding of their positions.
+    const Rectangle window = widened(area, distance + 1e-3);
+    for_each_square(window, Meadow::tile_side, [&](Square other) {
+      const auto near = other == tile ? plants : candidates_in(field, meadow, other, window);
       for (std::size_t i = 0; i < near.size(); ++i) {
         const GroundPoint place = place_of(near[i], corner_of(other));
         if (distance_to(area, place) >= distance) continue;

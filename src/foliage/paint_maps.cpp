@@ -90,6 +90,8 @@ void PaintMaps::add_to(OwnMaterial& look, const TerrainPatch& patch) const {
     look.textures[first_paint_slot + i] = &CookedTexture::of(*texture);
     TextureMap& map = look.material.*map_fields[first_paint_slot + i].member;
     map.sampler.wrap_u = map.sampler.wrap_v = Wrap::clamp;
+    // As the layers' pictures have, or a path would blur away ahead of someone who walks on it.
+    map.sampler.anisotropy = (look.material.*map_fields[0].member).sampler.anisotropy;
     map.offset = 0.5 / (steps + 1) - corner * scale;
     map.scale = Vec2(static_cast<float>(scale));
   }

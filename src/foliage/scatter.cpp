@@ -124,7 +124,8 @@ void check_scatter(const FieldData& field, const Scatter& scatter) {
 // "The Unreasonable Effectiveness of Quasirandom Sequences", 2018.
 std::vector<PackedPlant> scatter_plants(const FieldData& field, std::size_t type,
                                         const Scatter& scatter, const Area& area,
-                                        const Rectangle& piece, const DVec3& origin) {
+                                        const Rectangle& piece, const DVec3& origin,
+                                        const std::optional<Rectangle>& window) {
   const glm::dvec2 stride(0.7548776662466927, 0.5698402909980532);
   const Rectangle around = rectangle_around(area);
   const GroundPoint corner = glm::max(piece.min, around.min);
@@ -143,6 +144,7 @@ std::vector<PackedPlant> scatter_plants(const FieldData& field, std::size_t type
     const glm::dvec2 jitter{own.share(), own.share()};
     const GroundPoint place = corner + size * glm::fract(start + stride * static_cast<double>(i) +
                                                          jitter * (0.7 / std::sqrt(count)));
+    if (window && !overlap(*window, {place, place})) continue;
     if (!holds(area, place) || !is_chosen(scatter, place, own.share())) continue;
     const std::optional<Heights::Sample> ground = field.ground_at(place);
     if (!ground || !suits(scatter.habitat, *ground)) continue;

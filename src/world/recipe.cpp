@@ -21,9 +21,9 @@ Step read_camera_heights(const Toml& tables, const Recipe& recipe) {
       if (!are_lifted[i]) continue;
       WorldCamera& camera = growth.world.setting.cameras[i];
       for (const std::string& part : lift_above_ground(camera, growth.world.field)) {
-        growth.world.warnings.push_back(one_line(fmt::format(
-            "{}: {}: its {} has no ground under it, and so is not lifted", recipe.file.string(),
-            items[i].place(), part)));
+        growth.world.warnings.push_back(
+            one_line(fmt::format("{}: {}: its {} has no ground under it, and so is not lifted",
+                                 recipe.file.string(), items[i].place(), part)));
       }
     }
   };

@@ -34,6 +34,19 @@ TEST(GroundPicture, KeepsAPathAtEveryLevelOfTheGround) {
   }
 }
 
+TEST(GroundPicture, KeepsAPathSharpFarAheadOfAWalker) {
+  Field field;
+  set_ground(field, {0, 0}, 129, [](int, int) { return 0; });
+  field.set_layers({{.color = {0, 1, 0}}, {.color = {1, 0, 0}, .is_automatic = false}});
+  field.paint_ground(1, {.points = {{48, 0}, {48, 128}}, .radius = 1_m, .softness = 0});
+  Shot shot;
+  put_in(shot, std::move(field));
+  shot.options.size = {129, 129};
+  shot.look({48, 1.7, 128}, {48, 0, 48}, {Perspective{10_deg}});
+  const Vec3 color = shot.outputs({Output::base_color}).base_color.at(64, 64);
+  EXPECT_GT(color.r / (color.r + color.g), 0.7);
+}
+
 TEST(GroundPicture, ShowsPaintOnceItIsLaidAndNotOnceItIsTakenOff) {
   Shot shot;
   Field& field = put_in(shot, make_small_wood());

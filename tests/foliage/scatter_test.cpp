@@ -40,8 +40,9 @@ TEST(MinDistance, GivesTheSamePlantsOnAnyThreadsAndRegionSize) {
   EXPECT_EQ(places_with(3, 32), places);
   const std::vector<GroundPoint> others = places_with(1, 128);
   ASSERT_EQ(others.size(), places.size());
-  for (std::size_t i = 0; i < places.size(); ++i)
+  for (std::size_t i = 0; i < places.size(); ++i) {
     EXPECT_LT(glm::distance(places[i], others[i]), 1e-3);
+  }
 }
 
 TEST(Clearance, KeepsFromOneTypeOrAllEvenInRegionsThatAreOnDisk) {
@@ -56,6 +57,20 @@ TEST(Clearance, KeepsFromOneTypeOrAllEvenInRegionsThatAreOnDisk) {
   EXPECT_NEAR(least_distance(places, stored_places(field, 0)), 4.05, 0.05);
   EXPECT_NEAR(least_distance(places, stored_places(field, 1)), 1.05, 0.05);
   EXPECT_LT(least_distance(places, places), 0.5);
+}
+
+TEST(Clearance, LeavesOutJustThePlantsThatAreTooNearToACrowd) {
+  Field field = make_lawn();
+  field.paint(0, Disc{{-9, 4}, 12_m}, {.density = 20});
+  const std::vector<GroundPoint> crowd = stored_places(field, 0);
+  field.paint(1, whole_lawn, {.density = 0.1});
+  std::vector<GroundPoint> expected = stored_places(field, 1);
+  std::erase_if(expected,
+                [&](const GroundPoint& place) { return least_distance({&place, 1}, crowd) < 25; });
+  field.erase({}, {.type = 1});
+  field.paint(1, whole_lawn, {.density = 0.1, .clearances = {{0, 25_m}}});
+  EXPECT_GT(expected.size(), 300);
+  EXPECT_TRUE(std::ranges::is_permutation(stored_places(field, 1), expected));
 }
 
 TEST(Scattering, RefusesDistancesAndNumbersOutOfRange) {
@@ -153,17 +168,23 @@ TEST(Types, AreReplacedAsIfTheyHadAlwaysBeenSo) {
     shot.look({0, 25, 60}, {0, 15, 0});
     return shot;
   };
-  Field before = planted(make_lawn());
+  Shot seen;
+  Field& before = put_in(seen, planted(make_lawn()));
+  seen.look({0, 25, 60}, {0, 15, 0});
   const ScratchFolder folder;
   save_world(folder.path(), before);
-  before.update({0, 25, 60});
+  Engine engine({1});
+  const Image old = engine.render(seen.scene, seen.assets, seen.options);
   EXPECT_ERROR(before.replace_type(2, tall), "visibility");
   EXPECT_ERROR(before.replace_type(0, {}), "plant type");
   Shot expected = shot_of(planted(replaced(make_lawn())));
   Shot on_disk = shot_of(replaced(load_world(folder.path()).field));
   EXPECT_TRUE(is_near(bounds(on_disk.scene, {}).max, bounds(expected.scene, {}).max));
   EXPECT_EQ(on_disk.picture(), expected.picture());
-  EXPECT_EQ(shot_of(replaced(std::move(before))).picture(), expected.picture());
+  before.replace_type(0, tall);
+  before.replace_type(2, wide);
+  EXPECT_EQ(engine.render(seen.scene, seen.assets, seen.options), expected.picture());
+  EXPECT_NE(old, expected.picture());
 }
 
 }  // namespace

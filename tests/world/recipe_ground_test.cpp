@@ -7,7 +7,7 @@ namespace {
 class GroundRecipe : public testing::Test {
  protected:
   /// It starts on line 6.
-  [[nodiscard]] Field grow(const std::string& text) const {
+  [[nodiscard]] World grow_all(const std::string& text) const {
     const std::string start = R"(terrain = {size = 64, height = 0}
 layer = [{}, {name = "path"}, {name = "rock", slope = [40, 90], normal_map = "map.png"}]
 type = [{name = "a", species = "grass"},
@@ -15,8 +15,10 @@ type = [{name = "a", species = "grass"},
         {name = "c", species = "grass", visibility = 20}]
 )";
     save_image(folder / "map.png", Image{{2, 1}, {{255, 0, 0, 255}, {0, 51, 0, 255}}});
-    return grow_world(folder.write("a.toml", start + text), {.threads = 1}).field;
+    return grow_world(folder.write("a.toml", start + text), {.threads = 1});
   }
+
+  [[nodiscard]] Field grow(const std::string& text) const { return grow_all(text).field; }
 
   ScratchFolder folder;
 };
@@ -41,6 +43,16 @@ TEST_F(GroundRecipe, StretchesASplatMapOverTheTerrain) {
   EXPECT_EQ(field.paint_at(1, {-32, 32}), 1);
   EXPECT_NEAR(field.paint_at(2, {32, -32}), 0.2, 1e-6);
   EXPECT_TRUE(field.layers()[2].is_automatic && field.layers()[2].normal_map);
+}
+
+TEST_F(GroundRecipe, WarnsOfPaintOffTheTerrainAndOfAFourthLayerWithoutAlpha) {
+  const World world = grow_all(R"(paint = [{layer = 1, center = [33, 0]},
+  {layer = 1, points = [[40, 0], [90, 9]]},
+  {layer = [0, 1, 2], splat_map = "map.png"},
+  {layer = [0, 1, 2, 2], splat_map = "map.png"}])");
+  ASSERT_EQ(world.warnings.size(), 2);
+  EXPECT_TRUE(world.warnings[0].ends_with("line 7: paint: it lies outside the terrain"));
+  EXPECT_TRUE(world.warnings[1].ends_with("so the fourth layer lies everywhere"));
 }
 
 TEST_F(GroundRecipe, SharesCrowdedGroundAmongTypesThatKeepTheirDistances) {
