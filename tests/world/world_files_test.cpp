@@ -266,8 +266,9 @@ TEST(VersionOneWorld, KeepsItsPlantsWhenItIsPaintedAndSavedOver) {
     const std::vector<GroundPoint> stored = stored_places(world.field, type);
     const std::vector<GroundPoint> fresh = stored_places(regrown, type);
     ASSERT_EQ(stored.size(), fresh.size());
-    for (std::size_t i = 0; i < stored.size(); ++i)
+    for (std::size_t i = 0; i < stored.size(); ++i) {
       EXPECT_LT(glm::distance(stored[i], fresh[i]), 1e-5);
+    }
   }
 
   world.field.paint_ground(1, {.points = {{16, 16}}});  // The other regions stay of version 1.
@@ -276,6 +277,79 @@ TEST(VersionOneWorld, KeepsItsPlantsWhenItIsPaintedAndSavedOver) {
   EXPECT_EQ(reopened.paint_at(1, {16, 16}), 1);
   EXPECT_EQ(listing_of(reopened), plants);
   EXPECT_EQ(meadow_places(reopened, near), grass);
+}
+
+/// An older Spinney grew this world from the recipe beside it, and drew its picture and its depth.
+/// It has a textured model with automatic levels, a list, a clearing, a meadow and a sky.
+class VersionOneShrubs : public testing::Test {
+ protected:
+  [[nodiscard]] static Shot shot_of(World world) {
+    Shot shot;
+    shot.options = {.size = {128, 96}, .environment = make_environment(world.setting)};
+    shot.options.background = EnvironmentBackground();
+    instantiate(shot.scene, std::move(world.field), world.setting);
+    return shot;
+  }
+
+  /// The share of pixels whose depth is not the old one.
+  [[nodiscard]] double share_moved(World world) const {
+    const Raster<float> old = load_gray_image(files / "depth.png");
+    const Raster<float> depth = shot_of(std::move(world)).surfaces().depth;
+    double moved = 0;
+    for (std::size_t i = 0; i < old.pixels.size(); ++i) {
+      moved += std::abs(depth.pixels.at(i) - old.pixels[i] * 65.535f) > 0.01f ? 1 : 0;
+    }
+    return moved / static_cast<double>(old.pixels.size());
+  }
+
+  fs::path files = SPINNEY_TEST_FILES "/version_1_shrubs";
+  World old_world = load_world(files / "world");
+};
+
+TEST_F(VersionOneShrubs, ShowTheSamePlantsInTheSamePlaces) {
+  EXPECT_EQ(listing_of(old_world.field).size(), 98);
+  EXPECT_EQ(old_world.field.type(0).levels.size(), 3);
+  // Cut-outs now keep their coverage through the mips, which changes 1.5% of the pixels.
+  EXPECT_LT(share_moved(load_world(files / "world")), 0.025);
+  old_world.field.remove_meadow(0);
+  EXPECT_GT(share_moved(std::move(old_world)), 0.1);
+}
+
+TEST_F(VersionOneShrubs, KeepTheirSky) {
+  const Image old = load_image(files / "picture.png");
+  const Image picture = shot_of(std::move(old_world)).picture();
+  const auto top_of = [](const Image& image) {
+    return Image{{128, 4}, {image.pixels.begin(), image.pixels.begin() + 128 * 4}};
+  };
+  EXPECT_LE(largest_difference(top_of(picture), top_of(old)), 2);
+}
+
+TEST_F(VersionOneShrubs, LoseNothingWhenTheyAreSavedOver) {
+  const ScratchFolder folder;
+  fs::copy(files / "world", folder / "world", fs::copy_options::recursive);
+  World world = load_world(folder / "world");
+  save_world(folder / "world", world.field, world.setting);
+  EXPECT_TRUE(folder.read("world/manifest.toml").starts_with("spinney_world = 2"));
+  World reopened = load_world(folder / "world");
+  EXPECT_EQ(listing_of(reopened.field), listing_of(old_world.field));
+  EXPECT_EQ(shot_of(std::move(reopened)).picture(), shot_of(std::move(old_world)).picture());
+}
+
+TEST_F(VersionOneShrubs, AreGrownAgainByTheirRecipe) {
+  Field grown = grow_world(files / "recipe.toml").field;
+  ASSERT_EQ(grown.plant_count(), old_world.field.plant_count());
+  const std::vector<PlantId> ids = grown.find();
+  const std::vector<PlantId> old_ids = old_world.field.find();
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    const Plant plant = grown.plant(ids[i]);
+    const Plant old = old_world.field.plant(old_ids[i]);
+    EXPECT_EQ(plant.type, old.type);
+    EXPECT_TRUE(is_near(plant.transform.translation, old.transform.translation, 1e-4));
+    EXPECT_NEAR(plant.transform.rotation.y, old.transform.rotation.y, 1e-5);
+    EXPECT_NEAR(plant.transform.scale.x, old.transform.scale.x, 1e-5);
+  }
+  const Disc near = {{0, 0}, 24_m};
+  EXPECT_EQ(meadow_places(grown, near), meadow_places(old_world.field, near));
 }
 
 TEST(VersionOneWorld, StillOpensWhole) {
