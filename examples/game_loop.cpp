@@ -1,10 +1,15 @@
-// A character walks through a wood, breaks into a run and meets a stack of crates. It takes a model
-// with clips called "Walk" and "Run", such as robot.json. A game would give each picture to a
+// A character walks through a windy wood from afternoon to dusk, breaks into a run and meets a
+// stack of crates.
+//
+//   game_loop robot.json [tree.glb [film.mp4]]
+//
+// The first model has clips called "Walk" and "Run". A game would give each picture to a
 // `Presenter`.
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <fstream>
 #include <spinney/physics/physics.hpp>
 #include <spinney/spinney.hpp>
 
@@ -18,15 +23,24 @@ constexpr MeshRenderer with_shadows = {.cast_shadow = true, .receive_shadow = tr
 constexpr double walking_speed = 1.75;
 constexpr double running_speed = 4.3;
 
-Field grow_wood() {
+constexpr int step_count = 600;
+
+/// A path runs through it along +z.
+Field grow_wood(const Model& model) {
   Field field;
-  field.set_heights({-100, -100}, make_hills({.height = 12_m, .feature_size = 120_m}, {-100, -100},
+  field.set_heights({-100, -100}, make_hills({.height = 8_m, .feature_size = 120_m}, {-100, -100},
                                              {201, 201}, 1_m));
-  field.set_layers({{.color = srgb(105, 125, 65)}});
-  field.paint(field.add_type(make_plant_type({Species::conifer})), Disc{{0, 0}, 100_m},
-              {.density = 0.015, .scale = {0.4, 0.9}});
-  field.erase(Disc{{0, -2}, 16_m});
-  field.add_meadow(field.add_type(make_plant_type({Species::grass})), {.density = 2});
+  field.set_layers(
+      {{.color = srgb(92, 115, 55)}, {.color = srgb(150, 125, 90), .is_automatic = false}});
+  field.paint_ground(1, {.points = {{0, -100}, {0, 100}}, .radius = 1.8_m});
+
+  PlantType tree = make_plant_type(model);
+  tree.collider = {.radius = 25_cm, .height = 3_m};
+  field.paint(field.add_type(tree), Disc{{0, 0}, 100_m},
+              {.density = 0.02, .scale = {0.8, 1.3}, .color_variation = 0.2, .min_distance = 4_m});
+  field.erase(Rectangle{{-2, -100}, {5, 100}});  // Room for the camera too.
+  field.add_meadow(field.add_type(make_plant_type({Species::grass})),
+                   {.density = 3, .avoided_layers = {1}});
   return field;
 }
 
@@ -53,51 +67,68 @@ void match_gait(Scene& scene, Entity figure, const DVec3& velocity) {
 }  // namespace
 
 int main(int count, char** arguments) {
-  if (count != 2) return 2;
+  if (count < 2) return 2;
+  const std::filesystem::path character = arguments[1];
+  const Model tree = load_model(count > 2 ? arguments[2] : character.parent_path() / "tree.glb");
   Assets assets;
   Scene scene;
   const Physics physics(scene);
-  const Setting setting = {.sun = Sunlight{.azimuth = 40_deg}, .sky = Sky{.clouds = 0}};
-  const Field& field = *scene.field(instantiate(scene, grow_wood(), setting).root);
+  const Setting setting = {.sun = Sunlight(),
+                           .sky = Sky(),
+                           .fog = Fog{haze_color(Sky()), ExponentialFog{0.003}},
+                           .wind = Wind{.strength = 7},
+                           .day = Day{.hour = 15.5, .until = 19.1, .duration = frames(step_count)}};
+  const WorldInstance world = instantiate(scene, grow_wood(tree), setting);
+  const Field& field = *scene.field(world.root);
   const auto on_ground = [&](double x, double z) {
     return DVec3(x, field.height_at({x, z}).value_or(0), z);
   };
-  stack_crates(scene, assets, on_ground(0.3, 8));
+  stack_crates(scene, assets, on_ground(0.3, 16));
 
   const Entity player = scene.create("player", {on_ground(0, 0)});
   add_component(scene, player, CharacterController{.height = 160_cm});
   const Entity figure =
-      load_animated(scene, assets, arguments[1], {}, {.parent = player, .shadows = true});
+      load_animated(scene, assets, character, {}, {.parent = player, .shadows = true});
   animate(scene, figure, "Walk", {.synchronized = true});
   add_track(scene, figure, "Run", {.weight = 0, .synchronized = true});
 
   const Entity camera = create_camera(scene, {Perspective{45_deg}});
   const RenderTarget screen({640, 320}, 4);
-  const RenderPass view = {.target = screen,
-                           .camera = camera,
-                           .environment = make_environment(setting),
-                           .background = EnvironmentBackground()};
+  RenderPass view = {.target = screen, .camera = camera, .background = EnvironmentBackground()};
+  std::optional<VideoEncoder> film;
+  if (count > 3) film.emplace(screen.size(), 30);
   Engine engine;
   int bumps = 0;
-  for (int step = 1; step <= 180; ++step) {
-    // It walks for a second, and takes another to reach a run.
+  for (int step = 1; step <= step_count; ++step) {
+    // It walks for three seconds, and takes two more to reach a run.
     CharacterController& controller = *find_component<CharacterController>(scene, player);
-    const double haste = std::clamp(frames(step).in_seconds() - 1, 0.0, 1.0);
+    const double haste = std::clamp((frames(step).in_seconds() - 3) / 2, 0.0, 1.0);
     controller.walk = {0, 0, std::lerp(walking_speed, running_speed, haste)};
     match_gait(scene, figure, controller.velocity);
     const DVec3 place = scene.transform(player).translation + DVec3(0, 0.8, 0);
-    scene.set_transform(camera, look_at(place + DVec3(-4, 1, 3), place + DVec3(0, 0.2, 0.5)));
+    scene.set_transform(camera, look_at(place + DVec3(4, 0.6, 3), place + DVec3(0, 0.7, 0.5)));
 
     // A frame without passes only steps the scene.
     Frame frame = {.elapsed = frames(1)};
-    if (step % 90 == 0) frame.expressions = {{.passes = {view}}};
+    const bool is_filmed = film && step % 2 == 0;
+    const bool is_photographed = step == 375;
+    if (is_filmed || is_photographed) {
+      view.environment = set_world_time(scene, world, setting, field.time());
+      frame.expressions = {{.passes = {view}}};
+    }
     engine.process(scene, assets, frame);
+    if (is_filmed) film->add(screen.picture());
+    if (is_photographed) save_image("game_loop.webp", screen.picture());
 
     for (const Contact& contact : physics.contacts()) {
       if (contact.begins && contact.body == player && scene.name(contact.other) == "crate") ++bumps;
     }
   }
-  save_image("game_loop.webp", screen.picture());
+  if (film) {
+    const std::vector<std::byte> bytes = film->finish();
+    std::ofstream(arguments[3], std::ios::binary)
+        .write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+  }
   std::printf("The player bumped into a crate %d times.\n", bumps);
   return bumps > 0 ? 0 : 1;
 }

@@ -107,6 +107,7 @@ std::string Document::choose_next_camera() {
 }
 
 bool Document::is_playing() const {
+  if (subject_.setting) return is_world_playing_;
   if (const Effect* effect = subject_.effect()) return effect->is_playing();
   return clip_ && animation_state(subject_.scene, subject_.instance.root).is_playing;
 }
@@ -124,6 +125,9 @@ std::string Document::play_or_pause() {
   const auto report = [](bool was_playing, Duration time) {
     return fmt::format("{} at {:.2f} s", was_playing ? "paused" : "playing", time.in_seconds());
   };
+  if (subject_.setting) {
+    return report(std::exchange(is_world_playing_, !is_world_playing_), subject_.time());
+  }
   if (Effect* effect = subject_.effect()) {
     const bool was_playing = effect->is_playing();
     was_playing ? effect->pause() : effect->play();
@@ -182,7 +186,8 @@ std::string Document::save() {
   const std::filesystem::path folder = std::filesystem::is_directory(path())
                                            ? path()
                                            : std::filesystem::absolute(path()).parent_path();
-  save_world(folder, *field(), *subject_.setting);
+  // An hour from the command line is only for looking.
+  save_world(folder, *field(), job_.hour ? load_world(folder).setting : *subject_.setting);
   brush.note_save();
   return "saved " + folder.string();
 }
@@ -199,8 +204,17 @@ RenderPass Document::pass_into(const RenderTarget& target) const {
           .shadows = options.shadows && !is_wireframe};
 }
 
+void Document::advance_world(Duration elapsed) {
+  if (!is_world_playing_) return;
+  subject_.set_time(subject_.time() + elapsed);
+  subject_.scene.update();
+  if (job_.environment.empty()) options_.environment = options_for(job_, subject_).environment;
+}
+
 void Document::draw(Engine& engine, const RenderTarget& target, Duration elapsed, bool has_shadows,
                     bool is_whole) {
+  // A world's sun and cameras must move with its wind, which is all that `process` would move.
+  if (subject_.setting) advance_world(std::exchange(elapsed, {}));
   if (is_whole && field() != nullptr) field()->update(viewpoint().pose.translation);
   RenderPass pass = pass_into(target);
   pass.shadows &= has_shadows;
@@ -278,6 +292,9 @@ std::string Document::render_line(std::span<const std::string> look_arguments) c
   }
   if (const Effect* effect = subject_.effect()) {
     line += fmt::format(" --time {:.9g} --seed {}", effect->time().in_seconds(), job_.motion.seed);
+  }
+  if (subject_.setting && subject_.time() != Duration()) {
+    line += fmt::format(" --time {:.9g}", subject_.time().in_seconds());
   }
   for (const std::string& argument : look_arguments) line += ' ' + for_shell(argument);
   if (options_.quality != job_.quality) {

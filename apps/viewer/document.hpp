@@ -48,6 +48,7 @@ class Document {
 
  private:
   void start_effect(Effect& effect);
+  void advance_world(Duration elapsed);
   [[nodiscard]] Viewpoint viewpoint() const;
   [[nodiscard]] std::vector<RayHit> hits_at(const glm::dvec2& pixel) const;
   [[nodiscard]] int most_paths() const;
@@ -63,6 +64,7 @@ class Document {
   CameraRig rig_;
   std::optional<std::size_t> camera_;  ///< One of the file's, in place of the rig.
   std::optional<std::size_t> clip_;
+  bool is_world_playing_ = false;
   int paths_ = 0;  ///< That the still picture has so far.
 };
 

@@ -12,7 +12,7 @@ constexpr const char* model_keys = R"(Drag: orbit.  Right drag: pan.  Wheel: zoo
 Space: play or pause.  N: next clip)";
 
 constexpr const char* world_keys = R"(Drag: look.  W A S D Q E: fly.  Wheel: speed.  Click: name
-B: paint.  V: erase.  T: type.  [ ]: radius.  - =: density
+B: paint.  V: erase.  T: type.  [ ]: radius.  - =: density.  Space: play
 G: paint ground.  U: unpaint it.  Ctrl+Z: undo.  Ctrl+S: save)";
 
 constexpr const char* common_keys = R"(C: next camera.  F: first view.  X: wireframe.  R: quality

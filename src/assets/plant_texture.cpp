@@ -95,6 +95,15 @@ float threshold_for(const Raster<float>& shares, const Raster<Vec2>& sums, doubl
 
 }  // namespace
 
+float cutoff_for_coverage(const Image& picture) {
+  Raster<Vec2> sums = {picture.size, {}};
+  double covered = 0;
+  for (const Pixel pixel : picture.pixels) {
+    covered += sums.pixels.emplace_back(static_cast<float>(pixel.alpha) / 255, 1).x;
+  }
+  return std::clamp(threshold_for(coverage_in(sums), sums, covered), 0.1f, 0.6f);
+}
+
 // The pull-push of Gortler, Grzeszczuk, Szeliski and Cohen, "The Lumigraph", 1996.
 Texture without_bleeding(const Texture& texture, const Raster<std::uint8_t>& used, float cutoff) {
   const CookedTexture& cooked = CookedTexture::of(texture);
@@ -136,14 +145,14 @@ Texture without_bleeding(const Texture& texture, const Raster<std::uint8_t>& use
 }
 
 Texture with_coverage_kept(const Texture& texture, const Raster<std::uint8_t>& used, float cutoff,
-                           int shapes) {
+                           int cards) {
   constexpr double fewest_texels = 12;  // That one shape covers.
   const CookedTexture& cooked = CookedTexture::of(texture);
   const std::span<const MipLevel> levels = cooked.levels;
   if (levels.size() == 1 || cooked.alphas.empty() || !(cutoff > 0 && cutoff < 1)) return texture;
   const std::vector<Raster<Vec2>> sums = sums_of<Vec2>(levels, [&](int x, int y) {
-    const bool passes = static_cast<float>(cooked.alphas[levels[0].index(x, y)]) >= 255 * cutoff;
-    return Vec2(passes ? 1 : 0, 1) * static_cast<float>(used.at(x, y));
+    const float alpha = static_cast<float>(cooked.alphas[levels[0].index(x, y)]) / 255;
+return Vec2(cards > 0 ? alpha : glm::step(cutoff, alpha), 1) * static_cast<float>(used.at(x, y));
   });
   const double covered = sums.back().pixels[0].x;
   if (covered == 0) return texture;
@@ -154,7 +163,7 @@ Texture with_coverage_kept(const Texture& texture, const Raster<std::uint8_t>& u
   for (; count < levels.size(); ++count) {
     const double shrink =
         static_cast<double>(sums[count].size.area()) / static_cast<double>(used.size.area());
-    if (covered * shrink < fewest_texels * shapes) break;
+    if (covered * shrink < fewest_texels * std::max(cards, 1)) break;
     const Raster<float> shares = coverage_in(sums[count]);
     const float threshold = threshold_for(shares, sums[count], covered);
     // A straight line, and no clamp, so that filtering and then testing finds the same outline.

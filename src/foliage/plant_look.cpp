@@ -50,7 +50,7 @@ void filter_pictures(CookedType& type) {
     const Texture spread =
         picture.cards > 0 ? picture.texture : without_bleeding(picture.texture, used, key.second);
     type.drawn_textures.push_back(
-        with_coverage_kept(spread, used, key.second, std::max(static_cast<int>(picture.cards), 1)));
+        with_coverage_kept(spread, used, key.second, static_cast<int>(picture.cards)));
     for (OwnMaterial* wearer : picture.wearers) {
       wearer->textures[base_color_slot] = &CookedTexture::of(type.drawn_textures.back());
     }

@@ -38,11 +38,11 @@ bool stands_on_a_trunk(const CookedLevel& level) {
   Box foot;
   for (const PlantPart& part : level.parts) {
     for (const Vec3& position : part.geometry->positions) {
-      if (position.y <= level.box.min.y + 0.04 * size.y) foot.include(position);
+      if (position.y <= level.box.min.y + 0.08 * size.y) foot.include(position);
     }
   }
   const double width = std::max(size.x, size.z);
-  return size.y > 0.9 * width && std::max(foot.size().x, foot.size().z) < 0.5 * width;
+  return size.y > 0.9 * width && std::max(foot.size().x, foot.size().z) < 0.45 * width;
 }
 
 }  // namespace

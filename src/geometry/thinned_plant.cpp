@@ -73,6 +73,33 @@ double radical_inverse_of(std::size_t number) {
   return value;
 }
 
+/// A few large leaves look like another plant. So more stay where there are not many, and where
+/// each has triangles to spare.
+double share_to_keep(std::span<const Island> leaves, double triangle_share) {
+  constexpr double fewest = 16;
+  constexpr double enough = 150;
+  constexpr double corners_of_a_plain_leaf = 12;
+  const auto count = static_cast<double>(leaves.size());
+  double corners = 0;
+  for (const Island& leaf : leaves) corners += static_cast<double>(leaf.corners.size());
+  const double affordable = triangle_share * corners / (corners_of_a_plain_leaf * count);
+  const double generous = std::max(std::pow(triangle_share, 0.6), affordable);
+  return std::min(
+      std::max({triangle_share, 1.0 / 16, std::min(generous, enough / count), fewest / count}),
+      1.0);
+}
+
+/// Collapsing the edges of a narrow leaf can lose most of it, and then it keeps more of them.
+Island plainer(const GeometryData& data, const Island& leaf, double share, double error) {
+  const auto count = static_cast<double>(leaf.corners.size());
+  for (double wanted = std::max(share * count, 6.0); wanted < count;) {
+    Island simple(data, simplified(data, leaf.corners, wanted / count, error));
+    if (simple.area > 0.7 * leaf.area) return simple;
+    wanted = std::max(1.3 * wanted, wanted + 3);
+  }
+  return leaf;
+}
+
 Vec3 way_across_blade(const GeometryData& data, const Island& leaf) {
   const auto farthest_from = [&](const Vec3& point) {
     return data.positions[std::ranges::max(leaf.corners, {}, [&](std::uint32_t vertex) {
@@ -126,27 +153,18 @@ ThinnedPlant::ThinnedPlant(GeometryData data, const Options& options) : data_(st
   }
   data_.indices = simplified(data_, rest, options.share, options.error);
   if (!(area_of(leaves) > 0)) {
-    for (const Island& leaf : leaves)
+    for (const Island& leaf : leaves) {
       data_.indices.insert(data_.indices.end(), leaf.corners.begin(), leaf.corners.end());
+    }
     return;
   }
 
-  // A few large leaves look like another plant, so more stay where there are not many.
-  const auto count = static_cast<double>(leaves.size());
-  const double share = std::max(
-      {options.share, 1.0 / 16, std::min(std::pow(options.share, 0.6), 150 / count), 4 / count});
+  const double share = share_to_keep(leaves, options.share);
   sort_in_space(leaves);
   double area = 0;
   for (std::size_t i = 0; i < leaves.size(); ++i) {
     if (radical_inverse_of(i) >= share) continue;
-    Island leaf = leaves[i];
-    if (leaf.corners.size() > 6) {
-      Island plainer(data_, simplified(data_, leaf.corners,
-                                       std::max(options.share / share,
-                                                6.0 / static_cast<double>(leaf.corners.size())),
-                                       options.error));
-      if (plainer.area > 0.85 * leaf.area) leaf = std::move(plainer);
-    }
+    const Island leaf = plainer(data_, leaves[i], options.share / share, options.error);
     area += leaf.area;
     data_.indices.insert(data_.indices.end(), leaf.corners.begin(), leaf.corners.end());
     std::vector<std::uint32_t> vertices = leaf.corners;
@@ -171,8 +189,9 @@ GeometryData ThinnedPlant::grown(double growth, const Envelope& envelope) const 
                                                                     (factor - 1))));
     }
     const Vec3 way = envelope.way_in(points);
-    for (std::size_t i = 0; i < points.size(); ++i)
+    for (std::size_t i = 0; i < points.size(); ++i) {
       data.positions[leaf.vertices[i]] = points[i] + way;
+    }
   }
   weld(data);
   return data;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "assets/plant_texture.hpp"
 #include "core/fail.hpp"
 #include "core/srgb.hpp"
 #include "foliage/cooked_type.hpp"
@@ -166,8 +167,7 @@ Model bake(const PlantType& type, Cards kind) {
   for (int view = 0; view < view_count; ++view) add_card(view, kind, colors, framing, cards);
   Material material = finish_of(cooked.levels[0]);
   material.alpha_mode = kind == Cards::solid ? AlphaMode::opaque : AlphaMode::mask;
-  material.alpha_cutoff =
-      0.3f;  // Low, since a far plant's alpha is mixed with that of the air round it.
+  material.alpha_cutoff = cutoff_for_coverage(colors);
   ModelData impostor = ModelData::of(world::model_of(std::move(cards), material));
   const auto color_at = [&](std::size_t i) {
     const Pixel pixel = colors.pixels[i];

@@ -4,6 +4,7 @@
 #include "foliage/cooked_type.hpp"
 #include "spinney/world/plants.hpp"
 #include "world/coarser_level.hpp"
+#include "world/impostor_shade.hpp"
 
 namespace spinney {
 namespace {
@@ -38,6 +39,9 @@ PlantType with_levels(const Model& model, const LevelOptions& options) {
          distance, is_impostor});
   }
   type.shadow_level = type.levels[1].is_impostor ? 0 : 1;
+  if (options.end_in_impostor && !options.has_crown_normals) {
+    type.levels.back().model = world::shaded_impostor(type, bounds.center, size);
+  }
   return type;
 }
 

@@ -115,7 +115,7 @@ TEST(Prefilter, TurnsASmallSunIntoTheCosineLaw) {
   panorama.at(300, 70) = Vec3(pi_f / solid_angle);
 
   constexpr int side = 16;
-  const std::vector<Vec3> map = Prefilter(panorama).blur(side, 1);
+  const std::vector<Vec3> map = Prefilter(panorama, size).blur(side, 1);
   for (int y = 0; y < side; ++y) {
     for (int x = 0; x < side; ++x) {
       const float cosine =

@@ -31,9 +31,10 @@ TEST_F(WorldFilm, PlaysTheDayAndThePathAndEachFrameIsTheStillOfItsTime) {
   grow("day = {hour = 12, until = 24, duration = 1}\nsky = {clouds = 0}\n" + flight);
   job.motion = {.is_film = true, .fps = 1};
   std::vector<Image> pictures;
-  const RenderResult film = run_job(job, {.on_picture = [&](const Image& picture, const RenderOptions&) {
-                                      pictures.push_back(picture);
-                                    }});
+  const RenderResult film =
+      run_job(job, {.on_picture = [&](const Image& picture, const RenderOptions&) {
+                pictures.push_back(picture);
+              }});
   ASSERT_EQ(film.frame_count, 2);
   EXPECT_TRUE(is_near(film.cameras[1].viewpoint.pose.translation, {4, 4, 20}));
   EXPECT_GT(pictures[0].at(12, 0).green, 2 * pictures[1].at(12, 0).green);

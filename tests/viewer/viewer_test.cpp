@@ -210,6 +210,26 @@ TEST_F(Window, PlaysAndPausesAnEffect) {
   EXPECT_TRUE(ends_well());
 }
 
+TEST_F(Window, PlaysAndPausesAWorldsDayAndWind) {
+  folder.write("a.toml", R"(terrain = {size = 100, height = 2}
+type = {species = "conifer", height = 8}
+scatter = {type = "conifer", density = 0.003}
+day = {hour = 12, until = 18, duration = 1}
+wind = {strength = 20}
+camera = {eye = [0, 6, 50], target = [0, 5, 0]})");
+  ASSERT_EQ(run("grow a.toml -o land").status, 0);
+  open("land --backend cpu --background transparent");
+  const Image noon = picture_of_render_line();
+  EXPECT_TRUE(comes_to_show(noon));
+  act("key space sleep 0.8 key space");
+  ASSERT_TRUE(says("paused at"));
+  const Image later = picture_of_render_line();
+  EXPECT_GT(count_differing(later, noon, 8), 5000);
+  EXPECT_TRUE(comes_to_show(later));
+  act("key Escape");
+  EXPECT_TRUE(ends_well());
+}
+
 TEST_F(Window, PaintsUndoesAsksSavesAndReopensAWorld) {
   folder.write("a.toml", R"(terrain = {size = 300, height = 10}
 type = {species = "conifer", height = 8}

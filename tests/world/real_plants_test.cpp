@@ -1,5 +1,7 @@
-// Plants made as artists make them: cut-out leaf cards, and blades that take their colour from an atlas.
+// Plants made as artists make them: cut-out leaf cards, and blades that take their colour from an
+// atlas.
 
+#include <numbers>
 #include <set>
 
 #include "assets/cooked_texture.hpp"
@@ -25,14 +27,18 @@ Appearance appearance_of(Shot& shot, double height, double distance, int pixels)
   shot.options.size = {pixels, pixels};
   for (int view = 0; view < views; ++view) {
     const DVec3 middle(0, height / 2, 0);
-    shot.look(middle + direction_at(17_deg + 120_deg * view, 5_deg) * distance, middle, {Orthographic{meters(1.4 * height)}});
+    shot.look(middle + direction_at(17_deg + 120_deg * view, 5_deg) * distance, middle,
+              {Orthographic{meters(1.4 * height)}});
     const Image picture = shot.picture();
     std::set<int> columns;
     for (int i = 0; i < pixels * pixels; ++i) {
       const Pixel own = picture.at(i % pixels, i / pixels);
       const double area = own.alpha / 255.0 * pixel * pixel / views;
       mean.coverage += area;
-      mean.color += DVec3(linear_from_srgb(static_cast<float>(own.red) / 255), linear_from_srgb(static_cast<float>(own.green) / 255), linear_from_srgb(static_cast<float>(own.blue) / 255)) * area;
+      mean.color += DVec3(linear_from_srgb(static_cast<float>(own.red) / 255),
+                          linear_from_srgb(static_cast<float>(own.green) / 255),
+                          linear_from_srgb(static_cast<float>(own.blue) / 255)) *
+                    area;
       if (own.alpha > 0) columns.insert(i % pixels);
     }
     mean.width += static_cast<double>(columns.size()) * pixel / views;
@@ -41,13 +47,13 @@ Appearance appearance_of(Shot& shot, double height, double distance, int pixels)
   return mean;
 }
 
-Shot shot_of(PlantType type) {
+Shot shot_of(PlantType type, float ambient = 3) {
   type.fade = 0;
   Field field;
   field.add(std::array{Plant{field.add_type(std::move(type))}});
   Shot shot;
   put_in(shot, std::move(field));
-  shot.add_light({.type = LightType::ambient, .intensity = 3});
+  shot.add_light({.type = LightType::ambient, .intensity = ambient});
   shot.options.samples = 4;
   return shot;
 }
@@ -61,7 +67,10 @@ void expect_alike_at_each_switch(const PlantType& type, double height) {
     const Appearance after = appearance_of(shot, height, 1.1 * distance, 96);
     EXPECT_NEAR(after.coverage / before.coverage, 1, 0.1);
     EXPECT_LT(after.width / before.width, 1.1);
-    EXPECT_LT(glm::distance(after.color, before.color), 0.1 * glm::length(before.color));
+    EXPECT_LT(glm::distance(glm::normalize(after.color), glm::normalize(before.color)), 0.05);
+// An impostor's brightness is matched with shadows, which the next test has.
+if (type.levels[level].is_impostor) continue;
+EXPECT_NEAR(glm::length(after.color) / glm::length(before.color), 1, 0.1);
   }
 }
 
@@ -74,11 +83,27 @@ TEST(RealPlants, KeepTheirCoverageWidthAndColourFromLevelToLevelAndGetFarSimpler
 
   const PlantType grass = make_plant_type(atlas_grass());
   expect_alike_at_each_switch(grass, 1);
-  EXPECT_LT(4 * CookedType(grass).levels[2].triangle_count, CookedType(grass).levels[0].triangle_count);
+  EXPECT_LT(4 * CookedType(grass).levels[2].triangle_count,
+            CookedType(grass).levels[0].triangle_count);
+}
+
+TEST(RealPlants, AreAsBrightInTheSunAsImpostorsAsTheyWereAsMeshes) {
+  const PlantType tree = make_plant_type(card_tree());
+  Shot shot = shot_of(tree, 1.5);
+  const Entity sun = shot.add_light({.intensity = 4, .cast_shadow = true, .shadow = {.size = 64}});
+  const double distance = tree.levels.back().distance.in_meters();
+  glm::dvec2 greens(0);
+  for (const Angle azimuth : {0_deg, 170_deg}) {
+    shot.scene.set_transform(sun, look_at(direction_at(azimuth, 40_deg), DVec3(0)));
+    greens += glm::dvec2(appearance_of(shot, card_tree_height, 0.9 * distance, 64).color.g,
+                         appearance_of(shot, card_tree_height, 1.1 * distance, 64).color.g);
+  }
+  EXPECT_NEAR(greens[1] / greens[0], 1, 0.1);
 }
 
 TEST(RealPlants, KeepTheirCoverageAndColourThroughTheMips) {
-  for (const auto& [model, height] : {std::pair(card_tree(), card_tree_height), std::pair(atlas_grass(), 1.0)}) {
+  for (const auto& [model, height] :
+       {std::pair(card_tree(), card_tree_height), std::pair(atlas_grass(), 1.0)}) {
     Shot shot = shot_of({.levels = {{model}}});
     const Appearance near = appearance_of(shot, height, 50, 256);
     for (const int pixels : {96, 48, 24}) {
@@ -93,10 +118,12 @@ TEST(RealPlants, KeepTheirCoverageAndColourThroughTheMips) {
 TEST(RealPlants, LetLightThroughTheirLeavesInTheirOwnColourButNotThroughWood) {
   const auto backlit = [](const Model& model, double translucency, Quality quality) {
     Field field;
-    field.add(std::array{Plant{field.add_type({.levels = {{model}}, .translucency = translucency}), {{0, -0.5, 0}}, {1, 0.5f, 0}}});
+    field.add(std::array{Plant{field.add_type({.levels = {{model}}, .translucency = translucency}),
+                               {{0, -0.5, 0}},
+                               {1, 0.5f, 0}}});
     Shot shot;
     put_in(shot, std::move(field));
-    shot.add_light({.intensity = pi_f}, look_at({0, 0, -1}, DVec3(0)));
+    shot.add_light({.intensity = std::numbers::pi_v<float>}, look_at({0, 0, -1}, DVec3(0)));
     shot.options.quality = quality;
     shot.options.size = {16, 16};
     shot.options.tracing.paths = 4;
@@ -133,10 +160,14 @@ TEST(RealPlants, HaveEachTextureStoredAndLoadedOnce) {
   Field field;
   field.add_type(make_plant_type(card_tree(), {.end_in_impostor = false}));
   field.add_type({.levels = {{card_tree(2)}}, .sway = 2, .translucency = 0.5, .anisotropy = 2});
-  const TemporaryFolder folder;
+  const ScratchFolder folder;
   save_world(folder.path(), field);
-  const auto is_picture = [](const std::filesystem::directory_entry& entry) { return entry.path().extension() == ".png"; };
-  EXPECT_EQ(std::ranges::count_if(std::filesystem::directory_iterator(folder.path() / "models"), is_picture), 1);
+  const auto is_picture = [](const std::filesystem::directory_entry& entry) {
+    return entry.path().extension() == ".png";
+  };
+  EXPECT_EQ(std::ranges::count_if(std::filesystem::directory_iterator(folder.path() / "models"),
+                                  is_picture),
+            1);
   const Texture leaf = ModelData::of(card_tree()).textures.at(0);
   for (const auto& entry : std::filesystem::directory_iterator(folder.path() / "models")) {
     EXPECT_LT(entry.file_size(), 4 * leaf.size().area()) << entry.path();

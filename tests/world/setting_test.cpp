@@ -51,7 +51,8 @@ TEST(CameraPath, AboveTheGroundClimbsOverARidgeBetweenItsWaypoints) {
   }
   Field field;
   field.set_heights({0, -1}, heights);
-  WorldCamera camera = {.eye = {1, 2, 0}, .target = {100, 1, 0}, .path = {{{90, 2, 0}, {100, 1, 0}}}};
+  WorldCamera camera = {
+      .eye = {1, 2, 0}, .target = {100, 1, 0}, .path = {{{90, 2, 0}, {100, 1, 0}}}};
   WorldCamera astray = camera;
   EXPECT_TRUE(lift_above_ground(camera, field).empty());
   EXPECT_EQ(camera.eye, DVec3(1, 5, 0));

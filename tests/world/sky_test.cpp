@@ -154,14 +154,16 @@ TEST_F(Daytime, ShedsTheLightOfItsPanorama) {
     float weights = 0;
     for (int y = 4; y < size.height; y += 8) {
       for (int x = 4; x < size.width; x += 8) {
-        const Vec3 way = panorama_direction((static_cast<float>(x) + 0.5f) / static_cast<float>(size.width),
-                                            (static_cast<float>(y) + 0.5f) / static_cast<float>(size.height));
+        const Vec3 way =
+            panorama_direction((static_cast<float>(x) + 0.5f) / static_cast<float>(size.width),
+                               (static_cast<float>(y) + 0.5f) / static_cast<float>(size.height));
         const float weight = std::max(glm::dot(way, normal), 0.0f) * std::hypot(way.x, way.z);
         sum += from_rgb9e5(cooked.texels[size.index(x, y)]) * weight;
         weights += weight;
       }
     }
-    const std::size_t index = static_cast<std::size_t>(first) + Size{side, side}.index(texel.x, texel.y);
+    const std::size_t index =
+        static_cast<std::size_t>(first) + Size{side, side}.index(texel.x, texel.y);
     EXPECT_TRUE(is_near(from_rgb9e5(cooked.texels[index]), sum / weights, 0.02));
   }
 }

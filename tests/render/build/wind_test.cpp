@@ -40,7 +40,9 @@ Shot windy_wood() {
 }
 
 TEST(Wind, BendsAPlantDownwindAboutItsFootHoweverItIsTurned) {
-  for (const Transform& place : {Transform(), Transform{.rotation = rotation_about({0, 1, 0}, 180_deg)}, Transform{.scale = {-1, 1, 1}}}) {
+  for (const Transform& place :
+       {Transform(), Transform{.rotation = rotation_about({0, 1, 0}, 180_deg)},
+        Transform{.scale = {-1, 1, 1}}}) {
     Shot shot;
     Field& field = put_card_in(shot, place);
     EXPECT_NEAR(middle_at(shot.surfaces().ids, 0.4), 0, 0.01);
@@ -91,11 +93,13 @@ TEST(Wind, MovesShadowsWithPlantsInEveryQuality) {
   Shot shot;
   Field& field = put_card_in(shot);
   field.set_wind({.direction = gale.direction, .strength = 40, .gusts = 0});
-  field.set_time(0.1_s);
+  field.set_time(0.55_s);
   const double lean = middle_at(shot.surfaces().ids, 0.3);
   ASSERT_GT(std::abs(lean), 0.08);
   // The shadow falls 1.2 m to the right of the card, on a wall behind it.
-  shot.scene.set_receive_shadow(shot.add(make_plane({6_m, 6_m}), {.roughness = 1}, {{0, 0, -2}}), true);
+  create_mesh(shot.scene, shot.assets.geometries.add(make_plane({6_m, 6_m})),
+              shot.assets.materials.add({.roughness = 1}), {"wall", {{0, 0, -2}}},
+              {.receive_shadow = true});
   shot.add_light({.intensity = 2, .cast_shadow = true}, look_at({-1.2, 0, 2}, DVec3(0)));
   shot.look({1.2, 0, 4}, {1.2, 0, 0}, {Orthographic{2_m}});
   shot.options.tracing = {.paths = 1};
@@ -129,7 +133,8 @@ TEST(Wind, ShowsInTheFlowOfStoredPlantsAndOfMeadows) {
     const Surfaces after = shot.surfaces();
     field.set_time(0.8_s);
     shot.options.flow_to = later;
-    const Rendering before = shot.outputs({Output::flow, Output::occlusion, Output::ids, Output::depth});
+    const Rendering before =
+        shot.outputs({Output::flow, Output::occlusion, Output::ids, Output::depth});
 
     // A card is flat, so where flow leads, the depth is nearly that of where it started.
     int moved = 0;
@@ -140,7 +145,10 @@ TEST(Wind, ShowsInTheFlowOfStoredPlantsAndOfMeadows) {
       const glm::ivec2 to = glm::clamp(from + glm::ivec2(glm::round(flow)), 0, 199);
       if (glm::length(flow) < 2 || before.occlusion.at(from.x, from.y) != 0) continue;
       ++moved;
-      followed += std::abs(after.depth.at(to.x, to.y) - before.depth.at(from.x, from.y)) < 0.06f && after.ids.at(to.x, to.y) == before.ids.at(from.x, from.y) ? 1 : 0;
+      followed += std::abs(after.depth.at(to.x, to.y) - before.depth.at(from.x, from.y)) < 0.06f &&
+                          after.ids.at(to.x, to.y) == before.ids.at(from.x, from.y)
+                      ? 1
+                      : 0;
     }
     EXPECT_GT(moved, 2000) << is_meadow;
     EXPECT_GT(followed, 0.97 * moved) << is_meadow;

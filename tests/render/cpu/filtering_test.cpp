@@ -7,7 +7,8 @@ TEST(CutOut, HasAntiAliasedEdgesAtFourSamplesAndKeepsItsArea) {
   Image disc({64, 64});
   for (int i = 0; i < 64 * 64; ++i) {
     const float inside = 24.5f - glm::distance(Vec2(i % 64, i / 64) + 0.5f, Vec2(32));
-    disc.at(i % 64, i / 64) = {255, 255, 255, static_cast<std::uint8_t>(255 * std::clamp(inside, 0.0f, 1.0f))};
+    disc.at(i % 64, i / 64) = {255, 255, 255,
+                               static_cast<std::uint8_t>(255 * std::clamp(inside, 0.0f, 1.0f))};
   }
   for (const Wrap wrap : {Wrap::repeat, Wrap::mirror}) {
     for (const int side : {48, 160}) {
@@ -28,7 +29,8 @@ TEST(CutOut, HasAntiAliasedEdgesAtFourSamplesAndKeepsItsArea) {
         double sum = 0;
         for (int i = 0; i < side * side; ++i) {
           double alpha = 0;
-          for (int j = 0; j < 16; ++j) alpha += fine.at(i % side * 4 + j % 4, i / side * 4 + j / 4).alpha;
+          for (int j = 0; j < 16; ++j)
+            alpha += fine.at(i % side * 4 + j % 4, i / side * 4 + j / 4).alpha;
           sum += std::abs(alpha / 16 - picture.at(i % side, i / side).alpha);
         }
         return sum;

@@ -5,6 +5,7 @@
 #include "support/fields.hpp"
 #include "support/layered_scene.hpp"
 #include "support/painted_ground.hpp"
+#include "support/real_plants.hpp"
 #include "support/sample_scene.hpp"
 
 // Drivers are unloaded before their memory is counted, so it would seem to have leaked.
@@ -182,6 +183,27 @@ TEST(BothRenderers, AgreeOnPaintedGroundWithAllItsMaps) {
   add_painted_cone(shot);
   Engine engine = twin_engine();
   expect_agreement(engine, shot);
+}
+
+TEST(BothRenderers, AgreeOnRealPlantsInTheWind) {
+  Field field;
+  set_ground(field, {-20, -20}, 41, [](int, int) { return 0; });
+  const std::size_t tree =
+      field.add_type(make_plant_type(card_tree(), {.distances = {20_m, 28_m}}));
+  field.paint(tree, Disc{{0, -6}, 12_m}, {.density = 0.02, .tilt = 10_deg});
+  field.paint(field.add_type({.levels = {{atlas_grass()}}}), Disc{{0, 12}, 4_m}, {.density = 1});
+  field.set_wind({.strength = 20});
+  field.set_time(2_s);
+  Shot shot;
+  put_in(shot, std::move(field));
+  shot.add_light({.intensity = 3, .cast_shadow = true}, look_at({1, 1, -1}, DVec3(0)));
+  shot.look({0, 2, 20}, {0, 3, 0});
+  shot.options.size = {300, 200};
+  Engine engine = twin_engine();
+  for (const int samples : {1, 4}) {
+    shot.options.samples = samples;
+    expect_agreement(engine, shot);
+  }
 }
 
 TEST(BothRenderers, AreToldApartByTheTwin) {
