@@ -133,8 +133,9 @@ class Commands {
       add_label_options(command, job);
     }
     // A batch has no worlds, and the viewer would save the hour with one.
-    if (command.get_name() != "batch" && command.get_name() != "view")
+    if (command.get_name() != "batch" && command.get_name() != "view") {
       add_hour_option(command, job);
+    }
     if (command.get_name() == "demo") return add_time_option(command, job.motion);
     add_normalize_option(command, job);
     add_point_and_line_options(command, job);

@@ -88,8 +88,9 @@ float threshold_for(const Raster<float>& shares, const Raster<Vec2>& sums, doubl
     }
   }
   std::size_t bin = bins;
-  for (double area = areas[bin]; bin > 1 && area + areas[bin - 1] / 2 < wanted;)
+  for (double area = areas[bin]; bin > 1 && area + areas[bin - 1] / 2 < wanted;) {
     area += areas[--bin];
+  }
   return std::min(static_cast<float>(bin) / bins, 0.99f);
 }
 
@@ -152,7 +153,8 @@ Texture with_coverage_kept(const Texture& texture, const Raster<std::uint8_t>& u
   if (levels.size() == 1 || cooked.alphas.empty() || !(cutoff > 0 && cutoff < 1)) return texture;
   const std::vector<Raster<Vec2>> sums = sums_of<Vec2>(levels, [&](int x, int y) {
     const float alpha = static_cast<float>(cooked.alphas[levels[0].index(x, y)]) / 255;
-return Vec2(cards > 0 ? alpha : glm::step(cutoff, alpha), 1) * static_cast<float>(used.at(x, y));
+    return Vec2(cards > 0 ? alpha : glm::step(cutoff, alpha), 1) *
+           static_cast<float>(used.at(x, y));
   });
   const double covered = sums.back().pixels[0].x;
   if (covered == 0) return texture;

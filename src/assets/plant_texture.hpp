@@ -14,7 +14,8 @@ namespace spinney {
                                        float cutoff);
 
 /// Each level passes the cutoff over the same share of what is used: Castaño, "Computing Alpha
-/// Mipmaps", 2010. Levels too coarse to hold an outline are left out. An impostor's picture has this many `cards`, and its alpha is coverage already. Another has 0.
+/// Mipmaps", 2010. Levels too coarse to hold an outline are left out. An impostor's picture has
+/// this many `cards`, and its alpha is coverage already. Another has 0.
 [[nodiscard]] Texture with_coverage_kept(const Texture& texture, const Raster<std::uint8_t>& used,
                                          float cutoff, int cards);
 

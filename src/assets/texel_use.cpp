@@ -24,8 +24,9 @@ Vec2 span_between(const std::array<Vec2, 3>& corners, float top, float bottom) {
     const auto include = [&](float x) { span = {std::min(span.x, x), std::max(span.y, x)}; };
     if (from.y >= top && from.y <= bottom) include(from.x);
     for (const float y : {top, bottom}) {
-      if ((from.y < y) != (to.y < y))
+      if ((from.y < y) != (to.y < y)) {
         include(glm::mix(from.x, to.x, (y - from.y) / (to.y - from.y)));
+      }
     }
   }
   return span;

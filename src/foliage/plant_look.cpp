@@ -32,8 +32,9 @@ void filter_pictures(CookedType& type) {
         const Material& material = part.look.material;
         const std::pair key(&CookedTexture::of(texture), texture_cutoff_of(material));
         if (part.look.textures[base_color_slot] != key.first) continue;
-        if (!pictures.contains(key))
+        if (!pictures.contains(key)) {
           pictures.emplace(key, Picture{texture, TexelUse(texture.size()), level.views.size()});
+        }
         Picture& picture = pictures.at(key);
         picture.wearers.push_back(&part.look);
         if (picture.cards > 0) {
@@ -79,8 +80,9 @@ void dress(CookedType& type) {
   const PlantType& given = type.given;
   if (given.translucency > 0 && !given.has_crown_normals) {
     for (CookedLevel& level : type.levels) {
-      for (PlantPart& part : level.parts)
+      for (PlantPart& part : level.parts) {
         part.look.is_leaves = is_leaves(level, part, type.levels[0]);
+      }
     }
   }
   for (CookedLevel& level : type.levels) {

@@ -62,8 +62,9 @@ float mismatch_of(const GeometryData& data, const std::array<std::uint32_t, 3>& 
     const std::uint32_t next = corners[(i + 1) % 3];
     if (!data.uvs.empty()) sum += 4 * glm::distance(data.uvs[own], data.uvs[next]);
     if (!data.colors.empty()) sum += glm::distance(data.colors[own], data.colors[next]);
-    if (!data.normals.empty())
+    if (!data.normals.empty()) {
       sum -= glm::dot(data.normals[own], face) / (glm::length(face) + 1e-30f);
+    }
   }
   return sum;
 }

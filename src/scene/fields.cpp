@@ -30,8 +30,9 @@ void SceneData::for_each_drawn_field(Layers layers, std::span<const Entity> root
 }
 
 void SceneData::advance_fields(Duration elapsed) {
-  for (const std::unique_ptr<Field>& field : fields.components())
+  for (const std::unique_ptr<Field>& field : fields.components()) {
     field->set_time(field->time() + elapsed);
+  }
 }
 
 void SceneData::update_fields(const DVec3& eye, bool wait) {

@@ -33,8 +33,9 @@ class ThinnedModel {
 
   [[nodiscard]] Model grown(double growth, const Envelope& envelope) const {
     ModelData model = bare_;
-    for (const ThinnedPlant& part : parts_)
+    for (const ThinnedPlant& part : parts_) {
       model.geometries.emplace_back(part.grown(growth, envelope));
+    }
     return ModelData::seal(std::move(model));
   }
 
@@ -53,8 +54,9 @@ double LevelMaker::coverage_of(const Model& model) const {
   constexpr int side = 128;
   // Without mips a cut-out covers the same at any size, as it does with a plant's own.
   ModelData sharp = ModelData::of(model);
-  for (ModelData::Surface& surface : sharp.surfaces)
+  for (ModelData::Surface& surface : sharp.surfaces) {
     surface.material.base_color_map.sampler.mips = MipFilter::none;
+  }
   Scene scene;
   Assets assets;
   instantiate(scene, assets, ModelData::seal(std::move(sharp)));

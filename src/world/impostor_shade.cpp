@@ -26,8 +26,9 @@ double brightness_of(Engine& engine, Scene& scene, Entity sun, const DVec3& cent
          .camera = Viewpoint{look_at(eye, center), {Perspective{radians(size / distance)}}},
          .environment = Environment::none()},
         {Output::radiance});
-    for (const Vec4& pixel : rendering.radiance.pixels)
+    for (const Vec4& pixel : rendering.radiance.pixels) {
       sum += glm::dvec2(pixel.r + pixel.g + pixel.b, pixel.a);
+    }
   }
   return sum.x / std::max(sum.y, 1.0);
 }
@@ -38,8 +39,9 @@ Model shaded_impostor(PlantType type, const DVec3& center, double size) {
   ModelData impostor = ModelData::of(type.levels.back().model);
   const double reach = 16 * (size + glm::length(center));
   // Its own distances may be too near for the whole plant to be seen from one side.
-  for (PlantLevel& level : type.levels)
+  for (PlantLevel& level : type.levels) {
     level.distance = level.distance * (reach / 2 / type.levels.back().distance.in_meters());
+  }
   type.levels.back().distance = meters(reach);
   type.fade = 0;
   Field field;

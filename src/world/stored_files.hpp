@@ -28,8 +28,9 @@ struct StoredFiles {
   [[nodiscard]] auto read(const Toml& name, const Decode& decode) const {
     const RegionFile file = file_of(name);
     return with_place(name.text(), [&] {
-      if (std::error_code ignored; std::filesystem::is_other(file.path, ignored))
+      if (std::error_code ignored; std::filesystem::is_other(file.path, ignored)) {
         fail("it is not a file");
+      }
       const SharedBytes content = read_file(file.path, limits.file_bytes);
       claim_memory(static_cast<double>(content.bytes.size()));
       if (digest_of(content.bytes) != file.digest) fail("it is damaged: its checksum is wrong");

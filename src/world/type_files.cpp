@@ -82,8 +82,9 @@ class TypeReader {
     });
     if (has_picture_files_ && !model.textures.empty()) {
       const Toml& names = level.required("textures");
-      if (names.items().size() != model.textures.size())
+      if (names.items().size() != model.textures.size()) {
         names.fail_expecting("a picture for each texture of the model");
+      }
       auto texture = model.textures.begin();
       for (const Toml& name : names.items()) {
         *texture = read_picture(name, texture->color_space());

@@ -23,9 +23,10 @@ void add_strip(std::span<const DVec3> points, const Vec2& u, GeometryData& data)
     data.positions.emplace_back(points[i]);
     data.uvs.emplace_back(i % 2 == 0 ? u.x : u.y,
                           0.02 + 0.96 * rung / static_cast<double>(rungs - 1));
-    if (i >= 2)
+    if (i >= 2) {
       data.indices.insert(data.indices.end(),
                           {first + i - 2 + i % 2, first + i - 1 - i % 2, first + i});
+    }
   }
 }
 
@@ -64,8 +65,9 @@ Model card_tree(std::uint32_t seed) {
       {.roughness = 1, .alpha_mode = AlphaMode::mask, .alpha_cutoff = 0.2f, .side = Side::both},
       spray_of_leaves()));
   GeometryData trunk = make_torus({.radial_segments = 16, .tubular_segments = 48}).to_data();
-  for (Vec3& position : trunk.positions)
+  for (Vec3& position : trunk.positions) {
     position = position * Vec3(0.2f, 1.5f, 0.4f) + Vec3(0, 2.1f, 0);
+  }
   tree.geometries.emplace_back(std::move(trunk));
   tree.surfaces.push_back({{.base_color = {0.2f, 0.1f, 0.05f}, .side = Side::both}});
   tree.meshes[0].push_back({1, 1});

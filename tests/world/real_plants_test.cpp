@@ -68,9 +68,9 @@ void expect_alike_at_each_switch(const PlantType& type, double height) {
     EXPECT_NEAR(after.coverage / before.coverage, 1, 0.1);
     EXPECT_LT(after.width / before.width, 1.1);
     EXPECT_LT(glm::distance(glm::normalize(after.color), glm::normalize(before.color)), 0.05);
-// An impostor's brightness is matched with shadows, which the next test has.
-if (type.levels[level].is_impostor) continue;
-EXPECT_NEAR(glm::length(after.color) / glm::length(before.color), 1, 0.1);
+    // An impostor's brightness is matched with shadows, which the next test has.
+    if (type.levels[level].is_impostor) continue;
+    EXPECT_NEAR(glm::length(after.color) / glm::length(before.color), 1, 0.1);
   }
 }
 

@@ -29,8 +29,9 @@ TEST(CutOut, HasAntiAliasedEdgesAtFourSamplesAndKeepsItsArea) {
         double sum = 0;
         for (int i = 0; i < side * side; ++i) {
           double alpha = 0;
-          for (int j = 0; j < 16; ++j)
+          for (int j = 0; j < 16; ++j) {
             alpha += fine.at(i % side * 4 + j % 4, i / side * 4 + j / 4).alpha;
+          }
           sum += std::abs(alpha / 16 - picture.at(i % side, i / side).alpha);
         }
         return sum;

@@ -347,8 +347,9 @@ void apply_opacity(const Program& program, Footprints& footprints, Run run) {
   const CookedTexture* texture = program.maps[base_color_slot].texture;
   if (texture == nullptr || texture->alphas.empty()) return;
   footprints.select(base_color_slot);
-  for (Packet& packet : run)
+  for (Packet& packet : run) {
     packet.alpha = packet.alpha * filter_alpha(*texture, footprints.of(packet));
+  }
 }
 
 void apply_base_color(const Program& program, Footprints& footprints, Run run) {
