@@ -4,25 +4,37 @@
 
 #include "assets/cooked_texture.hpp"
 #include "core/digest.hpp"
+#include "core/function_ref.hpp"
 
 namespace spinney {
 namespace {
 
+using Triangle = std::array<DVec3, 3>;
+
+void for_each_triangle(const PlantPart& part, FunctionRef<void(const Triangle&)> visit) {
+  const CookedGeometry& geometry = *part.geometry;
+  for (const Meshlet& meshlet :
+       geometry.meshlets.subspan(part.meshlets.first, part.meshlets.count)) {
+    for (std::uint32_t i = 0; i < meshlet.triangle_count; ++i) {
+      const auto corner = [&](std::size_t which) {
+        return DVec3(geometry.positions[geometry.vertex_at(meshlet.first_triangle + i, which)]);
+      };
+      visit({corner(0), corner(1), corner(2)});
+    }
+  }
+}
+
 /// A strip has one open edge for each triangle, and a tube that is open at its ends far fewer.
 double open_edges_per_triangle(const PlantPart& part) {
-  const CookedGeometry& geometry = *part.geometry;
-  const auto key_of = [&](std::uint32_t triangle, std::size_t corner) {
-    const Vec3 place = geometry.positions[geometry.vertex_at(triangle, corner % 3)] + 0.0f;
+  const auto key_of = [](const DVec3& corner) {
+    const DVec3 place = corner + 0.0;  // So that -0 is 0.
     return digest_of(std::as_bytes(std::span(&place, 1)));
   };
   std::vector<std::uint64_t> edges;
-  for (const Meshlet& meshlet :
-       geometry.meshlets.subspan(part.meshlets.first, part.meshlets.count)) {
-    for (std::uint32_t i = 0; i < 3 * meshlet.triangle_count; ++i) {
-      const std::uint32_t triangle = meshlet.first_triangle + i / 3;
-      edges.push_back(key_of(triangle, i) + key_of(triangle, i + 1));
-    }
-  }
+  for_each_triangle(part, [&](const Triangle& corners) {
+    for (std::size_t i = 0; i < 3; ++i)
+      edges.push_back(key_of(corners[i]) + key_of(corners[(i + 1) % 3]));
+  });
   std::ranges::sort(edges);
   double open = 0;
   for (std::size_t i = 0; i < edges.size(); ++i) {
@@ -33,16 +45,37 @@ double open_edges_per_triangle(const PlantPart& part) {
   return edges.empty() ? 0 : 3 * open / static_cast<double>(edges.size());
 }
 
+/// Low-poly leaves often have a face for each side, so they are closed but hold nothing.
+bool is_doubled_sheets(const PlantPart& part) {
+  DVec3 normal(0);
+  double area = 0;
+  double volume = 0;
+  for_each_triangle(part, [&](const Triangle& corners) {
+    const DVec3 face = glm::cross(corners[1] - corners[0], corners[2] - corners[0]) / 2.0;
+    normal += face;
+    area += glm::length(face);
+    volume += glm::dot(face, corners[0]) / 3;
+  });
+  return glm::length(normal) < 1e-3 * area && std::abs(volume) < 1e-4 * std::pow(area, 1.5);
+}
+
 bool stands_on_a_trunk(const CookedLevel& level) {
   const DVec3 size = level.box.size();
+  const double ankle = level.box.min.y + 0.08 * size.y;
   Box foot;
   for (const PlantPart& part : level.parts) {
-    for (const Vec3& position : part.geometry->positions) {
-      if (position.y <= level.box.min.y + 0.08 * size.y) foot.include(position);
-    }
+    for_each_triangle(part, [&](const Triangle& corners) {
+      for (std::size_t i = 0; i < 3; ++i) {
+        const DVec3& from = corners[i];
+        const DVec3& to = corners[(i + 1) % 3];
+        if ((from.y < ankle) != (to.y < ankle))
+          foot.include(glm::mix(from, to, (ankle - from.y) / (to.y - from.y)));
+      }
+    });
   }
   const double width = std::max(size.x, size.z);
-  return size.y > 0.9 * width && std::max(foot.size().x, foot.size().z) < 0.45 * width;
+  const double widest_foot = size.y > 1.4 * width ? 0.6 : 0.45;
+  return size.y > 0.9 * width && std::max(foot.size().x, foot.size().z) < widest_foot * width;
 }
 
 }  // namespace
@@ -57,7 +90,8 @@ bool looks_like_leaves(const PlantPart& part) {
 
 bool looks_alive(const CookedLevel& level) {
   return !level.parts.empty() &&
-         (stands_on_a_trunk(level) || std::ranges::any_of(level.parts, looks_like_leaves));
+         (stands_on_a_trunk(level) || std::ranges::any_of(level.parts, looks_like_leaves) ||
+          std::ranges::any_of(level.parts, is_doubled_sheets));
 }
 
 }  // namespace spinney

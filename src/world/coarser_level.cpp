@@ -79,14 +79,14 @@ double LevelMaker::coverage_of(const Model& model) const {
 
 // Leaves hide each other, and more so once they are pushed inward, so the growth that keeps the
 // coverage is found by drawing. Without leaves to grow, the surface has to be kept more closely.
-Model LevelMaker::coarser(double share, Length distance) const {
+std::optional<Model> LevelMaker::coarser(double share, Length distance) const {
   constexpr double error_angle = 0.0015;  // About two pixels, at 1080 lines.
   constexpr double tolerance = 0.015;
   const ModelData& data = ModelData::of(baked_);
   const Envelope envelope(
       CookedGeometry::of(data.geometries[data.meshes[0][0].geometry]).positions);
   double error = error_angle * distance.in_meters();
-  for (int attempt = 0;; ++attempt) {
+  for (int attempt = 0; attempt < 6 && share < 1; ++attempt) {
     const ThinnedModel thinned(baked_, {share, error, size_});
     double growth = 1;
     Model model = thinned.grown(growth, envelope);
@@ -98,9 +98,12 @@ Model LevelMaker::coarser(double share, Length distance) const {
       model = thinned.grown(growth, envelope);
       ratio = coverage_of(model) / coverage_;
     }
-    if (std::abs(ratio - 1) < 0.04 || attempt == 3) return model;
+    if (std::abs(ratio - 1) < 0.04) return model;
     error /= 2;
+    // Edges within a sheet that has a face on each side collapse with no error at all.
+    if (attempt >= 2) share *= 2;
   }
+  return std::nullopt;
 }
 
 }  // namespace spinney::world

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "spinney/assets/model.hpp"
 
 namespace spinney::world {
@@ -11,7 +13,8 @@ class LevelMaker {
   LevelMaker(Model baked, const DVec3& center, double size);
 
   /// With about this share of the triangles, for a plant of scale 1 that is seen from `distance`.
-  [[nodiscard]] Model coarser(double share, Length distance) const;
+  /// Empty if nothing simpler covers as much.
+  [[nodiscard]] std::optional<Model> coarser(double share, Length distance) const;
 
  private:
   /// In pixels, summed over views from all round.

@@ -34,9 +34,10 @@ PlantType with_levels(const Model& model, const LevelOptions& options) {
     }
     const bool is_impostor = options.end_in_impostor && &distance == &distances.back();
     share /= 3.5;
-    type.levels.push_back(
-        {is_impostor ? bake_impostor(type) : maker.coarser(share, distance / options.usual_scale),
-         distance, is_impostor});
+    type.levels.push_back({is_impostor ? bake_impostor(type)
+                                       : maker.coarser(share, distance / options.usual_scale)
+                                             .value_or(type.levels.back().model),
+                           distance, is_impostor});
   }
   type.shadow_level = type.levels[1].is_impostor ? 0 : 1;
   if (options.end_in_impostor && !options.has_crown_normals) {

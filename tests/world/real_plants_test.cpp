@@ -87,6 +87,25 @@ TEST(RealPlants, KeepTheirCoverageWidthAndColourFromLevelToLevelAndGetFarSimpler
             CookedType(grass).levels[0].triangle_count);
 }
 
+TEST(RealPlants, KeepLeavesThatHaveAFaceForEachSideAndSwayThem) {
+  GeometryData leaves;
+  for (std::uint32_t i = 0; i < 5; ++i) {
+    const Vec3 out = direction_at(72_deg * i, 0_deg);
+    const Vec3 side = 0.2f * glm::cross(out, Vec3(0, 1, 0));
+    const Vec3 middle = 0.3f * out + Vec3(0, 0.6f, 0);
+    leaves.positions.insert(leaves.positions.end(),
+                            {0.1f * out, middle - side, middle + side, 0.6f * out + Vec3(0, 1, 0)});
+    for (const std::uint32_t corner : {0u, 1u, 2u, 1u, 3u, 2u, 0u, 2u, 1u, 1u, 2u, 3u}) {
+      leaves.indices.push_back(4 * i + corner);
+    }
+  }
+  const PlantType bush =
+      make_plant_type(model_of(Geometry(std::move(leaves)), {.base_color = {0.1f, 0.5f, 0.1f}}),
+                      {.end_in_impostor = false});
+  expect_alike_at_each_switch(bush, 1);
+  EXPECT_GT(CookedType(bush).lean, 0);
+}
+
 TEST(RealPlants, AreAsBrightInTheSunAsImpostorsAsTheyWereAsMeshes) {
   const PlantType tree = make_plant_type(card_tree());
   Shot shot = shot_of(tree, 1.5);
