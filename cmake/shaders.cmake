@@ -5,8 +5,8 @@ function(spinney_add_shaders target)
   set(arrays "")
   set(names "")
   foreach(entry IN ITEMS triangle.vert stroke.vert whole_view.vert color.frag color.frag:DISSOLVES
-      surfaces.frag shadow.frag shadow.frag:DISSOLVES background.frag load_depth.frag resolve.comp
-      resolve.comp:MULTISAMPLED blur.comp)
+      color.frag:TERRAIN surfaces.frag surfaces.frag:TERRAIN shadow.frag shadow.frag:DISSOLVES
+      background.frag load_depth.frag resolve.comp resolve.comp:MULTISAMPLED blur.comp)
     string(MAKE_C_IDENTIFIER ${entry} name)
     string(REPLACE ":" ";-D" arguments ${entry})
     list(POP_FRONT arguments file)

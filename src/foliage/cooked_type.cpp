@@ -121,7 +121,8 @@ CookedLevel cook_level(const Model& model) {
 
 }  // namespace
 
-CookedType::CookedType(PlantType source) : given(std::move(source)) {
+CookedType::CookedType(PlantType source, const std::deque<CookedType>& others)
+    : given(std::move(source)) {
   check_type(given);
   Box box;
   for (const PlantLevel& level : given.levels) {
@@ -143,7 +144,7 @@ CookedType::CookedType(PlantType source) : given(std::move(source)) {
   lean = static_cast<float>(std::min(sway * 0.45 / std::sqrt(height), 1.0));
   frequency = std::min(1.1 / std::sqrt(height), 2.0);
   reach.sway = lean * static_cast<float>(height);
-  dress(*this);
+  dress(*this, others);
 }
 
 }  // namespace spinney

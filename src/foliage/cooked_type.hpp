@@ -1,5 +1,8 @@
 #pragma once
 
+#include <deque>
+#include <tuple>
+
 #include "assets/model_data.hpp"
 #include "spinney/foliage/plant_type.hpp"
 
@@ -40,16 +43,25 @@ struct TypeReach {
   float sway = 0;  ///< The farthest that a wind with a pressure of 1 moves any of it, unscaled.
 };
 
+/// A model's texture with a plant's own mips.
+struct DrawnTexture {
+  /// The source's version, the digest of the texels in use, the cutoff, and an impostor's cards.
+  using Key = std::tuple<std::uint64_t, std::uint64_t, float, std::size_t>;
+
+  Key key;
+  Texture texture;
+};
+
 struct CookedType {
-  /// Throws for a value out of range.
-  explicit CookedType(PlantType source);
+  /// Throws for a value out of range. It shares what textures it can with the `others`.
+  explicit CookedType(PlantType source, const std::deque<CookedType>& others = {});
 
   PlantType given;
   std::vector<CookedLevel> levels;
   TypeReach reach;
-  float lean = 0;                       ///< As in `TypeSway`.
-  double frequency = 0;                 ///< Of its swaying, in hertz.
-  std::vector<Texture> drawn_textures;  ///< Those of its parts that no model owns.
+  float lean = 0;                            ///< As in `TypeSway`.
+  double frequency = 0;                      ///< Of its swaying, in hertz.
+  std::vector<DrawnTexture> drawn_textures;  ///< Those of its parts that no model owns.
 };
 
 }  // namespace spinney

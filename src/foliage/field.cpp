@@ -162,7 +162,7 @@ void Field::set_layers(std::vector<TerrainLayer> layers) {
 std::size_t Field::add_type(PlantType type) {
   if (type_count() >= UINT16_MAX) fail("Field::add_type: there are {} types already", type_count());
   with_place(fmt::format("plant type \"{}\"", type.name),
-             [&] { data_->types.emplace_back(std::move(type)); });
+             [&] { data_->types.push_back(CookedType(std::move(type), data_->types)); });
   data_->reaches.push_back(data_->types.back().reach);
   return type_count() - 1;
 }
@@ -175,7 +175,7 @@ void Field::replace_type(std::size_t number, PlantType type) {
     }
   });
   CookedType cooked = with_place(fmt::format("plant type \"{}\"", type.name),
-                                 [&] { return CookedType(std::move(type)); });
+                                 [&] { return CookedType(std::move(type), data_->types); });
   std::vector<TypeReach> reaches = data_->reaches;
   reaches[number] = cooked.reach;
   // Files are read first, and one at a time, so that a damaged one changes nothing.

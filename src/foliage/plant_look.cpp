@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "assets/cooked_texture.hpp"
 #include "assets/plant_texture.hpp"
 #include "assets/texel_use.hpp"
+#include "core/digest.hpp"
 #include "foliage/plant_shape.hpp"
 
 namespace spinney {
@@ -18,7 +20,20 @@ float texture_cutoff_of(const Material& material) {
              : 0;
 }
 
-void filter_pictures(CookedType& type) {
+Texture drawn_texture(const Texture& texture, const Raster<std::uint8_t>& used,
+                      const DrawnTexture::Key& key, const std::deque<CookedType>& others) {
+  // Only the latest are searched, so that adding types takes linear time.
+  for (const CookedType& other : others | std::views::reverse | std::views::take(256)) {
+    const auto same = std::ranges::find(other.drawn_textures, key, &DrawnTexture::key);
+    if (same != other.drawn_textures.end()) return same->texture;
+  }
+  const auto [version, digest, cutoff, cards] = key;
+  // An impostor's picture has its gaps filled already.
+  const Texture spread = cards > 0 ? texture : without_bleeding(texture, used, cutoff);
+  return with_coverage_kept(spread, used, cutoff, static_cast<int>(cards));
+}
+
+void filter_pictures(CookedType& type, const std::deque<CookedType>& others) {
   struct Picture {
     Texture texture;
     TexelUse use;
@@ -47,13 +62,12 @@ void filter_pictures(CookedType& type) {
   }
   for (const auto& [key, picture] : pictures) {
     const Raster<std::uint8_t>& used = picture.use.mask();
-    // An impostor's picture has its gaps filled already.
-    const Texture spread =
-        picture.cards > 0 ? picture.texture : without_bleeding(picture.texture, used, key.second);
-    type.drawn_textures.push_back(
-        with_coverage_kept(spread, used, key.second, static_cast<int>(picture.cards)));
+    const DrawnTexture::Key own = {key.first->version,
+                                   digest_of(std::as_bytes(std::span(used.pixels))), key.second,
+                                   picture.cards};
+    type.drawn_textures.push_back({own, drawn_texture(picture.texture, used, own, others)});
     for (OwnMaterial* wearer : picture.wearers) {
-      wearer->textures[base_color_slot] = &CookedTexture::of(type.drawn_textures.back());
+      wearer->textures[base_color_slot] = &CookedTexture::of(type.drawn_textures.back().texture);
     }
   }
 }
@@ -76,7 +90,7 @@ bool is_leaves(const CookedLevel& level, const PlantPart& part, const CookedLeve
 
 }  // namespace
 
-void dress(CookedType& type) {
+void dress(CookedType& type, const std::deque<CookedType>& others) {
   const PlantType& given = type.given;
   if (given.translucency > 0 && !given.has_crown_normals) {
     for (CookedLevel& level : type.levels) {
@@ -105,7 +119,7 @@ void dress(CookedType& type) {
       }
     }
   }
-  filter_pictures(type);
+  filter_pictures(type, others);
 }
 
 }  // namespace spinney

@@ -32,8 +32,9 @@ double open_edges_per_triangle(const PlantPart& part) {
   };
   std::vector<std::uint64_t> edges;
   for_each_triangle(part, [&](const Triangle& corners) {
-    for (std::size_t i = 0; i < 3; ++i)
+    for (std::size_t i = 0; i < 3; ++i) {
       edges.push_back(key_of(corners[i]) + key_of(corners[(i + 1) % 3]));
+    }
   });
   std::ranges::sort(edges);
   double open = 0;
@@ -59,23 +60,34 @@ bool is_doubled_sheets(const PlantPart& part) {
   return glm::length(normal) < 1e-3 * area && std::abs(volume) < 1e-4 * std::pow(area, 1.5);
 }
 
-bool stands_on_a_trunk(const CookedLevel& level) {
-  const DVec3 size = level.box.size();
-  const double ankle = level.box.min.y + 0.08 * size.y;
-  Box foot;
+/// The length of the lines in which a level plane cuts it, at a share of its height.
+double girth_at(const CookedLevel& level, double share) {
+  const double height = level.box.min.y + share * level.box.size().y;
+  double girth = 0;
   for (const PlantPart& part : level.parts) {
     for_each_triangle(part, [&](const Triangle& corners) {
+      Box cut;
       for (std::size_t i = 0; i < 3; ++i) {
         const DVec3& from = corners[i];
         const DVec3& to = corners[(i + 1) % 3];
-        if ((from.y < ankle) != (to.y < ankle))
-          foot.include(glm::mix(from, to, (ankle - from.y) / (to.y - from.y)));
+        if ((from.y < height) != (to.y < height)) {
+          cut.include(glm::mix(from, to, (height - from.y) / (to.y - from.y)));
+        }
       }
+      if (!cut.empty()) girth += glm::length(cut.size());
     });
   }
-  const double width = std::max(size.x, size.z);
-  const double widest_foot = size.y > 1.4 * width ? 0.6 : 0.45;
-  return size.y > 0.9 * width && std::max(foot.size().x, foot.size().z) < widest_foot * width;
+  return girth;
+}
+
+/// A ball's girth near its foot is just over half of its greatest.
+bool stands_on_trunks(const CookedLevel& level) {
+  double widest = 0;
+  for (const double share : {0.2, 0.35, 0.5, 0.7, 0.9}) {
+    widest = std::max(widest, girth_at(level, share));
+  }
+  const DVec3 size = level.box.size();
+  return girth_at(level, 0.08) < (size.y > 1.4 * std::max(size.x, size.z) ? 0.6 : 0.4) * widest;
 }
 
 }  // namespace
@@ -90,7 +102,7 @@ bool looks_like_leaves(const PlantPart& part) {
 
 bool looks_alive(const CookedLevel& level) {
   return !level.parts.empty() &&
-         (stands_on_a_trunk(level) || std::ranges::any_of(level.parts, looks_like_leaves) ||
+         (stands_on_trunks(level) || std::ranges::any_of(level.parts, looks_like_leaves) ||
           std::ranges::any_of(level.parts, is_doubled_sheets));
 }
 

@@ -116,7 +116,7 @@ void Film::count_frames() {
   if (!is_film(job_) || !cameras_.empty()) return;
   Duration length = clip_length_ - motion.time.value_or(Duration());
   if (subject_.setting) {
-    if (clip_length_ == Duration()) length = usual_turn;
+    if (length <= Duration()) length = usual_turn;
   } else if (motion.is_turntable) {
     // A whole number of the clip's loops, so that the film loops too.
     length = clip_length_ > Duration()

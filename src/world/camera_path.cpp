@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "core/fail.hpp"
 #include "world/setting.hpp"
@@ -46,6 +47,21 @@ bool only_turns(const WorldCamera& camera) {
                              [&](const Waypoint& next) { return next.eye == camera.eye; });
 }
 
+/// A view that turns on the spot goes by its angles, since a straight line between two targets can
+/// pass through the eye. Distance counts for little, so that the turn is even.
+constexpr double distance_weight = 0.1;
+
+/// An azimuth within half a turn of `near`, an elevation, and the logarithm of the length.
+DVec3 to_polar(const DVec3& way, double near) {
+  return {near + std::remainder(std::atan2(way.x, way.z) - near, 2 * std::numbers::pi),
+          std::atan2(way.y, std::hypot(way.x, way.z)),
+          distance_weight * std::log(std::max(glm::length(way), 1e-9))};
+}
+
+DVec3 from_polar(const DVec3& polar) {
+  return direction_at(radians(polar.x), radians(polar.y)) * std::exp(polar.z / distance_weight);
+}
+
 /// The eye leads and the target keeps pace, unless the eye stands still.
 class CameraPath {
  public:
@@ -69,12 +85,14 @@ class CameraPath {
     const double way = share * length();
     const DVec3 leads = leader_.at(place_among(lengths_, way) / static_cast<double>(steps_));
     const DVec3 follows = follower_.at(place_among(follower_.knots, way));
-    return target_leads_ ? Waypoint{follows, leads} : Waypoint{leads, follows};
+    return target_leads_ ? Waypoint{follows, follows + from_polar(leads)}
+                         : Waypoint{leads, follows};
   }
 
  private:
   void add(const Waypoint& next) {
-    const DVec3& leads = target_leads_ ? next.target : next.eye;
+    const double azimuth = leader_.points.empty() ? 0 : leader_.points.back().x;
+    const DVec3 leads = target_leads_ ? to_polar(next.target - next.eye, azimuth) : next.eye;
     leader_.knots.push_back(leader_.points.empty()
                                 ? 0
                                 : leader_.knots.back() +
@@ -163,7 +181,11 @@ Waypoint waypoint_at(const WorldCamera& camera, Duration time) {
   with_place(fmt::format("camera \"{}\"", camera.name), [&] { world::check_path(camera); });
   if (camera.path.empty() || !(time > Duration())) return {camera.eye, camera.target};
   if (time >= camera.duration) return camera.path.back();
-  return world::CameraPath(camera).at(time / camera.duration);
+  const world::CameraPath path(camera);
+  const Waypoint place = path.at(time / camera.duration);
+  // An eye may fly through its target, and then still looks ahead.
+  return glm::distance(place.eye, place.target) > 1e-7 ? place
+                                                       : path.at(time / camera.duration - 1e-5);
 }
 
 std::vector<std::string> lift_above_ground(WorldCamera& camera, const Field& field) {

@@ -18,7 +18,8 @@ class WorldWriter {
  public:
   WorldWriter(const fs::path& folder, FieldData& field) : folder_(folder), field_(field) {}
 
-  void write(const Setting& setting) {
+  void write(Setting setting) {
+    if (!setting.wind && field_.wind.strength > 0) setting.wind = field_.wind;
     text_ = fmt::format("spinney_world = {}\nregion_count = {}\n", manifest_version,
                         field_.regions.size());
     add_keys(Keys(text_), field_.layout);

@@ -43,6 +43,8 @@ TEST_F(WorldFilm, PlaysTheDayAndThePathAndEachFrameIsTheStillOfItsTime) {
 
   job.camera.name = "still";
   const Image midnight = run_job(job).picture;
+  job.motion = {.time = 5_s, .is_film = true, .fps = 1};
+  EXPECT_EQ(run_job(job).frame_count, 4);  // The clock runs on past the day's duration.
   job.motion = {.is_film = true, .fps = 1};
   job.hour = 0;
   const RenderResult later = run_job(job);

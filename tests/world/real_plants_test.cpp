@@ -170,6 +170,16 @@ TEST(RealPlants, SwayUnlessTheyAreRocksOrAreToldNotTo) {
   EXPECT_GT(lean_of(card_tree()), 0.1);
   EXPECT_EQ(lean_of(card_tree(), 0), 0);
   EXPECT_EQ(lean_of(rock), 0);
+  GeometryData clump;
+  for (const float x : {-4.0f, 0.0f, 4.0f}) {
+    for (const Vec3& size : {Vec3(0.3f, 4, 0.3f), Vec3(3, 2, 3)}) {
+      const GeometryData box = make_box(1_m).to_data();
+      for (const std::uint32_t index : box.indices) {
+        clump.positions.push_back(box.positions[index] * size + Vec3(x, size.x > 1 ? 3 : 2, 0));
+      }
+    }
+  }
+  EXPECT_GT(lean_of(model_of(Geometry(std::move(clump)), {})), 0);
   EXPECT_GT(lean_of(rock, 1), 0);
   EXPECT_EQ(CookedType(make_plant_type({Species::rock})).lean, 0);
   EXPECT_ERROR(lean_of(rock, -1), "sway is -1");
@@ -198,6 +208,9 @@ TEST(RealPlants, HaveEachTextureStoredAndLoadedOnce) {
   };
   EXPECT_EQ(texture_of(0, 0).to_image(), leaf.to_image());
   EXPECT_EQ(&CookedTexture::of(texture_of(0, 2)), &CookedTexture::of(texture_of(1, 0)));
+  const std::deque<CookedType> first = {CookedType(world.field.type(1))};
+  EXPECT_EQ(&CookedTexture::of(CookedType(world.field.type(1), first).drawn_textures.at(0).texture),
+            &CookedTexture::of(first[0].drawn_textures.at(0).texture));
   EXPECT_EQ(world.field.type(1).sway, 2);
   EXPECT_EQ(world.field.type(1).translucency, 0.5);
   EXPECT_EQ(world.field.type(1).anisotropy, 2);

@@ -39,9 +39,16 @@ TEST(CameraPath, PassesItsWaypointsSmoothlyAtAnEvenSpeedAndWaitsAtItsEnds) {
 }
 
 TEST(CameraPath, CanTurnOnTheSpot) {
-  const WorldCamera camera = {.path = {{.target = {2, 0, -1}}}, .duration = 2_s};
+  const WorldCamera camera = {.path = {{.target = {2, 0, 0}}, {.target = {0, 0, 4}}},
+                              .duration = 2_s};
   EXPECT_EQ(waypoint_at(camera, 1_s).eye, DVec3(0));
-  EXPECT_TRUE(is_near(waypoint_at(camera, 1_s).target, {1, 0, -1}));
+  EXPECT_TRUE(is_near(waypoint_at(camera, 1_s).target, {2, 0, 0}));
+  const WorldCamera about = {.path = {{.target = {1e-9, 0, 1}}}, .duration = 2_s};
+  EXPECT_TRUE(is_near(waypoint_at(about, 1_s).target, {1, 0, 0}));
+  const WorldCamera through = {
+      .eye = {0, 0, 1}, .target = DVec3(0), .path = {{{0, 0, -1}, DVec3(0)}}, .duration = 2_s};
+  const Waypoint middle = waypoint_at(through, 1_s);
+  EXPECT_NO_THROW(static_cast<void>(look_at(middle.eye, middle.target)));
 }
 
 TEST(CameraPath, AboveTheGroundClimbsOverARidgeBetweenItsWaypoints) {
@@ -51,8 +58,7 @@ TEST(CameraPath, AboveTheGroundClimbsOverARidgeBetweenItsWaypoints) {
   }
   Field field;
   field.set_heights({0, -1}, heights);
-  WorldCamera camera = {
-      .eye = {1, 2, 0}, .target = {100, 1, 0}, .path = {{{90, 2, 0}, {100, 1, 0}}}};
+  WorldCamera camera = {.eye = {1, 2, 0}, .target = {99, 1, 0}, .path = {{{90, 2, 0}, {99, 1, 0}}}};
   WorldCamera astray = camera;
   EXPECT_TRUE(lift_above_ground(camera, field).empty());
   EXPECT_EQ(camera.eye, DVec3(1, 5, 0));
@@ -60,12 +66,21 @@ TEST(CameraPath, AboveTheGroundClimbsOverARidgeBetweenItsWaypoints) {
   for (int i = 0; i <= 50; ++i) {
     const Waypoint place = waypoint_at(camera, camera.duration * i / 50);
     EXPECT_NEAR(place.eye.y - field.height_at({place.eye.x, 0}).value_or(99), 2, 1) << i;
-    EXPECT_TRUE(is_near(place.target, {100, 4, 0}));
+    EXPECT_TRUE(is_near(place.target, {99, 4, 0}));
   }
   const std::vector<double> strides = strides_of(camera, 50);
   EXPECT_LT(std::ranges::max(strides) / std::ranges::min(strides), 1.03);
   astray.path[0].eye.z = 40;
   EXPECT_EQ(lift_above_ground(astray, field), std::vector<std::string>{"path"});
+}
+
+TEST(Setting, TakesTheFieldsWindIntoASaveIfItHasNone) {
+  Field field;
+  field.set_wind({.strength = 8});
+  const ScratchFolder folder;
+  save_world(folder.path(), field);
+  const World world = load_world(folder.path());
+  EXPECT_EQ(world.setting.wind.value_or(Wind{.strength = 0}).strength, 8);
 }
 
 TEST(Setting, KeepsItsDayItsWindAndItsPathsThroughASave) {

@@ -11,7 +11,11 @@ PipelineKey key_of(const Pass& pass, AttachmentLayout target_layout, const Draw&
   const bool masks_samples =
       draw.dissolves || (draw.phase == masked_phase && pass.target.samples > 1);
   Shader fragment = masks_samples ? Shader::dissolving_color : Shader::color;
-  if (target_layout == AttachmentLayout::surfaces) fragment = Shader::surfaces;
+  const bool is_ground = (features & is_terrain) != 0;
+  if (is_ground) fragment = Shader::terrain_color;
+  if (target_layout == AttachmentLayout::surfaces) {
+    fragment = is_ground ? Shader::terrain_surfaces : Shader::surfaces;
+  }
   if (target_layout == AttachmentLayout::shadow_atlas) {
     const Shader whole = draw.phase == masked_phase ? Shader::shadow : Shader::none;
     fragment = draw.dissolves ? Shader::dissolving_shadow : whole;

@@ -20,11 +20,9 @@ namespace {
 constexpr Vec3 sky_lux(12.8f, 13.8f, 14.6f);
 /// Of the sun's light. It is more than the real moon's, so that it takes over as twilight's colours
 /// fade, and it is blue as night is to the eye.
-constexpr Vec3 moon_share = Vec3(0.58f, 0.75f, 1.15f) * 0.3e-4f;
-/// The moonlit sky is dimmed by this, or it would be the day's again.
-constexpr float night_sky_share = 0.5f;
+constexpr Vec3 moon_share = Vec3(0.58f, 0.75f, 1.15f) * 0.15e-4f;
 /// What is shown goes with this power of the light that there is.
-constexpr float adaptation = 0.13f;
+constexpr float adaptation = 0.135f;
 
 float brightness_of(const Vec3& light) { return glm::dot(light, luminance_weights); }
 
@@ -68,7 +66,7 @@ Metering meter(float rise) {
 
 /// What the exposure goes by: mostly the sky, which must not burn out at dusk.
 float key_of(const Vec3& ambient, const Vec3& direct) {
-  return brightness_of(ambient + direct * 0.006f);
+  return brightness_of(ambient + direct * 0.01f);
 }
 
 }  // namespace
@@ -78,17 +76,17 @@ Daylight daylight_for(const Vec3& to_sun) {
       meter(static_cast<float>(std::sin(Sunlight().elevation.in_radians())));
   const Metering sun = meter(to_sun.y);
   const Metering moon = meter(-to_sun.y);
-  const Vec3 moon_in_air = moon_share * night_sky_share;
-  const Vec3 ambient = sun.ambient + moon.ambient * moon_in_air;
+
+  const Vec3 ambient = sun.ambient + moon.ambient * moon_share;
   const Vec3 direct = sun.direct + brightness_of(moon.direct) * moon_share;
   const float exposure =
       std::pow(key_of(ambient, direct) / key_of(usual.ambient, usual.direct), adaptation - 1);
   const Vec3 lux = sky_lux * exposure;
   return {.to_sun = to_sun,
           .sun = lux,
-          .moon = lux * moon_in_air,
+          .moon = lux * moon_share,
           .ambient = lux * ambient,
-          .haze = with_shoulder(lux * (sun.haze + moon.haze * moon_in_air)),
+          .haze = with_shoulder(lux * (sun.haze + moon.haze * moon_share)),
           .light_filter = direct * exposure / usual.direct};
 }
 

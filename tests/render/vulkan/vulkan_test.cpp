@@ -199,11 +199,13 @@ TEST(BothRenderers, AgreeOnRealPlantsInTheWind) {
   shot.add_light({.intensity = 3, .cast_shadow = true}, look_at({1, 1, -1}, DVec3(0)));
   shot.look({0, 2, 20}, {0, 3, 0});
   shot.options.size = {300, 200};
-  Engine engine = twin_engine();
-  for (const int samples : {1, 4}) {
-    shot.options.samples = samples;
-    expect_agreement(engine, shot);
-  }
+  Engine engine = twin_engine({.color_among_plants = 0.005});
+  expect_agreement(engine, shot);
+  // A device chooses where a partly covered pixel looks up its shadow, and here most pixels are
+  // that.
+  shot.options.samples = 4;
+  shot.options.shadows = false;
+  expect_agreement(engine, shot);
 }
 
 TEST(BothRenderers, AreToldApartByTheTwin) {

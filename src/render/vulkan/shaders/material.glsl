@@ -49,9 +49,8 @@ vec4 sample_map(sampler2D map, int slot, vec4 at, vec4 at_dx, vec4 at_dy) {
   const vec2 across = in_picture(slot, at_dx), down = in_picture(slot, at_dy);
   const vec2 sides = pixel_sides(map, across, down);
   const float longer = max(sides.x, sides.y);
-  if (!has_anisotropic_maps) return textureLod(map, place, level_for(longer));
-  const float ratio =
-      clamp(sqrt(longer / clamp(min(sides.x, sides.y), 1, 1e12)), 1, material.places[slot].anisotropy);
+  const float slant = sqrt(longer / clamp(min(sides.x, sides.y), 1, 1e12));
+  const float ratio = has_anisotropic_maps ? clamp(slant, 1, material.places[slot].anisotropy) : 1;
   const float level = level_for(longer / (ratio * ratio));
   const int count = int(ratio + 0.5);
   const vec2 stride = (sides.x > sides.y ? across : down) / count;
@@ -105,7 +104,22 @@ Surface begin_surface() {
   return surface;
 }
 
+// A driver inlines all of a shader before it drops what a feature turns off, and terrain's code is long.
+#ifdef TERRAIN
 #include "terrain.glsl"
+#else
+
+/// How the bilinear alpha of one level changes with u and v. Reading at the texels' centres leaves
+/// wrapping to the sampler.
+vec2 alpha_slope(vec2 place, int level) {
+  const vec2 size = textureSize(maps[base_color_slot], level);
+  const vec2 share = fract(place * size - 0.5);
+  vec4 alphas;
+  for (int i = 0; i < 4; ++i) {
+    alphas[i] = textureLod(maps[base_color_slot], place + (vec2(i & 1, i >> 1) - share) / size, level).a;
+  }
+  return vec2(mix(alphas.y - alphas.x, alphas.w - alphas.z, share.y), mix(alphas.z - alphas.x, alphas.w - alphas.y, share.x)) * size;
+}
 
 /// Discards what a mask cuts away. At several samples, it does so as `cut_out_reach` describes.
 void cut_out(float factor) {
@@ -117,9 +131,11 @@ void cut_out(float factor) {
     const float level = level_for(max(sides.x, sides.y));
     alpha.z = textureLod(maps[base_color_slot], place, level).a;
 #ifdef DISSOLVES
-    const float reach = min(material.cut_out_reach / sqrt(max(max(sides.x, sides.y), 1)), 1) / 8;
-    alpha.x = 8 * (textureLod(maps[base_color_slot], place + across * reach, level).a - alpha.z);
-    alpha.y = 8 * (textureLod(maps[base_color_slot], place + down * reach, level).a - alpha.z);
+    const float detail = clamp(level, 0, max(log2(max(material.cut_out_reach, 1)) - 1, 0));
+    vec2 slope = alpha_slope(place, int(detail)) * (1 - fract(detail));
+    if (fract(detail) > 0) slope += alpha_slope(place, int(detail) + 1) * fract(detail);
+    const float trust = min(material.cut_out_reach / sqrt(max(max(sides.x, sides.y), 1)), 1);
+    alpha.xy = slope * mat2(across, down) * trust;
 #endif
   }
   alpha = vec3(alpha.xy, min(alpha.z * 1.000002, 1)) * factor;
@@ -137,10 +153,6 @@ void cut_out(float factor) {
 
 /// Discards what a mask cuts away, and leaves the emission in `radiance`.
 void apply_material(inout Surface surface) {
-  if (is_terrain) {
-    blend_terrain(surface);
-    return;
-  }
   // A hair too much, so that opaque texels give 1 however their weights were rounded.
   const float opacity = saturate(color.a * 1.000002) * material.opacity;
   if (is_masked) cut_out(opacity);
@@ -161,6 +173,7 @@ void apply_material(inout Surface surface) {
   }
   surface.radiance = material.emission * MAP(emissive_slot).rgb;
 }
+#endif
 
 /// Writing the mask can turn early depth tests off, so only plants in a fade and smooth cut-outs have it.
 void dissolve() {

@@ -64,7 +64,7 @@ vec3 normal_in_view(vec3 own) {
   return unit(cofactors * own) * (gl_FrontFacing ? draw.handedness : -draw.handedness);
 }
 
-void blend_terrain(inout Surface surface) {
+void apply_material(inout Surface surface) {
   const vec3 place = vec3(uvs.x, tangent.w, uvs.y);
   const vec3 place_dx = dFdxFine(place), place_dy = dFdyFine(place);
   const vec3 own_normal = unit(tangent.xyz);
