@@ -22,7 +22,7 @@ constexpr Vec3 sky_lux(12.8f, 13.8f, 14.6f);
 /// fade, and it is blue as night is to the eye.
 constexpr Vec3 moon_share = Vec3(0.58f, 0.75f, 1.15f) * 0.15e-4f;
 /// What is shown goes with this power of the light that there is.
-constexpr float adaptation = 0.135f;
+constexpr float adaptation = 0.143f;
 
 float brightness_of(const Vec3& light) { return glm::dot(light, luminance_weights); }
 
