@@ -79,7 +79,9 @@ CookedLayers::CookedLayers(std::vector<TerrainLayer> source) : given(std::move(s
       map.scale = Vec2(static_cast<float>(1 / layer.tile.in_meters()));
       map.sampler.anisotropy = ground_anisotropy;
     }
-    if (layer.texture) look.textures[number] = &CookedTexture::of(*layer.texture);
+    if (const std::optional<Texture>& texture = layer.texture) {
+      look.textures[number] = &CookedTexture::of(*texture);
+    }
     if (layer.normal_map || layer.roughness_map) {
       look.textures[first_finish_slot + number] =
           &CookedTexture::of(finishes.emplace_back(pack_finish(layer)));

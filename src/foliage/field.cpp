@@ -162,7 +162,7 @@ void Field::set_layers(std::vector<TerrainLayer> layers) {
 std::size_t Field::add_type(PlantType type) {
   if (type_count() >= UINT16_MAX) fail("Field::add_type: there are {} types already", type_count());
   with_place(fmt::format("plant type \"{}\"", type.name),
-             [&] { data_->types.push_back(CookedType(std::move(type), data_->types)); });
+             [&] { data_->types.emplace_back(std::move(type), data_->types); });
   data_->reaches.push_back(data_->types.back().reach);
   return type_count() - 1;
 }

@@ -63,7 +63,7 @@ void repaint_cells(FieldData& field, std::span<const Square> cells, Repaint repa
   std::atomic<std::uint64_t> bytes = 0;
   parallel_for(cells.size(), [&](std::size_t i) {
     std::optional<PaintTile> tile = repainted(field, cells[i], repaint);
-    if (tile && (bytes += tile->bytes()) > max_bytes) {
+    if (tile && bytes.fetch_add(tile->bytes()) + tile->bytes() > max_bytes) {
       fail(ErrorKind::limit,
            "the paint would take more than the {} MiB that may be used; paint less of the ground",
            max_bytes >> 20);

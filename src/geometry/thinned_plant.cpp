@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/stable_sort.hpp"
 #include "geometry/weld.hpp"
 
 namespace spinney {
@@ -44,10 +45,11 @@ std::span<Island> find_leaves(std::vector<Island>& islands, const ThinnedPlant::
   };
   const bool takes_sheets = std::ranges::count_if(islands, is_sheet) >= 12;
   const bool takes_small = std::ranges::count_if(islands, is_small) >= 64;
-  const auto rest = std::ranges::stable_partition(islands, [&](const Island& one) {
-    return (takes_sheets && is_sheet(one)) || (takes_small && is_small(one));
-  });
-  return {islands.begin(), rest.begin()};
+  const auto is_wood = [&](const Island& one) {
+    return !(takes_sheets && is_sheet(one)) && !(takes_small && is_small(one));
+  };
+  stable_sort_by(islands, is_wood);
+  return {islands.begin(), std::ranges::find_if(islands, is_wood)};
 }
 
 /// So that any even choice along the list is even in space.
@@ -58,7 +60,7 @@ void sort_in_space(std::span<Island> leaves) {
   const DVec3 size = box.size();
   const int wider = size.x > size.z ? 0 : 2;
   const int axis = size.y > size[wider] ? 1 : wider;
-  std::ranges::stable_sort(leaves, {}, [&](const Island& leaf) { return leaf.box.center()[axis]; });
+  stable_sort_by(leaves, [&](const Island& leaf) { return leaf.box.center()[axis]; });
   sort_in_space(leaves.first(leaves.size() / 2));
   sort_in_space(leaves.subspan(leaves.size() / 2));
 }

@@ -25,7 +25,7 @@ void pose_sun(Scene& scene, Entity node, const Sunlight& sun, const DVec3& to_li
 void pose_light(Scene& scene, const WorldInstance& instance, const Setting& setting,
                 Duration time) {
   const DVec3 to_sun = world::toward_sun(setting, time);
-  if (!world::has_atmosphere(setting)) {
+  if (!setting.sky || world::is_gradient(*setting.sky)) {
     if (setting.sun) pose_sun(scene, instance.sun, *setting.sun, to_sun, Vec3(1));
     return;
   }

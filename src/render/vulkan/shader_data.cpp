@@ -111,7 +111,7 @@ MaterialData data_of(const DrawMaterial& drawn, const Look& look) {
   const Material& own = *drawn.material;
   const float per_metre =
       own.attenuation_distance ? narrow(1 / own.attenuation_distance->in_meters()) : 0;
-  const CookedTexture* picture = drawn.textures[base_color_slot];
+  const CookedTexture* base_map = drawn.textures[base_color_slot];
   MaterialData data = {
       glsl::factors_of(own),
       look.emission_of(own),
@@ -128,7 +128,7 @@ MaterialData data_of(const DrawMaterial& drawn, const Look& look) {
       own.iridescence_thickness_min,
       Vec2(std::cos(own.anisotropy_rotation.in_radians()),
            std::sin(own.anisotropy_rotation.in_radians())),
-      picture != nullptr ? cut_out_reach(own.base_color_map.sampler, *picture) : 0,
+      base_map != nullptr ? cut_out_reach(own.base_color_map.sampler, *base_map) : 0,
       flag(drawn.is_leaves),
       {},
       {}};

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/stable_sort.hpp"
+
 namespace spinney::playback {
 namespace {
 
@@ -156,7 +158,7 @@ void Mixer::advance(Scene& scene, Entity root, Duration elapsed) {
                         {.sequence = track.sequence, .weight = track.weight.mean()}, elapsed,
                         events_);
   }
-  std::ranges::stable_sort(events_, {}, &AnimationEvent::offset);
+  stable_sort_by(events_, &AnimationEvent::offset);
   if (splitter_) {
     const Travel travel = blend_travel(rig, sequences, tracks_, *splitter_);
     const double share = 1 - held_share_.mean();

@@ -7,6 +7,7 @@
 #include "assets/animated_properties.hpp"
 #include "assets/keyframes.hpp"
 #include "core/fail.hpp"
+#include "core/stable_sort.hpp"
 #include "scene/scene_data.hpp"
 
 namespace spinney::playback {
@@ -50,7 +51,7 @@ void drop_repeats(std::vector<Binding>& bindings) {
     return std::tuple(each.place, each.part, each.width);
   };
   std::ranges::reverse(bindings);
-  std::ranges::stable_sort(bindings, {}, key);
+  stable_sort_by(bindings, key);
   bindings.erase(std::ranges::unique(bindings, {}, key).begin(), bindings.end());
 }
 

@@ -28,11 +28,12 @@ TEST(CutOut, HasAntiAliasedEdgesAtFourSamplesAndKeepsItsArea) {
       const auto error_of = [&](const Image& picture) {
         double sum = 0;
         for (int i = 0; i < side * side; ++i) {
-          double alpha = 0;
+          int alpha = 0;
           for (int j = 0; j < 16; ++j) {
             alpha += fine.at(i % side * 4 + j % 4, i / side * 4 + j / 4).alpha;
           }
-          sum += std::abs(alpha / 16 - picture.at(i % side, i / side).alpha);
+          const int own = picture.at(i % side, i / side).alpha;
+          sum += std::abs(alpha / 16.0 - own);
         }
         return sum;
       };
