@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/float4.hpp"
 #include "core/ids.hpp"
 #include "core/volume.hpp"
 #include "geometry/skinning.hpp"
@@ -26,13 +27,14 @@ void add_weighted(std::span<const Vec3> offsets, float weight, std::vector<Vec4>
 /// Fills `storage` and returns it, or returns nothing if the pose leaves the array as it is.
 template <class Vector>
 std::span<Vector> morphed(std::span<const Vector> rest, const CookedGeometry& source,
-                          Offsets offsets, const Pose& pose, std::vector<Vector>& storage) {
+                          Offsets offsets, const Pose& pose, bool is_skinned,
+                          std::vector<Vector>& storage) {
   const auto moves = [&](std::size_t target) {
     return pose.weights[target] != 0 && !(source.morph_targets[target].*offsets).empty();
   };
   std::size_t target = 0;
   while (target < pose.weights.size() && !moves(target)) ++target;
-  if (rest.empty() || (target == pose.weights.size() && pose.joints.empty())) return {};
+  if (rest.empty() || (target == pose.weights.size() && !is_skinned)) return {};
 
   storage.assign(rest.data(), rest.data() + rest.size() + CookedGeometry::readable_after_end);
   for (; target < pose.weights.size(); ++target) {
@@ -41,6 +43,12 @@ std::span<Vector> morphed(std::span<const Vector> rest, const CookedGeometry& so
     }
   }
   return {storage.data(), rest.size()};
+}
+
+/// Whether any is not zero. Zeros stand for each triangle's own normal, and no joint changes them.
+bool has_vertex_normals(const CookedGeometry& geometry) {
+  return std::ranges::any_of(geometry.normals,
+                             [](const Vec3& normal) { return normal != Vec3(0); });
 }
 
 /// A skinned vertex is a weighted mean of where its joints would each put it.
@@ -67,10 +75,10 @@ bool Pose::is_at_rest() const {
   return joints.empty() && std::ranges::all_of(weights, [](float weight) { return weight == 0; });
 }
 
-DAffine pose_joints(const CookedGeometry& geometry,
-                    FunctionRef<DAffine(std::size_t)> world_from_joint,
-                    std::span<const Affine> inverse_binds, const DAffine* frame,
-                    std::vector<glm::mat4>& joints) {
+[[gnu::flatten]] DAffine pose_joints(const CookedGeometry& geometry,
+                                     FunctionRef<DAffine(std::size_t)> world_from_joint,
+                                     std::span<const Affine> inverse_binds, const DAffine* frame,
+                                     std::vector<glm::mat4>& joints) {
   const auto world_from_geometry = [&](std::size_t joint) {
     return inverse_binds.empty() ? world_from_joint(joint)
                                  : compose(world_from_joint(joint), DAffine(inverse_binds[joint]));
@@ -123,13 +131,15 @@ Vec3 posed_position(const CookedGeometry& geometry, const Pose& pose, std::uint3
 }
 
 void DeformedGeometry::deform(const CookedGeometry& source, const Pose& pose) {
+  const bool is_skinned = !pose.joints.empty();
   const SkinnedArrays moved = {
-      morphed(source.positions, source, &CookedMorphTarget::positions, pose, positions_),
-      source.makes_normals
-          ? std::span<Vec3>()
-          : morphed(source.normals, source, &CookedMorphTarget::normals, pose, normals_),
-      morphed(source.tangents, source, &CookedMorphTarget::tangents, pose, tangents_)};
-  if (!pose.joints.empty()) skin(source, pose.joints, moved);
+      morphed(source.positions, source, &CookedMorphTarget::positions, pose, is_skinned,
+              positions_),
+      source.makes_normals ? std::span<Vec3>()
+                           : morphed(source.normals, source, &CookedMorphTarget::normals, pose,
+                                     is_skinned && has_vertex_normals(source), normals_),
+      morphed(source.tangents, source, &CookedMorphTarget::tangents, pose, is_skinned, tangents_)};
+  if (is_skinned) skin(source, pose.joints, moved);
 
   static_cast<GeometryArrays&>(cooked_) = source;
   if (!moved.positions.empty()) cooked_.positions = moved.positions;
@@ -169,13 +179,16 @@ void DeformedGeometry::fit_meshlets(const CookedGeometry& source) {
   meshlets_.assign(source.meshlets.begin(), source.meshlets.end());
   Box all;
   for (Meshlet& meshlet : meshlets_) {
-    Vec3 low(std::numeric_limits<float>::infinity());
-    Vec3 high = -low;
+    Float4 least = to_float4(Vec3(std::numeric_limits<float>::infinity()));
+    Float4 most = -least;
     for (const std::uint32_t vertex :
          source.meshlet_vertices.subspan(meshlet.first_vertex, meshlet.vertex_count)) {
-      low = glm::min(low, cooked_.positions[vertex]);
-      high = glm::max(high, cooked_.positions[vertex]);
+      const Float4 position = load_float4(cooked_.positions.data() + vertex);
+      least = min_of_lanes(least, position);
+      most = max_of_lanes(most, position);
     }
+    const Vec3 low = to_vec3(least);
+    const Vec3 high = to_vec3(most);
     meshlet.bounds = LocalBounds::around({low, high});
     // Fitting a cone again would cost more than it could save in one frame.
     meshlet.cone_axis = Vec3(0);

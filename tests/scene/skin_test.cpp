@@ -1,3 +1,5 @@
+#include "geometry/vertex_arrays.hpp"
+#include "geometry/welded_geometry.hpp"
 #include "support/shot.hpp"
 
 namespace spinney::test {
@@ -81,6 +83,74 @@ TEST(Skin, AndMorphsMakeNormalsAgainIfTheGeometryHadNone) {
   plain.add(Geometry(dome), {});
   morphed.options.environment = plain.options.environment = Environment::studio();
   EXPECT_LE(largest_difference(morphed.picture(), plain.picture()), 1);
+}
+
+/// A ball on two joints, with a morph target, two groups and a draw range. Each corner has a vertex
+/// of its own, and there are no indices.
+GeometryData unindexed_ball(bool is_flat) {
+  GeometryData data = make_sphere(0.6_m).to_data();
+  MorphTarget& target = data.morph_targets.emplace_back();
+  for (const Vec3& position : data.positions) {
+    target.positions.emplace_back(0.3f * position.y, 0, 0);
+    data.colors.emplace_back(glm::abs(position), 1);
+    data.influences.push_back({{0, 1}, {1 + position.y, 1 - position.y}});
+  }
+  const std::vector<std::uint32_t> indices = std::exchange(data.indices, {});
+  for_each_vertex_array(data, [&](auto& array) {
+    if (array.empty()) return;
+    const auto shared = std::exchange(array, {});
+    for (const std::uint32_t index : indices) array.push_back(shared[index]);
+  });
+  if (is_flat) data.normals.clear();
+  data.flat_shading = is_flat;
+  const auto count = static_cast<std::uint32_t>(indices.size());
+  data.groups = {{0, 903, 0}, {903, count - 903, 1}};
+  data.draw_range = DrawRange{303, count - 606};
+  return data;
+}
+
+TEST(Skin, PosesRepeatedVerticesOnceAndDrawsTheSame) {
+  for (const bool is_flat : {false, true}) {
+    GeometryData data = unindexed_ball(is_flat);
+    const Geometry unindexed(data);
+    const CookedGeometry& source = CookedGeometry::of(unindexed);
+    const auto welded = WeldedGeometry::of(source);
+    ASSERT_NE(welded, nullptr);
+    EXPECT_LT(4 * welded->cooked().positions.size(), source.positions.size());
+    EXPECT_LT(2 * welded->cooked().meshlets.size(), source.meshlets.size());
+
+    // Coordinates that no map reads keep these vertices apart.
+    for (std::size_t i = 0; i < data.positions.size(); ++i) data.second_uvs.emplace_back(i, 0);
+    const auto shot_of = [](const Geometry& geometry) {
+      Shot shot;
+      const Entity node = shot.add(geometry, {});
+      const MeshId mesh = shot.scene.meshes(node).at(0);
+      shot.scene.set_materials(
+          mesh, {shot.assets.materials.add({}), shot.assets.materials.add(unlit({1, 0, 0}, 0.7f))});
+      shot.scene.set_morph_weights(mesh, std::array{0.8f});
+      shot.scene.set_skeletal(
+          node, {{shot.scene.create(),
+                  shot.scene.create({}, {{0.1, 0, 0}, rotation_about({1, 1, 0}, 40_deg)})}});
+      shot.options.environment = Environment::studio();
+      shot.options.samples = 4;
+      return shot;
+    };
+    EXPECT_EQ(largest_difference(shot_of(unindexed).picture(2), shot_of(Geometry(data)).picture()),
+              0);
+  }
+}
+
+TEST(Skin, IsNotWeldedWhereThatWouldSaveLittleOrSmoothItsNormals) {
+  GeometryData data = unindexed_ball(true);
+  data.flat_shading = false;
+  const Geometry makes_normals(data);
+  EXPECT_EQ(WeldedGeometry::of(CookedGeometry::of(makes_normals)), nullptr);
+
+  data.flat_shading = true;
+  Random random(1);
+  for (Vec3& position : data.positions) position += random.in_cube(0.01f);
+  const Geometry scattered(data);
+  EXPECT_EQ(WeldedGeometry::of(CookedGeometry::of(scattered)), nullptr);
 }
 
 TEST(Skin, ScalesAVolumesThicknessAsANodeWould) {

@@ -110,6 +110,9 @@ void Batcher::append(const Job& job, Phase phase, const Candidate& candidate, Si
   Placement placement = drawable.placement;
   placement.matrix[3] -= job.eye;
   placement.instance = candidate.instance;
+  if (candidate.geometry != drawable.geometry) {
+    meshlets = job.deformer.posed_meshlets(*drawable.geometry, drawable.meshlets);
+  }
   const Batch wanted{
       .geometry = candidate.geometry,
       .meshlets = meshlets.value_or(drawable.meshlets),

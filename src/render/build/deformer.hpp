@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <vector>
 
 #include "geometry/deform.hpp"
+#include "geometry/welded_geometry.hpp"
 
 namespace spinney {
 
@@ -19,6 +21,9 @@ class Deformer {
   /// Where the posed geometry will be after `run`.
   [[nodiscard]] const CookedGeometry* reserve(std::uint32_t number);
 
+  /// A source that `reserve` has posed may have other meshlets in its poses.
+  [[nodiscard]] MeshletRange posed_meshlets(const CookedGeometry& source, MeshletRange range) const;
+
   void run();
 
  private:
@@ -30,6 +35,15 @@ class Deformer {
     const CookedGeometry* posed = nullptr;
   };
 
+  struct StandIn {
+    std::weak_ptr<const void> source_owner;
+    std::unique_ptr<const WeldedGeometry> welded;  ///< Null if the source does as well.
+  };
+
+  /// What is posed in the source's place: a welded copy, or the source itself.
+  [[nodiscard]] const CookedGeometry* stand_in_for(const CookedGeometry* source);
+
+  std::map<std::uint64_t, StandIn> stand_ins_;  ///< By their sources' versions.
   std::vector<Entry> entries_;
   std::vector<glm::mat4> joints_;
   std::vector<std::uint32_t> reserved_;
