@@ -57,6 +57,33 @@ TEST_F(Traveller, MovesItsRootAcrossLoopsEitherWayAndPlaysOnTheSpot) {
   EXPECT_TRUE(is_near(place_of(root), {-3.5, 0, 0}, 1e-4));
 }
 
+TEST_F(Traveller, MovesInACrowdOnManyThreadsAsItDoesAlone) {
+  constexpr int count = 150;
+  Scene alone;
+  std::vector<std::pair<Entity, Entity>> twins;
+  const auto add = [&](Scene& to, int number) {
+    const Entity added = instantiate(to, assets, model).root;
+    set_root_motion(to, added);
+    animate(
+        to, added, number % 2 == 0 ? "Veer" : "Climb",
+        {.mode = number % 3 == 0 ? PlayMode::once : PlayMode::loop, .speed = 1 + 0.01 * number});
+    return added;
+  };
+  twins.reserve(count);
+  for (int i = 0; i < count; ++i) twins.emplace_back(add(scene, i), add(alone, i));
+  Engine engine({4});
+  for (int frame = 0; frame < 6; ++frame) {
+    engine.process(scene, assets, {.elapsed = 0.3_s});
+    for (const auto& [member, twin] : twins) {
+      advance_animation(alone, twin, 0.3_s);
+      ASSERT_EQ(scene.world_matrix(scene.find_child(member, "hip")),
+                alone.world_matrix(alone.find_child(twin, "hip")));
+      ASSERT_EQ(root_motion(scene, member).translation, root_motion(alone, twin).translation);
+      ASSERT_EQ(animation_events(scene, member).size(), animation_events(alone, twin).size());
+    }
+  }
+}
+
 TEST_F(Traveller, LeavesItsHipWhereTheClipHasItThroughTheFirstLoop) {
   const Entity plain = instantiate(scene, assets, model).root;
   set_root_motion(scene, root, {.node = "hip"});

@@ -142,9 +142,15 @@ double Mixer::loops_a_second() const {
 }
 
 void Mixer::advance(Scene& scene, Entity root, Duration elapsed) {
+  step(elapsed);
+  finish_step(scene, root);
+}
+
+void Mixer::step(Duration elapsed) {
   events_.clear();
   root_motion_ = {};
-  if (!is_playing() || elapsed == Duration()) return;
+  has_moved_ = is_playing() && elapsed != Duration();
+  if (!has_moved_) return;
   held_share_.advance(elapsed);
   for (Track& track : tracks_) track.weight.advance(elapsed);
   const double loops = loops_a_second();
@@ -162,18 +168,28 @@ void Mixer::advance(Scene& scene, Entity root, Duration elapsed) {
   if (splitter_) {
     const Travel travel = blend_travel(rig, sequences, tracks_, *splitter_);
     const double share = 1 - held_share_.mean();
-    root_motion_ = splitter_->apply(scene, root, {travel.offset * share, travel.yaw * share});
+    travel_ = {travel.offset * share, travel.yaw * share};
   }
-  apply(scene);
+  blend();
+}
+
+void Mixer::finish_step(Scene& scene, Entity root) {
+  if (!has_moved_) return;
+  if (splitter_) root_motion_ = splitter_->apply(scene, root, travel_);
+  if (has_posed_) rig.write(scene, blender_.pose());
 }
 
 void Mixer::apply(Scene& scene) {
+  blend();
+  if (has_posed_) rig.write(scene, blender_.pose());
+}
+
+void Mixer::blend() {
   has_posed_ = has_posed_ || !tracks_.empty();
   if (!has_posed_) return;
   drop_faded_tracks();
   Pose& pose = blender_.blend(rig, sequences, tracks_, splitter_ ? &*splitter_ : nullptr);
   if (held_share_.value() > 0) mix_in(pose, held_pose_, held_share_.value());
-  rig.write(scene, pose);
 }
 
 bool Mixer::is_playing() const {
