@@ -1,8 +1,10 @@
 #include "effects/motion.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "effects/axes.hpp"
+#include "effects/sines.hpp"
 
 namespace spinney::particles {
 namespace {
@@ -18,9 +20,34 @@ float place_number(const Origin& origin, std::uint64_t luck, std::uint64_t numbe
                                                                     : place);
 }
 
-Vec3 local_place(const Motion& motion, const Particle& particle) {
-  const Vec3 own = motion.location.at(luck_of(particle.seed, Purpose::location), particle.moment());
-  return particle.origin * Vec4(own, 1) + particle.blown;
+template <class Matrix>
+Float4Axes first_columns_of(const Matrix& matrix) {
+  return {to_float4(matrix[0]), to_float4(matrix[1]), to_float4(matrix[2])};
+}
+
+/// The rows of the matrix that has these columns.
+std::array<Float4, 4> transposed(Float4 a, Float4 b, Float4 c, Float4 d) {
+  const Float4 low_ab = __builtin_shufflevector(a, b, 0, 4, 1, 5);
+  const Float4 low_cd = __builtin_shufflevector(c, d, 0, 4, 1, 5);
+  const Float4 high_ab = __builtin_shufflevector(a, b, 2, 6, 3, 7);
+  const Float4 high_cd = __builtin_shufflevector(c, d, 2, 6, 3, 7);
+  return {__builtin_shufflevector(low_ab, low_cd, 0, 1, 4, 5),
+          __builtin_shufflevector(low_ab, low_cd, 2, 3, 6, 7),
+          __builtin_shufflevector(high_ab, high_cd, 0, 1, 4, 5),
+          __builtin_shufflevector(high_ab, high_cd, 2, 3, 6, 7)};
+}
+
+/// `turn_by` for four particles, with one in each lane.
+void turn_four_by(std::span<const Float4> degrees, std::span<Float4Axes> axes) {
+  const std::array about = transposed(degrees[0], degrees[1], degrees[2], degrees[3]);
+  const auto [sx, cx] = sines_of(about[0]);
+  const auto [sy, cy] = sines_of(about[1]);
+  const auto [sz, cz] = sines_of(about[2]);
+  const Float4 zero = {};
+  const std::array x = transposed(cy * cz + sy * sx * sz, cx * sz, cy * sx * sz - sy * cz, zero);
+  const std::array y = transposed(sy * sx * cz - cy * sz, cx * cz, cy * sx * cz + sy * sz, zero);
+  const std::array z = transposed(sy * cx, -sx, cy * cx, zero);
+  for (std::size_t i = 0; i < 4; ++i) axes[i] = {x[i], y[i], z[i]};
 }
 
 void attract(const Attraction& attraction, const Vec3& way, Particle& particle) {
@@ -82,33 +109,95 @@ void inherit(const Motion& motion, const Affine& parent, Particle& particle) {
   particle.inherited[3] = source(motion.location_bond)[3];
 }
 
-void apply_forces(const Motion& motion, const Vec3& target, Particle& particle) {
-  if (motion.attraction) {
-    attract(*motion.attraction, target - particle.matrix[3], particle);
-    particle.pulled += particle.pull_velocity;
+Mover::Mover(const Emitter& emitter)
+    : motion_(&emitter.motion),
+      inherits_(emitter.parent != 0),
+      location_(motion_->location),
+      rotation_(motion_->rotation),
+      scale_(motion_->scale) {}
+
+Float4 Mover::local_place(const Particle& particle) const {
+  Float4 place = location_.at(luck_of(particle.seed, Purpose::location), particle.moment());
+  if (motion_->origin.turns_particles) place = first_columns_of(particle.origin).turn(place);
+  place += to_float4(particle.origin[3]);
+  return motion_->turbulence.empty() ? place : place + to_float4(particle.blown);
+}
+
+void Mover::find_axes(std::span<const Particle> run, std::span<const Float4> angles,
+                      std::span<Float4Axes> axes) const {
+  if (const std::optional<Range>& axis = motion_->axis) {
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      const Vec3 about = unit_or(axis->at(luck_of(run[i].seed, Purpose::axis)), {0, 1, 0});
+      axes[i] = first_columns_of(turn_about(about, angles[i][0]));
+    }
+    return;
   }
-  if (motion.turbulence.empty()) return;
-  const Vec3 where = local_place(motion, particle);
-  for (const Wave& wave : motion.turbulence) {
-    particle.blown += wave.swing * std::sin(glm::dot(wave.radians_a_metre, where) + wave.phase);
+  for (std::size_t i = 0; i < run.size(); i += 4) turn_four_by(angles.subspan(i), axes.subspan(i));
+}
+
+void Mover::apply_forces(const Vec3& target, std::span<Particle> particles) const {
+  if (const std::optional<Attraction>& attraction = motion_->attraction) {
+    for (Particle& particle : particles) {
+      attract(*attraction, target - particle.matrix[3], particle);
+      particle.pulled += particle.pull_velocity;
+    }
+  }
+  if (motion_->turbulence.empty()) return;
+  for (Particle& particle : particles) {
+    const Vec3 where = to_vec3(local_place(particle));
+    for (const Wave& wave : motion_->turbulence) {
+      particle.blown += wave.swing * std::sin(glm::dot(wave.radians_a_metre, where) + wave.phase);
+    }
   }
 }
 
-Affine place(const Motion& motion, const Particle& particle) {
-  const Moment moment = particle.moment();
-  const Vec3 angles = motion.rotation.at(luck_of(particle.seed, Purpose::rotation), moment);
-  glm::mat3 axes =
-      motion.axis
-          ? turn_about(unit_or(motion.axis->at(luck_of(particle.seed, Purpose::axis)), {0, 1, 0}),
-                       angles.x)
-          : turn_by(angles);
-  if (motion.origin.turns_particles) axes = glm::mat3(particle.origin) * axes;
-  const Vec3 scale = motion.scale.at(luck_of(particle.seed, Purpose::scale), moment);
+void Mover::set_matrix(Particle& particle, Float4 position, Float4Axes axes, Float4 scale) const {
+  if (motion_->origin.turns_particles) axes = first_columns_of(particle.origin).turn(axes);
+  if (inherits_) {
+    const Float4Axes inherited = first_columns_of(particle.inherited);
+    axes = inherited.turn(axes);
+    position = inherited.turn(position) + to_float4(particle.inherited[3]);
+  }
   // Each frame adds gravity to the velocity, and then that to the place.
-  const Vec3 fallen = motion.gravity * (moment.age * (moment.age + 1) / 2);
-  return matrix_from(
-      particle.inherited * Vec4(local_place(motion, particle), 1) + fallen + particle.pulled,
-      glm::mat3(particle.inherited) * axes, motion.has_one_scale ? Vec3(scale.x) : scale);
+  const float age = particle.moment().age;
+  position += to_float4(motion_->gravity) * (age * (age + 1) / 2);
+  if (motion_->attraction) position += to_float4(particle.pulled);
+  particle.last_matrix = particle.matrix;
+  particle.matrix = {to_vec3(axes.x * scale[0]), to_vec3(axes.y * scale[1]),
+                     to_vec3(axes.z * scale[2]), to_vec3(position)};
+}
+
+// One particle's arithmetic is a long chain, and a processor overlaps only short loops' chains.
+[[gnu::flatten]] void Mover::place(std::span<Particle> run, std::span<const Particle> next) const {
+  constexpr std::size_t fetch_bytes = sizeof(Particle) / 4;  // In each of four loops.
+  std::span<const std::byte> unfetched = std::as_bytes(next);
+  const auto for_each = [&](const auto& step) {
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      // A little at a time keeps the memory busy, and never has the arithmetic wait for it.
+      if (unfetched.size() >= fetch_bytes) {
+        __builtin_prefetch(unfetched.data());
+        __builtin_prefetch(unfetched.data() + fetch_bytes / 2);
+        unfetched = unfetched.subspan(fetch_bytes);
+      }
+      step(run[i], i);
+    }
+  };
+  std::array<Float4, max_run> positions;
+  std::array<Float4, max_run> angles{};
+  std::array<Float4, max_run> scales;
+  std::array<Float4Axes, max_run> axes;
+  for_each([&](const Particle& particle, std::size_t i) { positions[i] = local_place(particle); });
+  for_each([&](const Particle& particle, std::size_t i) {
+    angles[i] = rotation_.at(luck_of(particle.seed, Purpose::rotation), particle.moment());
+  });
+  for_each([&](const Particle& particle, std::size_t i) {
+    const Float4 scale = scale_.at(luck_of(particle.seed, Purpose::scale), particle.moment());
+    scales[i] = motion_->has_one_scale ? to_float4(Vec3(scale[0])) : scale;
+  });
+  find_axes(run, angles, axes);
+  for_each([&](Particle& particle, std::size_t i) {
+    set_matrix(particle, positions[i], axes[i], scales[i]);
+  });
 }
 
 }  // namespace spinney::particles

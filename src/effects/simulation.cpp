@@ -6,11 +6,11 @@
 
 #include "effects/axes.hpp"
 #include "effects/colors.hpp"
-#include "effects/motion.hpp"
 
 namespace spinney {
 
 using particles::Inheritance;
+using particles::Mover;
 using particles::Particle;
 using particles::Purpose;
 
@@ -29,11 +29,23 @@ struct VertexCount {
   }
 };
 
+/// Moves those that have not ended to `to`, which is not after them, and returns their end.
+Particle* pack_living(std::span<Particle> run, Particle* to) {
+  Particle* const end = run.data() + run.size();
+  for (Particle* first = run.data(); first != end;) {
+    Particle* const gap = std::ranges::find_if(first, end, &Particle::has_ended);
+    to = to == first ? gap : std::copy(first, gap, to);
+    first = std::ranges::find_if_not(gap, end, &Particle::has_ended);
+  }
+  return to;
+}
+
 }  // namespace
 
 EffectSimulation::EffectSimulation(const EffectData& data, std::uint64_t seed)
     : data_(data), seed_(seed), target_(data.target), states_(data.emitters.size()) {
   for (std::size_t i = 0; i < states_.size(); ++i) {
+    movers_.emplace_back(data.emitters[i]);
     states_[i].vertices = std::visit(VertexCount(), data.emitters[i].appearance.shape);
   }
 }
@@ -43,6 +55,7 @@ void EffectSimulation::clear() {
   for (EmitterState& state : states_) {
     state.particles.clear();
     state.spawn_states.clear();
+    state.ended = 0;
   }
   frame_ = -1;
   particle_count_ = 0;
@@ -134,28 +147,57 @@ void EffectSimulation::step() {
   for (std::uint32_t emitter = 1; emitter < states_.size(); ++emitter) remove_ended(emitter);
 }
 
+// A run stays in the cache from one short loop to the next, so a step reads memory only once.
 void EffectSimulation::move(std::uint32_t emitter) {
+  std::vector<Particle>& all = states_[emitter].particles;
+  // Children name their parents by number, so those must stay in place until the step's end.
+  const bool packs = data_.emitters[emitter].children.empty();
+  Particle* packed_end = all.data();
+  const auto run_from = [&](std::size_t first) {
+    return std::span(all).subspan(first, std::min(Mover::max_run, all.size() - first));
+  };
+  for (std::size_t first = 0; first < all.size(); first += Mover::max_run) {
+    const std::span run = run_from(first);
+    grow_older(emitter, run);
+    movers_[emitter].apply_forces(target_, run);
+    movers_[emitter].place(run, run_from(first + run.size()));
+    mark_ended(emitter, run, first);
+    if (packs) packed_end = pack_living(run, packed_end);
+  }
+  if (packs) all.resize(all.size() - states_[emitter].ended);
+}
+
+void EffectSimulation::grow_older(std::uint32_t emitter, std::span<Particle> run) const {
   const auto& [above, children, schedule, motion, appearance] = data_.emitters[emitter];
-  const bool follows = motion.location_bond == Inheritance::always ||
-                       motion.rotation_bond == Inheritance::always ||
-                       motion.scale_bond == Inheritance::always;
-  EmitterState& state = states_[emitter];
-  for (std::size_t i = 0; i < state.particles.size(); ++i) {
-    Particle& particle = state.particles[i];
-    const Particle* parent =
-        particle.parent != Particle::orphan ? &states_[above].particles[particle.parent] : nullptr;
-    if (parent != nullptr && follows) inherit(motion, parent->matrix, particle);
-    if (parent != nullptr && appearance.color_bond == Inheritance::always) {
-      particle.inherited_color = handed_down(data_.emitters[above].appearance, *parent);
-    }
+  // The root never moves.
+  const bool follows = above != 0 && (motion.location_bond == Inheritance::always ||
+                                      motion.rotation_bond == Inheritance::always ||
+                                      motion.scale_bond == Inheritance::always);
+  for (Particle& particle : run) {
     ++particle.age;
-    apply_forces(motion, target_, particle);
-    particle.last_matrix = particle.matrix;
-    particle.matrix = place(motion, particle);
+    if (particle.parent == Particle::orphan) continue;
+    const Particle& parent = states_[above].particles[particle.parent];
+    if (follows) inherit(motion, parent.matrix, particle);
+    if (appearance.color_bond == Inheritance::always) {
+      particle.inherited_color = handed_down(data_.emitters[above].appearance, parent);
+    }
+  }
+}
+
+void EffectSimulation::mark_ended(std::uint32_t emitter, std::span<Particle> run,
+                                  std::size_t first) {
+  const auto& [above, children, schedule, motion, appearance] = data_.emitters[emitter];
+  EmitterState& state = states_[emitter];
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    Particle& particle = run[i];
+    const bool is_orphan = particle.parent == Particle::orphan;
     particle.has_ended = (schedule.ends_with_life && particle.moment().age > particle.life) ||
-                         (schedule.ends_with_parent && (parent == nullptr || parent->has_ended)) ||
-                         (schedule.ends_with_children && !has_family_left(emitter, i));
-    if (particle.has_ended && parent != nullptr) --state.spawn_states[particle.parent].living;
+                         (schedule.ends_with_parent &&
+                          (is_orphan || states_[above].particles[particle.parent].has_ended)) ||
+                         (schedule.ends_with_children && !has_family_left(emitter, first + i));
+    if (!particle.has_ended) continue;
+    ++state.ended;
+    if (!is_orphan) --state.spawn_states[particle.parent].living;
   }
 }
 
@@ -180,7 +222,7 @@ void EffectSimulation::bear(std::uint32_t emitter, std::uint32_t parent_number) 
         particles::between(parent.last_matrix, parent.matrix, static_cast<float>(share));
     inherit(motion, parent.matrix, child);
     child.origin = origin_of(motion.origin, child.seed, spawn_state.born);
-    child.matrix = place(motion, child);
+    movers_[emitter].place({&child, 1});
     child.last_matrix = child.matrix;
     if (appearance.color_bond != Inheritance::never) {
       child.inherited_color = handed_down(data_.emitters[above].appearance, parent);
@@ -206,8 +248,18 @@ void EffectSimulation::add(std::uint32_t emitter, const Particle& particle) {
 }
 
 void EffectSimulation::remove_ended(std::uint32_t emitter) {
-  std::vector<Particle>& all = states_[emitter].particles;
-  if (std::ranges::none_of(all, &Particle::has_ended)) return;
+  EmitterState& state = states_[emitter];
+  const std::size_t ended = std::exchange(state.ended, 0);
+  particle_count_ -= ended;
+  vertex_count_ -= ended * state.vertices;
+  if (ended == 0 || data_.emitters[emitter].children.empty()) return;  // `move` has packed those.
+  renumber_parents(emitter);
+  pack_living(state.particles, state.particles.data());
+  state.particles.resize(state.particles.size() - ended);
+}
+
+void EffectSimulation::renumber_parents(std::uint32_t emitter) {
+  const std::vector<Particle>& all = states_[emitter].particles;
   new_numbers_.resize(all.size());
   std::uint32_t kept = 0;
   for (std::size_t i = 0; i < all.size(); ++i) {
@@ -224,10 +276,6 @@ void EffectSimulation::remove_ended(std::uint32_t emitter) {
     state.spawn_states.resize(kept);
     litter_count_ -= all.size() - kept;
   }
-  const std::size_t ended =
-      std::erase_if(all, [](const Particle& particle) { return particle.has_ended; });
-  particle_count_ -= ended;
-  vertex_count_ -= ended * states_[emitter].vertices;
 }
 
 }  // namespace spinney

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "effects/effect_data.hpp"
+#include "effects/motion.hpp"
 #include "effects/particle.hpp"
 
 namespace spinney {
@@ -51,6 +52,7 @@ class detail::EffectSimulation {
     std::vector<particles::Particle> particles;
     std::vector<SpawnState> spawn_states;  ///< In step with the parent emitter's particles.
     std::size_t vertices = 0;              ///< That each particle takes to draw.
+    std::size_t ended = 0;                 ///< In this step, until `remove_ended`.
   };
 
   struct Checkpoint {
@@ -68,15 +70,20 @@ class detail::EffectSimulation {
   void replay();
   void step();
   void move(std::uint32_t emitter);
+  void grow_older(std::uint32_t emitter, std::span<particles::Particle> run) const;
+  /// `run` starts with particle number `first`.
+  void mark_ended(std::uint32_t emitter, std::span<particles::Particle> run, std::size_t first);
   void bear(std::uint32_t emitter, std::uint32_t parent_number);
   void add(std::uint32_t emitter, const particles::Particle& particle);
   void remove_ended(std::uint32_t emitter);
+  void renumber_parents(std::uint32_t emitter);
   [[nodiscard]] bool has_room_for(std::uint32_t emitter) const;
   [[nodiscard]] bool has_family_left(std::uint32_t emitter, std::size_t particle) const;
 
   const EffectData& data_;
   std::uint64_t seed_;
   Vec3 target_;
+  std::vector<particles::Mover> movers_;  ///< In step with the emitters, as are the states.
   std::vector<EmitterState> states_;
   std::vector<std::uint32_t> new_numbers_;
   std::int64_t frame_ = -1;

@@ -6,6 +6,8 @@
 
 #include <sstream>
 
+#include "effects/axes.hpp"
+#include "effects/sines.hpp"
 #include "support/effect_text.hpp"
 #include "support/testing.hpp"
 
@@ -59,6 +61,70 @@ TEST(Births, AreTheSameWhenTimeStepsBackAndForth) {
       ages.push_back(particle.age);
     }
     ASSERT_EQ(ages, ages_at(model, frame));
+  }
+}
+
+TEST(Births, KeepTheirOrderWhenManyEndAtRandomWithOrWithoutChildren) {
+  const std::string settings = R"(Common/MaxGeneration/Infinite=True Common/GenerationTime=0.05
+      Common/Life=1..30)";
+  const auto seeds_of = [](const std::vector<Particle>& all) {
+    std::vector<std::uint64_t> seeds;
+    for (const Particle& particle : all) {
+      if (particle.moment().age <= particle.life) seeds.push_back(particle.seed);
+    }
+    return seeds;
+  };
+  const std::vector wanted = seeds_of(
+      particles_at(effect_of({emitter(settings + " Common/Removal/WhenLifeIsExtinct=False")}), 40));
+  ASSERT_GT(wanted.size(), 200u);
+  for (const EffectModel& model :
+       {effect_of({emitter(settings)}), effect_of({emitter(settings, {emitter("")})})}) {
+    const std::vector<Particle> living = particles_at(model, 40);
+    EXPECT_EQ(living.size(), wanted.size());
+    EXPECT_EQ(seeds_of(living), wanted);
+  }
+}
+
+TEST(ParticleMotion, SamplesEachKindOfQuantityAsItIsDefined) {
+  using Kind = particles::Quantity::Kind;
+  particles::Quantity quantity = {.start = {{1, 2, 3, 4}, {5, 2, 7, 9}},
+                                  .velocity = {Vec4(-1), Vec4(2)},
+                                  .acceleration = {Vec4(0.3f)},
+                                  .end = {Vec4(-8), Vec4(0)}};
+  quantity.curves[1].points = {{0, 1}, {20, 5}};
+  for (const Kind kind : {Kind::steady, Kind::accelerated, Kind::eased, Kind::curved}) {
+    quantity.kind = kind;
+    const particles::QuantitySampler sampler(quantity);
+    for (std::uint64_t seed = 0; seed < 20; ++seed) {
+      const Float4 value = sampler.at(scrambled(seed), {7, 30});
+      EXPECT_EQ(Vec4(to_vec3(value), value[3]), quantity.at(scrambled(seed), {7, 30}));
+    }
+  }
+}
+
+TEST(ParticleMotion, HasAccurateSinesAfterManyTurnsAndBoundedOnesAlways) {
+  for (int step = -3000; step <= 3000; ++step) {
+    const auto base = static_cast<float>(step);
+    const Float4 angles = {base * 0.37f, base * 45, base * 1234.5f, base * 1e30f};
+    const auto [sine, cosine] = particles::sines_of(angles);
+    for (int i = 0; i < 3; ++i) {
+      ASSERT_NEAR(sine[i], std::sin(glm::radians(double{angles[i]})), 2e-7) << angles[i];
+      ASSERT_NEAR(cosine[i], std::cos(glm::radians(double{angles[i]})), 2e-7) << angles[i];
+    }
+    ASSERT_NEAR(std::hypot(sine[3], cosine[3]), 1, 1e-5);
+  }
+}
+
+TEST(ParticleMotion, TurnsAboutAllThreeAxesAsOriginsDo) {
+  const particles::Range angles = {Vec4(-400), Vec4(400)};
+  const particles::Emitter spinner = {.motion = {.rotation = {.start = angles}}};
+  std::array<Particle, 7> run;
+  for (std::size_t i = 0; i < run.size(); ++i) run[i].seed = i;
+  particles::Mover(spinner).place(run);
+  for (const Particle& particle : run) {
+    const glm::mat3 wanted =
+        particles::turn_by(angles.at(luck_of(particle.seed, particles::Purpose::rotation)));
+    for (int i = 0; i < 3; ++i) EXPECT_TRUE(is_near(particle.matrix[i], wanted[i]));
   }
 }
 
