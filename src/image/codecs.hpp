@@ -47,6 +47,8 @@ namespace spinney {
 [[nodiscard]] Image decode_exr_as_srgb(Bytes bytes, int longest_side);
 
 [[nodiscard]] std::vector<std::byte> encode_png(const Image& image);
+/// The same bytes, made on so many threads, as `Workers` counts them.
+[[nodiscard]] std::vector<std::byte> encode_png(const Image& image, int threads);
 [[nodiscard]] std::vector<std::byte> encode_grey_png(const Raster<std::uint8_t>& image);
 [[nodiscard]] std::vector<std::byte> encode_grey_png(Raster<std::uint16_t> image);
 /// Each letter of `channels` names one 32-bit value of a pixel.

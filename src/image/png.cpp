@@ -8,10 +8,13 @@
 
 #include "core/fail.hpp"
 #include "core/limits.hpp"
+#include "core/parallel.hpp"
 #include "core/system/huge_pages.hpp"
 #include "image/animation.hpp"
 #include "image/byte_writer.hpp"
 #include "image/codecs.hpp"
+#include "image/deflate.hpp"
+#include "image/plain_png.hpp"
 #include "spinney/image/image_files.hpp"
 
 namespace spinney {
@@ -56,37 +59,44 @@ void append_chunk(std::vector<std::byte>& file, std::string_view type, Bytes con
 
 /// Each row as its difference from the one above: PNG's Up filter. On rendered pictures it packs
 /// nearly as well as choosing a filter for each row, at a fraction of the time.
-template <class Value>
-std::vector<unsigned char> filtered_rows(const Raster<Value>& image) {
+std::vector<unsigned char> filtered_rows(Bytes pixels, std::size_t width, std::size_t top,
+                                         std::size_t end) {
   constexpr unsigned char up_filter = 2;
-  const std::size_t width = sizeof(Value) * static_cast<std::size_t>(image.size.width);
-  const auto height = static_cast<std::size_t>(image.size.height);
-  std::vector<unsigned char> rows;
-  resize_large(rows, (width + 1) * height);
+  std::vector<unsigned char> rows((width + 1) * (end - top));
   const std::vector<unsigned char> zeros(width);
-  const unsigned char* above = zeros.data();
-  for (std::size_t y = 0; y < height; ++y) {
-    const unsigned char* row =
-        reinterpret_cast<const unsigned char*>(image.pixels.data()) + y * width;
-    unsigned char* output = &rows[y * (width + 1)];
+  for (std::size_t y = top; y < end; ++y) {
+    const unsigned char* row = as_unsigned(pixels) + y * width;
+    const unsigned char* above = y > 0 ? row - width : zeros.data();
+    unsigned char* output = &rows[(y - top) * (width + 1)];
     *output++ = up_filter;
     for (std::size_t i = 0; i < width; ++i) {
       output[i] = static_cast<unsigned char>(row[i] - above[i]);
     }
-    above = row;
   }
   return rows;
 }
 
-std::vector<std::byte> deflated(std::span<const unsigned char> data) {
-  constexpr int effort = 2;  // Of 12. More costs more time than drawing the picture did.
-  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(effort), libdeflate_free_compressor);
-  if (!compressor) throw std::bad_alloc();
-  std::vector<std::byte> packed(libdeflate_zlib_compress_bound(compressor.get(), data.size()));
-  packed.resize(libdeflate_zlib_compress(compressor.get(), data.data(), data.size(), packed.data(),
-                                         packed.size()));
-  return packed;
+/// In bands that stay in cache from filtering to packing. They do not depend on `workers`, without
+/// which the caller packs them all.
+template <class Value>
+std::vector<std::byte> packed_rows(const Raster<Value>& image, Workers* workers = nullptr) {
+  constexpr std::size_t band_bytes = std::size_t{1} << 18;
+  const std::size_t width = sizeof(Value) * static_cast<std::size_t>(image.size.width);
+  const auto height = static_cast<std::size_t>(image.size.height);
+  const std::size_t band_height = std::max<std::size_t>(band_bytes / (width + 1), 1);
+  std::vector<DeflatedPiece> bands((height + band_height - 1) / band_height);
+  const auto pack = [&](std::size_t band) {
+    const std::size_t top = band * band_height;
+    const std::vector<unsigned char> rows = filtered_rows(
+        std::as_bytes(std::span(image.pixels)), width, top, std::min(top + band_height, height));
+    bands[band] = deflate_piece(std::as_bytes(std::span(rows)));
+  };
+  if (workers != nullptr) {
+    workers->run([&] { parallel_for(bands.size(), pack); });
+  } else {
+    for (std::size_t band = 0; band < bands.size(); ++band) pack(band);
+  }
+  return join_as_zlib(bands);
 }
 
 void append_size(std::vector<std::byte>& bytes, Size size) {
@@ -94,7 +104,7 @@ void append_size(std::vector<std::byte>& bytes, Size size) {
   append_big_endian(bytes, static_cast<std::size_t>(size.height));
 }
 
-/// The container is written here so that libdeflate can pack the rows; libspng would use zlib.
+/// The container is written here because libspng would pack the rows with zlib, which is slow.
 std::vector<std::byte> begin_file(Size size, int bits = 8, int color_type = png_rgba) {
   std::vector<std::byte> header;
   append_size(header, size);
@@ -126,9 +136,10 @@ std::vector<std::byte> frame_control(const PackedAnimation& animation, std::size
 }
 
 template <class Value>
-std::vector<std::byte> encode_still(const Raster<Value>& image, int bits, int color_type) {
+std::vector<std::byte> encode_still(const Raster<Value>& image, int bits, int color_type,
+                                    Workers* workers = nullptr) {
   std::vector<std::byte> file = begin_file(image.size, bits, color_type);
-  append_chunk(file, "IDAT", deflated(filtered_rows(image)));
+  append_chunk(file, "IDAT", packed_rows(image, workers));
   append_chunk(file, "IEND", {});
   return file;
 }
@@ -156,6 +167,7 @@ Raster<Value> decode_as(Bytes bytes, int longest_side, spng_format format) {
 }  // namespace
 
 Image decode_png(Bytes bytes, int longest_side) {
+  if (std::optional<Image> image = decode_plain_png(bytes, longest_side)) return std::move(*image);
   return decode_as<Pixel>(bytes, longest_side, SPNG_FMT_RGBA8);
 }
 
@@ -169,6 +181,11 @@ Raster<float> decode_grey_png(Bytes bytes) {
 }
 
 std::vector<std::byte> encode_png(const Image& image) { return encode_still(image, 8, png_rgba); }
+
+std::vector<std::byte> encode_png(const Image& image, int threads) {
+  Workers workers(threads);
+  return encode_still(image, 8, png_rgba, &workers);
+}
 
 std::vector<std::byte> encode_rgb_png(const Image& image) {
   with_place("encode_rgb_png", [&] { limits::check_picture(image.size, image.pixels.size()); });
@@ -188,11 +205,7 @@ std::vector<std::byte> encode_grey_png(Raster<std::uint16_t> image) {
   return encode_still(image, 16, png_grey);
 }
 
-std::vector<std::byte> pack_png_frame(const Image& image) {
-  std::vector<std::byte> packed = deflated(filtered_rows(image));
-  packed.shrink_to_fit();  // It has room for rows that do not pack at all.
-  return packed;
-}
+std::vector<std::byte> pack_png_frame(const Image& image) { return packed_rows(image); }
 
 std::vector<std::byte> encode_animated_png(const PackedAnimation& animation) {
   std::vector<std::byte> file = begin_file(animation.size);
