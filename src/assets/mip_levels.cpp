@@ -1,12 +1,13 @@
 #include "assets/mip_levels.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
+#include "core/bytes.hpp"
 #include "core/load_guard.hpp"
 #include "core/parallel.hpp"
 #include "core/srgb.hpp"
-#include "core/system/huge_pages.hpp"
 
 namespace spinney {
 namespace {
@@ -18,37 +19,62 @@ std::uint32_t nearest(float value) {
   return static_cast<std::uint32_t>(static_cast<int>(2 * value + 1) >> 1);
 }
 
-/// Calls `visit` with the first texel of each strip's part of each row. A band of rows at a time
-/// keeps both the strips and a picture's rows in cache.
-template <class Visit>
-void for_each_strip_row(const MipLevel& level, const Visit& visit) {
-  constexpr int band = 32;
-  constexpr int texels_in_job = 1 << 16;
-  parallel_for_in_chunks(static_cast<std::size_t>((level.height + band - 1) / band),
-                         static_cast<std::size_t>(std::max(texels_in_job / band / level.width, 1)),
-                         [&](std::size_t number) {
-                           const int top = static_cast<int>(number) * band;
-                           for (int x = 0; x < level.width; x += strip_width) {
-                             for (int y = top; y < std::min(top + band, level.height); ++y) {
-                               visit(x, y);
-                             }
-                           }
-                         });
+/// Fills one plane of the first level, with its repeated edges, by calling `convert` with each
+/// pixel as a word, red lowest. Returns the bits that are set in all of those words.
+template <class Value, class Convert>
+std::uint32_t store_plane(const Image& image, const MipLevel& level, ZeroedVector<Value>& plane,
+                          const Convert& convert) {
+  // A job takes whole strips, so that it writes memory of its own, and in order. It then reads too
+  // little of each row for the processor to foresee the next.
+  constexpr int job_width = 8 * strip_width;
+  constexpr int rows_ahead = 6;
+  using Words = std::array<std::uint32_t, strip_width>;
+  std::atomic<std::uint32_t> common_to_all = UINT32_MAX;
+  const int job_count = (level.width + job_width - 1) / job_width;
+  parallel_for(static_cast<std::size_t>(job_count), [&](std::size_t job) {
+    const int left = static_cast<int>(job) * job_width;
+    const int right = std::min(left + job_width, level.width);
+    std::uint32_t common = UINT32_MAX;
+    for (int y = 0; y <= level.height; ++y) {
+      const Pixel* row = &image.at(0, y % level.height);
+      const Pixel* row_ahead = &image.at(0, std::min(y + rows_ahead, level.height - 1));
+      __builtin_prefetch(row_ahead + right);
+      for (int x = left; x < right; x += strip_width) {
+        __builtin_prefetch(row_ahead + x);
+        const int count = std::min(strip_width, right - x);
+        Value* stored = &plane[level.index(x, y)];
+        const auto store = [&](int i, std::uint32_t word) {
+          stored[i] = convert(word);
+          common &= word;
+        };
+        if (count == strip_width) {
+          const auto words = read_unaligned<Words>(reinterpret_cast<const std::byte*>(row + x));
+          for (int i = 0; i < strip_width; ++i) store(i, words[static_cast<std::size_t>(i)]);
+        } else {
+          for (int i = 0; i < count; ++i) store(i, std::bit_cast<std::uint32_t>(row[x + i]));
+        }
+        store(count, std::bit_cast<std::uint32_t>(row[x + count < level.width ? x + count : 0]));
+      }
+    }
+    common_to_all &= common;
+  });
+  return common_to_all;
 }
 
-void store_picture(const Image& image, ColorSpace space, const MipLevel& level,
-                   TextureStorage& storage) {
+/// Returns whether the picture is opaque.
+bool store_channels(const Image& image, ColorSpace space, const MipLevel& level,
+                    ZeroedVector<std::uint32_t>& texels) {
+  const auto is_opaque = [](std::uint32_t word) { return word >> 24 == 255; };
+  if (space != ColorSpace::srgb) {
+    static_assert(CookedTexture::channel_one == 4 * 255);
+    return is_opaque(store_plane(image, level, texels, [](std::uint32_t word) {
+      return 4 * pack_texel(word & 255, word >> 8 & 255, word >> 16 & 255);
+    }));
+  }
   const std::array<std::uint32_t, 256> stored = stored_values(space);
-  for_each_strip_row(level, [&](int x, int y) {
-    const Pixel* pixels = &image.pixels[image.size.index(x, y)];
-    const int count = std::min(strip_width, level.width - x);
-    std::transform(pixels, pixels + count, &storage.texels[level.index(x, y)], [&](Pixel pixel) {
-      return pack_texel(stored[pixel.red], stored[pixel.green], stored[pixel.blue]);
-    });
-    if (storage.alphas.empty()) return;
-    std::transform(pixels, pixels + count, &storage.alphas[level.index(x, y)],
-                   [](Pixel pixel) { return pixel.alpha; });
-  });
+  return is_opaque(store_plane(image, level, texels, [&stored](std::uint32_t word) {
+    return pack_texel(stored[word & 255], stored[word >> 8 & 255], stored[word >> 16 & 255]);
+  }));
 }
 
 /// The texels of the level above that one texel covers along an axis: two, or parts of three where
@@ -100,7 +126,7 @@ struct Reduction {
   /// The same for the half of a strip's row that lies under one strip, where both sides above are
   /// even. The compiler makes vectors of it.
   template <class Value, class Mean>
-  void store_half_row(std::vector<Value>& plane, int x, int y, const Mean& mean) const {
+  void store_half_row(ZeroedVector<Value>& plane, int x, int y, const Mean& mean) const {
     const Value* top = &plane[above.index(2 * x, 2 * y)];
     const Value* bottom = top + MipLevel::pitch;
     std::array<Value, strip_width / 2> means;
@@ -120,32 +146,46 @@ struct Reduction {
       };
       return nearest(std::sqrt(0.25f * (square(values) + ...)));
     };
-    const auto by_channel = [](auto of_four) {
-      return [of_four](auto... texels) {
-        return pack_texel(of_four(channel_of(texels, 0)...), of_four(channel_of(texels, 1)...),
-                          of_four(channel_of(texels, 2)...));
-      };
-    };
     if (is_color) {
-      store_half_row(storage.texels, x, y, by_channel(root_mean_square));
+      store_half_row(storage.texels, x, y, [&](auto... texels) {
+        return pack_texel(root_mean_square(channel_of(texels, 0)...),
+                          root_mean_square(channel_of(texels, 1)...),
+                          root_mean_square(channel_of(texels, 2)...));
+      });
     } else {
-      store_half_row(storage.texels, x, y, by_channel(mean));
+      store_half_row(storage.texels, x, y, [](auto... texels) {
+        // Without green between them, red and blue have room for their sums in one word.
+        constexpr std::uint32_t green = pack_texel(0, CookedTexture::channel_mask, 0);
+        constexpr std::uint32_t others = pack_texel(1, 0, 1) * CookedTexture::channel_mask;
+        return ((((texels & green) + ...) + pack_texel(0, 2, 0)) / 4 & green) |
+               ((((texels & others) + ...) + pack_texel(2, 0, 2)) / 4 & others);
+      });
     }
     if (!storage.alphas.empty()) store_half_row(storage.alphas, x, y, mean);
   }
 
-  void store_level() const {
+  void store_strip(int left) const {
     const bool halves = above.width % 2 == 0 && above.height % 2 == 0;
-    for_each_strip_row(level, [&](int x, int y) {
-      const int end = std::min(x + strip_width, level.width);
+    const int end = std::min(left + strip_width, level.width);
+    for (int y = 0; y < level.height; ++y) {
+      int x = left;
       for (; halves && x + strip_width / 2 <= end; x += strip_width / 2) store_half_row(x, y);
       for (; x < end; ++x) store_texel(x, y);
-    });
+    }
+  }
+
+  void store_level() const {
+    constexpr int texels_in_job = 1 << 16;
+    parallel_for_in_chunks(
+        static_cast<std::size_t>(level.strip_count()),
+        static_cast<std::size_t>(std::max(texels_in_job / level.strip_length, 1)),
+        [&](std::size_t strip) { store_strip(static_cast<int>(strip) * strip_width); });
+    storage.repeat_edges(level);
   }
 };
 
 template <class Value>
-void repeat_edges_in(std::vector<Value>& plane, const MipLevel& level) {
+void repeat_edges_in(ZeroedVector<Value>& plane, const MipLevel& level) {
   if (plane.empty()) return;
   for (int x = 0; x < level.width; x += strip_width) {
     const int count = std::min(strip_width, level.width - x);
@@ -157,12 +197,17 @@ void repeat_edges_in(std::vector<Value>& plane, const MipLevel& level) {
   }
 }
 
+template <class Value>
+void resize_plane(ZeroedVector<Value>& plane, int count) {
+  claim_memory(static_cast<double>(count) * sizeof(Value));
+  plane.resize(static_cast<std::size_t>(count));
+}
+
 }  // namespace
 
 void TextureStorage::resize(std::span<const MipLevel> levels, bool has_alpha) {
-  claim_memory(levels.back().end() * (has_alpha ? 5.0 : 4.0));
-  resize_large(texels, static_cast<std::size_t>(levels.back().end()));
-  resize_large(alphas, has_alpha ? texels.size() : 0);
+  resize_plane(texels, levels.back().end());
+  resize_plane(alphas, has_alpha ? levels.back().end() : 0);
 }
 
 void TextureStorage::repeat_edges(const MipLevel& level) {
@@ -192,14 +237,16 @@ std::array<std::uint32_t, 256> stored_values(ColorSpace space) {
 
 void store_levels(const Image& image, ColorSpace space, std::span<const MipLevel> levels,
                   TextureStorage& storage) {
-  std::uint8_t common_bits = 255;
-  for (const Pixel& pixel : image.pixels) common_bits &= pixel.alpha;
-  storage.resize(levels, common_bits != 255);
-  store_picture(image, space, levels[0], storage);
+  resize_plane(storage.texels, levels.back().end());
+  const bool is_opaque = store_channels(image, space, levels[0], storage.texels);
+  resize_plane(storage.alphas, is_opaque ? 0 : levels.back().end());
+  if (!is_opaque) {
+    store_plane(image, levels[0], storage.alphas,
+                [](std::uint32_t word) { return static_cast<std::uint8_t>(word >> 24); });
+  }
   for (std::size_t i = 1; i < levels.size(); ++i) {
     Reduction{levels[i - 1], levels[i], space == ColorSpace::srgb, storage}.store_level();
   }
-  for (const MipLevel& level : levels) storage.repeat_edges(level);
 }
 
 }  // namespace spinney

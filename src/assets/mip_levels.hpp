@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "assets/cooked_texture.hpp"
+#include "core/system/zeroed_vector.hpp"
 
 namespace spinney {
 
 /// The arrays of a `CookedTexture`.
 struct TextureStorage {
-  std::vector<std::uint32_t> texels;
-  std::vector<std::uint8_t> alphas;
+  ZeroedVector<std::uint32_t> texels;
+  ZeroedVector<std::uint8_t> alphas;
 
   void resize(std::span<const MipLevel> levels, bool has_alpha);
 

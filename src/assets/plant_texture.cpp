@@ -126,7 +126,7 @@ Texture without_bleeding(const Texture& texture, const Raster<std::uint8_t>& use
 
   auto own = std::make_shared<DerivedTexture>(DerivedTexture{texture});
   own->storage.resize(levels, false);
-  std::vector<std::uint32_t>& texels = own->storage.texels;
+  ZeroedVector<std::uint32_t>& texels = own->storage.texels;
   for (std::size_t i = levels.size(); i-- > 0;) {
     for_each_texel(levels[i], [&](int x, int y) {
       const std::size_t index = levels[i].index(x, y);

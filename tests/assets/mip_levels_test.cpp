@@ -5,7 +5,8 @@
 namespace spinney::test {
 namespace {
 
-constexpr std::array<Size, 6> sizes = {{{1, 1}, {64, 96}, {40, 2}, {33, 17}, {16, 5}, {1, 50}}};
+constexpr std::array<Size, 7> sizes = {
+    {{1, 1}, {270, 6}, {64, 96}, {40, 2}, {33, 17}, {16, 5}, {1, 50}}};
 
 /// Red, green and blue, in linear light if they are colours, and alpha.
 glm::dvec4 value_at(const CookedTexture& texture, std::size_t index) {
@@ -59,6 +60,19 @@ TEST(MipLevels, AreTheMeansOfTheAreasAbove) {
         worst = std::max({worst, gap.x, gap.y, gap.z, gap.w});
       });
       EXPECT_LE(worst, 0.501) << size.width << " x " << size.height;
+    }
+  }
+}
+
+TEST(MipLevels, KeepAlphaIfAnyOnePixelHasIt) {
+  for (const ColorSpace space : {ColorSpace::srgb, ColorSpace::linear}) {
+    Image image = Random(3).image({270, 3});
+    for (Pixel& pixel : image.pixels) pixel.alpha = 255;
+    EXPECT_TRUE(CookedTexture::of(Texture(image, space)).alphas.empty());
+    for (const int x : {0, 127, 128, 269}) {
+      image.at(x, 2).alpha = 254;
+      EXPECT_TRUE(Texture(image, space).to_image() == image) << x;
+      image.at(x, 2).alpha = 255;
     }
   }
 }

@@ -10,6 +10,7 @@
 #include "core/srgb.hpp"
 #include "core/system/read_file.hpp"
 #include "core/system/write_files.hpp"
+#include "core/system/zeroed_vector.hpp"
 #include "support/testing.hpp"
 
 namespace spinney::test {
@@ -20,6 +21,16 @@ TEST(Units, ConvertToMetresAndRadians) {
   EXPECT_EQ(2 * 1500_mm - 1_m, meters(2));
   EXPECT_DOUBLE_EQ((90_deg).in_radians(), pi / 2);
   EXPECT_DOUBLE_EQ(radians(pi).in_degrees(), 180);
+}
+
+TEST(ZeroedVector, IsZeroAndWritableFromEndToEndAtAnySize) {
+  for (const std::size_t size : {1UL, (2UL << 20) - 1, 2UL << 20, (2UL << 20) + 1, 31UL << 17}) {
+    for (int round = 0; round < 2; ++round) {
+      ZeroedVector<std::uint8_t> bytes(size);
+      EXPECT_EQ(bytes.front() | bytes[size / 2] | bytes.back(), 0) << size;
+      bytes.front() = bytes[size / 2] = bytes.back() = 1;
+    }
+  }
 }
 
 TEST(Color, SurvivesTheRoundTripThroughLinearLight) {
