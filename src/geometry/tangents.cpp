@@ -11,6 +11,7 @@
 #include <array>
 
 #include "core/affine.hpp"
+#include "core/parallel.hpp"
 #include "geometry/repair.hpp"
 #include "geometry/vertex_arrays.hpp"
 #include "geometry/weld.hpp"
@@ -52,16 +53,61 @@ std::vector<std::uint32_t> number_duplicates(const GeometryData& data,
   return welded;
 }
 
-DVec3 weighted_tangent(const GeometryData& data, std::size_t index, const DVec3& tangent) {
-  const DVec3 normal = data.normals[data.indices[index]];
+DVec3 weighted_tangent(const GeometryData& data, std::size_t first, std::size_t corner,
+                       const DVec3& tangent) {
+  const std::uint32_t* corners = &data.indices[first];
+  const DVec3 normal = data.normals[corners[corner]];
   const auto across_normal = [&](const DVec3& vector) {
     return vector - normal * glm::dot(normal, vector);
   };
   const auto edge = [&](std::size_t ahead) {
-    const std::size_t other = index - index % 3 + (index + ahead) % 3;
-    return across_normal(data.positions[data.indices[other]] - data.positions[data.indices[index]]);
+    return across_normal(data.positions[corners[(corner + ahead) % 3]] -
+                         data.positions[corners[corner]]);
   };
   return direction_or_zero(across_normal(tangent)) * angle_between(edge(1), edge(2));
+}
+
+/// What a triangle adds to the tangents at its corners. Calls that pass vectors through memory
+/// would take longer than its arithmetic.
+[[gnu::flatten]] Orientation weigh_corners(const GeometryData& data, const std::vector<Vec2>& uvs,
+                                           std::size_t first, std::array<DVec3, 3>& weighted) {
+  const Face face = face_tangent(data, uvs, first);
+  if (face.orientation == unknown) return unknown;
+  for (std::size_t corner = 0; corner < 3; ++corner) {
+    weighted[corner] = weighted_tangent(data, first, corner, face.tangent);
+  }
+  return face.orientation;
+}
+
+struct TangentSums {
+  std::vector<Orientation> orientations;   ///< Of each triangle.
+  std::vector<std::array<DVec3, 2>> sums;  ///< By a vertex's welded number, and orientation.
+};
+
+/// Threads weigh a slab of triangles, which is then summed in order, so that rounding does not
+/// depend on them.
+TangentSums sum_tangents(const GeometryData& data, const std::vector<Vec2>& uvs,
+                         std::span<const std::uint32_t> welded) {
+  constexpr std::size_t slab_size = 16384;
+  constexpr std::size_t triangles_in_job = 512;
+  const std::size_t triangles = data.indices.size() / 3;
+  std::vector<Orientation> orientations(triangles);
+  std::vector<std::array<DVec3, 2>> sums(welded.size(), {DVec3(0), DVec3(0)});
+  std::vector<std::array<DVec3, 3>> weighted(std::min(triangles, slab_size));
+  for (std::size_t start = 0; start < triangles; start += slab_size) {
+    const std::size_t count = std::min(slab_size, triangles - start);
+    parallel_for_in_chunks(count, triangles_in_job, [&](std::size_t i) {
+      orientations[start + i] = weigh_corners(data, uvs, 3 * (start + i), weighted[i]);
+    });
+    for (std::size_t i = 0; i < count; ++i) {
+      const Orientation orientation = orientations[start + i];
+      if (orientation == unknown) continue;
+      for (std::size_t corner = 0; corner < 3; ++corner) {
+        sums[welded[data.indices[3 * (start + i) + corner]]][orientation] += weighted[i][corner];
+      }
+    }
+  }
+  return {std::move(orientations), std::move(sums)};
 }
 
 std::uint32_t duplicate_vertex(GeometryData& data, std::uint32_t vertex) {
@@ -79,18 +125,7 @@ void make_tangents(GeometryData& data, const UvMapping& map) {
   std::vector<Vec2> uvs = map.uv_set == 0 ? data.uvs : data.second_uvs;
   for (Vec2& uv : uvs) uv = map.transform * uv;
   const std::vector<std::uint32_t> welded = number_duplicates(data, uvs);
-
-  std::vector<Orientation> orientations;
-  std::vector<std::array<DVec3, 2>> sums(welded.size(), {DVec3(0), DVec3(0)});
-  for (std::size_t first = 0; first < data.indices.size(); first += 3) {
-    const Face face = face_tangent(data, uvs, first);
-    orientations.push_back(face.orientation);
-    if (face.orientation == unknown) continue;
-    for (std::size_t index = first; index < first + 3; ++index) {
-      sums[welded[data.indices[index]]][face.orientation] +=
-          weighted_tangent(data, index, face.tangent);
-    }
-  }
+  const auto [orientations, sums] = sum_tangents(data, uvs, welded);
 
   // A w of 0 marks a vertex that no corner has claimed yet.
   data.tangents.assign(welded.size(), Vec4(0));
@@ -105,6 +140,7 @@ void make_tangents(GeometryData& data, const UvMapping& map) {
       if (twins[vertex] == 0) twins[vertex] = duplicate_vertex(data, vertex);
       vertex = twins[vertex];
     }
+    if (data.tangents[vertex].w == sign) continue;
     data.tangents[vertex] = Vec4(direction_or_zero(sum[orientation]), sign);
   }
 }

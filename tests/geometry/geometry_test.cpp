@@ -82,6 +82,12 @@ TEST(Tangents, FollowUAndAreSplitAtAMirrorSeam) {
   }
 }
 
+TEST(Tangents, ReachEveryVertexOfAMeshOfManySlabs) {
+  GeometryData data = data_of(make_plane({.width_segments = 100, .height_segments = 90}));
+  make_tangents(data, {});
+  EXPECT_EQ(std::ranges::count(data.tangents, Vec4(1, 0, 0, 1)), 101 * 91);
+}
+
 TEST(Tangents, AreTheSameForAMeshWithoutIndices) {
   GeometryData indexed = data_of(make_torus({.radial_segments = 5, .tubular_segments = 7}));
   GeometryData soup;
