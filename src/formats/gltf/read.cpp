@@ -5,6 +5,7 @@
 
 #include "core/choose.hpp"
 #include "core/load_guard.hpp"
+#include "core/parallel.hpp"
 #include "formats/gltf/container.hpp"
 #include "formats/gltf/reader.hpp"
 
@@ -81,6 +82,28 @@ void with_document(Bytes bytes, const LoadLimits& limits,
   use(document.root(), container.binary);
 }
 
+/// A picture is decoded by one thread, so the others cook meshes meanwhile. A mesh therefore gets
+/// tangents even if its normal map turns out to be unreadable.
+void read_assets(const File& file, const NodeNumbers& numbers, ModelData::OptionalIndex variant,
+                 bool smooth_normals, ModelData& model) {
+  const std::vector<TextureRequest> requests = read_materials(file, model);
+  Warnings& warnings = model.warnings;
+  const std::ptrdiff_t before_meshes = std::ssize(warnings);
+  std::vector<TextureOutcome> textures;
+  parallel_for(2, [&](std::size_t step) {
+    if (step == 0) {
+      textures = read_textures(file, requests);
+    } else {
+      read_meshes(file, variant, smooth_normals, requests.empty() ? 0.9 : 0.5, model);
+    }
+  });
+  const std::ptrdiff_t after_meshes = std::ssize(warnings);
+  adopt_textures(textures, model);
+  read_clips(file, numbers, model);  // They can move only the textures that were read.
+  // The warnings of meshes go last.
+  std::rotate(warnings.begin() + before_meshes, warnings.begin() + after_meshes, warnings.end());
+}
+
 }  // namespace
 
 ModelData read_model(Bytes bytes, const UriReader& uris, const LoadOptions& options) {
@@ -99,9 +122,7 @@ ModelData read_model(Bytes bytes, const UriReader& uris, const LoadOptions& opti
     read_extras(file, scene, numbers, model);
     read_skins(file, numbers, model);
     report_progress(0.15);
-    read_textures(file, read_materials(file, model), model);
-    read_clips(file, numbers, model);
-    read_meshes(file, variant, options.smooth_normals, model);
+    read_assets(file, numbers, variant, options.smooth_normals, model);
     read_annotations(file, scene, numbers, model);
   });
   return model;

@@ -114,11 +114,12 @@ std::size_t morph_target_count(const Json& mesh) {
   return count;
 }
 
-void read_meshes(const File& file, OptionalIndex variant, bool smooth_normals, ModelData& model) {
+void read_meshes(const File& file, OptionalIndex variant, bool smooth_normals, double share,
+                 ModelData& model) {
   const std::vector<Primitive> primitives = plan_primitives(file, variant, smooth_normals, model);
   check_size(file, primitives);
   std::vector<Outcome> outcomes(primitives.size());
-  parallel_step(primitives.size(), 0.9, [&](std::size_t i) {
+  parallel_step(primitives.size(), share, [&](std::size_t i) {
     outcomes[i].geometry = primitives[i].read(file, outcomes[i].warnings);
   });
   check_joints(model, primitives, outcomes);

@@ -43,15 +43,15 @@ SharedBytes read_image(const File& file, const Json& image, Warnings& warnings) 
   return file.read_uri(image["uri"], SideFileUse::decoded, warnings);
 }
 
-void read_textures(const File& file, const std::vector<TextureRequest>& requests,
-                   ModelData& model) {
+std::vector<TextureOutcome> read_textures(const File& file,
+                                          std::span<const TextureRequest> requests) {
   std::vector<TextureOutcome> outcomes(requests.size());
   TexelBudget budget(file.limits());
-  parallel_step(requests.size(), 0.55, [&](std::size_t i) {
+  parallel_step(requests.size(), 0.9, [&](std::size_t i) {
     outcomes[i] = read_texture(file, requests[i]);
     budget.spend(outcomes[i].texture);
   });
-  adopt_textures(outcomes, model);
+  return outcomes;
 }
 
 }  // namespace spinney::gltf

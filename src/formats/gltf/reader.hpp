@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "assets/model_data.hpp"
+#include "formats/common/texture_outcome.hpp"
 #include "formats/gltf/file.hpp"
 
 // The steps that turn a glTF file into a model, in the order that they run.
@@ -40,9 +41,10 @@ struct TextureRequest {
 /// Fills `surfaces`, whose textures are for now indices into the result.
 [[nodiscard]] std::vector<TextureRequest> read_materials(const File& file, ModelData& model);
 
-/// Fills `textures`, and points the surfaces at them. A picture that cannot be read is a warning,
-/// but corrupt data of a compression extension is an error.
-void read_textures(const File& file, const std::vector<TextureRequest>& requests, ModelData& model);
+/// For `adopt_textures`. A picture that cannot be read is a warning, but corrupt data of a
+/// compression extension is an error.
+[[nodiscard]] std::vector<TextureOutcome> read_textures(const File& file,
+                                                        std::span<const TextureRequest> requests);
 
 /// The file of an element of `images`. It lives no longer than `file`.
 [[nodiscard]] SharedBytes read_image(const File& file, const Json& image, Warnings& warnings);
@@ -50,9 +52,10 @@ void read_textures(const File& file, const std::vector<TextureRequest>& requests
 /// Fills `clips`. A pointer to what cannot be animated is a warning.
 void read_clips(const File& file, const NodeNumbers& numbers, ModelData& model);
 
-/// Fills `geometries` and `meshes`, for the meshes that nodes use.
+/// Fills `geometries` and `meshes`, for the meshes that nodes use, and takes the load's progress
+/// to `share`.
 void read_meshes(const File& file, ModelData::OptionalIndex variant, bool smooth_normals,
-                 ModelData& model);
+                 double share, ModelData& model);
 
 /// Fills `annotations`, but for those of textures.
 void read_annotations(const File& file, ModelData::OptionalIndex scene, const NodeNumbers& numbers,
