@@ -6,7 +6,7 @@
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "formats/assimp/child_import.hpp"
-#include "formats/cache/cache_entry.hpp"
+#include "formats/cache/cache_writer.hpp"
 #include "formats/common/budget.hpp"
 #include "formats/common/units.hpp"
 #include "formats/common/warning_lines.hpp"
@@ -20,8 +20,9 @@ namespace {
 /// One file on its way to a model: from the cache if that holds it, and else through an importer.
 class Import {
  public:
-  Import(const ModelBytes& file, const LoadOptions& options, const CacheEntry& entry)
-      : file_(file), options_(options), entry_(entry) {}
+  Import(const ModelBytes& file, const LoadOptions& options, const CacheEntry& entry,
+         CacheWriter* writer)
+      : file_(file), options_(options), entry_(entry), writer_(writer) {}
 
   /// `owner` keeps the file's bytes alive, or is empty.
   [[nodiscard]] ModelData run(const Format& format, const std::shared_ptr<const void>& owner) {
@@ -92,9 +93,12 @@ class Import {
     const UriReader uris = make_reader();
     ModelData model = format.read({file_, uris, options_});
     model.side_files = uris.side_files();
-    if (entry_.is_writable()) {
-      spny::write_model(model, {digest_, uris.outcomes()},
-                        [&](std::span<const Bytes> pieces) { entry_.write(pieces); });
+    if (!entry_.is_writable()) return model;
+    auto stored = spny::lay_out_model(model, {digest_, uris.outcomes()});
+    if (writer_ != nullptr) {
+      writer_->start(entry_, std::move(stored));
+    } else {
+      entry_.write(stored->pieces());
     }
     return model;
   }
@@ -102,14 +106,15 @@ class Import {
   const ModelBytes& file_;
   const LoadOptions& options_;
   const CacheEntry& entry_;
+  CacheWriter* writer_;
   std::uint64_t digest_ = 0;
 };
 
 Model load(const ModelBytes& file, const std::shared_ptr<const void>& owner,
-           const CacheEntry& entry, const LoadOptions& options) {
+           const CacheEntry& entry, CacheWriter* writer, const LoadOptions& options) {
   check_file_size(file.bytes.size(), options.limits.file_bytes);
   const Format& format = format_of_content(file.bytes, file.name);
-  ModelData data = Import(file, options, entry).run(format, owner);
+  ModelData data = Import(file, options, entry, writer).run(format, owner);
   check_totals(data, options.limits);
   apply_units(options, format.has_space_node, data);
   data.exposure = exposure_for_lights(data);
@@ -132,21 +137,26 @@ ModelData import_part(const ModelBytes& file, const Format& format, const LoadOp
   LoadGuard& guard = *LoadGuard::current();
   const ScopedValue allowance(guard.allowance, guard.allowance);
   const CacheEntry none;
-  return Import(file, own, none).run(format, nullptr);
+  return Import(file, own, none, nullptr).run(format, nullptr);
 }
 
 Model load_model(const ModelBytes& file, const LoadOptions& options) {
   Model model = ModelData::seal({});
-  run_load(file.name, options, [&] { model = load(file, nullptr, {}, options); });
+  run_load(file.name, options, [&] { model = load(file, nullptr, {}, nullptr, options); });
   return model;
 }
 
 Model load_model(const std::filesystem::path& path, const LoadOptions& options) {
+  return load_model(path, options, nullptr);
+}
+
+Model load_model(const std::filesystem::path& path, const LoadOptions& options,
+                 CacheWriter* writer) {
   Model model = ModelData::seal({});
   run_load(path.string(), options, [&] {
     const SharedBytes content = read_file(path, options.limits.file_bytes);
     model = load({content.bytes, path.string(), folder_of_model(path)}, content.owner,
-                 {path, options}, options);
+                 {path, options}, writer, options);
   });
   return model;
 }

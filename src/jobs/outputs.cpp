@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "core/bytes.hpp"
+#include "core/limits.hpp"
 #include "formats/export_files.hpp"
+#include "image/codecs.hpp"
 #include "spinney/engine/output_files.hpp"
 #include "spinney/image/image_files.hpp"
 
@@ -70,8 +72,11 @@ void Outputs::add(const std::filesystem::path& path, std::span<const std::byte> 
 void Outputs::add_picture(const std::filesystem::path& path, const Image& picture) {
   if (path.empty()) return;
   const std::filesystem::path whole = prefix_ + path.string();
+  const ImageFormat format = image_format_of(whole).value_or(ImageFormat::png);
   add(path, with_place(whole.string(), [&] {
-        return encode_image(picture, image_format_of(whole).value_or(ImageFormat::png));
+        if (format != ImageFormat::png) return encode_image(picture, format);
+        limits::check_picture(picture.size, picture.pixels.size());
+        return encode_png(picture, job_.loading.threads);
       }));
 }
 

@@ -1,5 +1,6 @@
 #include <deque>
 
+#include "formats/cache/cache_writer.hpp"
 #include "jobs/film.hpp"
 #include "jobs/numbering.hpp"
 #include "jobs/outputs.hpp"
@@ -150,7 +151,8 @@ RenderResult run_job(const RenderJob& job, Subject& subject, Engine& engine,
 RenderResult run_job(const RenderJob& job, const JobContext& context) {
   check_job(job);
   start_job(context);
-  Subject subject = load_subject(job, context);
+  CacheWriter writer;
+  Subject subject = load_subject(job, context, job.loading.threads == 1 ? nullptr : &writer);
   Engine engine = make_engine(job, context);
   return draw_subject(job, subject, engine, context);
 }

@@ -10,6 +10,8 @@
 
 namespace spinney {
 
+class CacheWriter;
+
 /// As `JobMotion` describes (check.cpp).
 [[nodiscard]] bool is_film(const RenderJob& job);
 
@@ -87,6 +89,9 @@ inline void advance_job(const JobContext& context, double share) {
 }
 
 // (subject.cpp)
+/// A model's new cache entry is left to `writer`, unless that is null.
+[[nodiscard]] Subject load_subject(const RenderJob& job, const JobContext& context,
+                                   CacheWriter* writer);
 void pose_subject(const RenderJob& job, Subject& subject);
 void pose_by_clip(const RenderJob& job, Subject& subject);
 /// Until the day and the paths of these cameras are over.

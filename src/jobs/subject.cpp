@@ -6,6 +6,7 @@
 #include "core/lap_clock.hpp"
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
+#include "formats/cache/cache_writer.hpp"
 #include "spinney/engine/load.hpp"
 #include "spinney/formats/load_effect.hpp"
 #include "spinney/formats/load_image.hpp"
@@ -61,7 +62,7 @@ void add_world(World world, const RenderJob& job, Subject& subject) {
   subject.setting = std::move(world.setting);
 }
 
-void add_file(const RenderJob& job, Subject& subject) {
+void add_file(const RenderJob& job, CacheWriter* writer, Subject& subject) {
   if (looks_like_world(job.model)) {
     World world = load_world(job.model, job.loading);
     world.field.set_streaming(job.streaming);
@@ -72,7 +73,7 @@ void add_file(const RenderJob& job, Subject& subject) {
   } else if (looks_like_effect(job.model)) {
     add_effect(job, subject);
   } else {
-    subject.model = load_model(job.model, job.loading);
+    subject.model = load_model(job.model, job.loading, writer);
     subject.instance = instantiate(subject.scene, subject.assets, *subject.model,
                                    {.lights = job.model_lights,
                                     .shadows = true,
@@ -205,13 +206,17 @@ void pose_subject(const RenderJob& job, Subject& subject) {
 }
 
 Subject load_subject(const RenderJob& job, const JobContext& context) {
+  return load_subject(job, context, nullptr);
+}
+
+Subject load_subject(const RenderJob& job, const JobContext& context, CacheWriter* writer) {
   const std::jthread watchdog = start_watchdog(job, context);
   LapClock clock;
   Progress progress(context.progress);
   RenderJob own = job;
   if (context.progress != nullptr) own.loading.progress = &progress;
   Subject subject;
-  add_file(own, subject);
+  add_file(own, writer, subject);
   light_and_pose(job, subject);
   subject.load_ms = clock.lap();
   return subject;

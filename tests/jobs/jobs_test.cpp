@@ -28,6 +28,20 @@ TEST_F(Jobs, DrawWhatTheEngineDoesAndNeedNoFile) {
   EXPECT_TRUE(result.files.empty());
 }
 
+TEST_F(Jobs, HaveFilledTheCacheWhenTheyEndOrFail) {
+  for (const int threads : {1, 2}) {
+    job.loading = {.threads = threads, .cache = {.folder = folder / "cache"}};
+    run_job(job);
+    EXPECT_TRUE(load_model(job.model, job.loading).is_from_cache());
+    clear_cache(job.loading.cache);
+    const JobContext context = {
+        .on_picture = [](const Image&, const RenderOptions&) { throw Error("no more"); }};
+    EXPECT_ERROR(run_job(job, context), "no more");
+    EXPECT_TRUE(load_model(job.model, job.loading).is_from_cache());
+    clear_cache(job.loading.cache);
+  }
+}
+
 TEST_F(Jobs, TellOfEachFrameAndFileOfAFilm) {
   job.outputs = {.picture = folder / "f%d.png", .depth = folder / "d.npy"};
   job.motion = {.clip = "Slide", .fps = 2};

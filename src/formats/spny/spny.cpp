@@ -345,8 +345,16 @@ std::vector<Asset> adopt_all(std::vector<Stored> stored, std::string_view name,
 
 }  // namespace
 
-void write_model(ModelData model, Origin origin, FunctionRef<void(std::span<const Bytes>)> write) {
-  Description description{.geometries = {}, .textures = {}, .model = std::move(model)};
+std::shared_ptr<const Layout> lay_out_model(ModelData model, Origin origin) {
+  struct Owner {
+    Description description;
+    Archive first;
+    Archive second;
+    std::optional<Layout> layout;
+  };
+  const auto owner = std::make_shared<Owner>();
+  auto& [description, first, second, layout] = *owner;
+  description.model = std::move(model);
   for (const Geometry& geometry : description.model.geometries) {
     StoredGeometry& stored = description.geometries.emplace_back();
     stored.arrays = CookedGeometry::of(geometry);
@@ -359,13 +367,15 @@ void write_model(ModelData model, Origin origin, FunctionRef<void(std::span<cons
     description.textures.push_back({texture.size(), cooked.space, cooked.texels, cooked.alphas});
   }
 
-  Archive first;
-  Archive second;
   Fields{first}(origin);
   Fields{second}(description);
   std::vector<Section> sections = {{first.written()}, {second.written()}};
   sections.insert(sections.end(), second.arrays_written().begin(), second.arrays_written().end());
-  write(Layout(sections).pieces());
+  return {owner, &layout.emplace(sections)};
+}
+
+void write_model(ModelData model, Origin origin, FunctionRef<void(std::span<const Bytes>)> write) {
+  write(lay_out_model(std::move(model), std::move(origin))->pieces());
 }
 
 Origin read_origin(const Container& container) {

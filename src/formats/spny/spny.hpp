@@ -13,6 +13,9 @@ struct Origin {
   std::vector<UriOutcome> uris{};
 };
 
+/// The whole file. It keeps the model's arrays alive, and does not copy them.
+[[nodiscard]] std::shared_ptr<const Layout> lay_out_model(ModelData model, Origin origin);
+
 /// Calls `write` with the whole file, in pieces.
 void write_model(ModelData model, Origin origin, FunctionRef<void(std::span<const Bytes>)> write);
 
