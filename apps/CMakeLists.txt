@@ -14,12 +14,16 @@ function(spinney_program folder name)
   spinney_configure(spinney_${folder})
   set_target_properties(spinney_${folder} PROPERTIES OUTPUT_NAME ${name})
   target_link_libraries(spinney_${folder} PRIVATE spinney_app ${ARGN})
+  if(SPINNEY_SANITIZE)
+    target_compile_options(spinney_${folder} PRIVATE -O0) # Optimising its checks takes minutes.
+  endif()
 endfunction()
 
 find_package(CLI11 2.1 REQUIRED)
 spinney_program(cli spinney CLI11::CLI11)
 # CLI11 is most of the program's code, and runs once.
-set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(cli/command_line.cpp PROPERTIES
+  COMPILE_OPTIONS $<IF:$<BOOL:${SPINNEY_SANITIZE}>,-O0,-O1>)
 
 if(SPINNEY_WINDOW)
   spinney_program(viewer spinney-view spinney::window PkgConfig::spinney_sdl)
