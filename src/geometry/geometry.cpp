@@ -4,6 +4,7 @@
 
 #include "core/ids.hpp"
 #include "geometry/cooked_geometry.hpp"
+#include "geometry/meshlet_bounds.hpp"
 #include "geometry/meshlets.hpp"
 #include "geometry/repair.hpp"
 #include "geometry/stored_geometry.hpp"
@@ -94,8 +95,7 @@ Geometry::Geometry(GeometryData data) {
   cooked->meshlet_vertices = with_readable_end(meshlets.vertices);
   cooked->meshlet_triangles = with_readable_end(meshlets.triangles);
   cooked->source_triangles = meshlets.source_triangles;
-  cooked->box = box_around(cooked->positions, cooked->meshlet_vertices);
-  cooked->bounds = bounds_around(cooked->positions, cooked->meshlet_vertices, cooked->box);
+  fit_geometry(*cooked);
   cooked->version = unique_number();
   cooked->owner = storage;
   cooked_ = cooked;

@@ -1,9 +1,14 @@
 // A meshlet grows from a seed a vertex at a time, and takes every triangle that the vertex closes.
-// Only the triangles along its rim are ever compared.
+// Only the vertices along its rim are ever compared. A triangle is free until a meshlet takes it.
 
 #include "geometry/grow_meshlets.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "geometry/extent.hpp"
+#include "geometry/meshlet_rim.hpp"
 
 namespace spinney {
 namespace {
@@ -11,143 +16,199 @@ namespace {
 class MeshletGrower {
  public:
   MeshletGrower(std::span<const Vec3> positions, std::span<const std::uint32_t> indices)
-      : indices_(indices),
-        vertices_(positions.size() + 1),
+      : positions_(positions),
+        triangles_(indices.size() / 3),
+        blocks_((triangles_.size() + block_size - 1) / block_size),
+        slots_(positions.size(), outside),
+        free_(positions.size()),
+        fan_starts_(positions.size() + 1),
         fans_(indices.size()),
-        centers_(indices.size() / 3, Vec3(0)),
-        is_taken_(centers_.size()) {
-    for (const std::uint32_t index : indices) ++vertices_[index].left;
-    for (std::uint32_t end = 0; Vertex & vertex : vertices_) vertex.fan_start = end += vertex.left;
-    for (std::size_t i = indices.size(); i-- > 0;) {
-      fans_[--vertices_[indices[i]].fan_start] = static_cast<std::uint32_t>(i / 3);
-      centers_[i / 3] += positions[indices[i]] / 3.0f;
+        opened_(indices.size() + 1),
+        rim_(positions.size()) {
+    for (const std::uint32_t index : indices) ++free_[index];
+    std::partial_sum(free_.begin(), free_.end(), fan_starts_.begin());
+    fan_starts_.back() = static_cast<std::uint16_t>(indices.size());
+    for (std::size_t i = triangles_.size(); i-- > 0;) {
+      for (std::size_t corner = 0; corner < 3; ++corner) {
+        const auto vertex = static_cast<std::uint16_t>(indices[3 * i + corner]);
+        triangles_[i].corners[corner] = vertex;
+        fans_[--fan_starts_[vertex]] = static_cast<std::uint16_t>(i);
+      }
     }
-    built_.triangles.reserve(centers_.size());
-    built_.source_triangles.reserve(centers_.size());
+    for (std::size_t i = 0; i < blocks_.size(); ++i) blocks_[i] = block_from(i * block_size);
+    built_.vertices.reserve(2 * positions.size());
+    built_.triangles.resize(triangles_.size());
+    built_.source_triangles.resize(triangles_.size() + 1);  // `add_vertex` writes one ahead.
   }
 
   [[nodiscard]] Meshlets run() && {
-    built_.meshlets.emplace_back();
-    for (std::uint32_t next = 0; next != none; next = choose_next()) {
-      const Meshlet& meshlet = built_.meshlets.back();
-      if (meshlet.vertex_count + missing_from(next) > Meshlet::max_vertices ||
-          meshlet.triangle_count == Meshlet::max_triangles) {
-        next = most_hemmed_in(next);
-        start_meshlet();
+    for (std::size_t seed = 0;;) {
+      for (const std::uint16_t vertex : triangles_[seed].corners) {
+        if (slots_[vertex] == outside) add_vertex(vertex);
       }
-      for (const std::uint32_t vertex : corners_of(next)) add_vertex(vertex);
-      if (is_taken_[next] == 0) add_triangle(next);
+      while (has_room_for(1) && !rim_.empty()) add_vertex(rim_.best_for(center()));
+      if (meshlet_.first_triangle + meshlet_.triangle_count == triangles_.size()) break;
+      if (rim_.empty()) {
+        seed = nearest_free(center());
+        if (!has_room_for(missing_from(triangles_[seed]))) finish_meshlet();
+      } else {
+        finish_meshlet();
+        seed = most_hemmed_in();
+        rim_.clear();
+      }
     }
+    finish_meshlet();
+    built_.source_triangles.pop_back();
     return std::move(built_);
   }
 
  private:
-  static constexpr std::uint32_t none = UINT32_MAX;
-  static constexpr std::uint8_t no_slot = 255;
+  /// The slot of a vertex that is not in the meshlet. It is more than any three real ones, so a sum
+  /// of slots counts such vertices.
+  static constexpr std::uint16_t outside = 256;
+  static constexpr std::size_t block_size = 64;
 
-  struct Vertex {
-    std::uint32_t fan_start = 0;
-    std::uint32_t left = 0;  ///< Its triangles that are in no meshlet yet.
-    std::uint8_t slot = no_slot;
+  struct Triangle {
+    std::array<std::uint16_t, 3> corners;
+    std::uint16_t is_taken;
   };
 
-  [[nodiscard]] std::span<const std::uint32_t, 3> corners_of(std::size_t triangle) const {
-    return indices_.subspan(3 * triangle).first<3>();
+  /// Triangles that follow each other, and so are mostly near each other.
+  struct Block {
+    Extent first_corners;
+    std::uint64_t free = 0;  ///< A bit for each that is in no finished meshlet.
+  };
+
+  [[nodiscard]] const Vec3& place_of(std::size_t triangle) const {
+    return positions_[triangles_[triangle].corners[0]];
   }
 
-  template <class Measure>
-  [[nodiscard]] std::uint32_t sum_over_corners(std::uint32_t triangle,
-                                               const Measure& measure) const {
-    const std::span corners = corners_of(triangle);
-    return measure(vertices_[corners[0]]) + measure(vertices_[corners[1]]) +
-           measure(vertices_[corners[2]]);
+  [[nodiscard]] Block block_from(std::size_t first) const {
+    const std::size_t count = std::min(block_size, triangles_.size() - first);
+    Extent extent;
+    for (std::size_t i = first; i < first + count; ++i) extent.include(place_of(i));
+    return {extent, UINT64_MAX >> (block_size - count)};
   }
 
-  [[nodiscard]] std::uint32_t missing_from(std::uint32_t triangle) const {
-    return sum_over_corners(triangle,
-                            [](const Vertex& own) { return unsigned{own.slot == no_slot}; });
+  [[nodiscard]] std::span<const std::uint16_t> fan_of(std::size_t vertex) const {
+    return {fans_.data() + fan_starts_[vertex], fans_.data() + fan_starts_[vertex + 1]};
   }
 
-  void start_meshlet() {
-    for (const std::uint32_t vertex :
-         std::span(built_.vertices).last(built_.meshlets.back().vertex_count)) {
-      vertices_[vertex].slot = no_slot;
-    }
-    Meshlet& meshlet = built_.meshlets.emplace_back();
-    meshlet.first_vertex = static_cast<std::uint32_t>(built_.vertices.size());
-    meshlet.first_triangle = static_cast<std::uint32_t>(built_.triangles.size());
-    rim_.clear();
-    sum_of_centers_ = Vec3(0);
+  [[nodiscard]] std::uint32_t missing_from(const Triangle& triangle) const {
+    const auto [a, b, c] = triangle.corners;
+    return (std::uint32_t{slots_[a]} + slots_[b] + slots_[c]) / outside;
   }
 
-  void add_vertex(std::uint32_t vertex) {
-    if (vertices_[vertex].slot != no_slot) return;
-    Meshlet& meshlet = built_.meshlets.back();
-    vertices_[vertex].slot = static_cast<std::uint8_t>(meshlet.vertex_count++);
+  [[nodiscard]] bool has_room_for(std::uint32_t vertices) const {
+    return meshlet_.vertex_count + vertices <= Meshlet::max_vertices &&
+           meshlet_.triangle_count < Meshlet::max_triangles;
+  }
+
+  [[nodiscard]] Vec3 center() const {
+    return sum_of_positions_ * (1 / static_cast<float>(meshlet_.vertex_count));
+  }
+
+  void add_vertex(std::uint16_t vertex) {
+    rim_.remove(vertex);
+    slots_[vertex] = static_cast<std::uint16_t>(meshlet_.vertex_count++);
     built_.vertices.push_back(vertex);
-    for (std::uint32_t i = vertices_[vertex].fan_start; i < vertices_[vertex + 1].fan_start; ++i) {
-      const std::uint32_t triangle = fans_[i];
-      if (is_taken_[triangle] != 0) continue;
-      const std::uint32_t missing = missing_from(triangle);
-      // The last place is kept for the triangle that brought the vertex.
-      if (missing == 0 && meshlet.triangle_count + 1 < Meshlet::max_triangles) {
-        add_triangle(triangle);
-      } else if (missing <= 1) {
-        rim_.push_back(triangle);
-      }
+    sum_of_positions_ += positions_[vertex];
+
+    // Each triangle is written to both lists, and kept by counting it: a branch would be a guess.
+    std::uint32_t* closed = &built_.source_triangles[meshlet_.first_triangle];
+    std::uint32_t closed_count = meshlet_.triangle_count;
+    std::size_t opened_count = 0;
+    for (const std::uint16_t number : fan_of(vertex)) {
+      Triangle& triangle = triangles_[number];
+      const std::uint32_t missing = missing_from(triangle) + 2u * triangle.is_taken;
+      const bool closes = missing + closed_count / Meshlet::max_triangles == 0;
+      triangle.is_taken |= std::uint16_t{closes};
+      closed[closed_count] = number;
+      closed_count += std::uint32_t{closes};
+      opened_[opened_count] = number;
+      opened_count += std::size_t{missing == 1};
+    }
+    meshlet_.triangle_count = closed_count;
+
+    for (const std::uint16_t number : std::span(opened_).first(opened_count)) {
+      const auto if_outside = [&](std::uint16_t own) { return slots_[own] / outside * own; };
+      const auto [a, b, c] = triangles_[number].corners;
+      const auto last = static_cast<std::uint16_t>(if_outside(a) + if_outside(b) + if_outside(c));
+      rim_.add(last, positions_[last], free_[last]);
     }
   }
 
-  void add_triangle(std::uint32_t triangle) {
-    is_taken_[triangle] = 1;
-    const auto take = [&](std::size_t corner) {
-      Vertex& vertex = vertices_[corners_of(triangle)[corner]];
-      --vertex.left;
-      return vertex.slot;
-    };
-    built_.triangles.push_back({take(0), take(1), take(2), 0});
-    built_.source_triangles.push_back(triangle);
-    ++built_.meshlets.back().triangle_count;
-    sum_of_centers_ += centers_[triangle];
-  }
-
-  /// The nearest keeps the meshlet round. One that would else be cut off from the rest goes first.
-  [[nodiscard]] std::uint32_t choose_next() {
-    std::erase_if(rim_, [&](std::uint32_t triangle) { return is_taken_[triangle] != 0; });
-    const Vec3 center = sum_of_centers_ / static_cast<float>(built_.meshlets.back().triangle_count);
-    std::uint32_t best = none;
-    float least = INFINITY;
-    const auto consider = [&](std::uint32_t triangle, float weight) {
-      const Vec3 offset = centers_[triangle] - center;
-      const float cost = glm::dot(offset, offset) * weight;
-      best = cost < least ? triangle : best;
-      least = std::min(cost, least);
-    };
-    for (const std::uint32_t triangle : rim_) {
-      const auto is_last = [](const Vertex& own) { return unsigned{own.left == 1}; };
-      consider(triangle, sum_over_corners(triangle, is_last) > 0 ? 0.1f : 1);
+  void finish_meshlet() {
+    const std::uint32_t end = meshlet_.first_triangle + meshlet_.triangle_count;
+    for (std::size_t i = meshlet_.first_triangle; i < end; ++i) {
+      const std::size_t number = built_.source_triangles[i];
+      const auto take = [&](std::uint16_t vertex) {
+        --free_[vertex];
+        return static_cast<std::uint8_t>(slots_[vertex]);
+      };
+      const auto [a, b, c] = triangles_[number].corners;
+      built_.triangles[i] = {take(a), take(b), take(c), 0};
+      blocks_[number / block_size].free ^= std::uint64_t{1} << number % block_size;
     }
-    for (std::uint32_t triangle = 0; rim_.empty() && triangle < centers_.size(); ++triangle) {
-      if (is_taken_[triangle] == 0) consider(triangle, 1);
+    for (const std::uint32_t vertex : std::span(built_.vertices).last(meshlet_.vertex_count)) {
+      slots_[vertex] = outside;
     }
-    return best;
+    built_.meshlets.push_back(meshlet_);
+    meshlet_ = {};
+    meshlet_.first_vertex = static_cast<std::uint32_t>(built_.vertices.size());
+    meshlet_.first_triangle = end;
+    sum_of_positions_ = Vec3(0);
   }
 
   /// A seed in a corner between finished meshlets leaves no sliver there.
-  [[nodiscard]] std::uint32_t most_hemmed_in(std::uint32_t fallback) const {
-    const auto freedom = [&](std::uint32_t triangle) {
-      return sum_over_corners(triangle, [](const Vertex& own) { return own.left; });
-    };
-    return rim_.empty() ? fallback : std::ranges::min(rim_, {}, freedom);
+  [[nodiscard]] std::size_t most_hemmed_in() const {
+    std::uint64_t least = UINT64_MAX;  // A triangle's freedom, over its number.
+    for (const std::uint16_t vertex : rim_.vertices()) {
+      for (const std::uint16_t number : fan_of(vertex)) {
+        const auto [a, b, c] = triangles_[number].corners;
+        const std::uint64_t freedom = std::uint64_t{free_[a]} + free_[b] + free_[c];
+        least = std::min(least, std::uint64_t{triangles_[number].is_taken} << 48 | freedom << 16 |
+                                    std::uint64_t{number});
+      }
+    }
+    return least & UINT16_MAX;
   }
 
-  std::span<const std::uint32_t> indices_;
-  std::vector<Vertex> vertices_;     ///< With one more, where the last fan ends.
-  std::vector<std::uint32_t> fans_;  ///< The triangles at each vertex.
-  std::vector<Vec3> centers_;
-  std::vector<std::uint8_t> is_taken_;
-  std::vector<std::uint32_t> rim_;  ///< Triangles that lack one vertex at most.
-  Vec3 sum_of_centers_{0};
+  /// Where the rim has run out. There must be one.
+  [[nodiscard]] std::size_t nearest_free(const Vec3& point) const {
+    std::size_t nearest = 0;
+    float least = INFINITY;
+    const auto search = [&](std::size_t block) {
+      if (blocks_[block].free == 0) return;
+      if (blocks_[block].first_corners.squared_distance_to(point) >= least) return;
+      for (std::uint64_t bits = blocks_[block].free; bits != 0; bits &= bits - 1) {
+        const std::size_t i = block * block_size + static_cast<std::size_t>(std::countr_zero(bits));
+        const Vec3 offset = place_of(i) - point;
+        const float squared = glm::dot(offset, offset);
+        if (squared >= least || triangles_[i].is_taken != 0) continue;
+        least = squared;
+        nearest = i;
+      }
+    };
+    // Starting at the last triangle taken soon gives a distance that rules out most blocks.
+    const std::size_t last = meshlet_.first_triangle + meshlet_.triangle_count - 1;
+    const std::size_t start = built_.source_triangles[last] / block_size;
+    for (std::size_t block = start; block < blocks_.size(); ++block) search(block);
+    for (std::size_t block = start; block-- > 0;) search(block);
+    return nearest;
+  }
+
+  std::span<const Vec3> positions_;
+  std::vector<Triangle> triangles_;
+  std::vector<Block> blocks_;
+  std::vector<std::uint16_t> slots_;       ///< For each vertex.
+  std::vector<std::uint16_t> free_;        ///< Its triangles that are in no finished meshlet.
+  std::vector<std::uint16_t> fan_starts_;  ///< With one more, where the last fan ends.
+  std::vector<std::uint16_t> fans_;        ///< The triangles at each vertex.
+  std::vector<std::uint16_t> opened_;      ///< Those of a fan that now lack just one vertex.
+  MeshletRim rim_;
+  Meshlet meshlet_;
+  Vec3 sum_of_positions_{0};
   Meshlets built_;
 };
 

@@ -2,6 +2,7 @@
 // many pieces there are.
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <numeric>
 #include <tuple>
@@ -11,8 +12,9 @@
 #include "core/limits.hpp"
 #include "core/load_guard.hpp"
 #include "core/parallel.hpp"
+#include "core/system/huge_pages.hpp"
 #include "geometry/cooked_geometry.hpp"
-#include "geometry/fans.hpp"
+#include "geometry/fan_normals.hpp"
 #include "geometry/triangulate.hpp"
 
 namespace spinney {
@@ -31,12 +33,12 @@ void keep_marked(std::vector<Value>& values, const std::vector<bool>& marks) {
 
 /// Scanners write NaN where they measured nothing.
 void drop_faces_without_place(PolygonMesh& mesh) {
-  bool are_all_finite = true;
-  for (DVec3& position : mesh.positions) {
-    position += 0.0;  // Positions are compared by their bits, and this turns -0 into 0.
-    are_all_finite &= is_finite(position);
-  }
-  if (are_all_finite) return;
+  std::atomic<bool> are_all_placed = true;
+  parallel_for_in_chunks(mesh.positions.size(), 4 * items_a_task, [&](std::size_t i) {
+    mesh.positions[i] += 0.0;  // Positions are compared by their bits, and this turns -0 into 0.
+    if (!is_finite(mesh.positions[i])) are_all_placed.store(false, std::memory_order_relaxed);
+  });
+  if (are_all_placed) return;
   std::vector<bool> faces;
   std::vector<bool> corners;
   std::vector<std::uint32_t> starts = {0};
@@ -59,7 +61,15 @@ void drop_faces_without_place(PolygonMesh& mesh) {
 class PieceCutter {
  public:
   explicit PieceCutter(const PolygonMesh& mesh)
-      : mesh_(mesh), fans_(mesh), source_{mesh, fans_}, vertex_of_(mesh.corners.size()) {}
+      : mesh_(mesh),
+        fans_(mesh),
+        source_{mesh, fans_},
+        vertex_of_(fans_.count() > 0 ? mesh.corners.size() : 0),
+        has_attributes_(!mesh.normals.values.empty() || !mesh.uvs[0].values.empty() ||
+                        !mesh.colors.values.empty()),
+        deforms_(!mesh.morph_targets.empty() || !mesh.influences.empty()),
+        is_bare_(mesh.uvs[0].values.empty() && mesh.uvs[1].values.empty() &&
+                 mesh.colors.values.empty() && !deforms_) {}
 
   [[nodiscard]] std::vector<MeshPiece> run() {
     assign_faces();
@@ -67,9 +77,10 @@ class PieceCutter {
     parallel_for(runs_.size(), [&](std::size_t run) { join_corners(run); });
     add_loose_corners();
     number_vertices();
+    if (!mesh_.keeps_origin) choose_origins();
     parallel_for_in_chunks(pieces_.size(), 256, [&](std::size_t piece) { make_room(piece); });
     parallel_for(runs_.size(), [&](std::size_t run) {
-      for (const Vertex& vertex : runs_[run]) write_vertex(vertex);
+      for_each_vertex(run, [&](const Vertex& vertex) { write_vertex(vertex); });
     });
     parallel_for_in_chunks(mesh_.face_count(), items_a_task,
                            [&](std::size_t face) { write_indices(face); });
@@ -89,6 +100,7 @@ class PieceCutter {
     std::uint32_t vertices = 0;
     std::array<bool, 2> has_uvs{};
     bool has_colors = false;
+    Box bounds{};
   };
 
   struct FacePlace {
@@ -96,37 +108,61 @@ class PieceCutter {
     std::uint32_t first_index;
   };
 
+  /// An object, a material, a topology, and whether it is one-sided.
+  using PieceKey = std::tuple<std::uint32_t, std::uint32_t, Topology, bool>;
+
+  [[nodiscard]] static std::size_t indices_for(std::size_t corners) {
+    return corners < 3 ? corners : 3 * (corners - 2);
+  }
+
+  [[nodiscard]] PieceKey key_of(std::size_t face) const {
+    const Twin twin = source_.twin_of(face);
+    return {mesh_.objects.empty() ? 0 : mesh_.objects[face], mesh_.material_of(face),
+            static_cast<Topology>(std::min<std::size_t>(mesh_.size_of(face), 3)),
+            twin == Twin::other_material || (twin != Twin::none && has_attributes_)};
+  }
+
+  void add_piece(const PieceKey& key) {
+    claim_memory(piece_bytes * static_cast<double>(1 + mesh_.morph_targets.size()));
+    const auto [object, material, topology, is_one_sided] = key;
+    pieces_.push_back({object, material, is_one_sided, DVec3(0), {.topology = topology}});
+    totals_.emplace_back();
+  }
+
   void assign_faces() {
-    using Key = std::tuple<std::uint32_t, std::uint32_t, Topology, bool>;
-    const bool has_attributes = !mesh_.normals.values.empty() || !mesh_.uvs[0].values.empty() ||
-                                !mesh_.colors.values.empty();
-    std::map<Key, std::uint32_t> numbers;
+    if (mesh_.objects.empty() && mesh_.materials.empty() &&
+        (source_.twins.empty() || !has_attributes_)) {
+      uniform_size_ = common_face_size(mesh_);
+    }
+    if (uniform_size_ != 0) {
+      add_piece(key_of(0));
+      totals_[0].indices = mesh_.face_count() * indices_for(uniform_size_);
+      return;
+    }
+    std::map<PieceKey, std::uint32_t> numbers;
     auto current = numbers.end();
-    faces_.resize(mesh_.face_count());
-    for (std::size_t face = 0; face < faces_.size(); ++face) {
-      const std::size_t size = mesh_.size_of(face);
-      if (size == 0) continue;
-      const Twin twin = source_.twins[face];
-      const Key key = {mesh_.objects.empty() ? 0 : mesh_.objects[face], mesh_.material_of(face),
-                       static_cast<Topology>(std::min<std::size_t>(size, 3)),
-                       twin == Twin::other_material || (twin != Twin::none && has_attributes)};
+    resize_large(faces_, mesh_.face_count());
+    for (std::size_t face = 0; face < mesh_.face_count(); ++face) {
+      if (mesh_.size_of(face) == 0) continue;
+      const PieceKey key = key_of(face);
       if (current == numbers.end() || current->first != key) {
         current = numbers.emplace(key, numbers.size()).first;
       }
-      if (current->second == pieces_.size()) {
-        claim_memory(piece_bytes * static_cast<double>(1 + mesh_.morph_targets.size()));
-        const auto [object, material, topology, is_one_sided] = key;
-        pieces_.push_back({object, material, is_one_sided, DVec3(0), {.topology = topology}});
-        totals_.emplace_back();
-      }
+      if (current->second == pieces_.size()) add_piece(key);
       std::size_t& indices = totals_[current->second].indices;
       faces_[face] = {current->second, static_cast<std::uint32_t>(indices)};
-      indices += size < 3 ? size : 3 * (size - 2);
+      indices += indices_for(mesh_.size_of(face));
     }
+  }
+
+  [[nodiscard]] FacePlace place_of(std::size_t face) const {
+    if (uniform_size_ == 0) return faces_[face];
+    return {0, static_cast<std::uint32_t>(face * indices_for(uniform_size_))};
   }
 
   [[nodiscard]] bool are_alike(const Vertex& first, const Vertex& second) const {
     if (first.piece != second.piece || first.normal != second.normal) return false;
+    if (is_bare_) return true;
     const std::uint32_t first_position = mesh_.corners[first.corner];
     const std::uint32_t second_position = mesh_.corners[second.corner];
     const auto agree = [&](const auto& attribute) {
@@ -134,8 +170,7 @@ class PieceCutter {
       const auto* other = attribute.at(second.corner, second_position);
       return one == other || (one != nullptr && other != nullptr && *one == *other);
     };
-    const bool deforms = !mesh_.morph_targets.empty() || !mesh_.influences.empty();
-    return (first_position == second_position || !deforms) && agree(mesh_.uvs[0]) &&
+    return (first_position == second_position || !deforms_) && agree(mesh_.uvs[0]) &&
            agree(mesh_.uvs[1]) && agree(mesh_.colors);
   }
 
@@ -146,12 +181,20 @@ class PieceCutter {
     FanNormals fan_normals(source_);
     const std::size_t end = std::min(fans_.count(), (run + 1) * items_a_task);
     for (std::size_t place = run * items_a_task; place < end; ++place) {
-      const std::span fan = fans_[place];
+      const Fans::Fan fan = fans_[place];
       if (fan.empty()) continue;
-      const std::span normals = fan_normals.of(fan);
+      if (vertices.empty()) vertices.reserve((end - place) * 9 / 8);
       std::size_t first = vertices.size();
+      const std::optional<Vec3> shared = fan_normals.shared_by(fan);
+      if (shared && is_bare_ && pieces_.size() == 1) {
+        vertices.push_back({fan[0], 0, *shared});
+        for (const std::uint32_t at : fan) vertex_of_[at] = static_cast<std::uint32_t>(first);
+        continue;
+      }
+      const std::span normals = shared ? std::span<const Vec3>() : fan_normals.of(fan);
       for (std::size_t i = 0; i < fan.size(); ++i) {
-        const Vertex vertex = {fan[i].corner, faces_[fan[i].face].piece, normals[i]};
+        const Vertex vertex = {fan[i], place_of(fans_.face_of(fan[i])).piece,
+                               shared ? *shared : normals[i]};
         if (vertices.size() - first > longest_search) ++first;
         std::size_t match = first;
         while (match < vertices.size() && !are_alike(vertices[match], vertex)) ++match;
@@ -163,9 +206,11 @@ class PieceCutter {
 
   /// Each corner of a point or a line has a vertex to itself, in the order of the indices.
   void add_loose_corners() {
+    if (are_all_loose()) runs_.resize((mesh_.corners.size() + items_a_task - 1) / items_a_task);
+    if (uniform_size_ != 0) return;
     std::vector<Vertex>& vertices = runs_.emplace_back();
     if (fans_.count() == 0) vertices.reserve(mesh_.corners.size());
-    for (std::size_t face = 0; face < faces_.size(); ++face) {
+    for (std::size_t face = 0; face < mesh_.face_count(); ++face) {
       if (mesh_.size_of(face) >= 3) continue;
       for (std::uint32_t at = mesh_.face_starts[face]; at < mesh_.face_starts[face + 1]; ++at) {
         vertices.push_back({at, faces_[face].piece});
@@ -173,22 +218,73 @@ class PieceCutter {
     }
   }
 
+  /// As in a cloud. Its runs stay empty, since each corner is the vertex of the same number.
+  [[nodiscard]] bool are_all_loose() const { return uniform_size_ == 1 || uniform_size_ == 2; }
+
+  template <class Visit>
+  void for_each_vertex(std::size_t run, const Visit& visit) const {
+    for (const Vertex& vertex : runs_[run]) visit(vertex);
+    if (!are_all_loose()) return;
+    const std::size_t end = std::min(mesh_.corners.size(), (run + 1) * items_a_task);
+    for (auto at = static_cast<std::uint32_t>(run * items_a_task); at < end; ++at) {
+      visit(Vertex{.corner = at, .piece = 0, .number = at});
+    }
+  }
+
+  void count_in(Totals& totals, const Vertex& vertex) const {
+    const std::uint32_t position = mesh_.corners[vertex.corner];
+    ++totals.vertices;
+    if (!is_bare_) {
+      totals.has_uvs[0] |= mesh_.uvs[0].at(vertex.corner, position) != nullptr;
+      totals.has_uvs[1] |= mesh_.uvs[1].at(vertex.corner, position) != nullptr;
+      totals.has_colors |= mesh_.colors.at(vertex.corner, position) != nullptr;
+    }
+    // Some scanners write zeros where they measured nothing.
+    if (mesh_.positions[position] != DVec3(0)) totals.bounds.include(mesh_.positions[position]);
+  }
+
+  static void merge(Box& box, const Box& other) {
+    box = {glm::min(box.min, other.min), glm::max(box.max, other.max)};
+  }
+
   void number_vertices() {
-    std::vector<Box> bounds(mesh_.objects.empty() ? 1 : std::ranges::max(mesh_.objects) + 1);
+    if (pieces_.size() == 1) return number_vertices_of_one_piece();
     for (std::vector<Vertex>& run : runs_) {
       for (Vertex& vertex : run) {
-        const std::uint32_t position = mesh_.corners[vertex.corner];
-        Totals& totals = totals_[vertex.piece];
-        vertex.number = totals.vertices++;
-        totals.has_uvs[0] |= mesh_.uvs[0].at(vertex.corner, position) != nullptr;
-        totals.has_uvs[1] |= mesh_.uvs[1].at(vertex.corner, position) != nullptr;
-        totals.has_colors |= mesh_.colors.at(vertex.corner, position) != nullptr;
-        // Some scanners write zeros where they measured nothing.
-        if (mesh_.positions[position] == DVec3(0)) continue;
-        bounds[pieces_[vertex.piece].object].include(mesh_.positions[position]);
+        vertex.number = totals_[vertex.piece].vertices;
+        count_in(totals_[vertex.piece], vertex);
       }
     }
-    if (mesh_.keeps_origin) return;
+  }
+
+  /// Here each run knows its first number, so threads can share them.
+  void number_vertices_of_one_piece() {
+    std::vector<Totals> of_runs(runs_.size());
+    for (std::size_t run = 1; run < runs_.size(); ++run) {
+      const std::size_t before = are_all_loose() ? items_a_task : runs_[run - 1].size();
+      of_runs[run].vertices = of_runs[run - 1].vertices + static_cast<std::uint32_t>(before);
+    }
+    parallel_for(runs_.size(), [&](std::size_t run) {
+      Totals own = of_runs[run];
+      std::uint32_t next = own.vertices;
+      for (Vertex& vertex : runs_[run]) vertex.number = next++;
+      for_each_vertex(run, [&](const Vertex& vertex) { count_in(own, vertex); });
+      of_runs[run] = own;
+    });
+    Totals& all = totals_[0];
+    for (const Totals& own : of_runs) {
+      all.vertices = own.vertices;
+      all.has_uvs = {all.has_uvs[0] || own.has_uvs[0], all.has_uvs[1] || own.has_uvs[1]};
+      all.has_colors |= own.has_colors;
+      merge(all.bounds, own.bounds);
+    }
+  }
+
+  void choose_origins() {
+    std::vector<Box> bounds(mesh_.objects.empty() ? 1 : std::ranges::max(mesh_.objects) + 1);
+    for (std::size_t i = 0; i < pieces_.size(); ++i) {
+      merge(bounds[pieces_[i].object], totals_[i].bounds);
+    }
     for (MeshPiece& piece : pieces_) piece.origin = origin_for(bounds[piece.object]);
   }
 
@@ -198,9 +294,10 @@ class PieceCutter {
     const auto resize_if = [&](bool is_wanted, auto& array) {
       if (!is_wanted) return;
       array.reserve(totals.vertices + CookedGeometry::readable_after_end);  // Or cooking copies it.
+      ask_for_huge_pages(array.data(), totals.vertices * sizeof array[0]);
       array.resize(totals.vertices);
     };
-    data.indices.resize(totals.indices);
+    resize_large(data.indices, totals.indices);
     resize_if(true, data.positions);
     resize_if(data.topology == Topology::triangles, data.normals);
     resize_if(totals.has_uvs[0], data.uvs);
@@ -246,9 +343,9 @@ class PieceCutter {
   void write_indices(std::size_t face) {
     const std::size_t size = mesh_.size_of(face);
     if (size == 0) return;
-    const auto [piece, first_index] = faces_[face];
+    const auto [piece, first_index] = place_of(face);
     const std::span indices =
-        std::span(pieces_[piece].data.indices).subspan(first_index, size < 3 ? size : 3 * size - 6);
+        std::span(pieces_[piece].data.indices).subspan(first_index, indices_for(size));
     if (size <= 3) {
       std::iota(indices.begin(), indices.end(), size < 3 ? first_index : 0);
       if (size < 3) return;
@@ -266,9 +363,14 @@ class PieceCutter {
   const PolygonMesh& mesh_;
   Fans fans_;
   FanNormals::Source source_;
+  ZeroedVector<std::uint32_t> vertex_of_;  ///< For each corner in a fan, into its run.
+  bool has_attributes_;
+  bool deforms_;
+  bool is_bare_;  ///< Only a piece or a normal can tell two corners of a fan apart.
+  /// The corners of each face, if all are alike and so in one piece. Then `faces_` is not needed.
+  std::uint32_t uniform_size_ = 0;
   std::vector<FacePlace> faces_;
   std::vector<std::vector<Vertex>> runs_;  ///< Those of each run of fans, and then the loose ones.
-  std::vector<std::uint32_t> vertex_of_;   ///< For each corner in a fan, into its run.
   std::vector<MeshPiece> pieces_;
   std::vector<Totals> totals_;
 };

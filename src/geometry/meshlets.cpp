@@ -7,56 +7,89 @@
 #include <limits>
 #include <utility>
 
-#include "core/affine.hpp"
 #include "core/parallel.hpp"
+#include "core/system/huge_pages.hpp"
+#include "geometry/extent.hpp"
 #include "geometry/grow_meshlets.hpp"
-#include "geometry/spatial_sort.hpp"
+#include "geometry/meshlet_bounds.hpp"
+#include "geometry/spatial_cells.hpp"
 
 namespace spinney {
 namespace {
 
-/// Triangles clustered in one go. Chunks this small stay in cache and spread over threads, and
-/// still leave only one meshlet in fifty half empty.
-constexpr std::size_t chunk_triangles = 8192;
-
 constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
 
-/// Some triangles, with their vertices numbered from 0 as the clusterer wants them.
+/// Primitives that are clustered in one go. Cells stay in cache and spread over threads, and still
+/// leave only one meshlet in fifty half empty.
+struct Cell {
+  std::span<std::uint32_t> primitives;
+  std::size_t group_size;  ///< Of the run between two boundaries that it is a part of.
+};
+
+/// A cell's triangles, with their vertices numbered from 0 as the clusterer wants them.
 struct Chunk {
   std::vector<std::uint32_t> indices;
   std::vector<std::uint32_t> source_vertices;
   std::vector<Vec3> positions;
 };
 
-Chunk make_chunk(const GeometryData& data, std::span<const NumberedPoint> triangles) {
-  Chunk chunk;
-  chunk.indices.reserve(3 * triangles.size());
+void locate_primitives(const GeometryData& data, std::span<NumberedPoint> points) {
+  const Topology topology = data.topology;
+  for (NumberedPoint& point : points) {
+    const auto third = [&](std::size_t corner) {
+      return data.positions[data.indices[corner_place(topology, point.number, corner)]] * 0.3333f;
+    };
+    point.position = third(0) + third(1) + third(2);
+  }
+}
+
+void renumber_vertices(const GeometryData& data, std::span<const std::uint32_t> triangles,
+                       Chunk& chunk) {
+  static_assert(3 * max_cell_size < UINT16_MAX);
   // Open addressing, from a source vertex to its number here. It is at most three quarters full.
-  std::vector<std::uint32_t> table(std::bit_ceil(4 * triangles.size()), none);
+  std::vector<std::uint16_t> table(std::bit_ceil(4 * triangles.size()), UINT16_MAX);
+  const std::size_t mask = table.size() - 1;
+  std::vector<std::uint32_t>& sources = chunk.source_vertices;
+  sources.resize(3 * triangles.size());
+  std::uint16_t count = 0;
   const auto local_number = [&](std::uint32_t vertex) {
-    std::size_t slot = (vertex * std::uint64_t{0x9e3779b97f4a7c15}) >> 40;
-    for (;; ++slot) {
-      std::uint32_t& entry = table[slot & (table.size() - 1)];
-      if (entry == none) {
-        entry = static_cast<std::uint32_t>(chunk.source_vertices.size());
-        chunk.source_vertices.push_back(vertex);
-        chunk.positions.push_back(data.positions[vertex]);
+    for (std::size_t slot = (vertex * std::uint64_t{0x9e3779b97f4a7c15}) >> 40;; ++slot) {
+      std::uint16_t& entry = table[slot & mask];
+      if (entry == UINT16_MAX) {
+        sources[count] = vertex;
+        entry = count++;
+        return entry;
       }
-      if (chunk.source_vertices[entry] == vertex) return entry;
+      if (sources[entry] == vertex) return entry;
     }
   };
-  for (const NumberedPoint& triangle : triangles) {
+  // In two loops, so that the loads which miss the cache do not wait for the table's branches.
+  chunk.indices.resize(3 * triangles.size());
+  const Topology topology = data.topology;
+  for (std::size_t i = 0; i < triangles.size(); ++i) {
     for (std::size_t corner = 0; corner < 3; ++corner) {
-      chunk.indices.push_back(
-          local_number(data.indices[corner_place(data.topology, triangle.number, corner)]));
+      chunk.indices[3 * i + corner] = data.indices[corner_place(topology, triangles[i], corner)];
     }
   }
+  for (std::uint32_t& index : chunk.indices) index = local_number(index);
+  sources.resize(count);
+}
 
+Chunk make_chunk(const GeometryData& data, std::span<const std::uint32_t> triangles) {
+  Chunk chunk;
+  renumber_vertices(data, triangles, chunk);
+  chunk.positions.resize(chunk.source_vertices.size());
+  Extent extent;
+  for (std::size_t i = 0; i < chunk.positions.size(); ++i) {
+    chunk.positions[i] = data.positions[chunk.source_vertices[i]];
+    extent.include(chunk.positions[i]);
+  }
   // The clusterer squares lengths, which must neither overflow nor vanish.
-  const LocalBounds bounds = LocalBounds::around(box_around(data.positions, chunk.source_vertices));
-  const double size =
-      std::max({bounds.half_size.x, bounds.half_size.y, bounds.half_size.z, 1e-30f});
-  for (Vec3& position : chunk.positions) position = (DVec3(position) - DVec3(bounds.center)) / size;
+  const LocalBounds bounds = LocalBounds::around(extent.box());
+  const DVec3 center = bounds.center;
+  const double scale =
+      1.0 / std::max({bounds.half_size.x, bounds.half_size.y, bounds.half_size.z, 1e-30f});
+  for (Vec3& position : chunk.positions) position = (DVec3(position) - center) * scale;
   return chunk;
 }
 
@@ -88,29 +121,6 @@ class TriangleFinder {
   std::vector<std::uint32_t> first_at_vertex_;
   std::vector<std::uint32_t> next_;
 };
-
-void fit_cone(Meshlet& meshlet, const GeometryData& data,
-              std::span<const std::uint32_t> triangles) {
-  std::array<DVec3, Meshlet::max_triangles> normals{};
-  DVec3 sum(0);
-  for (std::size_t i = 0; i < triangles.size(); ++i) {
-    const std::uint32_t* corners = &data.indices[3 * std::size_t{triangles[i]}];
-    const DVec3 origin = data.positions[corners[0]];
-    normals[i] = direction_or_zero(glm::cross(DVec3(data.positions[corners[1]]) - origin,
-                                              DVec3(data.positions[corners[2]]) - origin));
-    sum += normals[i];
-  }
-  const DVec3 axis = direction_or_zero(sum);
-  double min_cosine = 1;
-  for (const DVec3& normal : std::span(normals).first(triangles.size())) {
-    if (normal != DVec3(0)) min_cosine = std::min(min_cosine, glm::dot(normal, axis));
-  }
-  // Two degrees to spare keep the rounding of the test, and of snapping, away from silhouettes.
-  constexpr double spare = 0.035;
-  if (min_cosine <= spare) return;
-  meshlet.cone_axis = axis;
-  meshlet.cone_cutoff = static_cast<float>(std::sin(std::acos(min_cosine) + spare));
-}
 
 /// The clusterer takes quadratic time round a vertex that very many triangles share, as in a fan.
 bool has_hub(const Chunk& chunk) {
@@ -157,41 +167,89 @@ Meshlets cluster_with_meshoptimizer(const Chunk& chunk, bool keeps_order) {
   return built;
 }
 
-Meshlets cluster(const GeometryData& data, std::span<const NumberedPoint> triangles) {
-  const Chunk chunk = make_chunk(data, triangles);
-  const bool keeps_order = data.topology != Topology::triangles || has_hub(chunk);
-  // A closed surface has half as many vertices as triangles. On one this dense, a meshlet is too
-  // flat to gain from meshoptimizer's care for its normals.
-  const bool is_dense_surface =
-      triangles.size() == chunk_triangles && chunk.positions.size() < chunk_triangles * 6 / 10;
-  Meshlets built = is_dense_surface && !keeps_order
+/// Whether meshlets are too flat to gain from meshoptimizer's care for their normals. That is so on
+/// a dense surface, which has half as many vertices as triangles, and on a huge one despite seams.
+bool is_finely_tessellated(const Cell& cell, const Chunk& chunk) {
+  const double vertices_a_triangle =
+      static_cast<double>(chunk.positions.size()) / static_cast<double>(cell.primitives.size());
+  return (cell.group_size >= cell_size && vertices_a_triangle < 0.6) ||
+         (cell.group_size >= 32 * cell_size && vertices_a_triangle < 2);
+}
+
+/// With the cell's own numbers for triangles.
+Meshlets cluster_triangles_or_lines(const GeometryData& data, const Cell& cell) {
+  const Chunk chunk = make_chunk(data, cell.primitives);
+  const bool are_lines = data.topology == Topology::lines;
+  Meshlets built = !are_lines && is_finely_tessellated(cell, chunk)
                        ? grow_meshlets(chunk.positions, chunk.indices)
-                       : cluster_with_meshoptimizer(chunk, keeps_order);
+                       : cluster_with_meshoptimizer(chunk, are_lines || has_hub(chunk));
   for (std::uint32_t& vertex : built.vertices) vertex = chunk.source_vertices[vertex];
-  for (std::uint32_t& triangle : built.source_triangles) triangle = triangles[triangle].number;
-  for (Meshlet& meshlet : built.meshlets) {
-    const auto used = std::span(built.vertices).subspan(meshlet.first_vertex, meshlet.vertex_count);
-    meshlet.bounds = bounds_around(data.positions, used, box_around(data.positions, used));
-    if (data.topology != Topology::triangles) continue;
-    fit_cone(
-        meshlet, data,
-        std::span(built.source_triangles).subspan(meshlet.first_triangle, meshlet.triangle_count));
+  return built;
+}
+
+/// Likewise. Points share nothing, so they are packed as they come.
+Meshlets pack_points(const GeometryData& data, std::span<const std::uint32_t> points) {
+  const auto count = static_cast<std::uint32_t>(points.size());
+  Meshlets built;
+  built.vertices.resize(count);
+  built.triangles.resize(count);
+  built.source_triangles.resize(count);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const auto slot = static_cast<std::uint8_t>(i % Meshlet::max_vertices);
+    built.vertices[i] = data.indices[points[i]];
+    built.triangles[i] = {slot, slot, slot, 0};
+    built.source_triangles[i] = i;
+  }
+  for (std::uint32_t first = 0; first < count; first += Meshlet::max_vertices) {
+    Meshlet& meshlet = built.meshlets.emplace_back();
+    meshlet.first_vertex = meshlet.first_triangle = first;
+    meshlet.vertex_count = meshlet.triangle_count = std::min(Meshlet::max_vertices, count - first);
   }
   return built;
 }
 
-void append(Meshlets& all, const Meshlets& more) {
-  for (Meshlet meshlet : more.meshlets) {
-    meshlet.first_vertex += static_cast<std::uint32_t>(all.vertices.size());
-    meshlet.first_triangle += static_cast<std::uint32_t>(all.triangles.size());
-    all.meshlets.push_back(meshlet);
+/// Puts the cell's primitives in the order of its meshlets, and writes their triangles to `all`.
+/// Returns the meshlets and their vertices, whose place in `all` is not known yet.
+Meshlets cluster(const GeometryData& data, const Cell& cell, Locate locate, Meshlets& all) {
+  if (data.topology != Topology::triangles) {
+    // Lines and points are packed in this order, so for them it goes down to a meshlet's size.
+    sort_numbers_spatially(cell.primitives,
+                           Meshlet::max_vertices / static_cast<std::size_t>(data.topology), locate);
   }
-  const auto extend = [](auto& array, const auto& tail) {
-    array.insert(array.end(), tail.begin(), tail.end());
-  };
-  extend(all.vertices, more.vertices);
-  extend(all.triangles, more.triangles);
-  extend(all.source_triangles, more.source_triangles);
+  Meshlets built = data.topology == Topology::points ? pack_points(data, cell.primitives)
+                                                     : cluster_triangles_or_lines(data, cell);
+  const std::ptrdiff_t first = cell.primitives.data() - all.source_triangles.data();
+  for (Meshlet& meshlet : built.meshlets) {
+    const auto triangles =
+        std::span(built.triangles).subspan(meshlet.first_triangle, meshlet.triangle_count);
+    fit_meshlet(meshlet, data.positions,
+                std::span(built.vertices).subspan(meshlet.first_vertex, meshlet.vertex_count),
+                triangles.first(data.topology == Topology::triangles ? triangles.size() : 0));
+    meshlet.first_triangle += static_cast<std::uint32_t>(first);
+  }
+  for (std::uint32_t& triangle : built.source_triangles) triangle = cell.primitives[triangle];
+  std::ranges::copy(built.source_triangles, cell.primitives.begin());
+  std::ranges::copy(built.triangles, all.triangles.begin() + first);
+  return {std::move(built.meshlets), std::move(built.vertices), {}, {}};
+}
+
+void join_parts(std::span<const Meshlets> parts, Meshlets& all) {
+  std::size_t meshlet_count = 0;
+  std::size_t vertex_count = 0;
+  for (const Meshlets& part : parts) {
+    meshlet_count += part.meshlets.size();
+    vertex_count += part.vertices.size();
+  }
+  all.meshlets.reserve(meshlet_count);
+  all.vertices.reserve(vertex_count + CookedGeometry::readable_after_end);
+  ask_for_huge_pages(all.vertices.data(), vertex_count * sizeof(std::uint32_t));
+  for (const Meshlets& part : parts) {
+    for (Meshlet meshlet : part.meshlets) {
+      meshlet.first_vertex += static_cast<std::uint32_t>(all.vertices.size());
+      all.meshlets.push_back(meshlet);
+    }
+    all.vertices.insert(all.vertices.end(), part.vertices.begin(), part.vertices.end());
+  }
 }
 
 /// The triangles at which the geometry, its draw range or a group starts or ends, in order.
@@ -209,60 +267,27 @@ std::vector<std::size_t> group_boundaries(const GeometryData& data) {
 
 }  // namespace
 
-Box box_around(std::span<const Vec3> positions, std::span<const std::uint32_t> used) {
-  Vec3 low(INFINITY);
-  Vec3 high(-INFINITY);
-  for (const std::uint32_t vertex : used) {
-    low = glm::min(low, positions[vertex]);
-    high = glm::max(high, positions[vertex]);
-  }
-  return {low, high};
-}
-
-LocalBounds bounds_around(std::span<const Vec3> positions, std::span<const std::uint32_t> used,
-                          const Box& box) {
-  LocalBounds bounds = LocalBounds::around(box);
-  const DVec3 center = bounds.center;
-  double squared_radius = 0;
-  for (const std::uint32_t vertex : used) {
-    const DVec3 offset = DVec3(positions[vertex]) - center;
-    squared_radius = std::max(squared_radius, glm::dot(offset, offset));
-  }
-  bounds.radius = static_cast<float>(std::sqrt(squared_radius));
-  return bounds;
-}
-
 Meshlets build_meshlets(const GeometryData& data) {
   const std::vector<std::size_t> boundaries = group_boundaries(data);
-  std::vector<NumberedPoint> triangles(boundaries.back());
-  parallel_for_in_chunks(triangles.size(), 4 * chunk_triangles, [&](std::size_t i) {
-    const auto third = [&](std::size_t corner) {
-      return data.positions[data.indices[corner_place(data.topology, i, corner)]] / 3.0f;
-    };
-    triangles[i] = {third(0) + third(1) + third(2), static_cast<std::uint32_t>(i)};
-  });
+  Meshlets all;
+  resize_large(all.source_triangles, boundaries.back());
+  resize_large(all.triangles, boundaries.back() + CookedGeometry::readable_after_end);
+  all.triangles.resize(boundaries.back());
 
-  std::vector<std::span<const NumberedPoint>> chunks;
+  const auto locate = [&](std::span<NumberedPoint> points) { locate_primitives(data, points); };
+  std::vector<Cell> cells;
   for (std::size_t i = 1; i < boundaries.size(); ++i) {
-    const auto run =
-        std::span(triangles).subspan(boundaries[i - 1], boundaries[i] - boundaries[i - 1]);
-    // Lines and points are packed in this order, so for them it goes down to a meshlet's size.
-    sort_spatially(
-        run, data.topology == Topology::triangles ? chunk_triangles : Meshlet::max_vertices / 2);
-    for (std::size_t first = 0; first < run.size(); first += chunk_triangles) {
-      chunks.emplace_back(run.subspan(first, std::min(chunk_triangles, run.size() - first)));
+    const std::size_t first = boundaries[i - 1];
+    const std::span group = std::span(all.source_triangles).subspan(first, boundaries[i] - first);
+    for (const auto cell : sort_into_cells(group, static_cast<std::uint32_t>(first), locate)) {
+      cells.push_back({cell, group.size()});
     }
   }
 
-  std::vector<Meshlets> parts(chunks.size());
-  parallel_for(chunks.size(), [&](std::size_t i) { parts[i] = cluster(data, chunks[i]); });
-  Meshlets all;
-  std::size_t vertex_count = 0;
-  for (const Meshlets& part : parts) vertex_count += part.vertices.size();
-  all.vertices.reserve(vertex_count + CookedGeometry::readable_after_end);
-  all.triangles.reserve(triangles.size() + CookedGeometry::readable_after_end);
-  all.source_triangles.reserve(triangles.size());
-  for (Meshlets& part : parts) append(all, std::exchange(part, {}));
+  std::vector<Meshlets> parts(cells.size());
+  parallel_for(cells.size(),
+               [&](std::size_t i) { parts[i] = cluster(data, cells[i], locate, all); });
+  join_parts(parts, all);
   return all;
 }
 

@@ -18,9 +18,4 @@ struct Meshlets {
 /// Expects data that `check_and_repair` has passed.
 [[nodiscard]] Meshlets build_meshlets(const GeometryData& data);
 
-[[nodiscard]] Box box_around(std::span<const Vec3> positions, std::span<const std::uint32_t> used);
-/// `box` is what `box_around` gives.
-[[nodiscard]] LocalBounds bounds_around(std::span<const Vec3> positions,
-                                        std::span<const std::uint32_t> used, const Box& box);
-
 }  // namespace spinney

@@ -5,6 +5,7 @@
 
 #include "core/affine.hpp"
 #include "core/fail.hpp"
+#include "core/system/huge_pages.hpp"
 
 namespace spinney {
 
@@ -18,12 +19,12 @@ bool PolygonMesh::has_polygons() const {
 }
 
 void PolygonMesh::set_face_size(std::uint32_t size) {
-  face_starts.resize(corners.size() / size + 1);
+  resize_large(face_starts, corners.size() / size + 1);
   for (std::uint32_t face = 0; face < face_starts.size(); ++face) face_starts[face] = face * size;
 }
 
 void PolygonMesh::make_points() {
-  corners.resize(positions.size());
+  resize_large(corners, positions.size());
   std::iota(corners.begin(), corners.end(), 0u);
   set_face_size(1);
 }

@@ -10,6 +10,7 @@
 #include "core/affine.hpp"
 #include "core/fail.hpp"
 #include "core/limits.hpp"
+#include "core/system/huge_pages.hpp"
 
 namespace spinney {
 namespace {
@@ -66,6 +67,19 @@ void check_primitives(const GeometryData& data) {
     fail("the draw range starts at index {}, between two corners of one of the {}",
          data.draw_range->start, noun);
   }
+}
+
+/// At the speed of memory, so that what is sound needs no closer look.
+template <class Vector>
+bool are_all_finite(const std::vector<Vector>& array) {
+  return are_finite_floats(std::as_bytes(std::span(array)));
+}
+
+void check_indices(const GeometryData& data) {
+  const auto vertices = static_cast<std::uint32_t>(data.positions.size());
+  std::uint32_t is_any_past = 0;
+  for (const std::uint32_t index : data.indices) is_any_past |= std::uint32_t{index >= vertices};
+  if (is_any_past == 0 && are_all_finite(data.positions)) return;
   for (const std::uint32_t index : data.indices) {
     if (index >= data.positions.size()) {
       fail("index {} is past the last of {} vertices", index, data.positions.size());
@@ -76,6 +90,7 @@ void check_primitives(const GeometryData& data) {
 
 template <class Vector>
 void replace_non_finite(std::vector<Vector>& array, float replacement) {
+  if (are_all_finite(array)) return;
   std::ranges::replace_if(
       array, [](const Vector& vector) { return !is_finite(vector); }, Vector(replacement));
 }
@@ -151,10 +166,11 @@ std::vector<Influences> to_influences(std::span<const Vec4> joints, std::span<co
 void check_and_repair(GeometryData& data) {
   check_lengths(data);
   if (data.indices.empty()) {
-    data.indices.resize(data.positions.size());
+    resize_large(data.indices, data.positions.size());
     std::iota(data.indices.begin(), data.indices.end(), 0u);
   }
   check_primitives(data);
+  check_indices(data);
   replace_non_finite(data.positions, 0);  // Only unused ones are left.
   replace_non_finite(data.normals, 0);
   replace_non_finite(data.tangents, 0);
