@@ -1,5 +1,8 @@
+#include <charconv>
+
 #include "formats/common/encoding.hpp"
 #include "formats/common/json.hpp"
+#include "formats/common/text_lines.hpp"
 #include "support/testing.hpp"
 
 namespace spinney::test {
@@ -30,6 +33,33 @@ TEST(Text, OfAnyBytesIsValidJsonThatKeepsItsValue) {
     const std::string text = JsonObject{{"a", JsonObject{{bytes, bytes}}}}.formatted(1);
     ASSERT_TRUE(is_json(text)) << text;
     EXPECT_EQ(JsonDocument(text).root()["a"][repair_utf8(bytes)].text(), repair_utf8(bytes));
+  }
+}
+
+TEST(Text, HasLinesOfAnyLengthWithAnyEnds) {
+  for (const char* end : {"\n", "\r", "\r\n", "\n\r"}) {
+    std::string text;
+    for (std::size_t length = 1; length < 20; ++length) text += std::string(length, '\x8a') + end;
+    TextLines lines(text);
+    for (std::size_t length = 1; length < 20; ++length) ASSERT_EQ(lines.next().size(), length);
+    EXPECT_TRUE(lines.next().empty());
+  }
+}
+
+TEST(Text, HasNumbersThatAreRoundedCorrectlyHoweverLong) {
+  Random random(2);
+  for (int round = 0; round < 5000; ++round) {
+    std::string word;
+    for (int i = random.below(22); i >= 0; --i) word += static_cast<char>('0' + random.below(10));
+    word.insert(static_cast<std::size_t>(random.below(static_cast<int>(word.size()) + 1)), 1, '.');
+    if (round % 2 == 0) word.insert(0, 1, '-');
+    if (round % 7 == 0) word += "e-3";
+    double expected = 0;
+    std::from_chars(word.data(), word.data() + word.size(), expected);
+    const std::string text = word + " \tnext";
+    std::string_view line = text;
+    ASSERT_EQ(take_number(line), expected) << word;
+    ASSERT_EQ(line, "next");
   }
 }
 

@@ -1,8 +1,11 @@
 #include "formats/common/text_lines.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 
 namespace spinney {
 namespace {
@@ -16,6 +19,19 @@ std::size_t count_until(std::string_view text, const Test& test) {
   return count;
 }
 
+/// Eight letters at a time, by the test for a zero byte in Warren's "Hacker's Delight", 6-1.
+std::size_t length_of_line(std::string_view text) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  const auto zero_bytes = [](std::uint64_t word) { return (word - ones) & ~word & ones << 7; };
+  std::size_t length = 0;
+  for (std::uint64_t word = 0; length + sizeof word <= text.size(); length += sizeof word) {
+    std::memcpy(&word, text.data() + length, sizeof word);
+    const std::uint64_t ends = zero_bytes(word ^ ones * '\n') | zero_bytes(word ^ ones * '\r');
+    if (ends != 0) return length + static_cast<std::size_t>(std::countr_zero(ends)) / 8;
+  }
+  return length + count_until(text.substr(length), is_line_end);
+}
+
 std::string_view without_blanks_before(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   return text;
@@ -23,6 +39,31 @@ std::string_view without_blanks_before(std::string_view text) {
 
 double within_floats(double number) {
   return std::abs(number) <= std::numeric_limits<float>::max() ? number : NAN;
+}
+
+/// Takes a word such as -12.345 off a line, or else leaves it and returns false. Up to 15 digits
+/// and their power of ten are exact as doubles, so one division rounds correctly: Clinger, 1990.
+bool take_plain_decimal(std::string_view& line, double& number) {
+  static constexpr std::array<double, 16> powers = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  const bool is_negative = line.starts_with('-');
+  std::size_t at = is_negative ? 1 : 0;
+  std::uint64_t digits = 0;
+  const auto take_digits = [&] {
+    const std::size_t first = at;
+    for (; at < line.size() && line[at] >= '0' && line[at] <= '9'; ++at) {
+      digits = 10 * digits + static_cast<std::uint64_t>(line[at] - '0');
+    }
+    return at - first;
+  };
+  const std::size_t whole = take_digits();
+  if (at < line.size() && line[at] == '.') ++at;
+  const std::size_t decimals = take_digits();
+  if (whole == 0 || whole + decimals >= powers.size()) return false;
+  if (at < line.size() && !is_blank(line[at])) return false;
+  number = static_cast<double>(digits) / powers[decimals] * (is_negative ? -1 : 1);
+  line = without_blanks_before(line.substr(at));
+  return true;
 }
 
 std::optional<double> parse_number(std::string_view word) {
@@ -48,9 +89,10 @@ std::optional<double> parse_number(std::string_view word) {
 }  // namespace
 
 std::string_view TextLines::take_one() {
-  const std::string_view line = rest_.substr(0, count_until(rest_, is_line_end));
+  const std::string_view line = rest_.substr(0, length_of_line(rest_));
   rest_.remove_prefix(line.size());
-  rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
+  if (rest_.starts_with('\r')) rest_.remove_prefix(1);
+  if (rest_.starts_with('\n')) rest_.remove_prefix(1);
   return without_blanks_around(line);
 }
 
@@ -122,8 +164,9 @@ std::optional<double> to_double(std::string_view word) {
 }
 
 std::optional<double> take_number(std::string_view& line) {
-  const char* last = line.end();
   double number = 0;
+  if (take_plain_decimal(line, number)) return number;
+  const char* last = line.end();
   if (const auto [end, error] = std::from_chars(line.begin(), last, number);
       error == std::errc() && (end == last || is_blank(*end))) {
     line = without_blanks_before({end, last});

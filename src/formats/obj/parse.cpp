@@ -3,10 +3,12 @@
 
 #include "formats/obj/parse.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
 #include "core/parallel.hpp"
+#include "core/system/huge_pages.hpp"
 #include "formats/common/budget.hpp"
 #include "formats/common/source_material.hpp"
 #include "formats/common/text_lines.hpp"
@@ -26,10 +28,33 @@ int counted_kind(std::string_view keyword) {
   return is_keyword(keyword, "vn") ? 2 : -1;
 }
 
+/// `take_word`, but quicker for the single letters that start most lines.
+std::string_view take_keyword(std::string_view& line) {
+  if (line.size() < 3 || line[1] != ' ' || is_blank(line[2])) return take_word(line);
+  const std::string_view keyword = line.substr(0, 1);
+  line.remove_prefix(2);
+  return keyword;
+}
+
+/// Takes a corner's number off the front, if it is only digits with perhaps a minus sign. Otherwise
+/// it returns 0, which is no corner's number either.
+std::int64_t take_plain_index(std::string_view& words) {
+  constexpr std::size_t max_length = 18;  // It cannot overflow.
+  const bool is_negative = words.starts_with('-');
+  const std::size_t end = std::min(words.size(), max_length);
+  std::size_t at = is_negative ? 1 : 0;
+  std::int64_t number = 0;
+  for (; at < end && words[at] >= '0' && words[at] <= '9'; ++at) {
+    number = 10 * number + (words[at] - '0');
+  }
+  if (number != 0) words.remove_prefix(at);
+  return is_negative ? -number : number;
+}
+
 LineCounts count_lines(std::string_view block) {
   LineCounts counts(0);
   for_each_line(block, block, [&](std::string_view line) {
-    if (const int kind = counted_kind(take_word(line)); kind >= 0) ++counts[kind];
+    if (const int kind = counted_kind(take_keyword(line)); kind >= 0) ++counts[kind];
   });
   return counts;
 }
@@ -46,16 +71,21 @@ struct ObjBlock {
 
 class BlockParser {
  public:
-  BlockParser(const LineCounts& before, const LineCounts& totals, PolygonMesh& mesh)
-      : first_vertex_(before[0]), so_far_(before), totals_(totals), mesh_(mesh) {}
+  BlockParser(const LineCounts& before, const LineCounts& after, const LineCounts& totals,
+              PolygonMesh& mesh)
+      : first_vertex_(before[0]), so_far_(before), totals_(totals), mesh_(mesh) {
+    const std::size_t faces = after[face_line] - before[face_line];
+    block_.indices[0].reserve(3 * faces);
+    block_.face_ends.reserve(faces);
+  }
 
   void take_line(std::string_view line) {
-    const std::string_view keyword = take_word(line);
+    const std::string_view keyword = take_keyword(line);
     switch (counted_kind(keyword)) {
       case 0: take_position(line); break;
       case 1: mesh_.uvs[0].values[so_far_[1]++] = take_or_zeros<2>(line); break;
       case 2: mesh_.normals.values[so_far_[2]++] = take_or_zeros<3>(line); break;
-      case face_line: take_corners(line, SIZE_MAX); break;
+      case face_line: take_face(line); break;
       default: take_statement(keyword, line);
     }
   }
@@ -123,6 +153,33 @@ class BlockParser {
     }
   }
 
+  /// Takes a corner that is spelled in the usual way off the front, or else returns false.
+  bool take_plain_corner(std::string_view& words) {
+    std::string_view rest = words;
+    std::array<std::int64_t, 3> numbers = {take_plain_index(rest), 0, 0};
+    for (std::size_t kind = 1; kind < numbers.size() && rest.starts_with('/'); ++kind) {
+      rest.remove_prefix(1);
+      numbers[kind] = take_plain_index(rest);
+    }
+    if (numbers[0] == 0 || (!rest.empty() && !is_blank(rest[0]))) return false;
+    add_index(0, numbers[0]);
+    if (numbers[1] != 0) add_index(1, numbers[1]);
+    if (numbers[2] != 0) add_index(2, numbers[2]);
+    while (!rest.empty() && is_blank(rest[0])) rest.remove_prefix(1);
+    words = rest;
+    return true;
+  }
+
+  void take_face(std::string_view words) {
+    bool has_corners = false;
+    while (take_plain_corner(words)) has_corners = true;
+    if (has_corners && (words.empty() || words[0] == '#')) {
+      end_face();
+    } else {
+      take_corners(words, SIZE_MAX);
+    }
+  }
+
   /// Makes faces of at most this size. The segments of a line share their ends.
   void take_corners(std::string_view words, std::size_t face_size) {
     words = words.substr(0, words.find('#'));
@@ -178,29 +235,34 @@ class BlockParser {
 void join_faces(std::span<ObjBlock> blocks, ParsedObj& obj) {
   PolygonMesh& mesh = obj.mesh;
   const std::array lists = {&mesh.corners, &mesh.uvs[0].indices, &mesh.normals.indices};
-  std::size_t corner_count = 0;
-  for (const ObjBlock& block : blocks) corner_count += block.indices[0].size();
+  std::vector<std::size_t> corners_before = {0};
+  std::vector<std::size_t> faces_before = {0};
   for (ObjBlock& block : blocks) {
     for (ObjStatement& statement : block.statements) {
-      statement.face += mesh.face_count();
+      statement.face += faces_before.back();
       obj.statements.push_back(std::move(statement));
     }
-    const auto first = static_cast<std::uint32_t>(mesh.corners.size());
-    for (const std::uint32_t end : block.face_ends) mesh.face_starts.push_back(first + end);
-    for (std::size_t kind = 0; kind < lists.size(); ++kind) {
-      const std::vector<std::uint32_t> own = std::move(block.indices[kind]);
-      if (own.empty()) continue;
-      lists[kind]->reserve(corner_count);
-      lists[kind]->resize(first, no_index);
-      lists[kind]->insert(lists[kind]->end(), own.begin(), own.end());
-    }
+    corners_before.push_back(corners_before.back() + block.indices[0].size());
+    faces_before.push_back(faces_before.back() + block.face_ends.size());
   }
-  const auto complete = [&](auto& attribute) {
-    attribute.indices.empty() ? attribute.values.clear()
-                              : attribute.indices.resize(corner_count, no_index);
-  };
-  complete(mesh.uvs[0]);
-  complete(mesh.normals);
+  resize_large(mesh.face_starts, faces_before.back() + 1);
+  for (std::size_t kind = 0; kind < lists.size(); ++kind) {
+    const auto has_any = [&](const ObjBlock& block) { return !block.indices[kind].empty(); };
+    if (std::ranges::any_of(blocks, has_any)) resize_large(*lists[kind], corners_before.back());
+  }
+  parallel_for(blocks.size(), [&](std::size_t i) {
+    const auto first = static_cast<std::uint32_t>(corners_before[i]);
+    std::ranges::transform(blocks[i].face_ends, mesh.face_starts.data() + faces_before[i] + 1,
+                           [&](std::uint32_t end) { return first + end; });
+    for (std::size_t kind = 0; kind < lists.size(); ++kind) {
+      if (lists[kind]->empty()) continue;
+      std::vector<std::uint32_t> own = std::move(blocks[i].indices[kind]);
+      own.resize(corners_before[i + 1] - corners_before[i], no_index);
+      std::ranges::copy(own, lists[kind]->data() + corners_before[i]);
+    }
+  });
+  if (mesh.uvs[0].indices.empty()) mesh.uvs[0].values.clear();
+  if (mesh.normals.indices.empty()) mesh.normals.values.clear();
 }
 
 void join_colors(std::span<const ObjBlock> blocks, std::span<const LineCounts> before,
@@ -230,17 +292,16 @@ ParsedObj parse_obj(std::string_view text, const LoadLimits& limits) {
   claim_memory(static_cast<double>(totals[1] * sizeof(Vec2) + totals[2] * sizeof(Vec3)));
 
   ParsedObj obj;
-  obj.mesh.positions.resize(totals[0]);
-  obj.mesh.uvs[0].values.resize(totals[1]);
-  obj.mesh.normals.values.resize(totals[2]);
+  resize_large(obj.mesh.positions, totals[0]);
+  resize_large(obj.mesh.uvs[0].values, totals[1]);
+  resize_large(obj.mesh.normals.values, totals[2]);
   std::vector<ObjBlock> blocks(texts.size());
   parallel_step(texts.size(), 0.3, [&](std::size_t i) {
-    BlockParser parser(before[i], totals, obj.mesh);
+    BlockParser parser(before[i], before[i + 1], totals, obj.mesh);
     for_each_line(texts[i], text, [&](std::string_view line) { parser.take_line(line); });
     blocks[i] = std::move(parser).finish();
     claim_memory(static_cast<double>(blocks[i].statements.size() * sizeof(ObjStatement)));
   });
-  obj.mesh.face_starts.reserve(totals[face_line] + 1);
   join_faces(blocks, obj);
   join_colors(blocks, before, obj.mesh);
   return obj;

@@ -4,6 +4,7 @@
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "core/system/huge_pages.hpp"
 #include "formats/common/source_material.hpp"
 
 namespace spinney::ply {
@@ -31,13 +32,17 @@ std::vector<Vector> read_vectors(const Rows& rows,
     }
     if (columns.size() < names.size()) continue;
     if (are_integers != nullptr) *are_integers = rows.property(columns[0]).type < Type::f32;
-    return for_each_row<Vector>(rows, [&](std::size_t row) {
-      glm::vec<Vector::length(), double> value;
-      for (int i = 0; i < Vector::length(); ++i) {
-        value[i] = rows.at(row, columns[static_cast<std::size_t>(i)])[0];
+    std::vector<Vector> vectors;
+    resize_large(vectors, rows.count());
+    parallel_for_runs(vectors.size(), 4096, [&](std::size_t first, std::size_t end) {
+      for (int axis = 0; axis < Vector::length(); ++axis) {
+        const auto keep = [&](std::size_t row, std::size_t, double number) {
+          vectors[row][axis] = static_cast<typename Vector::value_type>(number);
+        };
+        rows.for_each_number(columns[static_cast<std::size_t>(axis)], first, end, keep);
       }
-      return Vector(value);
     });
+    return vectors;
   }
   return {};
 }

@@ -1,9 +1,11 @@
 #include "formats/ply/body.hpp"
 
+#include <atomic>
 #include <cmath>
 
 #include "core/fail.hpp"
 #include "core/load_guard.hpp"
+#include "core/parallel.hpp"
 
 namespace spinney::ply {
 
@@ -65,6 +67,33 @@ std::size_t Rows::to_length(double number, std::size_t row) const {
   return static_cast<std::size_t>(number);
 }
 
+void Rows::find_fixed_layout(const std::byte* end) {
+  const std::byte* first_end = measure(0, end);
+  if (first_end == nullptr) return;
+  const auto stride = static_cast<std::size_t>(first_end - first_);
+  if (static_cast<std::size_t>(end - first_) / stride < count()) return;
+  std::vector<std::size_t> offsets = {0};
+  std::vector<std::size_t> length_bytes;  // Where in a row the lengths of its lists are.
+  for (Column column = 0; column < column_count(); ++column) {
+    const Values values = values_at(first_ + offsets.back(), column);
+    for (std::size_t at = offsets.back(); first_ + at < values.first; ++at) {
+      length_bytes.push_back(at);
+    }
+    offsets.push_back(static_cast<std::size_t>(end_of(values) - first_));
+  }
+  std::atomic<bool> differs = false;
+  parallel_for_runs(count(), 65536, [&](std::size_t first, std::size_t last) {
+    std::byte differences{0};
+    for (const std::size_t at : length_bytes) {
+      for (std::size_t row = first; row < last; ++row) {
+        differences |= first_[row * stride + at] ^ first_[at];
+      }
+    }
+    if (differences != std::byte{0}) differs = true;
+  });
+  if (!differs) offsets_ = std::move(offsets);
+}
+
 Body::Body(const Header& header, std::string_view file)
     : header_(header), file_(file), data_(as_bytes(header.body)) {
   if (header.encoding == Header::Encoding::ascii) {
@@ -83,7 +112,9 @@ Body::Body(const Header& header, std::string_view file)
 
 void Body::add_rows(const Element& element) {
   Rows& rows = elements_.emplace_back(Rows(*this, element));
-  if (rows.offsets_.size() > element.properties.size() && !next_line_) {
+  const auto is_laid_out = [&] { return rows.offsets_.size() > element.properties.size(); };
+  if (!is_laid_out() && !next_line_) rows.find_fixed_layout(rest_.data() + rest_.size());
+  if (is_laid_out() && !next_line_) {
     const std::size_t held = rest_.size() / rows.offsets_.back();
     if (held < element.count) fail_as_short(element, held);
     rest_ = rest_.subspan(element.count * rows.offsets_.back());

@@ -6,6 +6,23 @@
 
 namespace spinney::ply {
 
+/// Calls `visit` with a zero of that type.
+template <class Visit>
+auto with_number_type(Type type, const Visit& visit) {
+  switch (type) {
+    case Type::i8: return visit(std::int8_t{0});
+    case Type::u8: return visit(std::uint8_t{0});
+    case Type::i16: return visit(std::int16_t{0});
+    case Type::u16: return visit(std::uint16_t{0});
+    case Type::i32: return visit(std::int32_t{0});
+    case Type::u32: return visit(std::uint32_t{0});
+    case Type::i64: return visit(std::int64_t{0});
+    case Type::u64: return visit(std::uint64_t{0});
+    case Type::f32: return visit(0.0f);
+    default: return visit(0.0);
+  }
+}
+
 /// Numbers of one type, side by side in the file.
 struct Values {
   const std::byte* first;
@@ -13,24 +30,14 @@ struct Values {
   Type type;
   bool is_big_endian;
 
-  [[nodiscard]] double operator[](std::size_t index) const {
-    switch (type) {
-      case Type::i8: return as<std::int8_t>(index);
-      case Type::u8: return as<std::uint8_t>(index);
-      case Type::i16: return as<std::int16_t>(index);
-      case Type::u16: return as<std::uint16_t>(index);
-      case Type::i32: return as<std::int32_t>(index);
-      case Type::u32: return as<std::uint32_t>(index);
-      case Type::i64: return static_cast<double>(as<std::int64_t>(index));
-      case Type::u64: return static_cast<double>(as<std::uint64_t>(index));
-      case Type::f32: return as<float>(index);
-      default: return as<double>(index);
-    }
-  }
-
   template <class Number>
   [[nodiscard]] Number as(std::size_t index) const {
     return read_unaligned<Number>(first + index * sizeof(Number), is_big_endian);
+  }
+
+  [[nodiscard]] double operator[](std::size_t index) const {
+    return with_number_type(
+        type, [&]<class Number>(Number) { return static_cast<double>(this->as<Number>(index)); });
   }
 };
 
@@ -64,6 +71,30 @@ class Rows {
     }
   }
 
+  /// Calls `visit` with a row, a place in its list and the number there, for the rows from `first`
+  /// to `end`. It is several times faster than `at`.
+  template <class Visit>
+  void for_each_number(Column column, std::size_t first, std::size_t end,
+                       const Visit& visit) const {
+    const Values head = at(first, column);
+    with_number_type(stored(property(column).type), [&]<class Number>(Number) {
+      for (std::size_t row = first; row < end; ++row) {
+        Values values = head;
+        if (are_alike()) {
+          values.first += (row - first) * offsets_.back();
+        } else {
+          values = at(row, column);
+        }
+        for (std::size_t i = 0; i < values.count; ++i) {
+          visit(row, i, static_cast<double>(values.template as<Number>(i)));
+        }
+      }
+    });
+  }
+
+  /// Whether each list is known to have the same length in every row.
+  [[nodiscard]] bool are_alike() const { return starts_.empty(); }
+
   /// For errors, such as "byte 200: face 3".
   [[nodiscard]] std::string place_of(std::size_t row) const;
 
@@ -72,7 +103,7 @@ class Rows {
   Rows(const Body& body, const Element& element);
 
   [[nodiscard]] const std::byte* start_of(std::size_t row) const {
-    return starts_.empty() ? first_ + row * offsets_.back() : starts_[row];
+    return are_alike() ? first_ + row * offsets_.back() : starts_[row];
   }
   [[nodiscard]] Type stored(Type declared) const { return is_text_ ? Type::f64 : declared; }
   [[nodiscard]] static const std::byte* end_of(const Values& values) {
@@ -90,13 +121,16 @@ class Rows {
   /// Where the row ends, or null if that is past `end`.
   [[nodiscard]] const std::byte* measure(std::size_t row, const std::byte* end) const;
   [[nodiscard]] std::size_t to_length(double number, std::size_t row) const;
+  /// Completes `offsets_` if all rows are there, with lists as long as those of the first.
+  void find_fixed_layout(const std::byte* end);
 
   const Body* body_;
   const Element* element_;
   bool is_text_;
   bool has_lines_;  ///< Each row is one, and may leave out the lists at its end.
   bool is_big_endian_;
-  std::vector<std::size_t> offsets_{0};  ///< Of each property up to the first list, or the end.
+  /// Of each property and of the end if all rows are alike, and otherwise up to the first list.
+  std::vector<std::size_t> offsets_{0};
   const std::byte* first_ = nullptr;
   std::vector<const std::byte*> starts_;  ///< And then the end. Empty if all rows are alike.
 };

@@ -3,6 +3,7 @@
 #include "core/fail.hpp"
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
+#include "core/system/huge_pages.hpp"
 #include "formats/common/budget.hpp"
 #include "formats/common/encoding.hpp"
 #include "formats/common/part_builder.hpp"
@@ -60,7 +61,11 @@ class MeshReader {
  private:
   [[nodiscard]] std::uint32_t to_corner(double index, const Rows& rows, std::size_t row) const {
     const std::uint32_t corner = index_below(index, mesh_.positions.size());
-    if (corner != no_index) return corner;
+    if (corner == no_index) fail_at_index(index, rows, row);
+    return corner;
+  }
+
+  [[noreturn]] void fail_at_index(double index, const Rows& rows, std::size_t row) const {
     fail("{}: {}", rows.place_of(row), out_of_range(index, mesh_.positions.size()));
   }
 
@@ -73,20 +78,21 @@ class MeshReader {
 
   void read_faces(const Rows& faces) {
     const Rows::Column column = corner_column(faces);
-    mesh_.face_starts.resize(faces.count() + 1);
+    resize_large(mesh_.face_starts, faces.count() + 1);
+    const std::size_t first_size = faces.at(0, column).count;
     std::size_t total = 0;
     for (std::size_t face = 0; face < faces.count(); ++face) {
-      total += faces.at(face, column).count;
+      total += faces.are_alike() ? first_size : faces.at(face, column).count;
       mesh_.face_starts[face + 1] = static_cast<std::uint32_t>(total);
     }
     if (total == 0) return;
     claim_corners(total);
-    mesh_.corners.resize(total);
-    parallel_for_in_chunks(faces.count(), faces_a_task, [&](std::size_t face) {
-      const Values list = faces.at(face, column);
-      for (std::size_t i = 0; i < list.count; ++i) {
-        mesh_.corners[mesh_.face_starts[face] + i] = to_corner(list[i], faces, face);
-      }
+    resize_large(mesh_.corners, total);
+    parallel_for_runs(faces.count(), faces_a_task, [&](std::size_t first, std::size_t end) {
+      std::uint32_t* corner = mesh_.corners.data() + mesh_.face_starts[first];
+      faces.for_each_number(column, first, end, [&](std::size_t face, std::size_t, double index) {
+        *corner++ = to_corner(index, faces, face);
+      });
     });
     read_face_colors(faces);
     mesh_.normals = of_faces(read_normals(faces));

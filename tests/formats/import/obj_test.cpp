@@ -122,6 +122,17 @@ TEST_F(Import, MakesANodeOfEachObjObjectAndGroupThatHasFaces) {
 }
 
 /// It is long enough to be parsed in several blocks.
+TEST_F(Import, ReadsPlainAndUnusualCornersInOneObjFace) {
+  const std::string start = "v 0 0 0\nv 1.5 0 0\nv 0 2 0.5\nvt 0 0\nvn 0 0 1\nf ";
+  for (const char* face : {"1 +2 3", "1/1/1\t2//1  -1/-1", "1/0 2/ 3/1/1/", "1 2 3#4", "1 2 3 # 4",
+                           "1 2 00000000000000000003", "1 2/9 3/99999999999999999"}) {
+    EXPECT_TRUE(is_triangle("a.obj", start + face));
+  }
+  EXPECT_ERROR(load("a.obj", start + "1 2 0"), "the index 0 is out of range");
+  EXPECT_ERROR(load("a.obj", start + "1 2 3-"), "\"3-\" is not a corner");
+  EXPECT_ERROR(load("a.obj", start + "1 2 99999999999999999999"), "is not a corner");
+}
+
 TEST_F(Import, ReadsALargeObjAsItDoesASmallOne) {
   constexpr int count = 12'000;
   std::string text;

@@ -52,6 +52,23 @@ class Ply : public Import {
   }
 };
 
+TEST_F(Ply, ReadsBinaryFacesOfOneSizeOrOfSeveral) {
+  const auto load_faces = [&](const std::string& second) {
+    return load_ply(
+        "element vertex 4, float x, float y, element face 2, uchar flags, "
+        "list uchar int vertex_indices, list uchar uchar spare",
+        packed<float>({0, 0, 1, 0, 1, 1, 0, 1}) + "f\3" + packed<int>({0, 1, 2}) + "\1s" + second,
+        "binary_little_endian");
+  };
+  const auto last_corner = [](const Model& model) { return corners_of(model).positions.back(); };
+  EXPECT_EQ(last_corner(load_faces("f\3" + packed<int>({0, 2, 3}) + "\1s")), Vec3(0, 1, 0));
+  // This row is as long as the first.
+  EXPECT_EQ(corners_of(load_faces("f\2" + packed<int>({0, 3}) + "\5spare"), 1).topology,
+            Topology::lines);
+  EXPECT_ERROR(load_faces("f\3" + packed<int>({0, 2, 4}) + "\1s"), "face 1: the index 4 is out");
+  EXPECT_ERROR(load_faces("f\3" + packed<int>({0, 2, 3}) + "\1"), "but it holds 1");
+}
+
 TEST_F(Ply, KnowsTheCommonNamesOfAttributes) {
   for (const auto& [properties, numbers] :
        {std::pair(", uchar red, uchar green, uchar blue, uchar alpha", "255 51 0 0"),
