@@ -57,6 +57,29 @@ TEST(Points, AreSquaresOfTheirSizeAlsoFromOutsideThePicture) {
   EXPECT_EQ(covered_pixels(picture_of({0, 0, 5})), 0);
 }
 
+TEST(Points, CoverTheSameSamplesWhetherOpaqueOrMasked) {
+  Random random(2);
+  GeometryData data = {.topology = Topology::points};
+  for (int i = 0; i < 1500; ++i) {
+    // On a grid, so that sides pass through samples and depths tie.
+    data.positions.push_back(glm::round(random.in_cube(1.1f) * Vec3(512, 512, 4)) / 512.0f);
+    data.colors.emplace_back(random.in_cube(0.5f) + 0.5f, 1);
+  }
+  for (const float size : {0.5f, 1.0f, 2.0f, 3.25f, 6.0f}) {
+    const auto picture_of = [&](AlphaMode mode, int samples) {
+      Shot shot;
+      shot.options.size = {150, 128};
+      shot.options.samples = samples;
+      shot.add(Geometry(data), {.alpha_mode = mode, .point_size = size});
+      return shot.picture();
+    };
+    for (const int samples : {1, 4}) {
+      const Image opaque = picture_of(AlphaMode::opaque, samples);
+      EXPECT_EQ(largest_difference(opaque, picture_of(AlphaMode::mask, samples)), 0) << size;
+    }
+  }
+}
+
 TEST(Points, AreFramedEvenIfThereIsOnlyOne) {
   Shot shot;
   shot.add(Geometry({.positions = {{5, 6, 7}}, .topology = Topology::points}), {.point_size = 2});

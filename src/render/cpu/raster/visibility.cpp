@@ -7,6 +7,7 @@
 #include <hwy/cache_control.h>
 #include <numeric>
 #include "render/cpu/raster/plants.hpp"
+#include "render/cpu/raster/points.hpp"
 #include "render/cpu/raster/raster-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -28,6 +29,12 @@ Phase take_up(Tile& tile, const Object& object) {
 void draw_meshlet(Tile& tile, const Object& object, std::uint32_t index) {
   const Phase phase = take_up(tile, object);
   const OpenMeshlet meshlet(tile, object, index);
+  if (const Program& program = tile.setup->program_of(object.draw);
+      phase == opaque_phase && has_small_points(program)) {
+    rasterize_points(tile, meshlet.triangles, meshlet.vertices, program.stroke_radius,
+                     meshlet.first_id);
+    return;
+  }
   const auto draw_in_lanes = [&](const TriangleList& list, const auto& rasterize) HWY_ATTR {
     tile.costs.counters[rasterized_triangles] += list.count;
     for (std::size_t first = 0; first < list.count; first += lanes) {
