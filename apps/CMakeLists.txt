@@ -22,8 +22,9 @@ endfunction()
 find_package(CLI11 2.1 REQUIRED)
 spinney_program(cli spinney CLI11::CLI11)
 # CLI11 is most of the program's code, and runs once.
-set_source_files_properties(cli/command_line.cpp PROPERTIES
-  COMPILE_OPTIONS $<IF:$<BOOL:${SPINNEY_SANITIZE}>,-O0,-O1>)
+if(NOT SPINNEY_SANITIZE)
+  set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
+endif()
 
 if(SPINNEY_WINDOW)
   spinney_program(viewer spinney-view spinney::window PkgConfig::spinney_sdl)
