@@ -163,6 +163,7 @@ class LocalWorkers(Workers):
         self._pool.shutdown(cancel_futures=True)
 
 
+_LARGE_FUNCTION = 1 << 18  # Bytes.
 _unpickled = lru_cache(maxsize=1)(pickle.loads)
 
 
@@ -183,8 +184,12 @@ class DaskWorkers(Workers):
         self._client = (
             distributed.Client(client, set_as_default=False) if self._owns_client else client
         )
-        # As a task and not as scattered data, so that it outlives the worker that holds it.
-        self._function = self._client.submit(bytes, cloudpickle.dumps(function), pure=False)
+        # A small function goes with each call: if all workers die at once, Dask can queue a task
+        # for ever behind the calls that wait for it. A large one is a task and not scattered data,
+        # so that it outlives the worker that holds it.
+        self._function: Any = cloudpickle.dumps(function)
+        if len(self._function) > _LARGE_FUNCTION:
+            self._function = self._client.submit(bytes, self._function, pure=False)
         self._threads, self._counted_at = 0, -math.inf
 
     def submit(self, arguments: tuple[Any, ...]) -> Any:
@@ -204,7 +209,8 @@ class DaskWorkers(Workers):
         """Dask's nannies restart their workers."""
 
     def close(self) -> None:
-        self._function.release()
+        if not isinstance(self._function, bytes):
+            self._function.release()
         if self._owns_client:
             self._client.close()
 
