@@ -73,13 +73,18 @@ def test_a_long_picture_shows_its_progress(monkeypatch):
 
 def test_ctrl_c_stops_a_long_picture():
     code = f"""
+        import signal
         import spinney as sp
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
         model = sp.load({str(ROBOT)!r})
         print("drawing", flush=True)
         sp.render(model, quality="best", paths=100_000)
     """
     with start_python(code, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
-        child.stdout.readline()
-        time.sleep(0.5)
-        child.send_signal(signal.SIGINT)
-        assert "KeyboardInterrupt" in str(child.communicate(timeout=120)[1])
+        try:
+            child.stdout.readline()
+            time.sleep(0.5)
+            child.send_signal(signal.SIGINT)
+            assert "KeyboardInterrupt" in str(child.communicate(timeout=120)[1])
+        finally:
+            child.kill()
