@@ -20,15 +20,6 @@ struct Storage {
   std::vector<Box> joint_boxes;
 };
 
-template <class Element>
-std::span<const Element> with_readable_end(std::vector<Element>& array) {
-  const std::size_t count = array.size();
-  if (count == 0) return {};
-  array.reserve(count + CookedGeometry::readable_after_end);
-  array.resize(count + CookedGeometry::readable_after_end);
-  return {array.data(), count};
-}
-
 std::vector<Box> joint_boxes_of(const GeometryArrays& data) {
   std::vector<Box> boxes;
   for (const std::span<const Influences> set : data.influences) {

@@ -39,4 +39,14 @@ void turn_inside_out(GeometryData& data);
 /// that are copied into it stay so.
 [[nodiscard]] GeometryData without_vertices(const GeometryArrays& source);
 
+/// Appends the zeros that kernels may read, and returns a view without them.
+template <class Element>
+[[nodiscard]] std::span<const Element> with_readable_end(std::vector<Element>& array) {
+  const std::size_t count = array.size();
+  if (count == 0) return {};
+  array.reserve(count + CookedGeometry::readable_after_end);
+  array.resize(count + CookedGeometry::readable_after_end);
+  return {array.data(), count};
+}
+
 }  // namespace spinney

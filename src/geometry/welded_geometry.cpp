@@ -9,15 +9,6 @@
 namespace spinney {
 namespace {
 
-template <class Element>
-std::span<const Element> padded_for_kernels(std::vector<Element>& array) {
-  const std::size_t count = array.size();
-  if (count == 0) return {};
-  array.reserve(count + GeometryArrays::readable_after_end);
-  array.resize(count + GeometryArrays::readable_after_end);
-  return {array.data(), count};
-}
-
 void append_meshlet_corners(const GeometryArrays& source, std::vector<std::uint32_t>& corners) {
   for (const Meshlet& meshlet : source.meshlets) {
     const std::span vertices = source.meshlet_vertices.subspan(meshlet.first_vertex);
@@ -75,18 +66,18 @@ WeldedGeometry::WeldedGeometry(const GeometryArrays& source, GeometryData welded
   }
 
   static_cast<GeometryArrays&>(cooked_) = source;
-  cooked_.positions = padded_for_kernels(data_.positions);
-  cooked_.normals = padded_for_kernels(data_.normals);
-  cooked_.tangents = padded_for_kernels(data_.tangents);
-  cooked_.uvs = {padded_for_kernels(data_.uvs), padded_for_kernels(data_.second_uvs)};
-  cooked_.colors = padded_for_kernels(data_.colors);
+  cooked_.positions = with_readable_end(data_.positions);
+  cooked_.normals = with_readable_end(data_.normals);
+  cooked_.tangents = with_readable_end(data_.tangents);
+  cooked_.uvs = {with_readable_end(data_.uvs), with_readable_end(data_.second_uvs)};
+  cooked_.colors = with_readable_end(data_.colors);
   cooked_.indices = data_.indices;
   cooked_.is_indexed = true;
   cooked_.morph_targets = morph_targets_;
   cooked_.influences = {data_.influences, data_.more_influences};
   cooked_.meshlets = meshlets_;
-  cooked_.meshlet_vertices = padded_for_kernels(meshlet_vertices_);
-  cooked_.meshlet_triangles = padded_for_kernels(meshlet_triangles_);
+  cooked_.meshlet_vertices = with_readable_end(meshlet_vertices_);
+  cooked_.meshlet_triangles = with_readable_end(meshlet_triangles_);
   cooked_.version = unique_number();
 }
 
