@@ -5,6 +5,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import numpy as np
@@ -87,16 +88,33 @@ target = [0, 2, 0]
 """
 
 
-@pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/data-sets.md", "docs/animation.md"]
-)
+def python_blocks_of(page):
+    blocks = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    return [textwrap.dedent(block) for block in blocks]
+
+
+ROOT = EXAMPLES.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES_WITH_PYTHON = [page for page in PAGES if python_blocks_of(page)]
+
+
+def test_the_manuals_code_is_found():
+    assert {ROOT / "README.md", ROOT / "docs/python.md"} <= set(PAGES_WITH_PYTHON)
+
+
+@pytest.mark.parametrize("page", PAGES_WITH_PYTHON, ids=lambda page: page.name)
 def test_the_manuals_code_runs(page, models):
+    """A page's blocks run as one script, with the files and names that the manual assumes."""
     shutil.copy(models[0], "chair.glb")
     shutil.copy(ARM, "arm.urdf")
     shutil.copy(EXAMPLES / "robot.json", "robot.json")
     Path("forest.toml").write_text(FOREST)
-    blocks = re.findall(r"```python\n(.*?)```", (EXAMPLES.parent / page).read_text(), re.DOTALL)
-    assert blocks
-    # What needs a cluster is tested on one, in test_dask.py.
-    Path("page.py").write_text("\n".join(block for block in blocks if "client=" not in block))
-    runpy.run_path("page.py")
+    camera = sp.Camera.look_at((1, 1, 2), size=(32, 24))
+    given = {"scene": scene_of(sp.Mesh.box()), "camera": camera}
+
+    blocks = python_blocks_of(page)
+    compile("\n".join(blocks), page.name, "exec")
+    # What needs a cluster is only compiled here, and is tested on one in test_dask.py.
+    script = "\n".join(block for block in blocks if "client=" not in block)
+    Path("page.py").write_text(script, encoding="utf-8")
+    runpy.run_path("page.py", given)
