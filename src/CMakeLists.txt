@@ -35,6 +35,7 @@ target_compile_options(spinney_trace PRIVATE -fopenmp-simd $<$<CXX_COMPILER_ID:C
 spinney_module(engine STANDS_ON formats build cpu trace)
 spinney_module(world STANDS_ON engine USES PkgConfig::spinney_toml)
 spinney_module(jobs STANDS_ON world)
+target_compile_options(spinney_jobs PRIVATE $<$<CONFIG:Release>:-O1>) # Slow to optimise, and it only delegates.
 if(SPINNEY_VULKAN)
   spinney_module(render/vulkan OPTIONAL STANDS_ON list)
   target_include_directories(spinney_vulkan SYSTEM PRIVATE ${SPINNEY_VULKAN_HEADERS})
@@ -57,10 +58,19 @@ target_link_options(spinney_exr_bridge PRIVATE -s LINKER:--as-needed)
 target_compile_options(spinney_exr_bridge PRIVATE -fno-sanitize=all)
 spinney_embed(exr_bridge spinney_image)
 
-# Kernels keep vectors in structs, which rules out the scalable instruction sets. AVX-512 has not
-# been tested, and too few processors stop at SSSE3 to pay for compiling it.
+# The instruction sets to compile. Kernels keep vectors in structs, which rules out the scalable ones. Too
+# few processors stop at SSSE3 to pay for it, and the kernels use none of the later additions to AVX-512.
 target_compile_definitions(spinney_cpu PUBLIC
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+  "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_EMU128|HWY_SCALAR))")
+
+# The shared headers are compiled without the flags below.
+set_target_properties(spinney_cpu PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+
+# g++ would copy structs of vectors 16 bytes at a time, and a wider load must then wait for those stores.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(spinney_cpu PRIVATE
+    -mmove-max=512 -mstore-max=512 --param=sra-max-scalarization-size-Ospeed=4096)
+endif()
 
 # Highway 1.0 marks its NEON functions as needing this extension, and g++ then refuses to inline them
 # into a struct's implicit constructor. None of its instructions is used.

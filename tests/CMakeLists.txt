@@ -22,7 +22,7 @@ target_include_directories(spinney_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/s
 target_compile_definitions(spinney_test_support PUBLIC
   $<TARGET_PROPERTY:spinney_cpu,INTERFACE_COMPILE_DEFINITIONS>)
 target_link_libraries(spinney_test_support PUBLIC
-  spinney::spinney fmt::fmt GTest::gtest PkgConfig::spinney_deflate PkgConfig::spinney_highway
+  spinney::spinney fmt::fmt GTest::gtest PkgConfig::spinney_deflate
   PkgConfig::spinney_openexr PkgConfig::spinney_tiff PkgConfig::spinney_zstd)
 
 get_target_property(modules spinney SPINNEY_MODULES)

@@ -1,5 +1,6 @@
 """The keywords of `Scene.render`, as the native module takes them."""
 
+import functools
 import os
 from collections.abc import Iterable
 from typing import Any, Literal
@@ -72,8 +73,12 @@ def tracing_of(
     }
 
 
-def native_tracing(tracing: dict[str, Any]) -> _native.Tracing:
-    return _native.Tracing(*{**tracing, "denoiser": DENOISERS.index(tracing["denoiser"])}.values())
+@functools.lru_cache(maxsize=16)
+def native_tracing(
+    paths: int | None, bounces: int | None, time: float | None, denoiser: str, seed: int
+) -> _native.Tracing:
+    """Of what `tracing_of` gives. Making one costs a fiftieth of a small picture."""
+    return _native.Tracing(paths, bounces, time, DENOISERS.index(denoiser), seed)
 
 
 def device_of(backend: str | None, device: str | int | None) -> str | None:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -313,6 +312,8 @@ class Scene:
         return Camera._of(self._stage.orbit(orbit, _values.size_of(size)))
 
     def _camera_for(self, camera: Any, framing: dict[str, Any], has_ground: bool) -> Any:
+        if camera is not None and not framing:
+            return camera
         known = {"orbit", "size", "fov", "radius", "target", "projection", "eye"}
         if unknown := framing.keys() - known:
             raise TypeError(f"render has no keyword {', '.join(sorted(unknown))}")
@@ -372,7 +373,7 @@ class Scene:
         on a terminal or in a notebook.
         """
         camera = self._camera_for(camera, framing, bool(ground))
-        cameras = _cameras_of(camera)
+        drawn = camera if isinstance(camera, Camera) else _cameras_of(camera)
         names = _options.outputs_of(outputs)
         if background is None:
             background = "transparent" if self.background is None else self.background
@@ -399,25 +400,30 @@ class Scene:
             threads,
             _options.device_of(backend, device),
             level,
-            _options.native_tracing(tracing),
+            _options.native_tracing(*tracing.values()),
         )
-        is_followed = level > 0 and progress is not False
-        with following(self._stage.share_drawn, progress) if is_followed else nullcontext():
-            frames = self._draw(cameras, names, settings, flow_to, motion_blur)
-        frames._shows_parts = ids_of.lower() == "parts"
-        return frames[0] if isinstance(camera, Camera) else frames
+        if level > 0 and progress is not False:
+            with following(self._stage.share_drawn, progress):
+                frame = self._draw(drawn, names, settings, flow_to, motion_blur)
+        else:
+            frame = self._draw(drawn, names, settings, flow_to, motion_blur)
+        frame._shows_parts = ids_of.lower() == "parts"
+        return frame
 
     def _draw(
         self,
-        cameras: list[Camera],
+        drawn: Camera | list[Camera],
         names: list[str],
         settings: _native.Settings,
         flow_to: Snapshot | Sequence[Snapshot] | None,
         motion_blur: Callable[[float], Camera | None] | None,
     ) -> Frame:
+        is_one = isinstance(drawn, Camera)
+        cameras = [drawn] if isinstance(drawn, Camera) else drawn
         size = cameras[0].size
+        shape = size[::-1] if is_one else (len(cameras), *size[::-1])
         outputs: dict[str, Any] = {
-            name: np.empty((len(cameras), size[1], size[0], *LAYOUTS[name][1]), LAYOUTS[name][0])
+            name: np.empty(shape + LAYOUTS[name][1], LAYOUTS[name][0])
             for name in names
             if name in LAYOUTS
         }
@@ -430,13 +436,14 @@ class Scene:
             "objects" in names,
         )
         if "objects" in names:
-            outputs["objects"] = [
+            annotations = [
                 [Annotation._of(each, Node(self, each.node()), size) for each in objects]
                 for objects in seen
             ]
-        frames = Frame(cameras, outputs)
-        frames._native_objects = seen
-        return frames
+            outputs["objects"] = annotations[0] if is_one else annotations
+        frame = Frame(drawn, outputs)
+        frame._native_objects = seen[0] if is_one and seen else seen
+        return frame
 
     def snapshot(self, camera: Camera | None = None) -> Snapshot:
         """The poses of everything and a camera, as they are now, for `flow_to`."""

@@ -53,7 +53,8 @@ def floats(
 def matrices(value: object, name: str, shape: tuple[int, ...] = (4, 4)) -> Array:
     """Like `floats`, but quicker, for the native module checks their numbers."""
     given = numeric(value, name)
-    check_shape(given, name, shape)
+    if given.shape != shape:
+        check_shape(given, name, shape)
     return given.astype(np.float64, order="C")
 
 
@@ -85,6 +86,8 @@ def optional_number(value: object, name: str) -> float | None:
 
 
 def whole(value: object, name: str, low: int = 0, high: int = 2**32 - 1) -> int:
+    if type(value) is int and low <= value <= high:
+        return value
     result = int(value) if isinstance(value, int | np.integer) else number(value, name)
     if not low <= result <= high or result != int(result):
         raise ValueError(f"{name} is {result}, but must be a whole number from {low} to {high}")
@@ -97,6 +100,8 @@ def seed_of(value: object) -> int:
 
 def flag(value: object, name: str) -> bool:
     """It may be spelled as on the command line."""
+    if isinstance(value, bool):
+        return value
     if isinstance(value, str):
         return bool(choice(value, name, ("off", "on")))
     return bool(whole(value, name, high=1))
@@ -118,14 +123,15 @@ def direction_of(value: object, name: str) -> Array:
 def size_of(value: Sequence[int]) -> tuple[int, int]:
     if isinstance(value, str) or len(value) != 2:
         raise ValueError("size must be (width, height)")
-    width, height = (whole(side, "a side of the size", 1, MOST_PIXELS_A_SIDE) for side in value)
-    return width, height
+    width, height = value
+    name = "a side of the size"
+    return whole(width, name, 1, MOST_PIXELS_A_SIDE), whole(height, name, 1, MOST_PIXELS_A_SIDE)
 
 
 def choice(value: object, name: str, choices: Sequence[str]) -> int:
-    if not isinstance(value, str) or value.lower() not in choices:
+    if not isinstance(value, str) or (lower := value.lower()) not in choices:
         raise ValueError(f"{name} is {value!r}, but must be one of {', '.join(choices)}")
-    return choices.index(value.lower())
+    return choices.index(lower)
 
 
 def instance(value: object, name: str, kind: type[Kind]) -> Kind:

@@ -6,7 +6,7 @@
 #include "foliage/region.hpp"
 #include "spinney/foliage/field.hpp"
 
-// docs/worlds.md lists a region file's fields.
+// docs/file-formats.md lists a region file's fields.
 
 namespace spinney {
 

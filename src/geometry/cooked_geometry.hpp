@@ -115,6 +115,7 @@ struct GeometryArrays {
   bool is_indexed = false;
   /// It can be deformed and was given no normals, so each pose has its own made.
   bool makes_normals = false;
+  bool has_zero_normals = false;  ///< Where one is used, its triangle is shaded flat.
   PrimitiveRange drawn_primitives;
 
   /// In the order of the runs between the ends of groups and of the draw range, which no meshlet

@@ -20,6 +20,10 @@ struct Storage {
   std::vector<Box> joint_boxes;
 };
 
+bool any_is_zero(std::span<const Vec3> normals) {
+  return std::ranges::find(normals, Vec3(0)) != normals.end();
+}
+
 std::vector<Box> joint_boxes_of(const GeometryArrays& data) {
   std::vector<Box> boxes;
   for (const std::span<const Influences> set : data.influences) {
@@ -81,6 +85,7 @@ Geometry::Geometry(GeometryData data) {
   cooked->topology = kept.topology;
   cooked->is_indexed = was_indexed;
   cooked->makes_normals = makes_normals;
+  cooked->has_zero_normals = any_is_zero(cooked->normals);
   cooked->drawn_primitives = drawn_primitives_of(kept);
   cooked->meshlets = meshlets.meshlets;
   cooked->meshlet_vertices = with_readable_end(meshlets.vertices);
@@ -113,6 +118,7 @@ Geometry adopt_geometry(StoredGeometry stored, std::shared_ptr<const void> owner
   static_cast<GeometryArrays&>(*cooked) = stored.arrays;
   cooked->morph_targets = derived->morph_targets;
   cooked->joint_boxes = derived->joint_boxes;
+  cooked->has_zero_normals = any_is_zero(cooked->normals);
   cooked->version = unique_number();
   cooked->owner = derived;
   return CookedGeometry::seal(cooked);
@@ -188,7 +194,7 @@ LocalBounds LocalBounds::around(const Box& box) {
 }
 
 bool GeometryArrays::has_flat_faces() const {
-  return topology == Topology::triangles && !makes_normals &&
+  return topology == Topology::triangles && !makes_normals && has_zero_normals &&
          std::ranges::any_of(indices,
                              [&](std::uint32_t vertex) { return normals[vertex] == Vec3(0); });
 }

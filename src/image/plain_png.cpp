@@ -103,13 +103,7 @@ std::optional<Image> decode_plain_png(Bytes file, int longest_side) {
   const std::span rows = std::as_writable_bytes(pixels).last(row_bytes * height);
   if (!inflates_to_fill(rows, png->packed_rows)) return std::nullopt;
 
-  const std::vector<Pixel> zeros(width);
-  std::span<const Pixel> above = zeros;
-  for (std::size_t y = 0; y < height; ++y) {
-    const std::span row = pixels.subspan(y * width, width);
-    if (!unfilter_png_row(rows.subspan(y * row_bytes, row_bytes), above, row)) return std::nullopt;
-    above = row;
-  }
+  if (!unfilter_png_rows(rows, width, pixels.first(size.area()))) return std::nullopt;
   image.pixels.resize(size.area());
   return image;
 }

@@ -4,29 +4,32 @@
 
 #include "image/png_filters.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
+#include <vector>
 
 namespace spinney {
 namespace {
 
 enum class PngFilter : std::uint8_t { none, sub, up, average, paeth };
 
-// A pixel waits for the one to its left, so a vector holds only one pixel, in its first four lanes.
+// A pixel waits for the one to its left, so a vector holds only one pixel of a row, in four lanes.
 using PixelLanes = std::int16_t __attribute__((vector_size(16)));
 using ByteLanes = std::uint8_t __attribute__((vector_size(16)));
 using WordLanes = std::uint32_t __attribute__((vector_size(16)));
 using NarrowLanes = std::uint8_t __attribute__((vector_size(8)));
 
-PixelLanes lanes_of(const Pixel& pixel) {
-  const WordLanes words = {std::bit_cast<std::uint32_t>(pixel), 0, 0, 0};
+PixelLanes lanes_of(const Pixel& pixel, const Pixel& second = {0, 0, 0, 0}) {
+  const WordLanes words = {std::bit_cast<std::uint32_t>(pixel),
+                           std::bit_cast<std::uint32_t>(second), 0, 0};
   return std::bit_cast<PixelLanes>(__builtin_shufflevector(std::bit_cast<ByteLanes>(words),
                                                            ByteLanes{}, 0, 16, 1, 17, 2, 18, 3, 19,
                                                            4, 20, 5, 21, 6, 22, 7, 23));
 }
 
-Pixel pixel_of(PixelLanes lanes) {
-  const auto bytes = std::bit_cast<std::uint64_t>(__builtin_convertvector(lanes, NarrowLanes));
-  return std::bit_cast<Pixel>(static_cast<std::uint32_t>(bytes));
+std::array<Pixel, 2> pixels_of(PixelLanes lanes) {
+  return std::bit_cast<std::array<Pixel, 2>>(__builtin_convertvector(lanes, NarrowLanes));
 }
 
 /// Whichever of the three is nearest to `left + up - corner`, in the form that stb_image has. It
@@ -46,9 +49,36 @@ void add_predictions(std::span<const Pixel> above, std::span<Pixel> row, const P
   for (std::size_t x = 0; x < row.size(); ++x) {
     const PixelLanes up = lanes_of(above[x]);
     left = (lanes_of(row[x]) + predict(left, up, corner)) & 255;
-    row[x] = pixel_of(left);
+    row[x] = pixels_of(left)[0];
     corner = up;
   }
+}
+
+/// Two rows of Paeth's filter or the average at once, the lower a pixel behind. The chain from one
+/// pixel to the next then serves both.
+void add_predictions_to_two(std::array<PngFilter, 2> filters, std::span<const Pixel> above,
+                            std::span<Pixel> upper, std::span<Pixel> lower) {
+  const auto mask = [&](std::size_t i) {
+    return filters[i] == PngFilter::paeth ? Pixel{1, 1, 1, 1} : Pixel{0, 0, 0, 0};
+  };
+  const PixelLanes is_paeth = lanes_of(mask(0), mask(1));
+  PixelLanes left = {};
+  PixelLanes corner = {};
+  const auto step = [&](const Pixel& over_upper, PixelLanes differences) {
+    const PixelLanes up =
+        __builtin_shufflevector(lanes_of(over_upper), left, 0, 1, 2, 3, 8, 9, 10, 11);
+    left = (differences + (is_paeth != 0 ? paeth_prediction(left, up, corner) : (left + up) >> 1)) &
+           255;
+    corner = up;
+    return pixels_of(left);
+  };
+  upper[0] = step(above[0], lanes_of(upper[0]))[0];
+  for (std::size_t x = 1; x < upper.size(); ++x) {
+    const std::array<Pixel, 2> pixels = step(above[x], lanes_of(upper[x], lower[x - 1]));
+    upper[x] = pixels[0];
+    lower[x - 1] = pixels[1];
+  }
+  lower.back() = step(above.back(), lanes_of(upper.back(), lower.back()))[1];
 }
 
 void add_row_above(std::span<const Pixel> above, std::span<Pixel> row) {
@@ -88,13 +118,7 @@ void make_row_opaque(std::span<Pixel> row) {
   }
 }
 
-}  // namespace
-
-bool unfilter_png_row(Bytes filtered, std::span<const Pixel> above, std::span<Pixel> row) {
-  const auto filter = static_cast<PngFilter>(filtered[0]);
-  if (filter > PngFilter::paeth) return false;
-  const Bytes channels = filtered.subspan(1);
-  widen_to_rgba(channels, row);
+void unfilter_row(PngFilter filter, std::span<const Pixel> above, std::span<Pixel> row) {
   if (filter == PngFilter::sub) {
     add_predictions(above, row, [](PixelLanes left, PixelLanes, PixelLanes) { return left; });
   } else if (filter == PngFilter::up) {
@@ -107,8 +131,38 @@ bool unfilter_png_row(Bytes filtered, std::span<const Pixel> above, std::span<Pi
       return paeth_prediction(left, up, corner);
     });
   }
-  const bool has_alpha = channels.size() / row.size() % 2 == 0;
-  if (!has_alpha) make_row_opaque(row);
+}
+
+}  // namespace
+
+bool unfilter_png_rows(Bytes filtered, std::size_t width, std::span<Pixel> pixels) {
+  const std::size_t height = pixels.size() / width;
+  const std::size_t row_bytes = filtered.size() / height;
+  const bool has_alpha = (row_bytes - 1) / width % 2 == 0;
+  const auto row = [&](std::size_t y) { return pixels.subspan(y * width, width); };
+  const auto filter_of = [&](std::size_t y) {
+    return y < height ? static_cast<PngFilter>(filtered[y * row_bytes]) : PngFilter::none;
+  };
+  const auto is_slow = [](PngFilter filter) {
+    return filter == PngFilter::average || filter == PngFilter::paeth;
+  };
+  const std::vector<Pixel> zeros(width);
+  for (std::size_t y = 0; y < height;) {
+    const std::array filters = {filter_of(y), filter_of(y + 1)};
+    if (filters[0] > PngFilter::paeth) return false;
+    const std::size_t count = std::ranges::all_of(filters, is_slow) ? 2 : 1;
+    for (std::size_t i = y; i < y + count; ++i) {
+      widen_to_rgba(filtered.subspan(i * row_bytes + 1, row_bytes - 1), row(i));
+    }
+    const std::span<const Pixel> above = y == 0 ? std::span<const Pixel>(zeros) : row(y - 1);
+    if (count == 2) {
+      add_predictions_to_two(filters, above, row(y), row(y + 1));
+    } else {
+      unfilter_row(filters[0], above, row(y));
+    }
+    if (!has_alpha) make_row_opaque(pixels.subspan(y * width, count * width));
+    y += count;
+  }
   return true;
 }
 

@@ -5,9 +5,9 @@
 
 namespace spinney {
 
-/// `filtered` is a filter's number, and then one to four channels of eight bits for each pixel of
-/// `row`, which it must not overlap. Returns false if there is no such filter.
-[[nodiscard]] bool unfilter_png_row(Bytes filtered, std::span<const Pixel> above,
-                                    std::span<Pixel> row);
+/// Each row of `filtered` is a filter's number, and then one to four channels of eight bits for
+/// each of `width` pixels. It may lie in the memory of later rows of `pixels`, but not of its own.
+/// Returns false if there is no such filter.
+[[nodiscard]] bool unfilter_png_rows(Bytes filtered, std::size_t width, std::span<Pixel> pixels);
 
 }  // namespace spinney

@@ -5,7 +5,7 @@
 
 #include "world/toml.hpp"
 
-// What reading and writing a world's folder agree on. docs/worlds.md describes it.
+// What reading and writing a world's folder agree on. docs/file-formats.md describes it.
 
 namespace spinney::world {
 

@@ -1,10 +1,9 @@
 #include "support/shot.hpp"
 
-#include <hwy/targets.h>
-
 #include "engine/engine_state.hpp"
 #include "render/build/list_builder.hpp"
 #include "render/cpu/cpu_renderer.hpp"
+#include "render/cpu/kernels.hpp"
 
 namespace spinney::test {
 namespace {
@@ -208,11 +207,11 @@ Shot make_busy_shot(unsigned seed) {
 
 void for_each_instruction_set(FunctionRef<void()> work) {
   struct Restore {
-    ~Restore() { hwy::SetSupportedTargetsForTest(0); }
+    ~Restore() { cpu::use_kernels(cpu::supported_kernels().front()); }
   } const restore;
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
+  for (const cpu::Kernels& kernels : cpu::supported_kernels()) {
+    SCOPED_TRACE(kernels.name);
+    cpu::use_kernels(kernels);
     work();
   }
 }

@@ -1,108 +1,16 @@
 #include "render/cpu/cpu_renderer.hpp"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "render/cpu/cpu_renderer.cpp"
-#include <hwy/foreach_target.h>
-
 #include <algorithm>
 #include <utility>
-#include "render/cpu/raster/raster-inl.hpp"
-#include "render/cpu/shade/shade-inl.hpp"
+
+#include "render/cpu/kernels.hpp"
 #include "render/cpu/shade/shadow_tiles.hpp"
+#include "render/cpu/tile.hpp"
 
-HWY_BEFORE_NAMESPACE();
-namespace spinney::cpu::HWY_NAMESPACE {
-
-namespace {
-
-void find_what_shows(Tile& tile) {
-  clear_visibility(tile);
-  if (tile.setup->pass->target.kept.loads_depth) load_depth(tile);
-  rasterize_solid(tile, opaque_phase);
-  tile.end_stage(opaque_stage);
-  rasterize_solid(tile, masked_phase);  // After opaque, so that depth spares most alpha tests.
-  tile.end_stage(masked_stage);
-}
-
-void write_surfaces(Tile& tile) {
-  write_visibility(tile);
-  if (tile.setup->pass->target.surfaces.need_materials()) shade_surfaces(tile);
-}
-
-void draw_color(Tile& tile, bool has_items) {
-  const Target& target = tile.setup->pass->target;
-  const KeptSamples& kept = target.kept;
-  if (!has_items && kept.loads_color && (kept.loads_depth || !kept.stores)) return;
-  const bool is_path_traced = !tile.setup->pass->traced_pixels.empty();
-  if (!has_items && !is_path_traced && !tile.setup->shows_environment() && !kept.loads_color &&
-      !kept.stores) {
-    write_empty(tile);
-    return;
-  }
-  find_what_shows(tile);
-  clear_color(tile);
-  if (is_path_traced) load_traced_pixels(tile);
-  shade_visible(tile);
-  tile.end_stage(shade_stage);
-  blend_translucent(tile);
-  tile.end_stage(blend_stage);
-  if (!target.color.empty()) resolve(tile);
-  if (!target.radiance.empty()) write_radiance(tile);
-  if (kept.stores) store_depth(tile);
-  if (target.surfaces.empty()) return;
-  rasterize_solid(tile, blended_phase);
-  write_surfaces(tile);
-}
-
-void draw_surfaces(Tile& tile, bool has_items) {
-  if (!has_items) {
-    write_empty(tile);
-    return;
-  }
-  find_what_shows(tile);
-  write_surfaces(tile);
-}
-
-void draw_radiance(Tile& tile) {
-  find_what_shows(tile);
-  clear_color(tile);
-  shade_visible(tile);
-  tile.end_stage(shade_stage);
-  write_radiance(tile);
-}
-
-void draw_shadow_map(Tile& tile) {
-  find_what_shows(tile);
-  write_shadow_depths(tile);
-}
-
-}  // namespace
-
-void draw_tile(const BinnedPass& pass, std::size_t index, Tile& tile) {
-  tile.clock.lap();
-  const bool has_items = tile.begin(pass.setup, index, pass.bins);
-  tile.end_stage(bin_stage);
-  switch (pass.setup.pass->target.kind) {
-    case Target::Kind::color: draw_color(tile, has_items); break;
-    case Target::Kind::radiance: draw_radiance(tile); break;
-    case Target::Kind::surfaces: draw_surfaces(tile, has_items); break;
-    case Target::Kind::shadow_map: draw_shadow_map(tile); break;
-  }
-  tile.end_stage(resolve_stage);
-}
-
-}  // namespace spinney::cpu::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
 namespace spinney::cpu {
 
-HWY_EXPORT(run_bin_job);
-HWY_EXPORT(draw_tile);
-HWY_EXPORT(develop_pixels);
-
 void develop(const Look& look, std::span<const Vec4> radiance, std::span<Pixel> pixels) {
-  HWY_DYNAMIC_DISPATCH(develop_pixels)(look, radiance, pixels);
+  kernels().develop_pixels(look, radiance, pixels);
 }
 
 CpuRenderer::CpuRenderer(Workers& workers, bool culls)
@@ -148,7 +56,7 @@ void CpuRenderer::bin(const DrawList& list, std::size_t index, BinnedPass& pass,
   workers_.for_each(jobs_.size(), [&](std::size_t job, std::size_t worker) {
     if (list.is_cancelled()) return;
     LapClock job_clock;
-    HWY_DYNAMIC_DISPATCH(run_bin_job)(pass.setup, jobs_[job], pass.bins[worker]);
+    kernels().run_bin_job(pass.setup, jobs_[job], pass.bins[worker]);
     pass.bins[worker].costs.milliseconds[bin_stage] += job_clock.lap();
   });
   for (Bins& bins : pass.bins) costs += std::exchange(bins.costs, {});
@@ -160,7 +68,7 @@ void CpuRenderer::draw_tiles(const DrawList& list, const BinnedPass& pass, doubl
   const double before = list.progress != nullptr ? list.progress->share() : 0;
   workers_.for_each(count, [&](std::size_t index, std::size_t worker) {
     if (list.is_cancelled()) return;
-    HWY_DYNAMIC_DISPATCH(draw_tile)(pass, index, Tile::made(tiles_[worker]));
+    kernels().draw_tile(pass, index, Tile::made(tiles_[worker]));
     if (list.progress != nullptr) {
       list.progress->advance_to(before +
                                 share * static_cast<double>(index) / static_cast<double>(count));
@@ -190,4 +98,3 @@ std::vector<StageCost> CpuRenderer::take_costs() {
 }
 
 }  // namespace spinney::cpu
-#endif

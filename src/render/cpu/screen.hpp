@@ -79,6 +79,14 @@ struct ScreenVertex {
 
 using ScreenVertices = std::array<ScreenVertex, Meshlet::max_vertices>;
 
+/// The same vertices in rows and in columns, since some instruction sets read one faster.
+struct alignas(64) ScreenMeshlet {
+  ScreenVertices rows;
+  std::array<std::uint32_t, Meshlet::max_vertices> x{};
+  std::array<std::uint32_t, Meshlet::max_vertices> y{};
+  std::array<float, Meshlet::max_vertices> depth{};
+};
+
 using ViewVertices = std::array<Vec4, Meshlet::max_vertices>;
 
 /// Twice the area. It is negative for corners that look counter-clockwise.

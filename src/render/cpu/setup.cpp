@@ -256,12 +256,4 @@ Object Setup::object(std::uint32_t block, const PackedPlant& plant, std::uint32_
   return result;
 }
 
-Facing Setup::facing(const Object& object) const {
-  const Side side = program_of(object.draw).side;
-  const bool is_mirrored = object.handedness < 0;
-  return {.draws_negative = side != (is_mirrored ? Side::front : Side::back),
-          .draws_positive = side != (is_mirrored ? Side::back : Side::front),
-          .is_mirrored = is_mirrored};
-}
-
 }  // namespace spinney::cpu

@@ -158,7 +158,13 @@ struct Setup {
   [[nodiscard]] Phase phase_of(const Object& object) const {
     return object.dissolve.is_partial() ? masked_phase : program_of(object.draw).phase;
   }
-  [[nodiscard]] Facing facing(const Object& object) const;
+  [[nodiscard]] Facing facing(const Object& object) const {
+    const Side side = program_of(object.draw).side;
+    const bool is_mirrored = object.handedness < 0;
+    return {.draws_negative = side != (is_mirrored ? Side::front : Side::back),
+            .draws_positive = side != (is_mirrored ? Side::back : Side::front),
+            .is_mirrored = is_mirrored};
+  }
 
  private:
   void set_up_programs();

@@ -25,7 +25,6 @@ namespace spinney::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A vector is at most one row of a block.
 using FloatTag = hn::CappedTag<float, max_lanes>;
 using IntTag = hn::RebindToSigned<FloatTag>;
 using Float = hn::Vec<FloatTag>;
@@ -37,6 +36,10 @@ inline constexpr FloatTag floats;
 inline constexpr IntTag ints;
 inline constexpr std::size_t lanes = hn::MaxLanes(FloatTag());
 
+/// The part of a block that a vector of consecutive pixels covers.
+inline constexpr int vector_columns = std::min(int{lanes}, block_side);
+inline constexpr int vector_rows = int{lanes} / vector_columns;
+
 /// A vector's values, one by one.
 template <class Value>
 using PerLane = std::array<Value, lanes>;
@@ -45,6 +48,10 @@ HWY_INLINE Float splat(float value) { return hn::Set(floats, value); }
 HWY_INLINE Int splat(std::int32_t value) { return hn::Set(ints, value); }
 HWY_INLINE Int splat(std::uint32_t value) { return splat(static_cast<std::int32_t>(value)); }
 HWY_INLINE Int lane_numbers() { return hn::Iota(ints, 0); }
+
+/// Each lane's pixel, counted from the vector's first.
+HWY_INLINE Int lane_columns() { return lane_numbers() & splat(block_side - 1); }
+HWY_INLINE Int lane_rows() { return hn::ShiftRight<3>(lane_numbers()); }
 
 HWY_INLINE Float load(const float* address) { return hn::LoadU(floats, address); }
 HWY_INLINE Int load(const std::uint32_t* address) {
@@ -56,8 +63,45 @@ HWY_INLINE void store(Int value, std::uint32_t* address) {
   store(value, reinterpret_cast<std::int32_t*>(address));
 }
 
+/// How far a pixel's number is from that of the pixel `count` to its right, at a vector's start.
+constexpr std::size_t along_row(std::size_t count) { return pixel_at(static_cast<int>(count), 0); }
+
+/// From a plane of the tile: a pixel, and those to its right.
+HWY_INLINE Float load_along_row(const float* first) {
+#if HWY_CAP_GE512
+  const hn::Half<FloatTag> half;
+  return hn::Combine(floats, hn::LoadU(half, first + block_pixels), hn::LoadU(half, first));
+#else
+  return load(first);
+#endif
+}
+HWY_INLINE Int load_along_row(const std::uint32_t* first) {
+  return hn::BitCast(ints, load_along_row(reinterpret_cast<const float*>(first)));
+}
+
 HWY_INLINE Int gather(const std::uint32_t* base, Int index) {
   return hn::GatherIndex(ints, reinterpret_cast<const std::int32_t*>(base), index);
+}
+
+/// From a table of 64 words. With AVX-512, only the low six bits of an index count.
+HWY_INLINE Int look_up_in_64(const std::uint32_t* table, Int index) {
+#if HWY_CAP_GE512
+  // Highway 1.0 has no lookup in two vectors.
+  const Int low{_mm512_permutex2var_epi32(load(table).raw, index.raw, load(table + 16).raw)};
+  const Int high{_mm512_permutex2var_epi32(load(table + 32).raw, index.raw, load(table + 48).raw)};
+  return hn::IfThenElse(hn::TestBit(index, splat(32)), high, low);
+#else
+  return gather(table, index);
+#endif
+}
+HWY_INLINE Float look_up_in_64(const float* table, Int index) {
+  return hn::BitCast(floats, look_up_in_64(reinterpret_cast<const std::uint32_t*>(table), index));
+}
+
+/// As `pixel_at`.
+HWY_INLINE Int pixels_at(Int x, Int y) {
+  return hn::ShiftLeft<6>(y & splat(56)) | hn::ShiftLeft<3>((x & splat(56)) | (y & splat(7))) |
+         (x & splat(7));
 }
 
 HWY_INLINE FloatMask for_floats(IntMask mask) { return hn::RebindMask(floats, mask); }
@@ -72,9 +116,30 @@ HWY_INLINE bool is_uniform(Int value) {
 HWY_INLINE unsigned bits_of(IntMask mask) {
   std::array<std::uint8_t, 8> bytes{};
   hn::StoreMaskBits(ints, mask, bytes.data());
-  return bytes[0];
+  std::uint16_t bits = 0;
+  std::memcpy(&bits, bytes.data(), sizeof(bits));
+  return lanes > 8 ? bits : bytes[0];
 }
 
+#if HWY_CAP_GE512
+/// Writes the chosen lanes side by side, and may write over the rest of a vector after them.
+class Packer {
+ public:
+  HWY_INLINE explicit Packer(IntMask chosen) : chosen_(chosen) {}
+
+  [[nodiscard]] HWY_INLINE std::size_t count() const { return hn::CountTrue(ints, chosen_); }
+
+  HWY_INLINE void pack(Int value, std::uint32_t* address) const {
+    store(hn::Compress(value, chosen_), address);
+  }
+  HWY_INLINE void pack(Float value, float* address) const {
+    store(hn::Compress(value, for_floats(chosen_)), address);
+  }
+
+ private:
+  IntMask chosen_;
+};
+#else
 /// For each set of lanes, their numbers in order.
 inline constexpr auto chosen_lanes = [] {
   std::array<PerLane<std::uint8_t>, 1 << lanes> table{};
@@ -86,8 +151,8 @@ inline constexpr auto chosen_lanes = [] {
   return table;
 }();
 
-/// Writes the chosen lanes side by side, and may write over the rest of a vector after them. Under
-/// g++, Highway 1.0.3's `CompressStore` copies its whole table to the stack at each call.
+/// Likewise. Under g++, Highway 1.0.3's `Compress` copies its whole table to the stack at each
+/// call.
 class Packer {
  public:
   HWY_INLINE explicit Packer(IntMask chosen)
@@ -108,6 +173,7 @@ class Packer {
   unsigned bits_;
   Int order_;
 };
+#endif
 
 /// Returns how many it wrote.
 HWY_INLINE std::size_t pack(Int value, IntMask chosen, std::uint32_t* address) {
@@ -127,12 +193,34 @@ HWY_INLINE Int to_int(Float value) {
 
 /// Gives `low` for NaN, where `Min` and `Max` differ between instruction sets.
 HWY_INLINE Float clamp(Float value, Float low, Float high) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4
+  return hn::Min(hn::Max(value, low), high);  // Here, NaN gives the second operand.
+#else
   return hn::Min(hn::IfThenElse(value > low, value, low), high);
+#endif
 }
 HWY_INLINE Float clamp(Float value, float low, float high) {
   return clamp(value, splat(low), splat(high));
 }
 HWY_INLINE Float saturate(Float value) { return clamp(value, 0, 1); }
+
+// For colour only. AVX-512 divides no faster than AVX2, but its estimates are good to 14 bits.
+#if HWY_CAP_GE512
+HWY_INLINE Float rough_inverse(Float x) { return hn::ApproximateReciprocal(x); }
+HWY_INLINE Float rough_root(Float x) {
+  return x * hn::ApproximateReciprocalSqrt(x + splat(1e-37f));
+}
+/// A step of Newton's method makes it as good as the division.
+HWY_INLINE Float inverse_root(Float x) {
+  const Float estimate = hn::ApproximateReciprocalSqrt(x);
+  return hn::MulAdd(hn::NegMulAdd(x * estimate, estimate, splat(1.0f)), estimate * splat(0.5f),
+                    estimate);
+}
+#else
+HWY_INLINE Float rough_inverse(Float x) { return splat(1.0f) / x; }
+HWY_INLINE Float rough_root(Float x) { return hn::Sqrt(x); }
+HWY_INLINE Float inverse_root(Float x) { return splat(1.0f) / hn::Sqrt(x); }
+#endif
 
 /// For colour only.
 HWY_INLINE Float mix(Float from, Float to, Float share) {
@@ -217,8 +305,13 @@ HWY_INLINE Float3 cross(const Float3& a, const Float3& b) {
 }
 
 /// Leaves a zero vector zero.
-HWY_INLINE Float3 normalize(const Float3& a) {
+HWY_INLINE Float3 normalize_exactly(const Float3& a) {
   return a * (splat(1.0f) / hn::Sqrt(dot(a, a) + splat(1e-37f)));
+}
+/// Likewise, for colour only.
+HWY_INLINE Float3 normalize(const Float3& a) {
+  return a * inverse_root(
+                 hn::MulAdd(a.x, a.x, hn::MulAdd(a.y, a.y, hn::MulAdd(a.z, a.z, splat(1e-37f)))));
 }
 
 HWY_INLINE Float3 select(FloatMask mask, const Float3& yes, const Float3& no) {
@@ -229,6 +322,9 @@ HWY_INLINE Float3 select(FloatMask mask, const Float3& yes, const Float3& no) {
 /// For colour only.
 HWY_INLINE Float3 mul_add(const Float3& a, const Float3& b, const Float3& c) {
   return {hn::MulAdd(a.x, b.x, c.x), hn::MulAdd(a.y, b.y, c.y), hn::MulAdd(a.z, b.z, c.z)};
+}
+HWY_INLINE Float fused_dot(const Float3& a, const Float3& b) {
+  return hn::MulAdd(a.x, b.x, hn::MulAdd(a.y, b.y, a.z * b.z));
 }
 HWY_INLINE Float3 mix(const Float3& from, const Float3& to, Float share) {
   return mul_add(to - from, all_three(share), from);
@@ -296,6 +392,11 @@ HWY_INLINE Float4 load_rows(const AddressOf& address_of) {
 /// From consecutive rows of four floats.
 HWY_INLINE Float4 load_rows(const Vec4* rows) {
   return load_rows([rows](std::size_t lane) { return rows + lane; });
+}
+
+/// As `load_along_row`.
+HWY_INLINE Float4 load_rows_along_row(const Vec4* first) {
+  return load_rows([first](std::size_t lane) { return first + along_row(lane); });
 }
 
 /// Two neighbouring words in each lane.

@@ -13,18 +13,15 @@
 namespace spinney::cpu {
 
 /// Arrays that kernels fill a vector at a time have this much room after their last element.
-inline constexpr std::size_t max_lanes = 8;
-
-[[nodiscard]] constexpr std::size_t whole_vectors(std::size_t count) {
-  return (count + max_lanes - 1) / max_lanes * max_lanes;
-}
+inline constexpr std::size_t max_lanes = 16;
 
 // A tile's pixels are numbered block by block, and row by row within a block of 8 × 8:
 //
 //     11 10 9 | 8 7 6   | 5 4 3 | 2 1 0
 //     y / 8   | x / 8   | y % 8 | x % 8
 //
-// Each sample has a plane of its own, so a vector always holds neighbouring pixels of one row.
+// Each sample has a plane of its own, so a vector holds neighbouring pixels of one row, or two
+// whole rows of a block.
 inline constexpr int block_side = 8;
 inline constexpr std::size_t block_pixels = 64;
 inline constexpr std::size_t tile_blocks = 64;
@@ -47,11 +44,25 @@ inline constexpr int slot_shift = 8;
 inline constexpr std::uint32_t back_bit = 128;
 inline constexpr std::uint32_t triangle_mask = 127;
 
+[[nodiscard]] inline std::uint32_t with_side(std::uint32_t id, const ScreenTriangle& triangle) {
+  return id | (triangle.is_back ? back_bit : 0);
+}
+
+/// An object that has slots in the tile.
+struct TileObject : Object {
+  Vec4 tint{1};
+};
+
+/// One meshlet of one object.
 struct Slot {
-  Object object;
-  Vec3 tint{1};
+  const MeshletTriangle* triangles = nullptr;
+  const std::uint32_t* vertices = nullptr;
+  std::uint32_t object = 0;          ///< Into `Tile::objects`.
+  std::uint32_t bucket = 0;          ///< Its program's number within the tile.
   std::uint32_t first_triangle = 0;  ///< Into the geometry's `meshlet_triangles`.
-  std::uint32_t first_vertex = 0;    ///< Its meshlet's.
+  /// Whether it is so nearly flat, and shaded so smoothly, that a triangle can stand for its
+  /// neighbours within a pixel.
+  bool is_smooth = false;
 };
 
 // A fragment is a triangle at a pixel: its id, and a place, which is the pixel's number with one
@@ -93,20 +104,30 @@ struct FragmentQueue {
   }
 };
 
-struct FragmentList {
-  std::vector<std::uint32_t> ids;
-  std::vector<std::uint32_t> places;
+/// Visible fragments of one program that wait to fill a run.
+struct Bucket {
+  std::uint32_t program = 0;
+  std::size_t count = 0;
+  std::array<std::uint32_t, shading_run + 2 * max_lanes> ids{};
+  std::array<std::uint32_t, shading_run + 2 * max_lanes> places{};
+};
 
-  void grow_to(std::size_t count) {
-    if (ids.size() >= count) return;
-    ids.resize(count);
-    places.resize(count);
-  }
+/// Opaque triangles of several meshlets that wait to fill a vector.
+struct TriangleQueue {
+  template <class Value>
+  using Column = std::array<Value, 2 * max_lanes>;
+
+  std::array<Column<std::uint32_t>, 3> x{};
+  std::array<Column<std::uint32_t>, 3> y{};
+  std::array<Column<float>, 3> depth{};
+  Column<std::uint32_t> ids{};
+  std::size_t count = 0;
 };
 
 /// An item in the tile's order of work.
 struct Entry {
   float order = 0;
+  std::uint32_t meshlet = 0;  ///< For a triangle, into `Tile::binned_meshlet_ids`.
   const Item* item = nullptr;
   const Bins* bins = nullptr;
 };
@@ -122,7 +143,9 @@ struct BlendedTriangle {
 struct alignas(64) Tile {
   alignas(64) std::array<float, max_samples * plane_stride> depths;
   alignas(64) std::array<std::uint32_t, max_samples * plane_stride> ids;
-  /// Each pixel's resolved colour so far: tone mapped and premultiplied.
+  /// Finished pixels, which one opaque fragment covers. The others are 0.
+  alignas(64) std::array<std::uint32_t, tile_pixels> whole_pixels;
+  /// The others' colour so far: tone mapped and premultiplied. It is stale unless it `has_sums`.
   alignas(64) std::array<Vec4, tile_pixels> sums;
   /// Each sample's premultiplied radiance. Only a tile that `blends` fills it: one with something
   /// to blend, or whose target keeps its samples or wants radiance, or in a pass with transmission.
@@ -133,6 +156,8 @@ struct alignas(64) Tile {
   /// behind it, tone mapping takes this for its coverage.
   alignas(64) std::array<float, max_samples * plane_stride> glows;
   bool blends = false;
+  bool has_sums = false;
+  bool has_smooth_slots = false;
 
   /// No sample of a block is farther than this. It may lag behind in the blocks of `stale_blocks`.
   std::array<float, tile_blocks> farthest;
@@ -141,22 +166,25 @@ struct alignas(64) Tile {
   const Setup* setup = nullptr;
   Rect rect;  ///< The part of the picture that it covers.
   std::array<std::vector<Entry>, phase_count> entries;
+  std::vector<TileObject> objects;
   std::vector<Slot> slots;
-  std::vector<std::uint32_t> slot_buckets;     ///< Their programs' numbers within the tile.
-  std::vector<std::uint32_t> slot_ids;         ///< What they show in the picture of ids.
-  std::vector<std::uint32_t> bucket_programs;  ///< Bucket 0 is the background.
+  std::vector<std::uint32_t> slot_ids;  ///< What they show in the picture of ids.
+  /// For each meshlet that was binned by triangle, its slot's first id, or 0 until it has a slot.
+  std::vector<std::uint32_t> binned_meshlet_ids;
+  std::vector<Bucket> buckets;   ///< The first is the background's.
+  std::size_t bucket_count = 0;  ///< Those past it keep their memory for later tiles.
   std::vector<std::uint32_t> program_buckets;
-  std::vector<std::uint32_t> bucket_ends;
   std::vector<const ViewLight*> lights;
   std::vector<BlendedTriangle> blended_triangles;
-  alignas(64) ScreenVertices vertices;  ///< Of the meshlet that is open.
+  ScreenMeshlet vertices;  ///< Of the meshlet that is open.
+  TriangleQueue tiny_triangles;
+  TriangleQueue small_triangles;
+  std::size_t waiting_meshlets = 0;  ///< Those opened since both were last empty.
   FragmentQueue queue;
   /// In a pass with traced light, of the run that is being shaded: as in `Receivers`.
   std::array<std::uint32_t, shading_run> run_pixels;
   std::size_t run_count = 0;
   bool is_run_translucent = false;
-  FragmentList visible;
-  FragmentList sorted;
   Costs costs;
   LapClock clock;
   std::unique_ptr<Tile> shadow_tile;  ///< For the shadow maps that shading finds undrawn.
@@ -179,14 +207,26 @@ struct alignas(64) Tile {
   }
 
   /// Returns the id of the slot's first triangle, seen from the front.
-  std::uint32_t add_slot(const Object& object, std::uint32_t first_triangle,
-                         std::uint32_t first_vertex);
+  std::uint32_t add_slot(const Object& object, std::uint32_t meshlet);
+
+  [[nodiscard]] const TileObject& object_of(std::uint32_t id) const {
+    return objects[slots[id >> slot_shift].object];
+  }
+
+  /// The object of an item that is one instance, or a meshlet or a triangle of one.
+  [[nodiscard]] Object object_of(const Item& item) const {
+    return item.plants != nullptr ? *static_cast<const Object*>(item.plants)
+                                  : setup->object(item.draw, item.instance);
+  }
+
+  /// The id of a binned triangle. Those of one meshlet share a slot, as they would if it were
+  /// whole.
+  std::uint32_t id_of(const Entry& entry);
 
   /// Its number in the author's order.
   [[nodiscard]] std::uint32_t source_triangle(std::uint32_t id) const {
-    const Slot& slot = slots[id >> slot_shift];
-    return setup->program_of(slot.object.draw)
-        .geometry->source_triangles[slot.first_triangle + (id & triangle_mask)];
+    return setup->program_of(object_of(id).draw)
+        .geometry->source_triangles[slots[id >> slot_shift].first_triangle + (id & triangle_mask)];
   }
 
   /// The rule of `Placement::rank`: whether triangle `id` shows where `other` is just as near.
@@ -203,6 +243,11 @@ struct alignas(64) Tile {
     depths[address] = std::max(old_depth, depth);
     ids[address] = old_id ^ ((old_id ^ id) & (0u - std::uint32_t{wins}));
   }
+
+ private:
+  void collect_entries(std::size_t index, std::span<const Bins> all_bins);
+  void add_object(const Object& object);
+  std::uint32_t bucket_of(std::uint32_t program);
 };
 
 }  // namespace spinney::cpu

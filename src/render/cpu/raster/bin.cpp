@@ -36,17 +36,17 @@ void bin_triangles(const Setup& setup, const Object& object, std::uint32_t meshl
                    Bins& bins) {
   const CookedGeometry& geometry = *setup.program_of(object.draw).geometry;
   const Meshlet& meshlet = geometry.meshlets[meshlet_index];
-  ScreenVertices on_screen;
+  ScreenMeshlet on_screen;
   ViewVertices in_view;
   transform_meshlet(setup.projection, object, geometry, meshlet, on_screen, &in_view);
   ++bins.costs.counters[transformed_meshlets];
 
-  const Assembler assembler(setup, object, on_screen, &in_view);
-  for (std::uint32_t index = meshlet.first_triangle;
-       index < meshlet.first_triangle + meshlet.triangle_count; ++index) {
-    assembler.assemble(geometry.meshlet_triangles[index], [&](const ScreenTriangle& triangle) {
-      bins.add(object, {triangle, index, meshlet.first_vertex});
-    });
+  const Assembler assembler(setup, object, on_screen.rows, &in_view);
+  for (std::uint32_t number = 0; number < meshlet.triangle_count; ++number) {
+    assembler.assemble(geometry.meshlet_triangles[meshlet.first_triangle + number],
+                       [&](const ScreenTriangle& triangle) {
+                         bins.add(object, meshlet_index, {triangle, number});
+                       });
   }
 }
 
@@ -98,13 +98,13 @@ void bin_plants(const Setup& setup, std::uint32_t block, const PlantGroup& group
       const PlantGroup& inner = group.groups()[child.index];
       if (is_small(child, largest_group)) {
         bins.add({Item::Kind::plant_group, 0, opaque_phase, block, number + inner.first_number, 0,
-                  child.bounds, &inner});
+                  child.bounds, 0, &inner});
       } else {
         bin_plants(setup, block, inner, number + inner.first_number, bins);
       }
     } else if (const PackedPlant& plant = group.plants()[child.index];
                is_small(child, largest_plant)) {
-      bins.add({Item::Kind::plant, 0, opaque_phase, block, number + child.index, 0, child.bounds,
+      bins.add({Item::Kind::plant, 0, opaque_phase, block, number + child.index, 0, child.bounds, 0,
                 &plant});
     } else {
       for_each_plant_part(setup, block, plant, number + child.index,

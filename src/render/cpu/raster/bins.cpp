@@ -42,14 +42,15 @@ void Bins::add(const Item& item) {
   add_where(item, [](int, int) { return true; });
 }
 
-void Bins::add(const Object& object, const BinnedTriangle& triangle) {
+void Bins::add(const Object& object, std::uint32_t meshlet, const BinnedTriangle& triangle) {
   ScreenBounds bounds = triangle.on_screen.bounds();
   bounds.rect = bounds.rect.within(setup_->picture);
   const auto misses = [&](SamplePosition sample) { return bounds.rect.pixels(sample).empty(); };
   if (std::ranges::all_of(setup_->samples, misses)) return;
 
-  const Item item =
+  Item item =
       item_for(Item::Kind::triangle, object, static_cast<std::uint32_t>(triangles_.size()), bounds);
+  item.meshlet = meshlet;
   triangles_.push_back(triangle);
   if (bounds.rect.longer_side() < tile_subpixels / 2) {
     add(item);

@@ -21,6 +21,7 @@ struct Item {
   std::uint32_t instance = 0;  ///< Likewise, the number of the first.
   std::uint32_t index = 0;     ///< Of a group, of a meshlet, or into `Bins::triangles`.
   ScreenBounds bounds;
+  std::uint32_t meshlet = 0;  ///< That a triangle is from.
   /// A `PlantGroup`, a `PackedPlant`, or for a plant's meshlet or triangle its `Object`.
   const void* plants = nullptr;
 };
@@ -28,8 +29,7 @@ struct Item {
 /// A triangle of a large meshlet, or a piece of one, transformed and clipped once for all tiles.
 struct BinnedTriangle {
   ScreenTriangle on_screen;
-  std::uint32_t index = 0;         ///< Into the geometry's `meshlet_triangles`.
-  std::uint32_t first_vertex = 0;  ///< Its meshlet's.
+  std::uint32_t number = 0;  ///< Within its meshlet.
 };
 
 /// What one worker has binned. Which worker bins what varies from run to run; the picture does not.
@@ -50,6 +50,7 @@ class alignas(64) Bins {
             object.instance,
             index,
             bounds,
+            0,
             object.plant != nullptr ? &object : nullptr};
   }
   /// A plant's object cannot be made again from an item, so it must be one that lives as long as
@@ -57,7 +58,7 @@ class alignas(64) Bins {
   [[nodiscard]] const Object& keep(const Object& object);
 
   /// Drops a triangle that covers no sample, and skips tiles that only its rectangle touches.
-  void add(const Object& object, const BinnedTriangle& triangle);
+  void add(const Object& object, std::uint32_t meshlet, const BinnedTriangle& triangle);
 
   template <class Visit>
   void for_each_in(std::size_t tile, const Visit& visit) const {

@@ -21,24 +21,17 @@ void flush_blended(Tile& tile) {
 /// Blended placements are single instances, so they are binned as meshlets or triangles only.
 void collect_triangles(Tile& tile, const Entry& entry) {
   const Item& item = *entry.item;
-  const Object object = tile.setup->object(item.draw, item.instance);
-  const CookedGeometry& geometry = *tile.setup->program_of(item.draw).geometry;
+  const auto add = [&](const ScreenTriangle& triangle, std::uint32_t id) {
+    tile.blended_triangles.push_back({triangle, id, tile.source_triangle(id)});
+  };
   if (item.kind == Item::Kind::triangle) {
-    const BinnedTriangle& triangle = entry.bins->triangle(item.index);
-    const std::uint32_t id =
-        with_side(tile.add_slot(object, triangle.index, triangle.first_vertex), triangle.on_screen);
-    tile.blended_triangles.push_back(
-        {triangle.on_screen, id, geometry.source_triangles[triangle.index]});
+    add(entry.bins->triangle(item.index).on_screen, tile.id_of(entry));
     return;
   }
-  const OpenMeshlet meshlet(tile, object, item.index);
-  const std::uint32_t first_triangle = geometry.meshlets[item.index].first_triangle;
+  const OpenMeshlet meshlet(tile, tile.object_of(item), item.index);
   for (const TriangleList* list : {&meshlet.kept.tiny, &meshlet.kept.small, &meshlet.kept.large}) {
-    for (const std::uint32_t number : list->all()) {
-      meshlet.assemble(number, [&](const ScreenTriangle& triangle, std::uint32_t id) {
-        tile.blended_triangles.push_back(
-            {triangle, id, geometry.source_triangles[first_triangle + number]});
-      });
+    for (const std::uint32_t word : list->all()) {
+      meshlet.assemble(TriangleList::number_of(word), add);
     }
   }
 }

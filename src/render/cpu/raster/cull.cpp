@@ -139,10 +139,12 @@ HWY_INLINE void keep_visible(const Setup& setup, std::int32_t stroke_radius, con
   const Int top = hn::Max(to_int(clamp(y.low, hn::Neg(band), band)), splat(clip.top));
   const Int right = hn::Min(to_int(clamp(x.high, hn::Neg(band), band)), splat(clip.right));
   const Int bottom = hn::Min(to_int(clamp(y.high, hn::Neg(band), band)), splat(clip.bottom));
-  unsigned kept = bits_of(hn::And(
-      for_ints(wanted), holds_a_sample(setup.samples, left, top, right - left, bottom - top)));
+  const IntMask is_kept = hn::And(
+      for_ints(wanted), holds_a_sample(setup.samples, left, top, right - left, bottom - top));
+  unsigned kept = bits_of(is_kept);
   if (kept == 0) return;
 
+  Packer(is_kept).pack(nearest, &survivors.nearest[survivors.count]);
   PerLane<Rect> rects;
   PerLane<float> depths;
   PerLane<std::uint32_t> numbers;
@@ -154,8 +156,12 @@ HWY_INLINE void keep_visible(const Setup& setup, std::int32_t stroke_radius, con
   const unsigned in_band = bits_of(for_ints(is_in_band));
   for (; kept != 0; kept &= kept - 1) {
     const auto lane = static_cast<std::size_t>(std::countr_zero(kept));
-    survivors.items[survivors.count++] = {
-        {rects[lane], depths[lane]}, numbers[lane], (in_band >> lane & 1) == 0};
+    // Field by field, since a copy would wait for the stores that made it.
+    CullResult& result = survivors.items[survivors.count++];
+    result.bounds.rect = rects[lane];
+    result.bounds.nearest = depths[lane];
+    result.index = numbers[lane];
+    result.needs_clipping = (in_band >> lane & 1) == 0;
   }
 }
 

@@ -13,23 +13,44 @@ HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
 namespace {
 
-/// Whether any sample of one plane, in the part of `pixels` inside one block, is `nearest` or
-/// farther.
-HWY_INLINE bool has_open_sample(const float* plane, const Rect& pixels, int block_x, int block_y,
-                                Float nearest) {
-  const int left = block_x * block_side;
-  const int first_row = std::max(pixels.top, block_y * block_side);
-  const int rows = std::min(pixels.bottom, block_y * block_side + block_side - 1) - first_row + 1;
-  if (rows <= 0) return false;
-  for (int x = left; x < left + block_side; x += int{lanes}) {
-    const float* depths = plane + pixel_at(x, first_row);
-    Float farthest = load(depths);
-    for (int row = 1; row < rows; ++row) farthest = hn::Min(farthest, load(depths += block_side));
-    const Int columns = splat(x) + lane_numbers();
-    const IntMask is_outside = hn::Or(columns<splat(pixels.left), columns> splat(pixels.right));
-    if (any(hn::AndNot(for_floats(is_outside), farthest <= nearest))) return true;
+/// From 0 to `last`.
+HWY_INLINE FloatMask is_within(Int value, Int last) {
+  return for_floats((value | (last - value)) > splat(-1));
+}
+
+/// Whether any sample, in the part of `rect` inside one block, is `nearest` or farther.
+template <std::size_t Samples>
+HWY_INLINE bool has_open_sample(const Tile& tile, const Rect& rect, int block, float nearest) {
+  const int left = block % 8 * block_side;
+  const int top = block / 8 * block_side;
+  const int first_row = std::max(rect.top >> subpixel_bits, top) & -vector_rows;
+  const int last_row = std::min(rect.bottom >> subpixel_bits, top + block_side - 1);
+  const Int width = splat(rect.right - rect.left);
+  const Int height = splat(rect.bottom - rect.top);
+  FloatMask is_open = hn::FirstN(floats, 0);
+  for (int x = left; x < left + block_side; x += vector_columns) {
+    std::array<Float, Samples> farthest;
+    farthest.fill(splat(std::numeric_limits<float>::infinity()));
+    for (int y = first_row; y <= last_row; y += vector_rows) {
+      const Int down = hn::ShiftLeft<subpixel_bits>(lane_rows()) + splat(y * subpixels - rect.top);
+      HWY_UNROLL(4)
+      for (std::size_t i = 0; i < Samples; ++i) {
+        const Int place = down + splat(sample_positions(Samples)[i].y);
+        farthest[i] = hn::IfThenElse(
+            is_within(place, height),
+            hn::Min(farthest[i], load(&tile.depths[i * plane_stride + pixel_at(x, y)])),
+            farthest[i]);
+      }
+    }
+    const Int across =
+        hn::ShiftLeft<subpixel_bits>(lane_columns()) + splat(x * subpixels - rect.left);
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < Samples; ++i) {
+      const Int place = across + splat(sample_positions(Samples)[i].x);
+      is_open = hn::Or(is_open, hn::And(is_within(place, width), farthest[i] <= splat(nearest)));
+    }
   }
-  return false;
+  return any(is_open);
 }
 
 /// A bit for each block that the rectangle touches, unless all of the block is known to be nearer.
@@ -93,7 +114,7 @@ void write_shadow_depths(const Tile& tile) {
   for (int y = pixels.top; y <= pixels.bottom; ++y) {
     std::array<float, tile_side> row;
     for (int x = 0; x < width; x += int{lanes}) {
-      const Float depth = load(&tile.depths[pixel_at(x, y)]);
+      const Float depth = load_along_row(&tile.depths[pixel_at(x, y)]);
       store(hn::IfThenElse(depth > splat(tile.setup->projection.far_depth), depth, nothing),
             row.data() + x);
     }
@@ -138,12 +159,9 @@ bool is_hidden(Tile& tile, const ScreenBounds& bounds) {
       std::min(rect.right - rect.left, rect.bottom - rect.top) >= block_side * subpixels;
   for (std::uint64_t open = open_blocks(tile, rect, bounds.nearest); open != 0; open &= open - 1) {
     const int block = std::countr_zero(open);
-    for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
-      if (has_open_sample(&tile.depths[sample * plane_stride],
-                          rect.pixels(tile.setup->samples[sample]), block % 8, block / 8,
-                          splat(bounds.nearest))) {
-        return false;
-      }
+    if (tile.setup->samples.size() == 1 ? has_open_sample<1>(tile, rect, block, bounds.nearest)
+                                        : has_open_sample<4>(tile, rect, block, bounds.nearest)) {
+      return false;
     }
     // The block is likely to hide more, and can then say so at once.
     if (is_large) refresh_farthest(tile, static_cast<std::size_t>(block));

@@ -24,6 +24,7 @@ struct CullResult {
 
 struct CullResults {
   std::array<CullResult, cull_width> items;
+  std::array<float, cull_width + max_lanes> nearest;  ///< Theirs again, side by side.
   std::size_t count;
 
   [[nodiscard]] std::span<CullResult> all() { return {items.data(), count}; }
@@ -71,32 +72,36 @@ HWY_INLINE IntMask holds_a_sample(std::span<const SamplePosition> samples, Int l
 /// Clipping needs `in_view`; without it, every vertex must be known to be inside.
 void transform_meshlet(const Projection& projection, const Object& object,
                        const CookedGeometry& geometry, const Meshlet& meshlet,
-                       ScreenVertices& on_screen, ViewVertices* in_view);
+                       ScreenMeshlet& on_screen, ViewVertices* in_view);
 
 /// A triangle is tiny if it spans less than this many pixels each way.
 inline constexpr int tiny_side = 4;
 /// Likewise. Its area then fits in 32 bits.
 inline constexpr int small_side = 128;
 
-/// Numbers of triangles within a meshlet.
+/// Triangles of a meshlet. Each is a `MeshletTriangle` whose last byte is the low byte of its id.
 struct TriangleList {
-  std::array<std::uint32_t, Meshlet::max_triangles + max_lanes> numbers;
+  std::array<std::uint32_t, Meshlet::max_triangles + max_lanes> words;
   std::size_t count;
 
-  [[nodiscard]] std::span<const std::uint32_t> all() const { return {numbers.data(), count}; }
+  [[nodiscard]] std::span<const std::uint32_t> all() const { return {words.data(), count}; }
+  [[nodiscard]] static std::uint32_t number_of(std::uint32_t word) {
+    return word >> 24 & triangle_mask;
+  }
 };
 
-/// A whole vector of valid numbers can be read at any tiny or small one.
+/// A whole vector of valid words can be read at any tiny or small one.
 struct TrianglesBySize {
   TriangleList tiny;
   TriangleList small;
   TriangleList large;
+  bool hides_much;  ///< Whether any is large enough to hide whole meshlets.
 };
 
 /// Keeps the triangles whose rectangles hold a sample in `clip`. All but the large ones also face
 /// the right way.
 void cull_triangles(const Setup& setup, std::span<const MeshletTriangle> triangles,
-                    const ScreenVertices& vertices, Facing facing, const Rect& clip,
+                    const ScreenMeshlet& vertices, Facing facing, const Rect& clip,
                     TrianglesBySize& kept);
 
 /// One triangle in each lane.
@@ -116,17 +121,25 @@ struct TriangleLanes {
   }
 };
 
-template <class TriangleOf>
-HWY_INLINE TriangleLanes load_triangles(const ScreenVertices& vertices,
-                                        const TriangleOf& triangle_of) {
+/// From a vector of `MeshletTriangle`s.
+HWY_INLINE TriangleLanes load_triangles(const ScreenMeshlet& vertices, const void* triangles) {
   TriangleLanes result;
   HWY_UNROLL(3)
   for (std::size_t corner = 0; corner < 3; ++corner) {
-    const Float4 row =
-        load_rows([&](std::size_t lane) { return &vertices[triangle_of(lane)[corner]]; });
+#if HWY_CAP_GE512
+    const Int index = hn::ShiftRightSame(load(static_cast<const std::uint32_t*>(triangles)),
+                                         static_cast<int>(8 * corner));
+    result.x[corner] = look_up_in_64(vertices.x.data(), index);
+    result.y[corner] = look_up_in_64(vertices.y.data(), index);
+    result.depth[corner] = look_up_in_64(vertices.depth.data(), index);
+#else
+    const std::uint8_t* indices = static_cast<const std::uint8_t*>(triangles) + corner;
+    const Float4 row = load_rows(
+        [&](std::size_t lane) { return &vertices.rows[indices[lane * sizeof(MeshletTriangle)]]; });
     result.x[corner] = hn::BitCast(ints, row.xyz.x);
     result.y[corner] = hn::BitCast(ints, row.xyz.y);
     result.depth[corner] = row.xyz.z;
+#endif
   }
   return result;
 }

@@ -4,7 +4,6 @@
 #define HWY_TARGET_INCLUDE "render/cpu/raster/masks.cpp"
 #include <hwy/foreach_target.h>
 
-#include <bit>
 #include "render/cpu/raster/raster-inl.hpp"
 #include "render/cpu/shade/shade-inl.hpp"
 
@@ -18,7 +17,7 @@ void dissolve(Tile& tile, const Fragments& fragments) {
   for (std::size_t first = 0; first < fragments.count; first += lanes) {
     PerLane<std::uint32_t> ranges;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      const Dissolve kept = tile.slots[fragments.ids[first + lane] >> slot_shift].object.dissolve;
+      const Dissolve kept = tile.object_of(fragments.ids[first + lane]).dissolve;
       ranges[lane] = std::uint32_t{kept.to} << 16 | kept.from;
     }
     const Int from = load(ranges.data()) & splat(0xffff);
@@ -38,19 +37,17 @@ void dissolve(Tile& tile, const Fragments& fragments) {
 }
 
 /// Takes from a run's fragments the samples that their material's cutoff cuts away. `places` are
-/// theirs, to change. Returns a bit for each that has any left.
-std::uint64_t test_alpha(const Tile& tile, const Program& program, const Fragments& fragments,
-                         std::uint32_t* places, RunStorage& storage) {
-  static_assert(shading_run == 64);
+/// theirs, to change.
+void test_alpha(const Tile& tile, const Program& program, const Fragments& fragments,
+                std::uint32_t* places, RunStorage& storage) {
   Attributes wanted{.color = program.attributes.color};
   wanted.uvs[program.maps[base_color_slot].uv_set] =
       program.maps[base_color_slot].texture != nullptr;
   const Run run = storage.for_fragments(fragments);
   interpolate(tile, *program.geometry, wanted, fragments, storage.triangles, run);
   std::array<Float3, max_packets> alphas;
-  find_cut_out(program, run, alphas);
   const std::span<const SamplePosition> samples = tile.setup->samples;
-  std::uint64_t passed = 0;
+  find_cut_out(program, samples.size() > 1, run, alphas);
   for (std::size_t i = 0; i < run.size(); ++i) {
     Int place = load(places + i * lanes);
     for (std::size_t sample = 0; sample < samples.size(); ++sample) {
@@ -61,20 +58,28 @@ std::uint64_t test_alpha(const Tile& tile, const Program& program, const Fragmen
       place = hn::AndNot(hn::IfThenZeroElse(passes, splat(1 << (coverage_shift + sample))), place);
     }
     store(place, places + i * lanes);
-    passed |= std::uint64_t{bits_of(hn::ShiftRight<coverage_shift>(place) != splat(0))}
-              << (i * lanes);
   }
-  return passed & ~std::uint64_t{0} >> (shading_run - fragments.count);
 }
 
-/// Writes one of the queued fragments.
-HWY_INLINE void write_fragment(Tile& tile, std::size_t i) {
+/// Writes one sample of each of a run's fragments that still covers it.
+void write_fragments(Tile& tile, std::size_t first, std::size_t count, std::size_t sample) {
   const FragmentQueue& queue = tile.queue;
-  for (unsigned samples = queue.places[i] >> coverage_shift; samples != 0; samples &= samples - 1) {
-    const auto sample = static_cast<std::size_t>(std::countr_zero(samples));
-    tile.write_sample(sample * plane_stride + (queue.places[i] & pixel_mask),
-                      queue.depths[sample][i], queue.ids[i]);
+  std::array<std::uint32_t, shading_run + max_lanes> numbers;
+  std::size_t covering = 0;
+  for (std::size_t i = 0; i < count; i += lanes) {
+    const Int number = splat(static_cast<int>(first + i)) + lane_numbers();
+    const IntMask covers =
+        hn::TestBit(load(&queue.places[first + i]), splat(1 << (coverage_shift + sample)));
+    covering += pack(number, hn::And(covers, number < splat(static_cast<int>(first + count))),
+                     &numbers[covering]);
   }
+  std::uint64_t blocks = 0;
+  for (const std::uint32_t i : std::span(numbers).first(covering)) {
+    const std::uint32_t pixel = queue.places[i] & pixel_mask;
+    tile.write_sample(sample * plane_stride + pixel, queue.depths[sample][i], queue.ids[i]);
+    blocks |= std::uint64_t{1} << (pixel / block_pixels);
+  }
+  tile.stale_blocks |= blocks;
 }
 
 }  // namespace
@@ -87,20 +92,14 @@ void flush_masked(Tile& tile) {
   const bool is_masked = queue.program->phase != opaque_phase;
   tile.costs.counters[alpha_tests] += is_masked ? fragments.count : 0;
   queue.count = 0;
-  std::uint64_t blocks = 0;
   RunStorage storage;
   for (std::size_t first = 0; first < fragments.count; first += shading_run) {
     const Fragments run = fragments.part(first, shading_run);
-    for (std::uint64_t passed =
-             is_masked ? test_alpha(tile, *queue.program, run, &queue.places[first], storage)
-                       : ~std::uint64_t{0} >> (shading_run - run.count);
-         passed != 0; passed &= passed - 1) {
-      const std::size_t i = first + static_cast<std::size_t>(std::countr_zero(passed));
-      write_fragment(tile, i);
-      blocks |= std::uint64_t{1} << ((queue.places[i] & pixel_mask) / block_pixels);
+    if (is_masked) test_alpha(tile, *queue.program, run, &queue.places[first], storage);
+    for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
+      write_fragments(tile, first, run.count, sample);
     }
   }
-  tile.stale_blocks |= blocks;
 }
 
 }  // namespace spinney::cpu::HWY_NAMESPACE

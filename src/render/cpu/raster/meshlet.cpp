@@ -11,7 +11,7 @@ namespace spinney::cpu::HWY_NAMESPACE {
 
 void transform_meshlet(const Projection& projection, const Object& object,
                        const CookedGeometry& geometry, const Meshlet& meshlet,
-                       ScreenVertices& on_screen, ViewVertices* in_view) {
+                       ScreenMeshlet& on_screen, ViewVertices* in_view) {
   const Matrix view_from_object = splat(object.view_from_object);
   const Float3 pivot = splat(object.pivot);
   const Vec3* positions = geometry.positions.data();
@@ -38,28 +38,31 @@ void transform_meshlet(const Projection& projection, const Object& object,
           hn::IfThenElseZero(hn::And(is_in_band, point.z <= splat(-projection.near)), is_inside);
       store_rows({point, is_inside}, &(*in_view)[first]);
     }
-    store_rows({{hn::BitCast(floats, to_int(x)), hn::BitCast(floats, to_int(y)),
-                 projection.is_orthographic ? point.z : inverse_w},
-                is_inside},
-               &on_screen[first]);
+    const Float depth = projection.is_orthographic ? point.z : inverse_w;
+    store_rows({{hn::BitCast(floats, to_int(x)), hn::BitCast(floats, to_int(y)), depth}, is_inside},
+               &on_screen.rows[first]);
+    if (!HWY_CAP_GE512) continue;
+    store(to_int(x), &on_screen.x[first]);
+    store(to_int(y), &on_screen.y[first]);
+    store(depth, &on_screen.depth[first]);
   }
 }
 
 void cull_triangles(const Setup& setup, std::span<const MeshletTriangle> triangles,
-                    const ScreenVertices& vertices, Facing facing, const Rect& clip,
+                    const ScreenMeshlet& vertices, Facing facing, const Rect& clip,
                     TrianglesBySize& kept) {
   // A sign that is not drawn gets a threshold that no area passes.
   const Int negative_below =
       splat(facing.draws_negative ? 0 : std::numeric_limits<std::int32_t>::min());
   const Int positive_above =
       splat(facing.draws_positive ? 0 : std::numeric_limits<std::int32_t>::max());
+  constexpr int occluder_side = 24;  // In pixels.
+  Int longest_side = splat(0);
   std::size_t tiny_count = 0;
   std::size_t small_count = 0;
   std::size_t large_count = 0;
   for (std::size_t first = 0; first < triangles.size(); first += lanes) {
-    const MeshletTriangle* next = &triangles[first];
-    const TriangleLanes corners =
-        load_triangles(vertices, [next](std::size_t lane) { return next[lane].data(); });
+    const TriangleLanes corners = load_triangles(vertices, &triangles[first]);
     const Int left = hn::Max(corners.left(), splat(clip.left));
     const Int top = hn::Max(corners.top(), splat(clip.top));
     const Int width = hn::Min(corners.right(), splat(clip.right)) - left;
@@ -73,15 +76,22 @@ void cull_triangles(const Setup& setup, std::span<const MeshletTriangle> triangl
     const IntMask shows = hn::And(may_show, hn::Or(negative_below > area, area > positive_above));
     const IntMask is_tiny = side < splat(tiny_side * subpixels);
     const IntMask is_large = side > splat(small_side * subpixels - 1);
-    tiny_count += pack(numbers, hn::And(is_tiny, shows), &kept.tiny.numbers[tiny_count]);
-    small_count += pack(numbers, hn::AndNot(hn::Or(is_tiny, is_large), shows),
-                        &kept.small.numbers[small_count]);
+    const Int low_bytes = (numbers | splat(facing.is_mirrored ? 0 : back_bit)) ^
+                          hn::IfThenElseZero(area < splat(0), splat(back_bit));
+    const Int words =
+        (load(reinterpret_cast<const std::uint32_t*>(&triangles[first])) & splat(0xffffff)) |
+        hn::ShiftLeft<24>(low_bytes);
+    tiny_count += pack(words, hn::And(is_tiny, shows), &kept.tiny.words[tiny_count]);
+    small_count +=
+        pack(words, hn::AndNot(hn::Or(is_tiny, is_large), shows), &kept.small.words[small_count]);
     if (HWY_UNLIKELY(any(is_large))) {
-      large_count += pack(numbers, hn::And(is_large, may_show), &kept.large.numbers[large_count]);
+      large_count += pack(words, hn::And(is_large, may_show), &kept.large.words[large_count]);
     }
+    longest_side = hn::Max(longest_side, hn::IfThenElseZero(shows, side));
   }
-  store(splat(0), &kept.tiny.numbers[tiny_count]);
-  store(splat(0), &kept.small.numbers[small_count]);
+  store(splat(0), &kept.tiny.words[tiny_count]);
+  store(splat(0), &kept.small.words[small_count]);
+  kept.hides_much = any(longest_side > splat(occluder_side * subpixels));
   kept.tiny.count = tiny_count;
   kept.small.count = small_count;
   kept.large.count = large_count;

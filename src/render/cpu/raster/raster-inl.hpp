@@ -31,20 +31,39 @@ void refresh_farthest(Tile& tile, std::size_t block);
 
 // Triangles. Those of an opaque program are written to the tile. Others only go through the depth
 // test, into the tile's queue. All three functions give a sample the same coverage and the same
-// depth: that of the farthest corner, plus the slopes times the way from it, but no nearer than any
+// depth. At a pixel's first sample, that is the farthest corner's plus the slopes times the way
+// from it. The others add the slopes times their way from the first. None is nearer than any
 // corner.
 
-/// One triangle, a row of pixels at a time (raster.cpp).
+/// One triangle of any size (raster.cpp).
 void rasterize_triangle(Tile& tile, const ScreenTriangle& triangle, std::uint32_t id, Phase phase);
 
-/// Likewise, but set up together from the first `count` lanes. `first_id` is the slot's, with
-/// `numbers` added to it.
-void rasterize_small(Tile& tile, const TriangleLanes& triangles, Int numbers, std::size_t count,
-                     std::uint32_t first_id, Facing facing, Phase phase);
+/// The first `count` lanes, set up together and drawn a vector of pixels at a time
+/// (raster_small.cpp).
+void rasterize_small(Tile& tile, const TriangleLanes& triangles, Int ids, std::size_t count,
+                     Phase phase);
 
 /// One triangle in each lane throughout (raster_tiny.cpp).
-void rasterize_tiny(Tile& tile, const TriangleLanes& triangles, Int numbers, std::size_t count,
-                    std::uint32_t first_id, Facing facing, Phase phase);
+void rasterize_tiny(Tile& tile, const TriangleLanes& triangles, Int ids, std::size_t count,
+                    Phase phase);
+
+/// Draws the open meshlet's tiny and small triangles (triangle_queue.cpp). Opaque ones that do not
+/// fill a vector wait for those of the next meshlets.
+void rasterize_in_lanes(Tile& tile, const TrianglesBySize& kept, std::uint32_t first_id,
+                        Phase phase);
+void flush_triangles(Tile& tile);
+
+/// Half the side of the largest point for `rasterize_points`.
+inline constexpr std::int32_t max_small_point_radius = 3 * subpixels;
+
+[[nodiscard]] inline bool has_small_points(const Program& program) {
+  return program.stroke_radius != 0 && program.stroke_radius <= max_small_point_radius &&
+         program.geometry->topology == Topology::points;
+}
+
+/// Those of the open meshlet, which are opaque (points.cpp).
+void rasterize_points(Tile& tile, std::span<const MeshletTriangle> points, std::int32_t radius,
+                      std::uint32_t first_id);
 
 /// Writes the queued fragments whose alpha passes the cutoff (masks.cpp).
 void flush_masked(Tile& tile);
@@ -54,10 +73,6 @@ void flush_masked(Tile& tile);
 /// In the blended phase, it takes the surfaces among them as masked.
 void rasterize_solid(Tile& tile, Phase phase);
 void blend_translucent(Tile& tile);
-
-[[nodiscard]] inline std::uint32_t with_side(std::uint32_t id, const ScreenTriangle& triangle) {
-  return id | (triangle.is_back ? back_bit : 0);
-}
 
 /// A meshlet on the screen, less the triangles that cannot show in the tile.
 struct OpenMeshlet {
@@ -71,7 +86,6 @@ struct OpenMeshlet {
     });
   }
 
-  ScreenVertices& vertices;
   std::span<const MeshletTriangle> triangles;
   Assembler assembler;
   TrianglesBySize kept;

@@ -55,12 +55,6 @@ HWY_INLINE Int coverage_of(const std::array<EdgeLanes, 3>& edges, std::array<Int
   return coverage;
 }
 
-/// As `pixel_at`, for pixels counted from the picture's corner.
-HWY_INLINE Int pixels_at(Int x, Int y) {
-  return hn::ShiftLeft<6>(y & splat(56)) | hn::ShiftLeft<3>((x & splat(56)) | (y & splat(7))) |
-         (x & splat(7));
-}
-
 /// The samples of one plane that a vector of triangles covers.
 struct Hits {
   static constexpr std::size_t capacity = (tiny_side * tiny_side + 1) * lanes;
@@ -71,8 +65,8 @@ struct Hits {
   std::size_t count;
 };
 
-HWY_INLINE void list_hits(Int coverage, const Window& window, SamplePosition sample,
-                          const DepthLanes& depth, Int ids, Hits& hits) {
+HWY_INLINE void list_hits(Int coverage, const Window& window, SamplePosition first_sample,
+                          const DepthLanes& depth, Float rise, Int ids, Hits& hits) {
   std::size_t count = 0;
   for (IntMask is_left = coverage > splat(0); any(is_left); is_left = coverage > splat(0)) {
     const Int lowest = coverage & hn::Neg(coverage);
@@ -82,9 +76,9 @@ HWY_INLINE void list_hits(Int coverage, const Window& window, SamplePosition sam
     const Int x = window.left + (bit & splat(3));
     const Int y = window.top + hn::ShiftRight<2>(bit);
     const Packer packer(is_left);
-    packer.pack(depth.at(hn::ShiftLeft<subpixel_bits>(x) + splat(sample.x),
-                         hn::ShiftLeft<subpixel_bits>(y) + splat(sample.y)),
-                &hits.depths[count]);
+    const Float first_depth = depth.at(hn::ShiftLeft<subpixel_bits>(x) + splat(first_sample.x),
+                                       hn::ShiftLeft<subpixel_bits>(y) + splat(first_sample.y));
+    packer.pack(hn::Min(first_depth + rise, depth.nearest), &hits.depths[count]);
     packer.pack(ids, &hits.ids[count]);
     packer.pack(pixels_at(x, y), &hits.pixels[count]);
     count += packer.count();
@@ -115,17 +109,17 @@ HWY_INLINE void queue_hits(Tile& tile, const Hits& hits, std::size_t sample) {
 
 }  // namespace
 
-void rasterize_tiny(Tile& tile, const TriangleLanes& triangles, Int numbers, std::size_t count,
-                    std::uint32_t first_id, Facing facing, Phase phase) {
+void rasterize_tiny(Tile& tile, const TriangleLanes& triangles, Int ids, std::size_t count,
+                    Phase phase) {
   const IntMask active = hn::FirstN(ints, count);
   const Int area = triangles.area();
   const IntMask is_negative = area < splat(0);
-  const Int ids = ids_of(first_id, numbers, facing, is_negative);
   const std::array<EdgeLanes, 3> edges = {edge_lanes(triangles, 0, is_negative),
                                           edge_lanes(triangles, 1, is_negative),
                                           edge_lanes(triangles, 2, is_negative)};
   const DepthLanes depth = depth_lanes(triangles, area);
 
+  const SamplePosition first_sample = tile.setup->samples[0];
   Hits hits;
   for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
     const SamplePosition position = tile.setup->samples[sample];
@@ -140,14 +134,15 @@ void rasterize_tiny(Tile& tile, const TriangleLanes& triangles, Int numbers, std
           hn::ShiftRight<subpixel_bits>(edges[i].per_x * (x - triangles.x[i]) +
                                         edges[i].per_y * (y - triangles.y[i]) + edges[i].bias);
     }
-    list_hits(coverage_of(edges, values, window), window, position, depth, ids, hits);
+    list_hits(coverage_of(edges, values, window), window, first_sample, depth,
+              depth.rise(first_sample, position), ids, hits);
     if (phase == opaque_phase) {
       write_hits(tile, hits, sample);
     } else {
       queue_hits(tile, hits, sample);
     }
   }
-  if (tile.queue.count >= shading_run) flush_masked(tile);
+  if (phase != opaque_phase && tile.queue.count >= shading_run) flush_masked(tile);
 }
 
 }  // namespace spinney::cpu::HWY_NAMESPACE

@@ -38,9 +38,14 @@ struct DepthLanes {
   Float per_x;
   Float per_y;
 
+  /// Not held to `nearest`.
   [[nodiscard]] HWY_INLINE Float at(Int x, Int y) const {
-    return hn::Min(farthest + per_x * to_float(x - anchor_x) + per_y * to_float(y - anchor_y),
-                   nearest);
+    return farthest + per_x * to_float(x - anchor_x) + per_y * to_float(y - anchor_y);
+  }
+
+  [[nodiscard]] HWY_INLINE Float rise(SamplePosition from, SamplePosition to) const {
+    return per_x * splat(static_cast<float>(to.x - from.x)) +
+           per_y * splat(static_cast<float>(to.y - from.y));
   }
 };
 
@@ -63,12 +68,6 @@ HWY_INLINE DepthLanes depth_lanes(const TriangleLanes& triangles, Int area) {
     result.farthest = hn::IfThenElse(is_farther, depth[corner], result.farthest);
   }
   return result;
-}
-
-/// `first_id` is their slot's.
-HWY_INLINE Int ids_of(std::uint32_t first_id, Int numbers, Facing facing, IntMask is_negative) {
-  return (splat(first_id | (facing.is_mirrored ? 0 : back_bit)) + numbers) ^
-         hn::IfThenElseZero(is_negative, splat(back_bit));
 }
 
 }  // namespace spinney::cpu::HWY_NAMESPACE

@@ -5,9 +5,7 @@
 #include <hwy/foreach_target.h>
 
 #include <hwy/cache_control.h>
-#include <numeric>
 #include "render/cpu/raster/plants.hpp"
-#include "render/cpu/raster/points.hpp"
 #include "render/cpu/raster/raster-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -31,40 +29,43 @@ void draw_meshlet(Tile& tile, const Object& object, std::uint32_t index) {
   const OpenMeshlet meshlet(tile, object, index);
   if (const Program& program = tile.setup->program_of(object.draw);
       phase == opaque_phase && has_small_points(program)) {
-    rasterize_points(tile, meshlet.triangles, meshlet.vertices, program.stroke_radius,
-                     meshlet.first_id);
+    rasterize_points(tile, meshlet.triangles, program.stroke_radius, meshlet.first_id);
     return;
   }
-  const auto draw_in_lanes = [&](const TriangleList& list, const auto& rasterize) HWY_ATTR {
-    tile.costs.counters[rasterized_triangles] += list.count;
-    for (std::size_t first = 0; first < list.count; first += lanes) {
-      const std::uint32_t* numbers = &list.numbers[first];
-      const TriangleLanes triangles = load_triangles(meshlet.vertices, [&](std::size_t lane) {
-        return meshlet.triangles[numbers[lane]].data();
-      });
-      rasterize(tile, triangles, load(numbers), std::min(lanes, list.count - first),
-                meshlet.first_id, meshlet.assembler.facing(), phase);
-    }
-  };
-  draw_in_lanes(meshlet.kept.tiny, rasterize_tiny);
-  draw_in_lanes(meshlet.kept.small, rasterize_small);
-  for (const std::uint32_t number : meshlet.kept.large.all()) {
-    meshlet.assemble(number, [&](const ScreenTriangle& triangle, std::uint32_t id) {
-      rasterize_triangle(tile, triangle, id, phase);
-    });
+  rasterize_in_lanes(tile, meshlet.kept, meshlet.first_id, phase);
+  for (const std::uint32_t word : meshlet.kept.large.all()) {
+    meshlet.assemble(TriangleList::number_of(word),
+                     [&](const ScreenTriangle& triangle, std::uint32_t id) {
+                       rasterize_triangle(tile, triangle, id, phase);
+                     });
   }
 }
 
-std::span<const CullResult> nearest_first(CullResults& survivors) {
-  // An insertion sort, since there are at most eight.
-  const std::span<CullResult> all = survivors.all();
-  for (std::size_t i = 1; i < all.size(); ++i) {
-    for (std::size_t j = i; j > 0 && all[j].bounds.nearest > all[j - 1].bounds.nearest; --j) {
-      std::swap(all[j], all[j - 1]);
+/// Survivors in the order of their depth.
+class NearestFirst {
+ public:
+  /// It counts those that come before each, since a sort's branches would be mispredicted.
+  HWY_INLINE explicit NearestFirst(const CullResults& survivors) : count_(survivors.count) {
+    for (std::size_t i = 0; i < count_; ++i) {
+      const Float own = splat(survivors.nearest[i]);
+      unsigned nearer = 0;
+      unsigned level = 0;
+      for (std::size_t first = 0; first < cull_width; first += lanes) {
+        nearer |= bits_of(for_ints(load(&survivors.nearest[first]) > own)) << first;
+        level |= bits_of(for_ints(load(&survivors.nearest[first]) == own)) << first;
+      }
+      const unsigned before = (nearer & ((1u << count_) - 1)) | (level & ((1u << i) - 1));
+      order_[hwy::PopCount(before)] = &survivors.items[i];
     }
   }
-  return all;
-}
+
+  [[nodiscard]] const CullResult* const* begin() const { return order_.data(); }
+  [[nodiscard]] const CullResult* const* end() const { return order_.data() + count_; }
+
+ private:
+  std::array<const CullResult*, cull_width> order_;
+  std::size_t count_;
+};
 
 void draw_object(Tile& tile, const Object& object, MeshletRange meshlets) {
   const MeshletCuller culler(*tile.setup, object);
@@ -72,8 +73,8 @@ void draw_object(Tile& tile, const Object& object, MeshletRange meshlets) {
   CullResults survivors;
   for (std::uint32_t first = meshlets.first; first < end; first += cull_width) {
     culler.cull(first, end, tile.rect, survivors);
-    for (const CullResult& meshlet : nearest_first(survivors)) {
-      if (!is_hidden(tile, meshlet.bounds)) draw_meshlet(tile, object, meshlet.index);
+    for (const CullResult* meshlet : NearestFirst(survivors)) {
+      if (!is_hidden(tile, meshlet->bounds)) draw_meshlet(tile, object, meshlet->index);
     }
   }
 }
@@ -109,13 +110,13 @@ void draw_plants(Tile& tile, std::uint32_t block, const PlantGroup& group, std::
   } else {
     for (const CullResult& child : survivors.all()) prefetch_children(group.groups()[child.index]);
   }
-  for (const CullResult& child : nearest_first(survivors)) {
-    if (is_hidden(tile, child.bounds)) continue;
+  for (const CullResult* child : NearestFirst(survivors)) {
+    if (is_hidden(tile, child->bounds)) continue;
     if (group.holds_plants) {
-      draw_plant(tile, block, group.plants()[child.index], number + child.index);
+      draw_plant(tile, block, group.plants()[child->index], number + child->index);
     } else {
-      draw_plants(tile, block, group.groups()[child.index],
-                  number + group.groups()[child.index].first_number);
+      draw_plants(tile, block, group.groups()[child->index],
+                  number + group.groups()[child->index].first_number);
     }
   }
 }
@@ -124,21 +125,18 @@ void draw_group(Tile& tile, std::uint32_t draw, std::uint32_t level, std::uint32
   CullResults survivors;
   cull_children(*tile.setup, draw, level, group, tile.rect, survivors);
   if (level == 0) tile.costs.counters[tested_instances] += cull_width;
-  for (const CullResult& child : nearest_first(survivors)) {
-    if (is_hidden(tile, child.bounds)) continue;
+  for (const CullResult* child : NearestFirst(survivors)) {
+    if (is_hidden(tile, child->bounds)) continue;
     if (level == 0) {
-      draw_instance(tile, draw, child.index);
+      draw_instance(tile, draw, child->index);
     } else {
-      draw_group(tile, draw, level - 1, child.index);
+      draw_group(tile, draw, level - 1, child->index);
     }
   }
 }
 
-void draw_item(Tile& tile, const Item& item, const Bins& bins) {
-  const auto object = [&] {
-    return item.plants != nullptr ? *static_cast<const Object*>(item.plants)
-                                  : tile.setup->object(item.draw, item.instance);
-  };
+void draw_item(Tile& tile, const Entry& entry) {
+  const Item& item = *entry.item;
   switch (item.kind) {
     case Item::Kind::group: draw_group(tile, item.draw, item.level, item.index); break;
     case Item::Kind::instance: draw_instance(tile, item.draw, item.instance); break;
@@ -148,15 +146,11 @@ void draw_item(Tile& tile, const Item& item, const Bins& bins) {
     case Item::Kind::plant:
       draw_plant(tile, item.draw, *static_cast<const PackedPlant*>(item.plants), item.instance);
       break;
-    case Item::Kind::meshlet: draw_meshlet(tile, object(), item.index); break;
+    case Item::Kind::meshlet: draw_meshlet(tile, tile.object_of(item), item.index); break;
     case Item::Kind::triangle: {
-      const BinnedTriangle& triangle = bins.triangle(item.index);
-      const Object owner = object();
-      const Phase phase = take_up(tile, owner);
-      rasterize_triangle(tile, triangle.on_screen,
-                         with_side(tile.add_slot(owner, triangle.index, triangle.first_vertex),
-                                   triangle.on_screen),
-                         phase);
+      const std::uint32_t id = tile.id_of(entry);
+      rasterize_triangle(tile, entry.bins->triangle(item.index).on_screen, id,
+                         take_up(tile, tile.object_of(id)));
     }
   }
 }
@@ -164,29 +158,33 @@ void draw_item(Tile& tile, const Item& item, const Bins& bins) {
 }  // namespace
 
 OpenMeshlet::OpenMeshlet(Tile& tile, const Object& object, std::uint32_t index)
-    : vertices(tile.vertices), assembler(*tile.setup, object, vertices, nullptr) {
+    : assembler(*tile.setup, object, tile.vertices.rows, nullptr) {
   const CookedGeometry& geometry = *tile.setup->program_of(object.draw).geometry;
   const Meshlet& meshlet = geometry.meshlets[index];
   triangles = geometry.meshlet_triangles.subspan(meshlet.first_triangle, meshlet.triangle_count);
-  transform_meshlet(tile.setup->projection, object, geometry, meshlet, vertices, nullptr);
+  transform_meshlet(tile.setup->projection, object, geometry, meshlet, tile.vertices, nullptr);
   ++tile.costs.counters[transformed_meshlets];
   if (tile.setup->program_of(object.draw).stroke_radius == 0) {
-    cull_triangles(*tile.setup, triangles, vertices, assembler.facing(), tile.rect, kept);
+    cull_triangles(*tile.setup, triangles, tile.vertices, assembler.facing(), tile.rect, kept);
   } else {
     kept.tiny.count = kept.small.count = 0;
     kept.large.count = triangles.size();
-    std::iota(kept.large.numbers.begin(), kept.large.numbers.end(), 0u);
+    kept.hides_much = false;
+    for (std::uint32_t number = 0; number < triangles.size(); ++number) {
+      kept.large.words[number] = number << 24;
+    }
   }
   if (kept.tiny.count + kept.small.count + kept.large.count > 0) {
-    first_id = tile.add_slot(object, meshlet.first_triangle, meshlet.first_vertex);
+    first_id = tile.add_slot(object, index);
   }
 }
 
 void rasterize_solid(Tile& tile, Phase phase) {
   for (const Entry& entry : tile.entries[phase]) {
     if (phase == blended_phase && !tile.setup->program_of(entry.item->draw).is_surface) continue;
-    if (!is_hidden(tile, entry.item->bounds)) draw_item(tile, *entry.item, *entry.bins);
+    if (!is_hidden(tile, entry.item->bounds)) draw_item(tile, entry);
   }
+  flush_triangles(tile);
   flush_masked(tile);
 }
 

@@ -16,17 +16,17 @@ namespace spinney::cpu::HWY_NAMESPACE {
 HWY_INLINE Float ggx(const Float3& normal, const Float3& to_eye, const Float3& half,
                      Float light_cosine, Float roughness) {
   const Float one = splat(1.0f);
-  const Float eye_cosine = hn::Max(hn::Abs(dot(normal, to_eye)), splat(1e-4f));
+  const Float eye_cosine = hn::Max(hn::Abs(fused_dot(normal, to_eye)), splat(1e-4f));
   const Float alpha = roughness * roughness;
   const Float alpha2 = alpha * alpha;
 
   const Float3 off_axis = cross(normal, half);
-  const Float sine2 = dot(off_axis, off_axis);
+  const Float sine2 = fused_dot(off_axis, off_axis);
   const Float spread = hn::MulAdd(alpha2, one - sine2, sine2);
   const Float masking =
-      hn::MulAdd(light_cosine, hn::Sqrt(mix(eye_cosine * eye_cosine, one, alpha2)),
-                 eye_cosine * hn::Sqrt(mix(light_cosine * light_cosine, one, alpha2)));
-  return alpha2 / (splat(2 * pi_f) * spread * spread * masking);
+      hn::MulAdd(light_cosine, rough_root(mix(eye_cosine * eye_cosine, one, alpha2)),
+                 eye_cosine * rough_root(mix(light_cosine * light_cosine, one, alpha2)));
+  return alpha2 * rough_inverse(splat(2 * pi_f) * spread * spread * masking);
 }
 
 /// GGX's widths, by the tangent.
@@ -114,7 +114,7 @@ HWY_INLINE Scattering scattering_of(Float f0, Float f90, const Reflectance& refl
   const Float single = hn::MulAdd(f0, reflectance.scale, f90 * reflectance.bias);
   const Float mean_fresnel = mix(hn::Min(f0, one), f90, splat(1.0f / 21));
   const Float kept = (one - reflectance.scale - reflectance.bias) * mean_fresnel;
-  return {single, single * kept / (one - kept)};
+  return {single, single * kept * rough_inverse(one - kept)};
 }
 
 struct ColorScattering {

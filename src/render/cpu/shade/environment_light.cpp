@@ -49,14 +49,20 @@ struct SquarePlace {
   }
 };
 
+/// What is left to do after summing: the mantissas are masked where they lie, and the five exponent
+/// bits go straight into a float's, under a bias of 96.
+constexpr Vec3 rgb9e5_units = Vec3(1, 0x1p-9f, 0x1p-18f) * 0x1p7f;
+
 HWY_INLINE Float3 add_rgb9e5(Int texel, Float weight, const Float3& sum) {
-  // The five exponent bits go straight into a float's, which is then rebiased.
   const Float scale =
-      hn::BitCast(floats, (hn::ShiftRight<4>(texel) & splat(31 << 23)) + splat((127 - 24) << 23));
-  const Float3 mantissas = {to_float(texel & splat(511)),
-                            to_float(hn::ShiftRight<9>(texel) & splat(511)),
-                            to_float(hn::ShiftRight<18>(texel) & splat(511))};
+      hn::BitCast(floats, hn::OrAnd(splat(96 << 23), hn::ShiftRight<4>(texel), splat(31 << 23)));
+  const Float3 mantissas = {to_float(texel & splat(511)), to_float(texel & splat(511 << 9)),
+                            to_float(texel & splat(511 << 18))};
   return mul_add(mantissas, all_three(scale * weight), sum);
+}
+
+HWY_INLINE Float3 as_radiance(const Float3& sum, const Look& look) {
+  return sum * splat(rgb9e5_units * look.environment_scale);
 }
 
 HWY_INLINE Float3 add_square(const Square& square, Float weight, Float3 sum) {
@@ -66,6 +72,11 @@ HWY_INLINE Float3 add_square(const Square& square, Float weight, Float3 sum) {
   sum = add_rgb9e5(square.top.second, upper * square.right, sum);
   sum = add_rgb9e5(square.bottom.first, lower - lower * square.right, sum);
   return add_rgb9e5(square.bottom.second, lower * square.right, sum);
+}
+
+HWY_INLINE Float3 turned(const glm::mat3& matrix, const Float3& vector) {
+  return mul_add(splat(matrix[0]), all_three(vector.x),
+                 mul_add(splat(matrix[1]), all_three(vector.y), splat(matrix[2]) * vector.z));
 }
 
 /// The inverse of `octahedral_direction`, from 0 to 1. The direction need not be unit.
@@ -100,11 +111,9 @@ struct BlurredLookup {
   }
 
   [[nodiscard]] HWY_INLINE Float3 in(const Look& look) const {
-    const Float weight = coarser_share * splat(look.environment_scale);
     const std::uint32_t* texels = look.environment->texels.data();
-    return add_square(
-        coarser.in(texels), weight,
-        add_square(finer.in(texels), splat(look.environment_scale) - weight, splat(Vec3(0))));
+    const Float3 sum = add_square(finer.in(texels), splat(1.0f) - coarser_share, splat(Vec3(0)));
+    return as_radiance(add_square(coarser.in(texels), coarser_share, sum), look);
   }
 };
 
@@ -113,24 +122,24 @@ struct DiffuseLookup {
   SquarePlace place;
 
   HWY_INLINE void set(const Setup& setup, const Float3& normal) {
-    const ViewPlanePoint point = octahedral_point(setup.environment_from_view * normal);
+    const ViewPlanePoint point = octahedral_point(turned(setup.environment_from_view, normal));
     const EnvironmentLevel& level = setup.pass->look.environment->levels.back();
     place.set(point.x, point.y, splat(level.first_texel), splat(level.side));
   }
 
   [[nodiscard]] HWY_INLINE Float3 in(const Look& look) const {
-    return add_square(place.in(look.environment->texels.data()), splat(look.environment_scale),
-                      splat(Vec3(0)));
+    return as_radiance(
+        add_square(place.in(look.environment->texels.data()), splat(1.0f), splat(Vec3(0))), look);
   }
 };
 
 HWY_INLINE ViewPlanePoint reflected_point(const Setup& setup, const Float3& normal,
                                           const Float3& to_eye, Float roughness) {
   // A rough lobe leans from the mirror direction toward the normal.
-  const Float eye_cosine = dot(normal, to_eye);
+  const Float eye_cosine = fused_dot(normal, to_eye);
   const Float alpha = roughness * roughness;
   const Float3 lobe = mix(normal * (eye_cosine + eye_cosine) - to_eye, normal, alpha * alpha);
-  return octahedral_point(setup.environment_from_view * lobe);
+  return octahedral_point(turned(setup.environment_from_view, lobe));
 }
 
 HWY_INLINE Float interpolated(const Square& square, Int top_left, Int top_right, Int bottom_left,
@@ -233,7 +242,7 @@ void add_environment_light(const Setup& setup, bool is_corrected, Run run) {
   for (std::size_t i = 0; i < count; ++i) diffuse_lookups[i].set(setup, run[i].normal);
   for (std::size_t i = 0; i < count; ++i) {
     sharp_lookups[i].set(environment, points[i], run[i].roughness);
-    places[i] = reflectance_place(dot(run[i].normal, run[i].to_eye), run[i].roughness);
+    places[i] = reflectance_place(fused_dot(run[i].normal, run[i].to_eye), run[i].roughness);
   }
   for (std::size_t i = 0; i < count; ++i) reflectances[i] = reflectance_at(table, places[i]);
   for (std::size_t i = 0; i < count; ++i) {
@@ -275,9 +284,9 @@ void look_at_environment(const Tile& tile, const Fragments& fragments, Run run) 
     const Float3 ray = setup.projection.is_orthographic
                            ? splat(Vec3(0, 0, -1))
                            : Float3{point_on_plane.x, point_on_plane.y, splat(-1.0f)};
-    const Square square = panorama_square(*environment, setup.environment_from_view * ray);
+    const Square square = panorama_square(*environment, turned(setup.environment_from_view, ray));
     run[i].radiance =
-        add_square(square, splat(setup.pass->look.environment_scale), run[i].radiance);
+        as_radiance(add_square(square, splat(1.0f), run[i].radiance), setup.pass->look);
   }
 }
 

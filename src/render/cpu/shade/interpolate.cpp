@@ -15,20 +15,25 @@ namespace {
 
 /// Where each lane's data is.
 struct Sources {
-  PerLane<const Slot*> slots;
+  PerLane<std::uint32_t> objects;
   std::array<PerLane<std::uint32_t>, 3> vertices;
+  bool has_one_object;
 
-  HWY_INLINE Sources(const Tile& tile, const CookedGeometry& geometry, const std::uint32_t* ids) {
+  HWY_INLINE Sources(const Tile& tile, const std::uint32_t* ids) {
     // Through the meshlet, which rasterizing has just brought into the cache.
+    const Slot* slots = tile.slots.data();
+    const std::uint32_t first_object = slots[ids[0] >> slot_shift].object;
+    std::uint32_t differences = 0;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      const Slot& slot = tile.slots[ids[lane] >> slot_shift];
-      const MeshletTriangle& corners =
-          geometry.meshlet_triangles[slot.first_triangle + (ids[lane] & triangle_mask)];
-      slots[lane] = &slot;
+      const Slot& slot = slots[ids[lane] >> slot_shift];
+      const MeshletTriangle& corners = slot.triangles[ids[lane] & triangle_mask];
+      objects[lane] = slot.object;
+      differences |= slot.object ^ first_object;
       for (std::size_t corner = 0; corner < 3; ++corner) {
-        vertices[corner][lane] = geometry.meshlet_vertices[slot.first_vertex + corners[corner]];
+        vertices[corner][lane] = slot.vertices[corners[corner]];
       }
     }
+    has_one_object = differences == 0;
   }
 
   template <class Element>
@@ -85,19 +90,28 @@ HWY_INLINE Float3 face_normal_of(const Triangles& triangles) {
                position.second_edge * unit);
 }
 
+void load_objects(const Tile& tile, const Attributes& wanted, const Sources& sources,
+                  Triangles& triangles) {
+  const auto object = [&](std::size_t lane) { return &tile.objects[sources.objects[lane]]; };
+  triangles.object = sources.has_one_object ? sources.objects[0] : 0;
+  Matrix& matrix = triangles.view_from_object;
+  matrix.x = load_rows([&](std::size_t lane) { return &object(lane)->view_from_object[0]; });
+  matrix.y = load_rows([&](std::size_t lane) { return &object(lane)->view_from_object[1]; });
+  matrix.z = load_rows([&](std::size_t lane) { return &object(lane)->view_from_object[2]; });
+  triangles.pivot = load_rows([&](std::size_t lane) { return &object(lane)->pivot; });
+  if (wanted.tint) {
+    triangles.tint = load_rows([&](std::size_t lane) { return &object(lane)->tint; }).xyz;
+  }
+}
+
 void load_triangles(const Tile& tile, const CookedGeometry& geometry, const Attributes& wanted,
                     const std::uint32_t* ids, Triangles& triangles) {
   store(load(ids), triangles.ids.data());
-  const Sources sources(tile, geometry, ids);
-  Matrix& matrix = triangles.view_from_object;
-  matrix.x =
-      load_rows([&](std::size_t lane) { return &sources.slots[lane]->object.view_from_object[0]; });
-  matrix.y =
-      load_rows([&](std::size_t lane) { return &sources.slots[lane]->object.view_from_object[1]; });
-  matrix.z =
-      load_rows([&](std::size_t lane) { return &sources.slots[lane]->object.view_from_object[2]; });
-  const Float4 pivot =
-      load_rows([&](std::size_t lane) { return &sources.slots[lane]->object.pivot; });
+  const Sources sources(tile, ids);
+  const bool is_new = !sources.has_one_object || sources.objects[0] != triangles.object;
+  if (is_new) load_objects(tile, wanted, sources, triangles);
+  const Matrix& matrix = triangles.view_from_object;
+  const Float4& pivot = triangles.pivot;
   triangles.handedness = pivot.w;
 
   const std::array<Float4, 3> positions = sources.corners(geometry.positions);
@@ -122,14 +136,13 @@ void load_triangles(const Tile& tile, const CookedGeometry& geometry, const Attr
     triangles.alpha.set(colors[0].w, colors[1].w, colors[2].w);
   }
   if (wanted.ground) triangles.height = {local.start.y, local.first_edge.y, local.second_edge.y};
-  if (wanted.tint) {
-    triangles.tint = load_rows([&](std::size_t lane) { return &sources.slots[lane]->tint; }).xyz;
-  }
   if (!wanted.normal || geometry.topology != Topology::triangles) return;
   triangles.side = hn::IfThenElse(for_floats(hn::TestBit(load(ids), splat(back_bit))), splat(-1.0f),
                                   splat(1.0f));
   if (wanted.keeps_normals) triangles.side = splat(1.0f);
-  triangles.normal_matrix = cofactors(matrix, pivot.w * triangles.side);
+  if (is_new || any(pivot.w * triangles.side != triangles.normal_matrix.x.w)) {
+    triangles.normal_matrix = cofactors(matrix, pivot.w * triangles.side);
+  }
 
   const std::array<Float4, 3> normals = sources.corners(geometry.normals);
   triangles.normal.set(normals[0].xyz, normals[1].xyz, normals[2].xyz);
@@ -198,6 +211,12 @@ HWY_INLINE Barycentrics meet(const Projection& projection, const Vec2& pixel_siz
       first_x * per_y};
 }
 
+/// For colour only.
+HWY_INLINE Float3 fused_at(const Interpolant<Float3>& value, const Barycentrics& place) {
+  return mul_add(value.first_edge, all_three(place.first),
+                 mul_add(value.second_edge, all_three(place.second), value.start));
+}
+
 /// Which way a fragment's tangent and bitangent are turned.
 struct FrameSigns {
   Float side;
@@ -214,23 +233,28 @@ HWY_INLINE void start_frame(const Triangles& triangles, const Barycentrics& plac
     packet.normal = select(has_none, face_normal_of(triangles), packet.normal);
   }
   if (!wants_tangent) return;
-  packet.tangent =
-      transform_vector(triangles.view_from_object, triangles.tangent.at(place.first, place.second));
+  const Matrix& matrix = triangles.view_from_object;
+  const Float3 tangent = fused_at(triangles.tangent, place);
+  packet.tangent = {fused_dot(matrix.x.xyz, tangent), fused_dot(matrix.y.xyz, tangent),
+                    fused_dot(matrix.z.xyz, tangent)};
   signs = {triangles.side, triangles.handedness};
 }
 
 HWY_INLINE void finish_frames(const Attributes& wanted, std::span<const FrameSigns> signs,
                               Run run) {
-  for (Packet& packet : run) packet.normal = normalize(packet.normal);
   if (wanted.contact) {
     // A leaf is shadowed as the crown's surface would be, whichever side the light is on.
     for (Packet& packet : run) {
-      packet.face_normal = wanted.keeps_normals ? packet.normal : normalize(packet.face_normal);
+      packet.face_normal =
+          normalize_exactly(wanted.keeps_normals ? packet.normal : packet.face_normal);
     }
   }
+  for (Packet& packet : run) packet.normal = normalize(packet.normal);
   if (wanted.tangent_map == nullptr) return;
   for (Packet& packet : run) {
-    packet.tangent = normalize(packet.tangent - packet.normal * dot(packet.normal, packet.tangent));
+    packet.tangent = normalize(mul_add(packet.normal,
+                                       all_three(hn::Neg(fused_dot(packet.normal, packet.tangent))),
+                                       packet.tangent));
   }
   for (std::size_t i = 0; i < run.size(); ++i) {
     run[i].bitangent = cross(run[i].normal, run[i].tangent) * signs[i].handedness;
@@ -306,15 +330,22 @@ void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attribu
   for (std::size_t i = 0; i < run.size(); ++i) {
     sights[i] = view_plane_point(tile, fragments.places + i * lanes);
   }
-  for (std::size_t i = 0; i < run.size(); ++i) {
-    const std::uint32_t* ids = fragments.ids + i * lanes;
-    if (any(load(ids) != load(triangles.ids.data()))) {
-      load_triangles(tile, geometry, wanted, ids, triangles);
+  std::array<Barycentrics, max_packets> places;
+  for (std::size_t i = 0, met = 0; i < run.size(); ++i) {
+    if (i == met) {
+      const std::uint32_t* ids = fragments.ids + i * lanes;
+      if (any(load(ids) != load(triangles.ids.data()))) {
+        load_triangles(tile, geometry, wanted, ids, triangles);
+      }
+      // All packets of these triangles, so that their divisions overlap.
+      do {
+        places[met] =
+            meet(projection, pixel_size, geometry.topology, triangles.position, sights[met]);
+      } while (++met < run.size() && !any(load(fragments.ids + met * lanes) != load(ids)));
     }
 
     Packet& packet = run[i];
-    const Barycentrics place =
-        meet(projection, pixel_size, geometry.topology, triangles.position, sights[i]);
+    const Barycentrics& place = places[i];
     packet.position = triangles.position.at(place.first, place.second);
     for (std::size_t set = 0; set < 2; ++set) {
       if (!wanted.uvs[set]) continue;
@@ -328,7 +359,7 @@ void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attribu
     packet.base_color = splat(Vec3(1));
     packet.alpha = splat(1.0f);
     if (wanted.color) {
-      const Float3 color = triangles.color.at(place.first, place.second);
+      const Float3 color = fused_at(triangles.color, place);
       packet.base_color = {saturate(color.x), saturate(color.y), saturate(color.z)};
       packet.alpha = saturate(triangles.alpha.at(place.first, place.second));
     }

@@ -21,7 +21,7 @@ struct Incident {
 
 HWY_INLINE Float3 brdf(const Packet& surface, const Incident& incident) {
   const Float one = splat(1.0f);
-  const Float grazing = schlick(dot(surface.to_eye, incident.half));
+  const Float grazing = schlick(fused_dot(surface.to_eye, incident.half));
   const Float3 metal = mix(surface.base_color, all_three(one), grazing) * incident.specular;
   const Float3 dielectric = mix(surface.base_color * splat(1 / pi_f), all_three(incident.specular),
                                 mix(splat(dielectric_reflectance), one, grazing));
@@ -70,7 +70,7 @@ void add_light(const DrawLight& light, bool is_shadowed, Run run) {
     Incident& incident = incidents[i];
     Float3 to_light;
     incident.arrives = find_incident(light, is_shadowed, run[i], to_light, incident.illuminance);
-    incident.cosine = saturate(dot(run[i].normal, to_light));
+    incident.cosine = saturate(fused_dot(run[i].normal, to_light));
     incident.illuminance = incident.illuminance * incident.cosine;
     incident.half = normalize(run[i].to_eye + to_light);
   }

@@ -33,10 +33,10 @@ HWY_INLINE Float3 straightened(const Float4& premultiplied) {
 /// Some pixels of one sample's plane, tone mapped and premultiplied.
 HWY_INLINE Float4 shown_at(const Tile& tile, std::size_t address) {
   const Pass& pass = *tile.setup->pass;
-  const Float4 radiance = load_rows(&tile.radiances[address]);
-  const Float fog = pass.fog ? load(&tile.fog_shares[address]) : splat(0.0f);
+  const Float4 radiance = load_rows_along_row(&tile.radiances[address]);
+  const Float fog = pass.fog ? load_along_row(&tile.fog_shares[address]) : splat(0.0f);
   Float clear = hn::Max(radiance.w - fog, splat(0.0f));
-  if (pass.adds_light) clear = hn::Min(clear + load(&tile.glows[address]), splat(1.0f));
+  if (pass.adds_light) clear = hn::Min(clear + load_along_row(&tile.glows[address]), splat(1.0f));
   Float3 color = tone_mapped(pass.look, straightened({radiance.xyz, clear})) * clear;
   if (pass.fog) color = color + splat(to_vector(pass.fog->color)) * fog;
   return on_grid(color, radiance.w);
@@ -44,7 +44,7 @@ HWY_INLINE Float4 shown_at(const Tile& tile, std::size_t address) {
 
 /// The sum of some pixels' samples, tone mapped and premultiplied.
 HWY_INLINE Float4 sum_at(const Tile& tile, std::size_t pixel) {
-  if (!tile.blends) return load_rows(&tile.sums[pixel]);
+  if (!tile.blends) return load_rows_along_row(&tile.sums[pixel]);
   Float4 total = splat(Vec4(0));
   for (std::size_t sample = 0; sample < tile.setup->samples.size(); ++sample) {
     const Float4 shown = shown_at(tile, sample * plane_stride + pixel);
@@ -89,10 +89,58 @@ HWY_INLINE Int encoded(const Float4& color, const Color* backdrop) {
                                                      all_three(one - color.w), color.xyz)
                                            : straightened({color.xyz, cover});
   const Int alpha = backdrop != nullptr ? splat(255) : to_int(cover * splat(255.0f));
-  const Int channels = srgb_levels(saturate(shown.x)) |
-                       hn::ShiftLeft<8>(srgb_levels(saturate(shown.y))) |
-                       hn::ShiftLeft<16>(srgb_levels(saturate(shown.z)));
+  const Float3 linear = {saturate(shown.x), saturate(shown.y), saturate(shown.z)};
+  const Int channels = srgb_channels(linear, fourth_roots(linear));
   return hn::IfThenElseZero(alpha > splat(0), channels | hn::ShiftLeft<24>(alpha));
+}
+
+void clear(std::span<Vec4> colors) {
+  std::memset(static_cast<void*>(colors.data()), 0, colors.size_bytes());
+}
+
+HWY_INLINE bool covers_whole_pixels(const Tile& tile, const Fragments& fragments, Run run) {
+  Int common = splat(-1);
+  for (std::size_t i = 0; i < run.size(); ++i) common = common & load(fragments.places + i * lanes);
+  return !any(hn::ShiftRight<coverage_shift>(common) !=
+              splat((1 << tile.setup->samples.size()) - 1));
+}
+
+/// With the same bytes as their sums would give. The roots are a long chain, so they have a loop of
+/// their own.
+HWY_INLINE void finish_pixels(Tile& tile, const Fragments& fragments, std::span<Float3> colors) {
+  for (Float3& color : colors) {
+    color = {on_grid(color.x), on_grid(color.y), on_grid(color.z)};
+    color = {saturate(color.x), saturate(color.y), saturate(color.z)};
+  }
+  std::array<Float3, max_packets> roots;
+  for (std::size_t i = 0; i < colors.size(); ++i) roots[i] = fourth_roots(colors[i]);
+  std::array<std::uint32_t, shading_run> pixels;
+  for (std::size_t i = 0; i < colors.size(); ++i) {
+    store(srgb_channels(colors[i], roots[i]) | splat(255u << 24), &pixels[i * lanes]);
+  }
+  for (std::size_t first = 0; first < fragments.count; first += lanes) {
+    const std::uint32_t* places = fragments.places + first;
+    if (!any(load(places) != splat(places[0]) + lane_numbers())) {
+      store(load(&pixels[first]), &tile.whole_pixels[places[0] & pixel_mask]);
+      continue;
+    }
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      tile.whole_pixels[places[lane] & pixel_mask] = pixels[first + lane];
+    }
+  }
+}
+
+HWY_INLINE void add_to_sums(Tile& tile, const Fragments& fragments,
+                            std::span<const Float3> colors) {
+  if (!std::exchange(tile.has_sums, true)) clear(tile.sums);
+  std::array<Vec4, shading_run> rows;
+  for (std::size_t i = 0; i < colors.size(); ++i) {
+    const Float weight = covered_samples(load(fragments.places + i * lanes));
+    store_rows({on_grid(colors[i], weight).xyz * weight, weight}, &rows[i * lanes]);
+  }
+  for (std::size_t i = 0; i < fragments.count; ++i) {
+    tile.sums[fragments.places[i] & pixel_mask] += Vec4(rows[i]);
+  }
 }
 
 /// Premultiplied, as radiance.
@@ -104,12 +152,14 @@ Vec4 radiance_behind(const Look& look) {
 }  // namespace
 
 void clear_color(Tile& tile) {
-  const std::span<Vec4> cleared =
-      tile.blends ? std::span(tile.radiances).first(tile.setup->samples.size() * plane_stride)
-                  : std::span<Vec4>(tile.sums);
-  std::memset(static_cast<void*>(cleared.data()), 0, cleared.size_bytes());
-  if (tile.blends && tile.setup->pass->fog) tile.fog_shares.fill(0);
-  if (tile.blends && tile.setup->pass->adds_light) tile.glows.fill(0);
+  tile.has_sums = false;
+  if (!tile.blends) {
+    tile.whole_pixels.fill(0);
+    return;
+  }
+  clear(std::span(tile.radiances).first(tile.setup->samples.size() * plane_stride));
+  if (tile.setup->pass->fog) tile.fog_shares.fill(0);
+  if (tile.setup->pass->adds_light) tile.glows.fill(0);
 }
 
 void load_traced_pixels(Tile& tile) {
@@ -128,17 +178,18 @@ void load_traced_pixels(Tile& tile) {
 
 void add_to_pixels(Tile& tile, const Fragments& fragments, Run run) {
   const Pass& pass = *tile.setup->pass;
-  std::array<Vec4, shading_run> colors;
+  std::array<Float3, max_packets> storage;
+  const std::span colors(storage.data(), run.size());
   for (std::size_t i = 0; i < run.size(); ++i) {
-    const Float weight = covered_samples(load(fragments.places + i * lanes));
-    Float3 color = tone_mapped(pass.look, run[i].radiance);
-    if (pass.fog) {
-      color = color * (splat(1.0f) - run[i].fog) + splat(to_vector(pass.fog->color)) * run[i].fog;
-    }
-    store_rows({on_grid(color, weight).xyz * weight, weight}, &colors[i * lanes]);
+    colors[i] = tone_mapped(pass.look, run[i].radiance);
+    if (!pass.fog) continue;
+    colors[i] =
+        colors[i] * (splat(1.0f) - run[i].fog) + splat(to_vector(pass.fog->color)) * run[i].fog;
   }
-  for (std::size_t i = 0; i < fragments.count; ++i) {
-    tile.sums[fragments.places[i] & pixel_mask] += Vec4(colors[i]);
+  if (covers_whole_pixels(tile, fragments, run)) {
+    finish_pixels(tile, fragments, colors);
+  } else {
+    add_to_sums(tile, fragments, colors);
   }
 }
 
@@ -149,17 +200,27 @@ void resolve(Tile& tile) {
   const Rect pixels = tile.pixels();
   const int width = pixels.right - pixels.left + 1;
   const bool is_kept = target.kept.loads_color || target.kept.stores;
+  const Int background = encoded(splat(Vec4(0)), backdrop);
   Row sums;
   for (int y = pixels.top; y <= pixels.bottom; ++y) {
     if (is_kept) lay_over_target(tile, y, backdrop, sums);
-    std::array<std::uint32_t, tile_side> row;
+    std::array<std::uint32_t, tile_side> spare;
+    auto* destination =
+        reinterpret_cast<std::uint32_t*>(&target.color[target.index(pixels.left, y)]);
+    std::uint32_t* row = width % int{lanes} == 0 ? destination : spare.data();
     for (int x = 0; x < width; x += int{lanes}) {
-      const Float4 total = is_kept ? load_rows(static_cast<const Vec4*>(sums.data() + x))
-                                   : sum_at(tile, pixel_at(x, y));
-      store(encoded({total.xyz * share, total.w * share}, backdrop), row.data() + x);
+      const Int whole = tile.blends ? splat(0) : load_along_row(&tile.whole_pixels[pixel_at(x, y)]);
+      Int rest = background;
+      if (tile.blends || (tile.has_sums && any(whole == splat(0)))) {
+        const Float4 total = is_kept ? load_rows(static_cast<const Vec4*>(sums.data() + x))
+                                     : sum_at(tile, pixel_at(x, y));
+        rest = encoded({total.xyz * share, total.w * share}, backdrop);
+      }
+      store(hn::IfThenElse(whole == splat(0), rest, whole), row + x);
     }
-    std::memcpy(static_cast<void*>(&target.color[target.index(pixels.left, y)]), row.data(),
-                static_cast<std::size_t>(width) * sizeof(Pixel));
+    if (row != destination) {
+      std::memcpy(destination, row, static_cast<std::size_t>(width) * sizeof(Pixel));
+    }
   }
 }
 

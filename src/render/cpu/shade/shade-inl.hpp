@@ -8,6 +8,7 @@
 #define SPINNEY_CPU_SHADE_INL
 #endif
 
+#include "core/function_ref.hpp"
 #include "render/cpu/shade/triangles-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -124,9 +125,9 @@ void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attribu
 // Textures (texturing.cpp).
 
 /// In z, `alpha` times the material's opacity and its base colour map's alpha. In x and y, its
-/// slope over a pixel, as `cut_out_reach` describes. It gives the same bits on every instruction
-/// set, since masks decide coverage.
-void find_cut_out(const Program& program, Run run, std::span<Float3> alphas);
+/// slope over a pixel, as `cut_out_reach` describes, or 0. It gives the same bits on every
+/// instruction set, since masks decide coverage.
+void find_cut_out(const Program& program, bool wants_slope, Run run, std::span<Float3> alphas);
 
 /// Leaves the surface ready for lighting, with its emission in `radiance`.
 void apply_material(const Program& program, Run run);
@@ -186,9 +187,14 @@ void find_fog(const Fog& fog, const View& view, Run run);
 /// Sets `radiance` and `alpha` to the environment behind the fragments.
 void look_at_environment(const Tile& tile, const Fragments& fragments, Run run);
 
-// Whole steps of a tile (shade.cpp). A null program is the environment.
+/// Calls `visit` with the fragments that show, a run at a time (fragments.cpp). Each smooth surface
+/// at a pixel is one fragment, whatever the number of its samples and triangles there. A null
+/// program is the environment.
+using RunVisitor = FunctionRef<void(const Program*, const Fragments&)>;
+void for_each_visible(Tile& tile, bool shows_environment, RunVisitor visit);
 
-/// Shades each triangle that shows at a pixel once, whatever the number of its samples there.
+// Whole steps of a tile (shade.cpp).
+
 void shade_visible(Tile& tile);
 
 /// Applies the material of each, without light, for the normals and base colours.
@@ -196,7 +202,7 @@ void shade_surfaces(Tile& tile);
 
 void shade_into_samples(Tile& tile, const Program* program, const Fragments& fragments);
 
-/// All of the steps, for any kind of pass (cpu_renderer.cpp).
+/// All of the steps, for any kind of pass (kernels.cpp).
 void draw_tile(const BinnedPass& pass, std::size_t index, Tile& tile);
 
 // Blends (blend_modes.cpp).

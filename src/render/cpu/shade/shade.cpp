@@ -1,10 +1,9 @@
-// Turns what shows in a tile into fragments, and takes them through the steps of shading.
+// Takes fragments through the steps of shading.
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/cpu/shade/shade.cpp"
 #include <hwy/foreach_target.h>
 
-#include <utility>
 #include "render/cpu/shade/shade-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -99,8 +98,8 @@ void shade_run(Tile& tile, const Program* program, const Fragments& fragments, T
 
 using Output = void (*)(Tile&, const Fragments&, Run);
 
-void shade(Tile& tile, const Program* program, const Fragments& fragments, Output output) {
-  RunStorage storage;
+void shade(Tile& tile, const Program* program, const Fragments& fragments, RunStorage& storage,
+           Output output) {
   for (std::size_t first = 0; first < fragments.count; first += shading_run) {
     const Fragments part = fragments.part(first, shading_run);
     const Run run = storage.for_fragments(part);
@@ -129,107 +128,20 @@ void restore_traced_pixels(Tile& tile, const Fragments& fragments, Run run) {
   }
 }
 
-void shade_unlit_surfaces(Tile& tile, const Program& program, const Fragments& fragments) {
+void shade_unlit_surfaces(Tile& tile, const Program& program, const Fragments& fragments,
+                          RunStorage& storage) {
   Attributes wanted = program.attributes;
   wanted.normal = true;
   wanted.scale = false;
   wanted.contact = !tile.setup->pass->target.surfaces.points.empty();
   if (wanted.contact && !program.is_lit) return;
-  RunStorage storage;
-  for (std::size_t first = 0; first < fragments.count; first += shading_run) {
-    const Fragments part = fragments.part(first, shading_run);
-    const Run run = storage.for_fragments(part);
-    interpolate(tile, *program.geometry, wanted, part, storage.triangles, run);
-    (program.terrain.empty() ? apply_material : blend_terrain)(program, run);
-    if (wanted.contact) {
-      write_shading_points(tile, program, part, run);
-    } else {
-      write_normals_and_colors(tile, part, run);
-    }
-  }
-}
-
-/// Lists, for each pixel, the triangle at sample `Sample` unless an earlier sample has it too.
-template <std::size_t Samples, std::size_t Sample>
-std::size_t list_fragments(Tile& tile, Int unwanted_id, std::size_t count) {
-  std::uint32_t* ids = tile.visible.ids.data();
-  std::uint32_t* places = tile.visible.places.data();
-  for (std::size_t pixel = 0; pixel < tile_pixels; pixel += lanes) {
-    const Int id = load(&tile.ids[Sample * plane_stride + pixel]);
-    IntMask is_wanted = id != unwanted_id;
-    for (std::size_t earlier = 0; earlier < Sample; ++earlier) {
-      is_wanted = hn::AndNot(id == load(&tile.ids[earlier * plane_stride + pixel]), is_wanted);
-    }
-    if (!any(is_wanted)) continue;
-    Int place = splat(static_cast<int>(pixel | 1 << (coverage_shift + Sample))) + lane_numbers();
-    for (std::size_t later = Sample + 1; later < Samples; ++later) {
-      place = place | hn::IfThenElseZero(id == load(&tile.ids[later * plane_stride + pixel]),
-                                         splat(1 << (coverage_shift + later)));
-    }
-    pack(id, is_wanted, ids + count);
-    count += pack(place, is_wanted, places + count);
-  }
-  if constexpr (Sample + 1 < Samples) {
-    return list_fragments<Samples, Sample + 1>(tile, unwanted_id, count);
-  }
-  return count;
-}
-
-/// Sorts the first `count` of `visible` into `sorted`. Each bucket starts on a whole vector, and
-/// ends at its entry in `bucket_ends`.
-void sort_by_bucket(Tile& tile, std::size_t count) {
-  const std::uint32_t* ids = tile.visible.ids.data();
-  const std::uint32_t* places = tile.visible.places.data();
-  const std::uint32_t* buckets = tile.slot_buckets.data();
-  tile.bucket_ends.assign(tile.bucket_programs.size(), 0);
-  std::uint32_t* ends = tile.bucket_ends.data();
-  for (std::size_t i = 0; i < count; ++i) ++ends[buckets[ids[i] >> slot_shift]];
-  std::uint32_t start = 0;
-  for (std::uint32_t& entry : tile.bucket_ends) {
-    const std::uint32_t size = std::exchange(entry, start);
-    start += static_cast<std::uint32_t>(whole_vectors(size));
-  }
-  tile.sorted.grow_to(start);
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::uint32_t place = ends[buckets[ids[i] >> slot_shift]]++;
-    tile.sorted.ids[place] = ids[i];
-    tile.sorted.places[place] = places[i];
-  }
-}
-
-/// Repeats the last fragment to the end of its vector.
-Fragments padded(FragmentList& list, std::size_t first, std::size_t end) {
-  for (std::size_t i = end; i < whole_vectors(end); ++i) {
-    list.ids[i] = list.ids[end - 1];
-    list.places[i] = list.places[end - 1];
-  }
-  return {&list.ids[first], &list.places[first], end - first};
-}
-
-/// Calls `visit` with each program that shows and its fragments. A null one is the environment.
-void for_each_visible(Tile& tile, bool shows_environment,
-                      FunctionRef<void(const Program*, const Fragments&)> visit) {
-  const Setup& setup = *tile.setup;
-  const Int unwanted_id = splat(shows_environment ? -1 : 0);
-  tile.visible.grow_to(setup.samples.size() * tile_pixels + max_lanes);
-  const std::size_t count = setup.samples.size() == 1 ? list_fragments<1, 0>(tile, unwanted_id, 0)
-                                                      : list_fragments<4, 0>(tile, unwanted_id, 0);
-  if (count == 0) return;
-
-  const auto program_of = [&](std::size_t bucket) {
-    return bucket == 0 ? nullptr : &setup.programs[tile.bucket_programs[bucket]];
-  };
-  if (const std::size_t buckets = tile.bucket_programs.size();
-      buckets == (shows_environment ? 1 : 2)) {
-    visit(program_of(buckets - 1), padded(tile.visible, 0, count));
-    return;
-  }
-  sort_by_bucket(tile, count);
-  std::size_t first = 0;
-  for (std::size_t bucket = 0; bucket < tile.bucket_ends.size(); ++bucket) {
-    const std::size_t end = tile.bucket_ends[bucket];
-    if (end > first) visit(program_of(bucket), padded(tile.sorted, first, end));
-    first = whole_vectors(end);
+  const Run run = storage.for_fragments(fragments);
+  interpolate(tile, *program.geometry, wanted, fragments, storage.triangles, run);
+  (program.terrain.empty() ? apply_material : blend_terrain)(program, run);
+  if (wanted.contact) {
+    write_shading_points(tile, program, fragments, run);
+  } else {
+    write_normals_and_colors(tile, fragments, run);
   }
 }
 
@@ -237,29 +149,32 @@ void for_each_visible(Tile& tile, bool shows_environment,
 
 void shade_visible(Tile& tile) {
   const bool is_path_traced = !tile.setup->pass->traced_pixels.empty();
+  RunStorage storage;
   for_each_visible(tile, tile.setup->shows_environment() && !is_path_traced,
                    [&](const Program* program, const Fragments& fragments) HWY_ATTR {
                      if (is_path_traced && program->stroke_radius == 0) return;
-                     shade(tile, program, fragments,
+                     shade(tile, program, fragments, storage,
                            tile.blends ? lay_over_samples : add_to_pixels);
                    });
 }
 
 void shade_surfaces(Tile& tile) {
+  RunStorage storage;
   for_each_visible(tile, false, [&](const Program* program, const Fragments& fragments) HWY_ATTR {
-    shade_unlit_surfaces(tile, *program, fragments);
+    shade_unlit_surfaces(tile, *program, fragments, storage);
   });
 }
 
 void shade_into_samples(Tile& tile, const Program* program, const Fragments& fragments) {
   const Setup& setup = *tile.setup;
+  RunStorage storage;
   if (!setup.pass->traced_pixels.empty()) {
     // The blended batches' programs come last.
     if (!setup.pass->batches[blended_phase].rbegin()[&setup.programs.back() - program].is_overlay) {
-      return shade(tile, program, fragments, restore_traced_pixels);
+      return shade(tile, program, fragments, storage, restore_traced_pixels);
     }
   }
-  shade(tile, program, fragments,
+  shade(tile, program, fragments, storage,
         program->blend == Blend::normal ? lay_over_samples : change_samples);
 }
 

@@ -31,7 +31,7 @@ struct Receiver {
 HWY_INLINE Float3 smoothing_of(const DrawLight& light, const Packet& packet) {
   const Float3 to_light = light.type == LightType::directional
                               ? splat(light.axis)
-                              : normalize(splat(light.position) - packet.contact);
+                              : normalize_exactly(splat(light.position) - packet.contact);
   const Float cosine =
       dot(packet.bulge, to_light) / hn::Sqrt(dot(packet.bulge, packet.bulge) + splat(1e-37f));
   return packet.bulge * saturate(splat(2.0f) - cosine * splat(3.0f));
@@ -75,7 +75,8 @@ struct Taps {
 
 HWY_INLINE Taps taps_at(Float place, Float slope) {
   const Float share = place - hn::Floor(place);
-  Taps taps{{splat(1.0f) - share, splat(2.0f) - share, splat(1.0f) + share, share}, {}};
+  Taps taps;
+  taps.weights = {splat(1.0f) - share, splat(2.0f) - share, splat(1.0f) + share, share};
   for (std::size_t i = 0; i < 4; ++i) {
     taps.rises[i] = hn::Max(slope * (splat(static_cast<float>(i) - 1) - share), splat(0.0f));
   }

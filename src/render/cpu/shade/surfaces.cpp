@@ -30,8 +30,8 @@ HWY_INLINE void write_rows(const Tile& tile, std::span<Value> picture, const Wri
 void write_depths(const Tile& tile, std::span<float> depths) {
   const bool is_orthographic = tile.setup->projection.is_orthographic;
   write_rows(tile, depths, [&](std::size_t pixel, float* values) HWY_ATTR {
-    const Float depth = load(&tile.depths[pixel]);
-    store(hn::IfThenZeroElse(for_floats(load(&tile.ids[pixel]) == splat(0)),
+    const Float depth = load_along_row(&tile.depths[pixel]);
+    store(hn::IfThenZeroElse(for_floats(load_along_row(&tile.ids[pixel]) == splat(0)),
                              is_orthographic ? hn::Neg(depth) : splat(1.0f) / depth),
           values);
   });
@@ -41,18 +41,18 @@ void write_ids(Tile& tile, std::span<std::uint32_t> ids) {
   if (ids.empty()) return;
   tile.slot_ids.assign(1, 0);
   for (const Slot& slot : std::span(tile.slots).subspan(1)) {
-    const Object& object = slot.object;
+    const Object& object = tile.objects[slot.object];
     tile.slot_ids.push_back(tile.setup->draws[object.draw].placement->id_of(object.instance));
   }
   const std::uint32_t* of_slot = tile.slot_ids.data();
   write_rows(tile, ids, [&](std::size_t pixel, std::uint32_t* values) HWY_ATTR {
     const std::uint32_t* triangles = &tile.ids[pixel];
-    if (is_uniform(hn::ShiftRight<slot_shift>(load(triangles)))) {
+    if (is_uniform(hn::ShiftRight<slot_shift>(load_along_row(triangles)))) {
       store(splat(of_slot[triangles[0] >> slot_shift]), values);
       return;
     }
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      values[lane] = of_slot[triangles[lane] >> slot_shift];
+      values[lane] = of_slot[triangles[along_row(lane)] >> slot_shift];
     }
   });
 }
@@ -62,7 +62,7 @@ void write_triangles(const Tile& tile, std::span<std::uint32_t> triangles) {
   std::uint32_t number = 0;
   write_rows(tile, triangles, [&](std::size_t pixel, std::uint32_t* values) {
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      const std::uint32_t id = tile.ids[pixel + lane];
+      const std::uint32_t id = tile.ids[pixel + along_row(lane)];
       if (std::exchange(last_id, id) != id) number = id == 0 ? 0 : 1 + tile.source_triangle(id);
       values[lane] = number;
     }
@@ -72,7 +72,8 @@ void write_triangles(const Tile& tile, std::span<std::uint32_t> triangles) {
 void write_coverage(const Tile& tile, std::span<std::uint8_t> coverage) {
   write_rows(tile, coverage, [&](std::size_t pixel, std::uint8_t* values) HWY_ATTR {
     const hn::Rebind<std::uint8_t, IntTag> bytes;
-    const Int covered = hn::IfThenZeroElse(load(&tile.ids[pixel]) == splat(0), splat(255));
+    const Int covered =
+        hn::IfThenZeroElse(load_along_row(&tile.ids[pixel]) == splat(0), splat(255));
     hn::StoreU(hn::DemoteTo(bytes, covered), bytes, values);
   });
 }

@@ -91,7 +91,7 @@ HWY_INLINE Pair pair_at(Float coordinate, Float size, Wrap wrap) {
   Float position = coordinate * size - splat(0.5f);
   if (wrap != Wrap::repeat) position = hn::Min(hn::Max(position, splat(0.0f)), size - splat(1.0f));
   const Float floor = hn::Floor(position);
-  return {to_int(floor + hn::IfThenElseZero(floor < splat(0.0f), size)), position - floor};
+  return {to_int(hn::IfThenElse(floor < splat(0.0f), floor + size, floor)), position - floor};
 }
 
 HWY_INLINE Float snapped(Float share, FloatMask is_nearest) {
@@ -271,6 +271,7 @@ class Footprints {
   std::array<TexelSquare, max_packets * 2 * max_anisotropy> squares_;
 };
 
+/// Channels that the caller leaves unused cost nothing.
 template <bool IsColor>
 HWY_INLINE Float3 filter_channels(const std::uint32_t* texels, Footprint footprint) {
   constexpr int bits = CookedTexture::channel_bits;
@@ -317,30 +318,47 @@ HWY_INLINE Float filter_alpha(const CookedTexture& texture, Footprint footprint)
   return alpha_from_levels(sum);
 }
 
-/// Adds one level's alpha, and its change from one pixel to the next, to z, x and y of the sum.
-HWY_INLINE void add_alpha_and_slope(const MapSetup& map, const LevelLanes& level, const Lookup& at,
-                                    const Coordinates& change, Float weight, Float3& sum) {
+/// One level's part in an alpha test.
+struct AlphaSquare {
   TexelSquare square;
-  find_square(map.sampler, level, at, weight, square);
-  std::array<Float, 4> alphas;
-  for (std::size_t row = 0; row < 2; ++row) {
-    const Int bytes =
-        load_pairs(&map.texture->alphas[row * MipLevel::pitch], square.top_left).first;
-    alphas[2 * row] = to_float(bytes & splat(255));
-    alphas[2 * row + 1] = to_float(hn::ShiftRight<8>(bytes) & splat(255));
+  Float width;
+  Float height;
+  PerLane<std::array<std::uint8_t, 4>> alphas;  ///< Row by row.
+
+  HWY_INLINE void find(const Sampler& sampler, const LevelLanes& level, const Lookup& at,
+                       Float weight) {
+    find_square(sampler, level, at, weight, square);
+    width = to_float(level.width);
+    height = to_float(level.height);
   }
-  const std::array<Float, 4>& weights = square.weights;
-  const Float by_u = ((alphas[1] - alphas[0]) * (weights[0] + weights[1]) +
-                      (alphas[3] - alphas[2]) * (weights[2] + weights[3])) *
-                     to_float(level.width);
-  const Float by_v = ((alphas[2] - alphas[0]) * (weights[0] + weights[2]) +
-                      (alphas[3] - alphas[1]) * (weights[1] + weights[3])) *
-                     to_float(level.height);
-  sum = sum + Float3{by_u * change.du_dx + by_v * change.dv_dx,
-                     by_u * change.du_dy + by_v * change.dv_dy,
-                     (alphas[0] * weights[0] + alphas[1] * weights[1]) +
-                         (alphas[2] * weights[2] + alphas[3] * weights[3])};
-}
+
+  /// Four bytes fit one lane, so this takes no shuffles.
+  HWY_INLINE void fetch(const std::uint8_t* plane) {
+    HWY_UNROLL(16)
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      const std::uint8_t* top = plane + square.top_left[lane];
+      std::uint16_t upper = 0;
+      std::uint16_t lower = 0;
+      std::memcpy(&upper, top, 2);
+      std::memcpy(&lower, top + MipLevel::pitch, 2);
+      const std::uint32_t both = upper | std::uint32_t{lower} << 16;
+      std::memcpy(alphas[lane].data(), &both, 4);
+    }
+  }
+
+  /// In z its alpha, and in x and y the change of that with u and v.
+  [[nodiscard]] HWY_INLINE Float3 filtered() const {
+    const Int bytes = load(reinterpret_cast<const std::uint32_t*>(alphas.data()));
+    const Float a = to_float(bytes & splat(255));
+    const Float b = to_float(hn::ShiftRight<8>(bytes) & splat(255));
+    const Float c = to_float(hn::ShiftRight<16>(bytes) & splat(255));
+    const Float d = to_float(hn::ShiftRight<24>(bytes) & splat(255));
+    const std::array<Float, 4>& weights = square.weights;
+    return {((b - a) * (weights[0] + weights[1]) + (d - c) * (weights[2] + weights[3])) * width,
+            ((c - a) * (weights[0] + weights[2]) + (d - b) * (weights[1] + weights[3])) * height,
+            (a * weights[0] + b * weights[1]) + (c * weights[2] + d * weights[3])};
+  }
+};
 
 void apply_opacity(const Program& program, Footprints& footprints, Run run) {
   for (Packet& packet : run) packet.alpha = packet.alpha * splat(program.material->opacity);
@@ -372,12 +390,19 @@ void apply_metallic_roughness_occlusion(const Program& program, Footprints& foot
                          occlusion.samples_like(program.maps[metallic_roughness_slot]);
   const Float one = splat(1.0f);
   const Float strength = splat(material.occlusion_strength);
-  for (Packet& packet : run) {
-    const Float3 value =
-        texture != nullptr ? filter(*texture, footprints.of(packet)) : all_three(one);
-    packet.occlusion = is_shared ? mix(one, value.x, strength) : one;
+  const auto apply = [&](const Float3& value, Packet& packet) HWY_ATTR {
     packet.roughness = clamp(value.y * splat(material.roughness), min_roughness, 1);
     packet.metallic = value.z * splat(material.metallic);
+  };
+  for (Packet& packet : run) {
+    if (is_shared) {
+      const Float3 value = filter(*texture, footprints.of(packet));
+      packet.occlusion = mix(one, value.x, strength);
+      apply(value, packet);
+    } else {
+      packet.occlusion = one;
+      apply(texture != nullptr ? filter(*texture, footprints.of(packet)) : all_three(one), packet);
+    }
   }
   if (is_shared || footprints.select(occlusion_slot) == nullptr) return;
   for (Packet& packet : run) {
@@ -406,29 +431,49 @@ void apply_emission(const Program& program, Footprints& footprints, Run run) {
 }  // namespace
 
 // It is never anisotropic: alpha tests are far more than the fragments that are shaded.
-void find_cut_out(const Program& program, Run run, std::span<Float3> alphas) {
+void find_cut_out(const Program& program, bool wants_slope, Run run, std::span<Float3> alphas) {
   const MapSetup& map = program.maps[base_color_slot];
-  const bool has_picture = map.texture != nullptr && !map.texture->alphas.empty();
+  const Float opacity = splat(program.material->opacity);
+  if (map.texture == nullptr || map.texture->alphas.empty()) {
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      alphas[i] = {splat(0.0f), splat(0.0f), run[i].alpha * opacity};
+    }
+    return;
+  }
+  std::array<Coordinates, max_packets> places;
+  std::array<Float, max_packets> sizes;
+  std::array<std::array<AlphaSquare, 2>, max_packets> squares;
+  std::array<bool, max_packets> blends;
   for (std::size_t i = 0; i < run.size(); ++i) {
-    const Float factor = run[i].alpha * splat(program.material->opacity);
-    alphas[i] = {splat(0.0f), splat(0.0f), factor};
-    if (!has_picture) continue;
-    const Coordinates at = coordinates_in(map, run[i]);
-    const Float squared = PixelSides(at, map.texture->levels[0]).longer();
-    const LevelPair levels(map, level_of_detail(squared, last_level_of(map)));
-    const Lookup lookup = {wrapped(at.u, map.sampler.wrap_u), wrapped(at.v, map.sampler.wrap_v),
-                           levels.is_nearest};
-    const Float by_u = wrap_slope(at.u, map.sampler.wrap_u);
-    const Float by_v = wrap_slope(at.v, map.sampler.wrap_v);
-    const Coordinates change = {
-        at.u, at.v, at.du_dx * by_u, at.dv_dx * by_v, at.du_dy * by_u, at.dv_dy * by_v};
-    Float3 sum = splat(Vec3(0));
-    add_alpha_and_slope(map, levels.finer, lookup, change, splat(1.0f) - levels.share, sum);
-    if (levels.blends) add_alpha_and_slope(map, levels.coarser, lookup, change, levels.share, sum);
+    places[i] = coordinates_in(map, run[i]);
+    sizes[i] = PixelSides(places[i], map.texture->levels[0]).longer();
+  }
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    const LevelPair levels(map, level_of_detail(sizes[i], last_level_of(map)));
+    const Lookup lookup = {wrapped(places[i].u, map.sampler.wrap_u),
+                           wrapped(places[i].v, map.sampler.wrap_v), levels.is_nearest};
+    blends[i] = levels.blends;
+    squares[i][0].find(map.sampler, levels.finer, lookup, splat(1.0f) - levels.share);
+    if (blends[i]) squares[i][1].find(map.sampler, levels.coarser, lookup, levels.share);
+  }
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    squares[i][0].fetch(map.texture->alphas.data());
+    if (blends[i]) squares[i][1].fetch(map.texture->alphas.data());
+  }
+  for (std::size_t i = 0; i < run.size(); ++i) {
+    Float3 sum = squares[i][0].filtered();
+    if (blends[i]) sum = sum + squares[i][1].filtered();
+    const Float factor = run[i].alpha * opacity;
+    alphas[i] = {splat(0.0f), splat(0.0f), alpha_from_levels(sum.z) * factor};
+    if (!wants_slope) continue;
+    const Coordinates& at = places[i];
     const Float trust =
-        hn::Min(splat(cut_out_reach(map.sampler, *map.texture)) / hn::Sqrt(squared), splat(1.0f)) *
-        splat(1.0f / 255);
-    alphas[i] = Float3{sum.x * trust, sum.y * trust, alpha_from_levels(sum.z)} * factor;
+        hn::Min(splat(cut_out_reach(map.sampler, *map.texture)) / hn::Sqrt(sizes[i]), splat(1.0f)) *
+        splat(1.0f / 255) * factor;
+    const Float by_u = sum.x * wrap_slope(at.u, map.sampler.wrap_u) * trust;
+    const Float by_v = sum.y * wrap_slope(at.v, map.sampler.wrap_v) * trust;
+    alphas[i].x = by_u * at.du_dx + by_v * at.dv_dx;
+    alphas[i].y = by_u * at.du_dy + by_v * at.dv_dy;
   }
 }
 

@@ -46,14 +46,25 @@ HWY_INLINE Float3 tone_mapped(const Look& look, const Float3& radiance) {
   return {saturate(color.x), saturate(color.y), saturate(color.z)};
 }
 
+HWY_INLINE Float3 fourth_roots(const Float3& linear) {
+  const Float3 roots = {rough_root(linear.x), rough_root(linear.y), rough_root(linear.z)};
+  return {rough_root(roots.x), rough_root(roots.y), rough_root(roots.z)};
+}
+
 /// The sRGB level, from 0 to 255, of a linear value from 0 to 1.
-HWY_INLINE Int srgb_levels(Float linear) {
+HWY_INLINE Int srgb_levels(Float linear, Float fourth_root) {
   // In the fourth root, the curve is a quartic to within 0.011 of a level.
   constexpr std::array<float, 5> fit = {-16.534976f, 50.499207f, 284.92604f, -83.992023f,
                                         20.108861f};
-  const Float curved = polynomial(hn::Sqrt(hn::Sqrt(linear)), fit);
+  const Float curved = polynomial(fourth_root, fit);
   return to_int(
       hn::IfThenElse(linear > splat(srgb_knee), curved, linear * splat(srgb_slope * 255)));
+}
+
+/// A byte for each, red lowest.
+HWY_INLINE Int srgb_channels(const Float3& linear, const Float3& roots) {
+  return srgb_levels(linear.x, roots.x) | hn::ShiftLeft<8>(srgb_levels(linear.y, roots.y)) |
+         hn::ShiftLeft<16>(srgb_levels(linear.z, roots.z));
 }
 
 }  // namespace spinney::cpu::HWY_NAMESPACE

@@ -98,7 +98,7 @@ void write_shading_points(const Tile& tile, const Program& program, const Fragme
   for (std::size_t i = 0; i < fragments.count; ++i) {
     const glm::ivec2 pixel = tile.pixel_of(fragments.places[i]);
     if (pixel.x > pixels.right || pixel.y > pixels.bottom) continue;
-    const bool is_plant = tile.slots[fragments.ids[i] >> slot_shift].object.plant != nullptr;
+    const bool is_plant = tile.object_of(fragments.ids[i]).plant != nullptr;
     target.surfaces.points[target.index(pixel.x, pixel.y)] = {
         .position = vectors.positions[i],
         .roughness = program.attributes.keeps_normals

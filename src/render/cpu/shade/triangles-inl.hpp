@@ -36,10 +36,12 @@ struct Interpolant {
 struct Triangles {
   /// Those that it holds. Within a large triangle, one load serves many packets.
   PerLane<std::uint32_t> ids{};
+  std::uint32_t object = 0;  ///< The one that all lanes are of, if there is one.
   Matrix view_from_object;
-  Matrix normal_matrix;
-  Float side;        ///< -1 for a back face.
-  Float handedness;  ///< Of the tangent frame.
+  Float4 pivot;          ///< In `w`, the object's handedness.
+  Matrix normal_matrix;  ///< In each `w`, the sign that it gives to the cofactors.
+  Float side;            ///< -1 for a back face.
+  Float handedness;      ///< Of the tangent frame.
   Interpolant<Float3> position;
   Interpolant<Float3> normal;
   Interpolant<Float3> tangent;
