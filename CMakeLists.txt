@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(spinney VERSION 1.0.0 LANGUAGES CXX
+project(spinney VERSION 2.0.0 LANGUAGES CXX
         DESCRIPTION "A 3D scene engine that needs no GPU")
 
 # Inside another project, only the library is built unless that asks for more.

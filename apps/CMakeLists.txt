@@ -26,6 +26,18 @@ if(NOT SPINNEY_SANITIZE)
   set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
 endif()
 
+# With the program, so that whatever has built it can install it.
+if(SPINNEY_INSTALL)
+  set(packaging ${PROJECT_SOURCE_DIR}/packaging)
+  set_property(TARGET spinney_cli PROPERTY LINK_DEPENDS
+    ${packaging}/man_page.cmake ${packaging}/spinney.1.in)
+  add_custom_command(TARGET spinney_cli POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:spinney_cli> -DVERSION=${PROJECT_VERSION}
+      -P ${packaging}/man_page.cmake
+    COMMAND gzip -9nf spinney.1
+    BYPRODUCTS spinney.1.gz)
+endif()
+
 if(SPINNEY_WINDOW)
   spinney_program(viewer spinney-view spinney::window PkgConfig::spinney_sdl)
 endif()

@@ -1,4 +1,4 @@
-# The versions are Debian 12's. scripts/packages.txt names the packages.
+# The oldest versions that work are Debian 12's. scripts/packages.txt names the packages.
 
 find_package(PkgConfig REQUIRED)
 
@@ -40,16 +40,16 @@ endmacro()
 spinney_links_package(glm 0.9.9)
 spinney_links_package(fmt 9)
 spinney_links_package(pugixml 1.13)
-spinney_links_package(simdjson 3)
+spinney_links_package(simdjson) # Asked for a version, it accepts no other minor one.
 spinney_links_package(TBB 2021)
 list(APPEND spinney_pkg_modules glm "fmt >= 9" "pugixml >= 1.13" "simdjson >= 3" "tbb >= 2021")
 
+spinney_links_package(draco) # Its pkg-config file has wrong paths in Debian 13.
 spinney_links_package(meshoptimizer)
 spinney_links_package(Threads)
-set(spinney_flags_without_pkg_module "-lmeshoptimizer -ldl -pthread")
+set(spinney_flags_without_pkg_module "-ldraco -lmeshoptimizer -ldl -pthread")
 
 spinney_links_pkg_module(deflate libdeflate>=1.14)
-spinney_links_pkg_module(draco draco>=1.5)
 spinney_links_pkg_module(highway libhwy>=1.0.3)
 spinney_links_pkg_module(minizip minizip>=1.1)
 spinney_links_pkg_module(spng spng>=0.7)
@@ -69,11 +69,24 @@ endif()
 find_package(libavif REQUIRED)
 spinney_opens_pkg_module(openexr OpenEXR>=3.1)
 spinney_opens_pkg_module(tiff libtiff-4>=4.5)
+set(spinney_opened_libraries "")
+foreach(library IN ITEMS assimp::assimp avif embree spinney_openexr spinney_tiff)
+  get_target_property(configuration ${library} IMPORTED_CONFIGURATIONS)
+  list(GET configuration 0 configuration)
+  get_target_property(spinney_library_file ${library} IMPORTED_LOCATION_${configuration})
+  file(REAL_PATH ${spinney_library_file} spinney_library_file)
+  list(APPEND spinney_opened_libraries ${spinney_library_file})
+endforeach()
 pkg_check_modules(spinney_xxhash REQUIRED libxxhash>=0.8)
 
 if(SPINNEY_PHYSICS)
   # In doubles, so that bodies far from the origin rest as they do near it.
   pkg_check_modules(spinney_bullet REQUIRED IMPORTED_TARGET bullet-float64>=3.24)
+endif()
+
+if(SPINNEY_PYTHON)
+  find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(pybind11 2.10 CONFIG REQUIRED)
 endif()
 
 if(SPINNEY_VULKAN)

@@ -8,6 +8,7 @@ function(spinney_configure target)
     POSITION_INDEPENDENT_CODE ON
     UNITY_BUILD ${SPINNEY_UNITY}
     UNITY_BUILD_BATCH_SIZE 0
+    VISIBILITY_INLINES_HIDDEN ON
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion
@@ -35,12 +36,45 @@ function(spinney_join_by_folder target)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(RELATIVE_PATH folder)
     string(MAKE_C_IDENTIFIER ${folder} group)
-    # A kernel includes itself once for each instruction set, so it is compiled alone.
     file(STRINGS ${source} is_kernel REGEX "hwy/foreach_target.h")
     if(NOT is_kernel)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    elseif(SPINNEY_UNITY)
+      set_source_files_properties(${source} PROPERTIES HEADER_FILE_ONLY ON)
+      list(APPEND kernel_groups ${group})
+      string(APPEND ${group}_includes "#include \"${source}\"  // NOLINT(bugprone-suspicious-include)\n")
     endif()
   endforeach()
+
+  # A file of kernels includes itself once for each instruction set, which CMake's joining cannot do.
+  list(REMOVE_DUPLICATES kernel_groups)
+  foreach(group IN LISTS kernel_groups)
+    set(joined Unity/kernels_${group}.cpp)
+    set(itself "#undef HWY_TARGET_INCLUDE\n#define HWY_TARGET_INCLUDE \"${joined}\"\n")
+    file(CONFIGURE OUTPUT ${joined}
+      CONTENT "${itself}#include <hwy/foreach_target.h>\n${${group}_includes}${itself}")
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${joined})
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  endforeach()
+endfunction()
+
+# Gives a module the headers that nearly every file includes, precompiled once for all modules. Not with
+# clang, which ties a precompiled header to its files' times, so that ccache cannot keep it.
+function(spinney_share_common_headers target)
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU OR CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    return()
+  endif()
+  if(NOT TARGET spinney_common_headers)
+    file(CONFIGURE OUTPUT common_headers.cpp CONTENT "")
+    add_library(spinney_common_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/common_headers.cpp)
+    spinney_configure(spinney_common_headers)
+    target_link_libraries(spinney_common_headers PRIVATE glm::glm fmt::fmt)
+    set(headers algorithm array atomic charconv chrono cmath filesystem functional map memory mutex numeric
+      optional set span string unordered_map variant vector fmt/format.h glm/glm.hpp glm/gtc/quaternion.hpp)
+    list(TRANSFORM headers REPLACE ".+" "<\\0>")
+    target_precompile_headers(spinney_common_headers PRIVATE ${headers})
+  endif()
+  target_precompile_headers(${target} REUSE_FROM spinney_common_headers)
 endfunction()
 
 # Makes an object library of all under src/<folder>/, and adds it to the library `spinney`. It is
@@ -66,9 +100,9 @@ function(spinney_module folder)
     target_link_libraries(${target} PUBLIC glm::glm fmt::fmt ${module_USES})
     target_sources(spinney PRIVATE $<TARGET_OBJECTS:${target}>)
     target_link_libraries(spinney PRIVATE ${module_USES})
+    spinney_share_common_headers(${target})
   endif()
   spinney_configure(${target})
-
   spinney_join_by_folder(${target} ${sources})
 
   set(visible ${folder})

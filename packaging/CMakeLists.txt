@@ -40,24 +40,17 @@ install_optional_library(physics physics ", bullet-float64 >= 3.24")
 install_optional_library(window window ", sdl2 >= 2.26")
 
 configure_file(spinneyConfig.cmake.in spinneyConfig.cmake @ONLY)
-write_basic_package_version_file(spinneyConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+# A project that asks for 1.0 builds on, unless it uses one of the few names in the changelog.
+write_basic_package_version_file(spinneyConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/spinneyConfig.cmake
   ${CMAKE_CURRENT_BINARY_DIR}/spinneyConfigVersion.cmake
   DESTINATION ${cmake_folder} COMPONENT library)
 
 if(TARGET spinney_cli)
-  add_custom_command(OUTPUT spinney.1.gz
-    COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:spinney_cli> -DVERSION=${PROJECT_VERSION}
-      -P ${CMAKE_CURRENT_SOURCE_DIR}/man_page.cmake
-    COMMAND gzip -9nf spinney.1
-    DEPENDS spinney_cli man_page.cmake spinney.1.in
-    COMMENT "Writing the man page")
-  add_custom_target(spinney_man_page ALL DEPENDS spinney.1.gz)
-
   set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
   install(TARGETS spinney_cli)
   install(PROGRAMS spinney-thumbnailer TYPE BIN)
-  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/spinney.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${PROJECT_BINARY_DIR}/apps/spinney.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES completion.bash RENAME spinney
     DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
   install(FILES spinney.thumbnailer DESTINATION ${CMAKE_INSTALL_DATADIR}/thumbnailers)
@@ -70,6 +63,16 @@ endif()
 
 if(TARGET spinney_viewer)
   install(TARGETS spinney_viewer COMPONENT viewer)
+endif()
+
+# Only for Debian's package: under another prefix, it is pip that knows where Python looks.
+if(TARGET spinney_python)
+  set(python_part DESTINATION lib/python3/dist-packages/spinney COMPONENT python EXCLUDE_FROM_ALL)
+  install(TARGETS spinney_python ${python_part})
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/python/spinney/ ${python_part} PATTERN __pycache__ EXCLUDE)
+  # For wheel/backend.py, since no linker's list names these.
+  list(JOIN spinney_opened_libraries "\n" lines)
+  file(CONFIGURE OUTPUT opened_libraries.txt CONTENT "${lines}\n")
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -12,27 +12,23 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 macro(debian_package component)
-  cmake_parse_arguments(package "" "NAME;SECTION;TEXT" "DEPENDS;SUGGESTS" ${ARGN})
+  cmake_parse_arguments(package "" "NAME;SECTION;TEXT" "DEPENDS;RECOMMENDS;SUGGESTS" ${ARGN})
   string(TOUPPER ${component} upper)
   set(CPACK_DEBIAN_${upper}_PACKAGE_NAME ${package_NAME})
   set(CPACK_DEBIAN_${upper}_PACKAGE_SECTION ${package_SECTION})
   set(CPACK_DEBIAN_${upper}_DESCRIPTION ${package_TEXT})
   list(JOIN package_DEPENDS ", " CPACK_DEBIAN_${upper}_PACKAGE_DEPENDS)
+  list(JOIN package_RECOMMENDS ", " CPACK_DEBIAN_${upper}_PACKAGE_RECOMMENDS)
   list(JOIN package_SUGGESTS ", " CPACK_DEBIAN_${upper}_PACKAGE_SUGGESTS)
   install(FILES ${PROJECT_SOURCE_DIR}/LICENSE RENAME copyright
     DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/${package_NAME} COMPONENT ${component})
 endmacro()
 
-# dpkg-shlibdeps cannot see what is opened on first use. These are named for their sonames.
+# dpkg-shlibdeps cannot see what is opened on first use, so dpkg is asked which packages hold those.
 set(opened_libraries "")
-foreach(library IN ITEMS assimp::assimp avif embree spinney_openexr spinney_tiff)
-  get_target_property(configuration ${library} IMPORTED_CONFIGURATIONS)
-  list(GET configuration 0 configuration)
-  get_target_property(soname ${library} IMPORTED_SONAME_${configuration})
-  string(REGEX REPLACE "([0-9])\\.so\\." "\\1-" package ${soname})
-  string(REPLACE ".so." "" package ${package})
-  string(REPLACE "_" "-" package ${package})
-  string(TOLOWER ${package} package)
+foreach(library IN LISTS spinney_opened_libraries)
+  execute_process(COMMAND dpkg-query --search ${library} OUTPUT_VARIABLE owner ERROR_QUIET)
+  string(REGEX MATCH "^[^:]+" package "${owner}")
   list(APPEND opened_libraries ${package})
 endforeach()
 set(same_version "(= ${PROJECT_VERSION})")
@@ -58,13 +54,22 @@ if(TARGET spinney_cli)
   debian_package(program NAME spinney SECTION graphics
     TEXT "Draws and converts 3D models, with no display or driver."
     DEPENDS ${opened_libraries}
-    SUGGESTS libvulkan1 spinney-viewer)
+    SUGGESTS ffmpeg libvulkan1 spinney-viewer)
 endif()
 if(TARGET spinney_viewer)
   debian_package(viewer NAME spinney-viewer SECTION graphics
     TEXT "The window that spinney view opens."
     DEPENDS "spinney ${same_version}"
     SUGGESTS libvulkan1)
+endif()
+if(TARGET spinney_python)
+  math(EXPR next_python "${Python_VERSION_MINOR} + 1")
+  debian_package(python NAME python3-spinney SECTION python
+    TEXT "Draws 3D scenes and their labels into NumPy arrays, with no display or driver."
+    DEPENDS ${opened_libraries} "python3 (>= 3.${Python_VERSION_MINOR}~)"
+      "python3 (<< 3.${next_python})" python3-numpy
+    RECOMMENDS python3-tqdm
+    SUGGESTS libvulkan1 python3-distributed)
 endif()
 
 set(CPACK_SOURCE_GENERATOR TGZ)

@@ -1,7 +1,4 @@
 # Makes the package in python/spinney under the build's folder: the module, and links to the source.
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
-find_package(pybind11 2.10 CONFIG REQUIRED)
-
 set(package ${PROJECT_BINARY_DIR}/python/spinney)
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 Python_add_library(spinney_python MODULE WITH_SOABI ${sources})

@@ -17,7 +17,7 @@ spinney_opens_on_first_use(image spinney_openexr SPINNEY_OPENEXR_SONAME)
 spinney_opens_on_first_use(image spinney_tiff SPINNEY_TIFF_SONAME)
 spinney_module(effects STANDS_ON assets)
 spinney_module(formats STANDS_ON effects image
-  USES meshoptimizer::meshoptimizer PkgConfig::spinney_deflate PkgConfig::spinney_draco
+  USES meshoptimizer::meshoptimizer PkgConfig::spinney_deflate draco::draco
     PkgConfig::spinney_minizip pugixml::shared simdjson::simdjson PkgConfig::spinney_utf8proc)
 spinney_opens_on_first_use(formats assimp::assimp SPINNEY_ASSIMP_SONAME)
 target_compile_definitions(spinney_formats PRIVATE SPINNEY_ASSIMP_VERSION="${assimp_VERSION}")
@@ -63,8 +63,8 @@ spinney_embed(exr_bridge spinney_image)
 target_compile_definitions(spinney_cpu PUBLIC
   "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_EMU128|HWY_SCALAR))")
 
-# The shared headers are compiled without the flags below.
-set_target_properties(spinney_cpu PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+# The common headers are precompiled with other flags than these have.
+set_target_properties(spinney_cpu spinney_jobs PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
 # g++ would copy structs of vectors 16 bytes at a time, and a wider load must then wait for those stores.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -106,7 +106,7 @@ add_custom_command(OUTPUT baked_tables.cpp
 get_target_property(importer_folders spinney_formats SPINNEY_VISIBLE_MODULES)
 list(TRANSFORM importer_folders PREPEND ${PROJECT_SOURCE_DIR}/include/spinney/ OUTPUT_VARIABLE headers)
 list(TRANSFORM importer_folders PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-string(JOIN , importer_libraries ${assimp_VERSION} ${spinney_draco_VERSION}
+string(JOIN , importer_libraries ${assimp_VERSION} ${draco_VERSION}
   ${meshoptimizer_VERSION} ${spinney_spng_VERSION} ${spinney_turbojpeg_VERSION}
   ${spinney_webp_VERSION} ${libavif_VERSION} ${spinney_openexr_VERSION} ${spinney_tiff_VERSION})
 spinney_source_digest(importer_version.cpp ${importer_libraries} ${importer_folders} ${headers})

@@ -8,6 +8,8 @@ function(spinney_test_program target)
   spinney_configure(${target})
   # Tests take far longer to optimise than to run.
   target_compile_options(${target} PRIVATE -O0)
+  # g++ 13 and later suspect any helper that is given a temporary and returns a reference.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference>)
   target_include_directories(${target} PRIVATE . ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${target} PRIVATE spinney::spinney fmt::fmt GTest::gmock_main)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
@@ -35,7 +37,7 @@ spinney_join_by_folder(spinney_tests ${sources})
 target_precompile_headers(spinney_tests PRIVATE support/testing.hpp)
 target_link_libraries(spinney_tests PRIVATE
   spinney_test_support spinney::physics avif rapidcheck meshoptimizer::meshoptimizer
-  PkgConfig::spinney_draco PkgConfig::spinney_spng PkgConfig::spinney_turbojpeg
+  draco::draco PkgConfig::spinney_spng PkgConfig::spinney_turbojpeg
   PkgConfig::spinney_webpdemux)
 target_compile_definitions(spinney_tests PRIVATE
   SPINNEY_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files"

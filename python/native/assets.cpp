@@ -11,12 +11,33 @@ namespace {
 
 using Sides = std::array<int, 2>;
 
+/// Python has checked the names and the ranges.
+LoadLimits limits_of(const std::map<std::string, double>& given) {
+  LoadLimits limits;
+  const auto take = [&]<class Count>(const char* name, Count& limit) {
+    if (given.contains(name)) limit = static_cast<Count>(given.at(name));
+  };
+  take("file_bytes", limits.file_bytes);
+  take("vertices", limits.vertices);
+  take("instances", limits.instances);
+  take("picture_side", limits.picture_side);
+  take("nesting", limits.nesting);
+  take("texels", limits.texels);
+  take("nodes", limits.nodes);
+  take("keys", limits.keys);
+  if (given.contains("memory_bytes")) take("memory_bytes", limits.memory_bytes.emplace());
+  if (given.contains("time")) limits.time = seconds(given.at("time"));
+  return limits;
+}
+
 Model load_model_file(const std::string& path, const std::optional<std::string>& scene,
                       const std::optional<std::string>& variant, std::optional<int> up,
                       std::optional<double> scale, bool overrule, bool smooth_normals,
                       const std::optional<std::string>& asset_root,
-                      const std::map<std::string, std::string>& packages, bool uses_cache) {
+                      const std::map<std::string, std::string>& packages, bool uses_cache,
+                      const std::map<std::string, double>& limits) {
   LoadOptions options = {.smooth_normals = smooth_normals, .overrule = overrule};
+  options.limits = limits_of(limits);
   if (scene) options.scene = *scene;
   if (variant) options.variant = *variant;
   if (up) options.up = static_cast<Axis>(std::clamp(*up, 0, 5));

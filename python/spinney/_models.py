@@ -12,6 +12,20 @@ from ._meshes import Mesh
 from ._values import PathLike
 
 AXES = ("x", "y", "z", "-x", "-y", "-z")
+COUNTS = ("file_bytes", "memory_bytes", "vertices", "instances", "texels", "nodes", "keys")
+LARGEST_LIMITS = {**dict.fromkeys(COUNTS, 2**53), "picture_side": 16384, "nesting": 4096}
+
+
+def limits_of(given: Mapping[str, float]) -> dict[str, float]:
+    limits: dict[str, float] = {}
+    names = ("time", *LARGEST_LIMITS)
+    for key, value in given.items():
+        name = names[_values.choice(key, "a limit's name", names)]
+        if name == "time":
+            limits[name] = _values.number(value, "limits.time")
+        else:
+            limits[name] = _values.whole(value, f"limits.{name}", 1, LARGEST_LIMITS[name])
+    return limits
 
 
 def warn_of(texts: Iterable[str]) -> None:
@@ -92,12 +106,14 @@ def load(
     smooth_normals: bool = False,
     asset_root: PathLike | None = None,
     cache: bool = True,
+    limits: Mapping[str, float] | None = None,
 ) -> Any:
     """Reads a `Model`, or the `Effect` or `World` that the path holds.
 
     `packages` says where a URDF's `package://` names are. `up` and `scale` give the up axis and the
-    metres in a unit of a file that does not say, or of any with `overrule`. The rest are as on the
-    command line. What had to be repaired or left out is told as a warning.
+    metres in a unit of a file that does not say, or of any with `overrule`. `limits` changes a
+    model's limits, as in `{"vertices": 2_000_000, "time": 10}`. The rest are as on the command
+    line. What had to be repaired or left out is told as a warning.
     """
     encoded = _values.path_bytes(path)
     if _native.looks_like_world(encoded):
@@ -117,6 +133,7 @@ def load(
         None if asset_root is None else _values.path_bytes(asset_root),
         {name: _values.path_bytes(folder) for name, folder in dict(packages or {}).items()},
         bool(cache),
+        limits_of(limits or {}),
     )
     warn_of(handle.warnings())
     return Model(handle, os.path.basename(os.fsdecode(path)), handle.states_up() or up is not None)

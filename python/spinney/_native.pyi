@@ -337,6 +337,7 @@ def load_model(
     asset_root: bytes | None,
     packages: dict[str, bytes],
     uses_cache: bool,
+    limits: dict[str, float],
     /,
 ) -> Model: ...
 def decode_model(content: bytes, name: bytes, /) -> Model: ...

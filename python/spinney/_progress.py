@@ -1,15 +1,28 @@
 """Progress bars."""
 
+import importlib.util
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 SECONDS_UNSHOWN = 2
 
 
+class NoBar(AbstractContextManager["NoBar"]):
+    n = 0
+
+    def update(self, steps: int = 1) -> None:
+        pass
+
+    def __exit__(self, *exception: object) -> None:
+        pass
+
+
 def progress_bar(total: int | None, done: int, unit: str, shows: bool | None) -> Any:
-    """With `shows` None, it shows only on a terminal or in a notebook."""
+    """It takes tqdm. With `shows` None, it shows only on a terminal or in a notebook."""
+    if importlib.util.find_spec("tqdm") is None:
+        return NoBar()
     from tqdm.auto import tqdm  # It takes as long to import as all of Spinney.
 
     return tqdm(total=total, initial=done, unit=unit, disable=None if shows is None else not shows)

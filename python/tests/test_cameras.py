@@ -42,6 +42,7 @@ def test_samplers_repeat_and_keep_to_their_ranges():
         cameras = [random.camera_on_shell((2, 3), elevation=(30, 60), roll=9) for _ in range(200)]
         assert_allclose(cameras[0].project((0, 0, 0)), (319.5, 239.5), atol=1e-3)
         assert random.sun().direction[2] < 0
+        assert np.linalg.norm(random.point_light(2).position) == pytest.approx(2)
         return np.array([camera.matrix[:3, 3] for camera in cameras])
 
     assert_array_equal(eyes(1), eyes(1))

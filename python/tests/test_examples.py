@@ -108,6 +108,7 @@ def test_the_manuals_code_runs(page, models):
     shutil.copy(models[0], "chair.glb")
     shutil.copy(ARM, "arm.urdf")
     shutil.copy(EXAMPLES / "robot.json", "robot.json")
+    os.symlink(EXAMPLES, "examples")
     Path("forest.toml").write_text(FOREST)
     camera = sp.Camera.look_at((1, 1, 2), size=(32, 24))
     given = {"scene": scene_of(sp.Mesh.box()), "camera": camera}

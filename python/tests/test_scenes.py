@@ -316,3 +316,15 @@ def test_models_meshes_materials_and_cameras_pickle():
 def test_wrong_arguments_raise(call, kind):
     with pytest.raises(kind):
         call()
+
+
+def test_a_load_obeys_the_limits_that_it_is_given():
+    scene_of(sp.Mesh.sphere()).save("ball.glb")
+    with pytest.raises(sp.Error, match=r"ball\.glb.*limits\.vertices"):
+        sp.render("ball.glb", limits={"vertices": 10})
+    with pytest.raises(sp.Error, match=r"limits\.file_bytes"):
+        sp.load("ball.glb", limits={"file_bytes": 100})
+    with pytest.raises(ValueError, match="vertexes"):
+        sp.load("ball.glb", limits={"vertexes": 10})
+    generous = {"vertices": 1e6, "time": 60, "memory_bytes": 2**30}
+    assert sp.render("ball.glb", size=(8, 8), limits=generous).color[4, 4, 3] == 255

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
+#include <tuple>
 
 namespace spinney::physics {
 namespace {
@@ -96,6 +97,17 @@ void cap_holes(const JoinedCorners& mesh, std::span<const std::size_t> piece_of_
   }
 }
 
+/// Cooking orders the faces, and differently with each version of meshoptimizer. A shape must not
+/// depend on that.
+void sort_by_place(std::vector<Face>& faces) {
+  const auto coordinates = [](const DVec3& point) { return std::tie(point.x, point.y, point.z); };
+  for (Face& face : faces)
+    std::ranges::rotate(face, std::ranges::min_element(face, {}, coordinates));
+  std::ranges::sort(faces, [&](const Face& first, const Face& second) {
+    return std::ranges::lexicographical_compare(first, second, {}, coordinates, coordinates);
+  });
+}
+
 void measure_piece(Piece& piece) {
   piece.box = box_of(piece.faces);
   for (const Face& face : piece.faces) {
@@ -135,7 +147,10 @@ std::vector<Piece> pieces_of(std::span<const Face> faces) {
     pieces[piece_of_vertex[mesh.indices[3 * i]]].faces.push_back(faces[i]);
   }
   cap_holes(mesh, piece_of_vertex, pieces);
-  for (Piece& piece : pieces) measure_piece(piece);
+  for (Piece& piece : pieces) {
+    sort_by_place(piece.faces);
+    measure_piece(piece);
+  }
   std::ranges::sort(pieces, std::greater(), &Piece::area);
   return pieces;
 }

@@ -55,7 +55,8 @@ DVec3 sun_direction(const Day& day, Duration time) {
 
 void set_hour(Setting& setting, double hour) {
   check_hour(hour);
-  Day day = setting.day.value_or(Day());
+  Day day;
+  if (setting.day) day = *setting.day;
   if (day.until) day.until = hour + (*day.until - day.hour);
   day.hour = hour;
   const Sky sky = setting.sky.value_or(Sky());

@@ -75,7 +75,11 @@ void compress(GltfText& file, std::size_t view, std::span<const unsigned char> d
 std::vector<unsigned char> square_uvs_in_meshopt() {
   const std::array<float, 8> uvs = {0, 1, 1, 1, 1, 0, 0, 0};
   std::array<std::uint32_t, 8> filtered{};
+#if MESHOPTIMIZER_VERSION >= 200
+  meshopt_encodeFilterExp(filtered.data(), 4, 8, 15, uvs.data(), meshopt_EncodeExpSharedVector);
+#else
   meshopt_encodeFilterExp(filtered.data(), 4, 8, 15, uvs.data());
+#endif
   std::vector<unsigned char> data(meshopt_encodeVertexBufferBound(4, 8));
   data.resize(meshopt_encodeVertexBuffer(data.data(), data.size(), filtered.data(), 4, 8));
   return data;

@@ -65,6 +65,14 @@ TEST(Decomposition, LeavesConvexPiecesWholeAndCutsAnLOnce) {
   EXPECT_EQ(count(corner), 2);
 }
 
+TEST(Decomposition, DoesNotDependOnTheOrderOfFacesOrOfTheirCorners) {
+  std::vector<physics::Face> faces = faces_in(make_bowl(10_cm));
+  const std::vector<physics::Hull> hulls = physics::convex_decomposition(physics::pieces_of(faces));
+  std::ranges::reverse(faces);
+  for (physics::Face& face : faces) std::ranges::rotate(face, face.begin() + 1);
+  EXPECT_TRUE(physics::convex_decomposition(physics::pieces_of(faces)) == hulls);
+}
+
 TEST(Decomposition, IsBoundedAndKeepsTheExtentOfADenseMesh) {
   const Geometry ring = make_torus({.radial_segments = 48, .tubular_segments = 96});
   const physics::Form form = physics::form_of(faces_in(ring), BodyShape::compound);

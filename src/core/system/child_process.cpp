@@ -1,6 +1,8 @@
 #include "core/system/child_process.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <oneapi/tbb/version.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -24,6 +26,36 @@ int wait_for(pid_t child) {
   int status = 0;
   while (::waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
   return status;
+}
+
+/// This process's environment, for a program that runs from memory. Such a program lies in no
+/// folder, so it is told where this one found its libraries, which a wheel keeps to itself.
+std::vector<std::string> environment_with_libraries() {
+  constexpr std::string_view key = "LD_LIBRARY_PATH=";
+  std::vector<std::string> variables;
+  std::string search_path(key);
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string_view text = *variable;
+    if (!text.starts_with(key)) {
+      variables.emplace_back(text);
+    } else if (text != key) {
+      search_path = fmt::format("{}:", text);
+    }
+  }
+  Dl_info library{};
+  check_call(::dladdr(TBB_runtime_version(), &library) != 0);
+  variables.push_back(search_path +
+                      std::filesystem::absolute(library.dli_fname).parent_path().string());
+  return variables;
+}
+
+/// As `exec` takes them.
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& text : strings) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
 }
 
 }  // namespace
@@ -76,10 +108,10 @@ ChildProcess::ChildProcess(std::string_view role, const std::filesystem::path& p
   const Descriptor executable(make_memory_file(program.empty() ? built_in : Bytes()));
   descriptors.push_back(executable.number());
   const int end = first_descriptor + static_cast<int>(descriptors.size());
-  std::string name = program.empty() ? fmt::format("/proc/self/fd/{}", end - 1) : program.string();
-  std::vector<char*> words = {name.data()};
-  for (std::string& argument : arguments) words.push_back(argument.data());
-  words.push_back(nullptr);
+  const std::string name =
+      program.empty() ? fmt::format("/proc/self/fd/{}", end - 1) : program.string();
+  arguments.insert(arguments.begin(), name);
+  std::vector<std::string> variables = environment_with_libraries();
 
   // With numbers above the child's, so that handing one over cannot close another.
   std::deque<Descriptor> copies;
@@ -97,7 +129,9 @@ ChildProcess::ChildProcess(std::string_view role, const std::filesystem::path& p
     if (stream >= first_descriptor) continue;
     posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_WRONLY, 0);
   }
-  const int failure = ::posix_spawnp(&id_, words[0], &actions, nullptr, words.data(), environ);
+  const int failure =
+      ::posix_spawnp(&id_, name.c_str(), &actions, nullptr, pointers_to(arguments).data(),
+                     program.empty() ? pointers_to(variables).data() : environ);
   posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) {
     fail(ErrorKind::system, "the {} \"{}\" cannot be run: {}", role, name,

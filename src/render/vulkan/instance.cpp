@@ -103,7 +103,10 @@ VkBool32 Instance::take_message(VkDebugUtilsMessageSeverityFlagBitsEXT,
                                 const VkDebugUtilsMessengerCallbackDataEXT* data, void* instance) {
   Instance& self = *static_cast<Instance*>(instance);
   const std::scoped_lock lock(self.message_lock_);
-  if (self.message_.empty()) self.message_ = data->pMessage;
+  if (self.message_.empty()) {
+    const char* rule = data->pMessageIdName != nullptr ? data->pMessageIdName : "validation";
+    self.message_ = fmt::format("{}: {}", rule, data->pMessage);
+  }
   return VK_FALSE;
 }
 
