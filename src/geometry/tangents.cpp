@@ -53,6 +53,22 @@ std::vector<std::uint32_t> number_duplicates(const GeometryData& data,
   return welded;
 }
 
+/// As `angle_between`, whose arctangent took a third of the time. The arc cosine is within 3e-8:
+/// Abramowitz and Stegun, 4.4.46.
+double corner_angle(const DVec3& first, const DVec3& second) {
+  constexpr std::array<double, 8> series = {-0.0012624911, 0.0066700901,  -0.0170881256,
+                                            0.0308918810,  -0.0501743046, 0.0889789874,
+                                            -0.2145988016, 1.5707963050};
+  const double lengths = std::sqrt(glm::dot(first, first) * glm::dot(second, second));
+  if (lengths == 0) return 0;
+  const double cosine = glm::dot(first, second) / lengths;
+  const double size = std::min(std::abs(cosine), 1.0);
+  double sum = 0;
+  for (const double coefficient : series) sum = sum * size + coefficient;
+  const double acute = sum * std::sqrt(1 - size);
+  return cosine < 0 ? pi - acute : acute;
+}
+
 DVec3 weighted_tangent(const GeometryData& data, std::size_t first, std::size_t corner,
                        const DVec3& tangent) {
   const std::uint32_t* corners = &data.indices[first];
@@ -64,7 +80,7 @@ DVec3 weighted_tangent(const GeometryData& data, std::size_t first, std::size_t 
     return across_normal(data.positions[corners[(corner + ahead) % 3]] -
                          data.positions[corners[corner]]);
   };
-  return direction_or_zero(across_normal(tangent)) * angle_between(edge(1), edge(2));
+  return direction_or_zero(across_normal(tangent)) * corner_angle(edge(1), edge(2));
 }
 
 /// What a triangle adds to the tangents at its corners. Calls that pass vectors through memory

@@ -15,6 +15,11 @@
 
 namespace spinney::cpu {
 
+[[gnu::always_inline]] inline void prefetch(const void* address) {
+  __builtin_prefetch(address);
+  asm volatile("");  // Or g++ drops a function or a loop that does nothing else.
+}
+
 inline constexpr int tile_bits = 6;
 inline constexpr int tile_side = 1 << tile_bits;
 inline constexpr int tile_subpixels = tile_side * subpixels;

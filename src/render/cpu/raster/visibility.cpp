@@ -12,6 +12,30 @@ HWY_BEFORE_NAMESPACE();
 namespace spinney::cpu::HWY_NAMESPACE {
 namespace {
 
+HWY_INLINE void prefetch_all(std::span<const std::byte> bytes) {
+  for (std::size_t offset = 0; offset < bytes.size(); offset += 64) prefetch(&bytes[offset]);
+}
+
+/// Shading is the first to read these, and in a large mesh would wait for memory at every packet.
+HWY_INLINE void prefetch_attributes(const Setup& setup, const Program& program,
+                                    const Meshlet& meshlet) {
+  constexpr std::size_t min_vertices = 1 << 15;  // Fewer stay in the cache.
+  const CookedGeometry& geometry = *program.geometry;
+  if (geometry.positions.size() < min_vertices || setup.pass->target.kind != Target::Kind::color)
+    return;
+  const auto prefetch_from = [&](bool is_wanted, auto array) {
+    if (!is_wanted || array.empty()) return;
+    for (const std::uint32_t vertex :
+         geometry.meshlet_vertices.subspan(meshlet.first_vertex, meshlet.vertex_count)) {
+      prefetch(&array[vertex]);
+    }
+  };
+  prefetch_from(program.attributes.normal, geometry.normals);
+  prefetch_from(program.attributes.uvs[0], geometry.uvs[0]);
+  prefetch_from(program.attributes.color, geometry.colors);
+  prefetch_from(program.attributes.tangent_map != nullptr, geometry.tangents);
+}
+
 /// Readies the queue for the object's fragments, and returns their phase.
 Phase take_up(Tile& tile, const Object& object) {
   FragmentQueue& queue = tile.queue;
@@ -97,9 +121,8 @@ void draw_plant(Tile& tile, std::uint32_t block, const PackedPlant& plant, std::
 /// A world's plants are far too many for the cache.
 void prefetch_children(const PlantGroup& group) {
   static_assert(sizeof(PlantGroup) == sizeof(PackedPlant));
-  for (std::size_t offset = 0; offset < group.child_count * sizeof(PlantGroup); offset += 64) {
-    hwy::Prefetch(static_cast<const char*>(group.first_child) + offset);
-  }
+  prefetch_all(
+      {static_cast<const std::byte*>(group.first_child), group.child_count * sizeof(PlantGroup)});
 }
 
 void draw_plants(Tile& tile, std::uint32_t block, const PlantGroup& group, std::uint32_t number) {
@@ -162,6 +185,7 @@ OpenMeshlet::OpenMeshlet(Tile& tile, const Object& object, std::uint32_t index)
   const CookedGeometry& geometry = *tile.setup->program_of(object.draw).geometry;
   const Meshlet& meshlet = geometry.meshlets[index];
   triangles = geometry.meshlet_triangles.subspan(meshlet.first_triangle, meshlet.triangle_count);
+  prefetch_all(std::as_bytes(triangles));
   transform_meshlet(tile.setup->projection, object, geometry, meshlet, tile.vertices, nullptr);
   ++tile.costs.counters[transformed_meshlets];
   if (tile.setup->program_of(object.draw).stroke_radius == 0) {
@@ -176,6 +200,7 @@ OpenMeshlet::OpenMeshlet(Tile& tile, const Object& object, std::uint32_t index)
   }
   if (kept.tiny.count + kept.small.count + kept.large.count > 0) {
     first_id = tile.add_slot(object, index);
+    prefetch_attributes(*tile.setup, tile.setup->program_of(object.draw), meshlet);
   }
 }
 

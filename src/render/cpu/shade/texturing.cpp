@@ -214,6 +214,7 @@ class Footprints {
       } else {
         find_isotropic(map);
       }
+      prefetch_like(map);
     }
     current_ = &map;
     return map.texture;
@@ -225,6 +226,23 @@ class Footprints {
   }
 
  private:
+  /// Filtering would wait for memory once for each packet of each map. This makes it once a run.
+  void prefetch_like(const MapSetup& map) const {
+    constexpr std::size_t min_texels = 1 << 16;  // A smaller texture stays in the cache.
+    if (map.texture->texels.size() < min_texels) return;
+    for (const MapSlot slot : {base_color_slot, metallic_roughness_slot, normal_slot}) {
+      const MapSetup& other = program_.maps[slot];
+      if (other.texture == nullptr || !other.samples_like(map)) continue;
+      const std::uint32_t* texels = other.texture->texels.data();
+      for (const TexelSquare* square = ends_[0]; square != ends_[run_.size()]; ++square) {
+        for (std::size_t lane = 0; lane < lanes; lane += 5) {
+          prefetch(texels + square->top_left[lane]);
+          prefetch(texels + square->top_left[lane] + MipLevel::pitch);
+        }
+      }
+    }
+  }
+
   void find_isotropic(const MapSetup& map) {
     std::array<Float3, max_packets> places;  // The third is the level of detail.
     for (std::size_t i = 0; i < run_.size(); ++i) {
