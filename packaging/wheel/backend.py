@@ -24,6 +24,7 @@ ROOT = HERE.parents[1]
 VERSION = re.findall(r"project\(spinney VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0]
 NAME = f"spinney-{VERSION}"
 PYTHON = f"cp{sysconfig.get_config_var('py_version_nodot')}"
+SYSTEM_PYTHON = Path("/usr/bin/python3")
 GLIBC = platform.libc_ver()[1].replace(".", "_")
 TAG = f"{PYTHON}-{PYTHON}{sys.abiflags}-manylinux_{GLIBC}_{platform.machine()}"
 
@@ -34,14 +35,20 @@ def metadata() -> bytes:
 
 
 def compile_for_this_python() -> Path:
-    build = ROOT / "build" / f"wheel-{PYTHON}"
-    installer = ROOT / "scripts/install-packages"
+    # The scripts build for the system's Python, and what they have compiled serves here too.
+    python = Path(sys.executable)
+    build = ROOT / "build" / f"release-{PYTHON}"
+    if python.resolve() == SYSTEM_PYTHON.resolve():
+        python, build = SYSTEM_PYTHON, ROOT / "build/release"
     if os.geteuid() == 0:  # Under pip, nobody would see sudo ask for a password.
-        subprocess.run([installer, "python"], check=True)
-    configure = ["cmake", "-S", str(ROOT), "-B", str(build), "--preset", "release"]
-    options = ["-DSPINNEY_TESTS=OFF", "-DSPINNEY_PYTHON=ON", f"-DPython_EXECUTABLE={sys.executable}"]
+        subprocess.run([ROOT / "scripts/install-packages", "python"], check=True)
+
+    configure = ["cmake", "-S", str(ROOT), "-B", str(build), "-DSPINNEY_PYTHON=ON"]
+    configure.append(f"-DPython_EXECUTABLE={python}")
+    if not (build / "build.ninja").exists():
+        configure += ["--preset", "release", "-DSPINNEY_TESTS=OFF"]
     has_tools = all(map(shutil.which, ("cmake", "patchelf")))
-    if not has_tools or subprocess.run(configure + options, check=False).returncode != 0:
+    if not has_tools or subprocess.run(configure, check=False).returncode != 0:
         sys.exit(
             "Building Spinney takes system packages. In a clone of its repository, run "
             '"scripts/install-packages python", and then try again.'
