@@ -75,6 +75,8 @@ function(spinney_share_common_headers target)
     target_precompile_headers(spinney_common_headers PRIVATE ${headers})
   endif()
   target_precompile_headers(${target} REUSE_FROM spinney_common_headers)
+  # In KiB. g++ would else collect its garbage many times over, from the size of those headers on.
+  target_compile_options(${target} PRIVATE --param=ggc-min-heapsize=786432)
 endfunction()
 
 # Makes an object library of all under src/<folder>/, and adds it to the library `spinney`. It is

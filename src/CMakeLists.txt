@@ -19,6 +19,7 @@ spinney_module(effects STANDS_ON assets)
 spinney_module(formats STANDS_ON effects image
   USES meshoptimizer::meshoptimizer PkgConfig::spinney_deflate draco::draco
     PkgConfig::spinney_minizip pugixml::shared simdjson::simdjson PkgConfig::spinney_utf8proc)
+target_compile_options(spinney_formats PRIVATE $<$<CONFIG:Release>:-O2>) # Parsers gain nothing from -O3.
 spinney_opens_on_first_use(formats assimp::assimp SPINNEY_ASSIMP_SONAME)
 target_compile_definitions(spinney_formats PRIVATE SPINNEY_ASSIMP_VERSION="${assimp_VERSION}")
 spinney_module(foliage STANDS_ON assets USES Threads::Threads)
