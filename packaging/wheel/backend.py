@@ -5,6 +5,7 @@ As a program, it packs a build that is already made: backend.py BUILD_FOLDER OUT
 
 import base64
 import hashlib
+import io
 import os
 import platform
 import re
@@ -126,9 +127,9 @@ def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     with tarfile.open(Path(sdist_directory, archive_name), "w:gz") as archive:
         for name in tracked:
             archive.add(ROOT / name, f"{NAME}/{name}")
-        with tempfile.NamedTemporaryFile(buffering=0) as fields:
-            fields.write(metadata())
-            archive.add(fields.name, f"{NAME}/PKG-INFO")
+        fields = tarfile.TarInfo(f"{NAME}/PKG-INFO")
+        fields.size = len(metadata())
+        archive.addfile(fields, io.BytesIO(metadata()))
     return archive_name
 
 

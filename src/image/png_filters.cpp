@@ -119,8 +119,9 @@ class Band {
  private:
   static PixelSquare load_columns(const Pixel* start, std::size_t pitch) {
     PixelSquare rows;
-    for (std::size_t y = 0; y < vector_rows; ++y)
+    for (std::size_t y = 0; y < vector_rows; ++y) {
       std::memcpy(&rows[y], start + y * pitch, sizeof rows[y]);
+    }
     return transposed(rows);
   }
 

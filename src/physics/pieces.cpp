@@ -101,8 +101,9 @@ void cap_holes(const JoinedCorners& mesh, std::span<const std::size_t> piece_of_
 /// depend on that.
 void sort_by_place(std::vector<Face>& faces) {
   const auto coordinates = [](const DVec3& point) { return std::tie(point.x, point.y, point.z); };
-  for (Face& face : faces)
+  for (Face& face : faces) {
     std::ranges::rotate(face, std::ranges::min_element(face, {}, coordinates));
+  }
   std::ranges::sort(faces, [&](const Face& first, const Face& second) {
     return std::ranges::lexicographical_compare(first, second, {}, coordinates, coordinates);
   });

@@ -21,8 +21,9 @@ HWY_INLINE void prefetch_attributes(const Setup& setup, const Program& program,
                                     const Meshlet& meshlet) {
   constexpr std::size_t min_vertices = 1 << 15;  // Fewer stay in the cache.
   const CookedGeometry& geometry = *program.geometry;
-  if (geometry.positions.size() < min_vertices || setup.pass->target.kind != Target::Kind::color)
+  if (geometry.positions.size() < min_vertices || setup.pass->target.kind != Target::Kind::color) {
     return;
+  }
   const auto prefetch_from = [&](bool is_wanted, auto array) {
     if (!is_wanted || array.empty()) return;
     for (const std::uint32_t vertex :

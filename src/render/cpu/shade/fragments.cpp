@@ -221,8 +221,9 @@ void list_four_samples(const Tile& tile, Sorter& sorter) {
   MixedPixels mixed;
   for (std::size_t first = 0; first < tile_pixels; first += lanes) {
     SampleIds ids;
-    for (std::size_t i = 0; i < max_samples; ++i)
+    for (std::size_t i = 0; i < max_samples; ++i) {
       ids[i] = load(&tile.ids[i * plane_stride + first]);
+    }
     const Int pixels = splat(static_cast<int>(first)) + lane_numbers();
     const Int differences = (ids[0] ^ ids[1]) | (ids[0] ^ ids[2]) | (ids[0] ^ ids[3]);
     if (!any(differences != splat(0))) {

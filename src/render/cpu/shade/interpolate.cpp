@@ -341,7 +341,8 @@ void interpolate(const Tile& tile, const CookedGeometry& geometry, const Attribu
       do {
         places[met] =
             meet(projection, pixel_size, geometry.topology, triangles.position, sights[met]);
-      } while (++met < run.size() && !any(load(fragments.ids + met * lanes) != load(ids)));
+        ++met;
+      } while (met < run.size() && !any(load(fragments.ids + met * lanes) != load(ids)));
     }
 
     Packet& packet = run[i];
